@@ -1,0 +1,31 @@
+package dev.firn.local.api;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A local Snowflake account. Safe for use by many threads, each with its own session. */
+public interface Engine extends AutoCloseable {
+    /**
+     * What a client asks for when it signs in. Names are as written in SQL.
+     *
+     * @param provision create the database and the warehouse if they are missing, as an administrator would have
+     * @param parameters session parameters, such as TIMEZONE; those that only concern the client are passed over
+     */
+    record Login(
+            String user,
+            @Nullable String role,
+            @Nullable String database,
+            @Nullable String schema,
+            @Nullable String warehouse,
+            boolean provision,
+            Map<String, String> parameters) {}
+
+    Session connect(Login login);
+
+    /** Runs the schedules, pipes and target lags that have fallen due. Nothing fires unless someone calls this. */
+    void tick();
+
+    /** Lets task runs in flight end, rolls back open transactions and releases the files. */
+    @Override
+    void close();
+}

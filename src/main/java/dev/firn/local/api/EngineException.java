@@ -1,0 +1,61 @@
+package dev.firn.local.api;
+
+/** A failed statement, with the error number and SQL state that a client sees. */
+public final class EngineException extends RuntimeException {
+    /** Ours, not Snowflake's: the statement uses something that the engine does not model. */
+    public static final int UNSUPPORTED = 999_001;
+
+    /** Ours, not Snowflake's: the local files cannot be opened, read or written. */
+    public static final int STORAGE = 999_002;
+
+    /** Ours, not Snowflake's: the statement or its result is beyond a stated limit of the engine. */
+    public static final int LIMIT = 999_003;
+
+    private static final long serialVersionUID = 1L;
+
+    private final int code;
+    private final String sqlState;
+
+    public EngineException(int code, String sqlState, String message) {
+        super(message);
+        this.code = code;
+        this.sqlState = sqlState;
+    }
+
+    /** A refusal that says nothing about Snowflake. {@code what} is a noun phrase. */
+    public static EngineException unsupported(String what) {
+        return new EngineException(
+                UNSUPPORTED,
+                "0A000",
+                "The local engine does not model " + what + ". The statement may be fine on Snowflake; to skip it"
+                        + " locally, put '-- firn:snowflake-only <reason>' on the line before it.");
+    }
+
+    public static EngineException storage(String message, Throwable cause) {
+        EngineException failure = new EngineException(STORAGE, "58030", message);
+        failure.initCause(cause);
+        return failure;
+    }
+
+    public static EngineException limit(String message) {
+        return new EngineException(LIMIT, "54000", message);
+    }
+
+    /** An error that Snowflake raises before it runs anything. */
+    public static EngineException compilation(int code, String sqlState, String message) {
+        return new EngineException(code, sqlState, "SQL compilation error:\n" + message);
+    }
+
+    public int code() {
+        return code;
+    }
+
+    public String sqlState() {
+        return sqlState;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.firn.sql;
+
+/**
+ * A Snowflake type, with its synonyms resolved.
+ *
+ * @param precision digits of a NUMBER, or characters of a TEXT; otherwise zero
+ */
+public record DataType(Kind kind, int precision, int scale) {
+    public static final int MAX_PRECISION = 38;
+    public static final int MAX_LENGTH = 16_777_216;
+
+    public static final DataType INTEGER = number(MAX_PRECISION, 0);
+    public static final DataType TEXT = text(MAX_LENGTH);
+    public static final DataType FLOAT = of(Kind.FLOAT);
+    public static final DataType BOOLEAN = of(Kind.BOOLEAN);
+    public static final DataType DATE = of(Kind.DATE);
+    public static final DataType TIME = of(Kind.TIME);
+    public static final DataType TIMESTAMP_NTZ = of(Kind.TIMESTAMP_NTZ);
+    public static final DataType TIMESTAMP_LTZ = of(Kind.TIMESTAMP_LTZ);
+    public static final DataType TIMESTAMP_TZ = of(Kind.TIMESTAMP_TZ);
+    public static final DataType NULL = of(Kind.NULL);
+
+    /** The families of types. */
+    public enum Kind {
+        NUMBER,
+        FLOAT,
+        TEXT,
+        BOOLEAN,
+        DATE,
+        TIME,
+        TIMESTAMP_NTZ,
+        TIMESTAMP_LTZ,
+        TIMESTAMP_TZ,
+        /** The type of a bare NULL. */
+        NULL,
+        /** VARIANT, BINARY and the rest, which Firn reads in a definition but cannot compute with. */
+        OTHER
+    }
+
+    public static DataType of(Kind kind) {
+        return new DataType(kind, 0, 0);
+    }
+
+    public static DataType number(int precision, int scale) {
+        return new DataType(Kind.NUMBER, precision, scale);
+    }
+
+    public static DataType text(int length) {
+        return new DataType(Kind.TEXT, length, 0);
+    }
+
+    public boolean is(Kind other) {
+        return kind == other;
+    }
+
+    public boolean numeric() {
+        return kind == Kind.NUMBER || kind == Kind.FLOAT;
+    }
+
+    public boolean timestamp() {
+        return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
+    }
+
+    @Override
+    public String toString() {
+        if (kind == Kind.NUMBER) {
+            return "NUMBER(" + precision + "," + scale + ")";
+        }
+        return kind == Kind.TEXT ? "VARCHAR(" + precision + ")" : kind.name();
+    }
+}
