@@ -1,0 +1,59 @@
+package dev.firn.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.sql.SQLException;
+
+/** Ends a command with an exit code and a message that says what happened, where, and what to do next. */
+final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final Exit exit;
+
+    Failure(Exit exit, String message) {
+        super(message);
+        this.exit = exit;
+    }
+
+    /** For an exception whose message is already written for the user. */
+    Failure(Exit exit, Throwable cause) {
+        super(cause.getMessage(), cause);
+        this.exit = exit;
+    }
+
+    /** The meaning of the exceptions that any command can meet. */
+    static Failure of(Throwable problem) {
+        if (problem instanceof UncheckedIOException && problem.getCause() instanceof IOException cause) {
+            return of(cause);
+        }
+        if (problem instanceof SQLException sql) {
+            return new Failure(exitFor(sql), sql);
+        }
+        if (problem instanceof NoSuchFileException missing) {
+            return new Failure(Exit.USAGE, missing.getFile() + " does not exist. Check the path.");
+        }
+        if (problem instanceof AccessDeniedException denied) {
+            return new Failure(Exit.USAGE, "no permission to use " + denied.getFile() + ".");
+        }
+        if (problem instanceof IOException) {
+            return new Failure(Exit.UNFINISHED, "a file could not be read or written: " + problem.getMessage());
+        }
+        return new Failure(Exit.UNFINISHED, "unexpected " + problem + "\nRun again with --verbose to see where.");
+    }
+
+    /** SQL states of class 08, 28 and 58 mean that the connection, the sign-in or the storage failed. */
+    static Exit exitFor(SQLException problem) {
+        return String.valueOf(problem.getSQLState()).matches("(08|28|58).*") ? Exit.UNFINISHED : Exit.FINDING;
+    }
+
+    Exit exit() {
+        return exit;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

@@ -1,0 +1,144 @@
+package dev.firn.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, and the options that every command shares. */
+@Command(
+        name = "firn",
+        description = "Deploys, runs and checks the orders pipeline, on Snowflake or on this machine.",
+        synopsisSubcommandLabel = "COMMAND",
+        sortOptions = false,
+        footerHeading = "%nExample:%n",
+        footer = {"  firn demo", "  firn load --help"})
+public final class Firn {
+    @Option(
+            names = "--env",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            order = 100,
+            description = "The environment, a file in env/. Default: local.")
+    String environment = "local";
+
+    @Option(
+            names = "--project",
+            paramLabel = "DIR",
+            scope = ScopeType.INHERIT,
+            order = 101,
+            description = "The folder with migrations/ and env/. Default: the current one.")
+    @Nullable
+    Path project;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, order = 102, description = "Show detail and stack traces.")
+    boolean verbose;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            order = 103,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, order = 104, description = "Show the version.")
+    boolean version;
+
+    private Firn() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(List.of(arguments), writer(FileDescriptor.out), writer(FileDescriptor.err)));
+    }
+
+    /** Runs one command in this process and returns its exit code. Both writers are flushed, not closed. */
+    public static int run(List<String> arguments, PrintWriter out, PrintWriter err) {
+        Firn firn = new Firn();
+        CommandLine line = new CommandLine(firn);
+        line.getCommandSpec().versionProvider(new Version());
+        commandsFor(arguments).forEach(line::addSubcommand);
+        line.setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100)
+                .setParameterExceptionHandler((problem, ignored) -> reportUsage(problem))
+                .setExecutionExceptionHandler((problem, command, ignored) -> firn.report(problem, command));
+        try {
+            if (arguments.isEmpty()) {
+                line.usage(err);
+                return Exit.USAGE.code();
+            }
+            return line.execute(arguments.toArray(String[]::new));
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    static List<Class<? extends Subcommand>> commands() {
+        return Stream.of(PipelineCommands.ALL, DeployCommands.ALL, ReviewCommands.ALL, GeneralCommands.ALL)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Modelling a command takes reflection, so only the one asked for is built unless all have to be listed. */
+    private static List<Class<? extends Subcommand>> commandsFor(List<String> arguments) {
+        for (String argument : arguments) {
+            if (argument.equals("-h") || argument.equals("--help")) {
+                break;
+            }
+            for (Class<? extends Subcommand> command : commands()) {
+                if (command.getAnnotation(Command.class).name().equals(argument)
+                        && !followsOption(arguments, argument)) {
+                    return List.of(command);
+                }
+            }
+        }
+        return commands();
+    }
+
+    private static boolean followsOption(List<String> arguments, String argument) {
+        int index = arguments.indexOf(argument);
+        return index > 0 && List.of("--env", "--project").contains(arguments.get(index - 1));
+    }
+
+    private static int reportUsage(ParameterException problem) {
+        CommandLine command = problem.getCommandLine();
+        PrintWriter err = command.getErr();
+        err.println("error: " + problem.getMessage());
+        UnmatchedArgumentException.printSuggestions(problem, err);
+        err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+        return Exit.USAGE.code();
+    }
+
+    private int report(Exception problem, CommandLine command) {
+        Failure failure = problem instanceof Failure known
+                ? known
+                : command.<Subcommand>getCommand().explain(problem).orElseGet(() -> Failure.of(problem));
+        command.getOut().flush();
+        String message = failure.getMessage();
+        command.getErr().println(message.startsWith("error") ? message : "error: " + message);
+        if (verbose) {
+            problem.printStackTrace(command.getErr());
+        }
+        return failure.exit().code();
+    }
+
+    private static PrintWriter writer(FileDescriptor stream) {
+        return new PrintWriter(new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8)), true);
+    }
+}

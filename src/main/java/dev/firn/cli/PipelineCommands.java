@@ -1,0 +1,10 @@
+package dev.firn.cli;
+
+import java.util.List;
+
+/** The commands that load, run and check the pipeline. */
+final class PipelineCommands {
+    static final List<Class<? extends Subcommand>> ALL = List.of();
+
+    private PipelineCommands() {}
+}

@@ -1,0 +1,10 @@
+package dev.firn.cli;
+
+import java.util.List;
+
+/** The commands that review a change. */
+final class ReviewCommands {
+    static final List<Class<? extends Subcommand>> ALL = List.of();
+
+    private ReviewCommands() {}
+}
