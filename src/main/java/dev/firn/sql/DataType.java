@@ -4,6 +4,7 @@ package dev.firn.sql;
  * A Snowflake type, with its synonyms resolved.
  *
  * @param precision digits of a NUMBER, or characters of a TEXT; otherwise zero
+ * @param scale decimals of a NUMBER; for a time kept to fewer than six decimals, one more than their number
  */
 public record DataType(Kind kind, int precision, int scale) {
     public static final int MAX_PRECISION = 38;
