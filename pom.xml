@@ -43,6 +43,13 @@
 
     <!-- The local engine and the command line; a project that uses only the callback gets none of these. -->
     <dependency>
+      <!-- Reads env/*.toml exactly as the Maven plugin does. -->
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core-utilities</artifactId>
+      <version>${flyway.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>

@@ -1,0 +1,81 @@
+package dev.firn.project;
+
+import static java.util.Map.entry;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Flyway pastes placeholder values into SQL as they are, so each must have a shape that cannot end its context. */
+public final class Placeholders {
+    private static final String NAME = "[A-Z_][A-Z0-9_]*";
+    private static final String TRUSTED = "trusted_placeholders";
+
+    private static final Shape IDENTIFIER = new Shape(NAME, "a name of letters, digits and underscores");
+    private static final Shape COUNT = new Shape("[0-9]{1,7}", "a whole number");
+    private static final Shape POSITIVE = new Shape("[1-9][0-9]{0,6}", "a whole number above zero");
+    private static final Shape DAYS = new Shape("[1-8]?[0-9]|90", "a number of days from 0 to 90");
+    private static final Shape SCHEDULE = new Shape(
+            "[1-9][0-9]{0,5} (SECOND|MINUTE|HOUR)S?|USING CRON( (?!\\S*(/\\*|\\*/\\D|--|//))[0-9A-Z*/,-]+){5} [A-Z]\\w*([/+-]\\w+){0,4}",
+            "an interval such as \"5 MINUTES\", or \"USING CRON 0 5 * * * UTC\"");
+    private static final Shape PLAIN_TEXT = new Shape(
+            "(?!.*(--|/\\*|\\*/|(?<!:)//))[\\p{L}\\p{N}_ .,:/@=+*%-]*",
+            "plain text without quotes, brackets, semicolons, backslashes, dollar signs, comment marks or line breaks"
+                    + " (to pass SQL on purpose, list the name in " + TRUSTED + ")");
+
+    private static final Map<String, Shape> SHAPES = Map.ofEntries(
+            entry("warehouse", IDENTIFIER),
+            entry("operator_role", IDENTIFIER),
+            entry("reader_role", IDENTIFIER),
+            entry("s3_integration", IDENTIFIER),
+            entry(
+                    "warehouse_size",
+                    new Shape("X?SMALL|MEDIUM|X{0,3}LARGE|X[456]LARGE", "a size such as XSMALL, SMALL or XLARGE")),
+            entry("warehouse_generation", new Shape("[12]", "1 or 2")),
+            entry("schedule", SCHEDULE),
+            entry("marts_schedule", SCHEDULE),
+            entry(
+                    "target_lag",
+                    new Shape("[1-9][0-9]{0,5} (SECOND|MINUTE|HOUR|DAY)S?", "a lag such as \"10 MINUTES\"")),
+            entry("retention_days", DAYS),
+            entry("stream_extension_days", DAYS),
+            entry("feed_silence_hours", COUNT),
+            entry("statement_timeout_seconds", COUNT),
+            entry("s3_url", new Shape("s3://[a-z0-9.-]+(/[\\w.=-]+)*/?", "a URL such as \"s3://bucket/path/\"")),
+            entry("roots", new Shape("started|suspended", "\"started\" or \"suspended\"")),
+            entry(
+                    "task_schemas",
+                    new Shape("( *(" + NAME + "|\"[\\w .-]+\") *(,|$))*", "schema names separated by commas")),
+            entry("drain_limit_seconds", COUNT),
+            entry("lock_wait_seconds", COUNT),
+            entry("lock_lease_seconds", POSITIVE),
+            entry("poll_milliseconds", POSITIVE));
+
+    private Placeholders() {}
+
+    /**
+     * Refuses the first value that does not have its shape. The value is not repeated, since it may be a secret.
+     *
+     * @param origin where the values were set, for the message
+     */
+    public static void check(Map<String, String> placeholders, String origin) {
+        List<String> trusted = List.of(
+                placeholders.getOrDefault(TRUSTED, "").toLowerCase(Locale.ROOT).split("[ ,]+", -1));
+        new TreeMap<>(placeholders).forEach((key, value) -> {
+            String name = key.toLowerCase(Locale.ROOT);
+            Shape shape = SHAPES.getOrDefault(name, PLAIN_TEXT);
+            if (!trusted.contains(name) && !shape.pattern().matcher(value).matches()) {
+                throw new ProjectException(
+                        "the placeholder %s must be %s.\nCorrect it in %s.".formatted(key, shape.wording(), origin));
+            }
+        });
+    }
+
+    private record Shape(Pattern pattern, String wording) {
+        Shape(String pattern, String wording) {
+            this(Pattern.compile(pattern, Pattern.CASE_INSENSITIVE), wording);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.firn.warehouse;
+
+import dev.firn.sql.Name;
+import dev.firn.sql.Quoting;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The dynamic tables of the session's database. */
+public final class DynamicTables {
+    private DynamicTables() {}
+
+    /**
+     * A dynamic table as SHOW DYNAMIC TABLES has it.
+     *
+     * @param name {@code schema.table}
+     * @param targetLag such as {@code 10 minutes} or {@code DOWNSTREAM}
+     * @param definition its CREATE statement
+     * @param dataTimestamp the moment that its rows reflect; empty before the first refresh
+     */
+    public record DynamicTable(
+            Name name,
+            String targetLag,
+            String refreshMode,
+            boolean suspended,
+            String definition,
+            Optional<Instant> dataTimestamp) {}
+
+    /**
+     * One refresh.
+     *
+     * @param state SCHEDULED, EXECUTING, SUCCEEDED, FAILED, CANCELLED, UPSTREAM_FAILED or SKIPPED
+     */
+    public record Refresh(String state, Optional<String> message, Optional<String> action, Instant dataTimestamp) {
+        public boolean failed() {
+            return state.endsWith("FAILED");
+        }
+    }
+
+    /**
+     * The dynamic tables that the role can see, in name order.
+     *
+     * @param schemas empty for the whole database
+     * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/show-dynamic-tables">SHOW DYNAMIC TABLES</a>
+     */
+    public static List<DynamicTable> list(Warehouse warehouse, List<String> schemas) {
+        return Show.objects(warehouse, "dynamic tables", schemas).stream()
+                .map(row -> new DynamicTable(
+                        Show.name(row),
+                        row.shown("target_lag").orElse(""),
+                        row.shown("refresh_mode").orElse(""),
+                        row.shown("scheduling_state").orElse("").equalsIgnoreCase("SUSPENDED"),
+                        row.shown("text").orElse(""),
+                        row.optionalInstant("data_timestamp")))
+                .toList();
+    }
+
+    /**
+     * Those that failures suspended, their own or an upstream table's. SHOW does not give the reason.
+     *
+     * @see <a href="https://docs.snowflake.com/en/sql-reference/functions/dynamic_tables">DYNAMIC_TABLES</a>
+     */
+    public static Set<Name> suspendedByErrors(Warehouse warehouse) {
+        Set<Name> names = new TreeSet<>();
+        for (Row row : warehouse.query("""
+                select name, schema_name, scheduling_state
+                from table(information_schema.dynamic_tables(result_limit => 10000))
+                where database_name = ?\
+                """, warehouse.database().last())) {
+            if (row.shown("scheduling_state").orElse("").contains("SUSPENDED_DUE_TO_ERRORS")) {
+                names.add(Show.name(row));
+            }
+        }
+        return names;
+    }
+
+    /** One table's refreshes of the last six days, newest first. Snowflake keeps seven. */
+    public static List<Refresh> history(Warehouse warehouse, Name table) {
+        Name qualified = warehouse.database().child(table.parent().last()).child(table.last());
+        return warehouse.query("""
+                        select state, state_message, refresh_action, data_timestamp
+                        from table(information_schema.dynamic_table_refresh_history(
+                            name => %s,
+                            data_timestamp_start => dateadd(day, -6, current_timestamp()),
+                            result_limit => 10000))
+                        order by data_timestamp desc\
+                        """.formatted(Quoting.literal(qualified.sql()))).stream()
+                .map(row -> new Refresh(
+                        row.text("state"),
+                        row.optionalText("state_message"),
+                        row.optionalText("refresh_action"),
+                        row.instant("data_timestamp")))
+                .toList();
+    }
+}

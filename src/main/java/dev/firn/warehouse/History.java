@@ -1,0 +1,121 @@
+package dev.firn.warehouse;
+
+import dev.firn.project.Migration;
+import dev.firn.sql.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.flywaydb.core.api.MigrationVersion;
+
+/**
+ * Flyway's history, read in one statement and compared with a checkout.
+ *
+ * @param entries oldest first, without those that a repair has marked as deleted
+ */
+public record History(List<Entry> entries) {
+    /**
+     * One row of the history.
+     *
+     * @param type SQL for a migration file; Flyway also has SCHEMA, BASELINE, JDBC and others
+     */
+    public record Entry(
+            Optional<MigrationVersion> version,
+            String description,
+            String type,
+            String script,
+            Optional<Integer> checksum,
+            boolean succeeded) {
+
+        boolean isOf(Optional<MigrationVersion> otherVersion, String otherDescription) {
+            return version.equals(otherVersion) && (version.isPresent() || description.equals(otherDescription));
+        }
+
+        boolean isOf(Migration migration) {
+            return isOf(migration.version(), migration.description());
+        }
+    }
+
+    /** Empty if nothing has been deployed. */
+    public static History read(Warehouse warehouse, Name table) {
+        List<Row> rows;
+        try {
+            rows = warehouse.query("""
+                    select "version", "description", "type", "script", "checksum", "success"
+                    from %s order by "installed_rank"\
+                    """.formatted(table.sql()));
+        } catch (WarehouseException e) {
+            if (!e.isMissingObject()) {
+                throw e;
+            }
+            rows = List.of();
+        }
+        List<Entry> entries = new ArrayList<>();
+        for (Row row : rows) {
+            Entry entry = new Entry(
+                    row.optionalText("version").map(MigrationVersion::fromVersion),
+                    row.optionalText("description").orElse(""),
+                    row.text("type"),
+                    row.text("script"),
+                    row.optionalText("checksum").map(Integer::valueOf),
+                    row.isTrue("success"));
+            if (entry.type().equals("DELETE")) {
+                entries.removeIf(earlier -> earlier.isOf(entry.version(), entry.description()));
+            } else if (!entry.type().equals("SCHEMA")) {
+                entries.add(entry);
+            }
+        }
+        return new History(List.copyOf(entries));
+    }
+
+    /** The migration that blocks every deploy until a repair. */
+    public Optional<Entry> failed() {
+        return entries.stream().filter(entry -> !entry.succeeded()).findFirst();
+    }
+
+    /** What a deploy of these files would apply: new versions, and repeatables that are new or have changed. */
+    public List<Migration> pending(List<Migration> files) {
+        return files.stream()
+                .filter(file -> applied(file)
+                        .map(entry -> file.isRepeatable() && differs(entry, file))
+                        .orElseGet(() -> !isBelowBaseline(file)))
+                .toList();
+    }
+
+    /** Versions that the database has and these files lack. */
+    public List<Entry> missingFrom(List<Migration> files) {
+        return entries.stream()
+                .filter(entry -> entry.succeeded()
+                        && entry.version().isPresent()
+                        && entry.type().equals("SQL"))
+                .filter(entry -> files.stream().noneMatch(entry::isOf))
+                .toList();
+    }
+
+    /** Versioned files that differ from what was applied under their version. */
+    public List<Migration> edited(List<Migration> files) {
+        return files.stream()
+                .filter(file -> !file.isRepeatable())
+                .filter(file -> applied(file)
+                        .filter(entry -> entry.type().equals("SQL") && differs(entry, file))
+                        .isPresent())
+                .toList();
+    }
+
+    private Optional<Entry> applied(Migration file) {
+        return entries.stream()
+                .filter(entry -> entry.succeeded() && entry.isOf(file))
+                .reduce((earlier, later) -> later);
+    }
+
+    private boolean isBelowBaseline(Migration file) {
+        return !file.isRepeatable()
+                && entries.stream()
+                        .filter(entry -> entry.type().endsWith("BASELINE"))
+                        .flatMap(entry -> entry.version().stream())
+                        .anyMatch(baseline -> baseline.compareTo(file.version().orElseThrow()) >= 0);
+    }
+
+    private static boolean differs(Entry entry, Migration file) {
+        return !entry.checksum().equals(Optional.of(file.checksum()));
+    }
+}

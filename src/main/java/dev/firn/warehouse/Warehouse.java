@@ -1,0 +1,151 @@
+package dev.firn.warehouse;
+
+import dev.firn.project.Environment;
+import dev.firn.project.ProjectException;
+import dev.firn.sql.Name;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Instant;
+import java.util.List;
+import java.util.Properties;
+import net.snowflake.client.api.driver.SnowflakeDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One session. Every method throws {@link WarehouseException} when the warehouse refuses or cannot be reached.
+ *
+ * <p>Values go in as binds ({@code ?}): strings, numbers, booleans or null.
+ */
+public final class Warehouse implements AutoCloseable {
+    private final Connection connection;
+
+    private Warehouse(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Signs in to an environment, in UTC. A missing variable or key is a {@link ProjectException}. */
+    public static Warehouse connect(Environment environment) {
+        String url = environment.url();
+        Properties properties = new Properties();
+        properties.putAll(environment.connectionProperties());
+        SignInDriver.addSessionDefaults(properties);
+        try {
+            Connection connection = driver(environment).connect(url, properties);
+            if (connection == null) {
+                throw new ProjectException("the url in %s is not one that its driver takes.\nIt should look like %s"
+                        .formatted(environment.fileName(), "jdbc:snowflake://<account>.snowflakecomputing.com"));
+            }
+            return new Warehouse(connection);
+        } catch (SQLException e) {
+            throw WarehouseException.connecting(environment.name(), e);
+        }
+    }
+
+    /** Uses a connection that is already open. Closing the result closes the connection. */
+    public static Warehouse over(Connection connection) {
+        return new Warehouse(connection);
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** Runs any one statement. DML answers with one row of counts, and DDL with one row of status. */
+    public Rows run(String sql, @Nullable Object... binds) {
+        // Unlike execute, the driver's executeQuery hands over the result of every kind of statement.
+        try (Statement statement = statement(sql, binds);
+                ResultSet result = statement instanceof PreparedStatement prepared
+                        ? prepared.executeQuery()
+                        : statement.executeQuery(sql)) {
+            return Rows.read(result);
+        } catch (SQLException e) {
+            throw WarehouseException.of(e);
+        }
+    }
+
+    public List<Row> query(String sql, @Nullable Object... binds) {
+        return run(sql, binds).rows();
+    }
+
+    /** For a query that always has exactly one row. */
+    public Row queryOne(String sql, @Nullable Object... binds) {
+        List<Row> rows = query(sql, binds);
+        if (rows.size() != 1) {
+            throw new IllegalStateException("expected one row but got " + rows.size() + " from: " + sql);
+        }
+        return rows.get(0);
+    }
+
+    /** Runs a statement for its effect, and returns the number of rows that it changed. */
+    public long execute(String sql, @Nullable Object... binds) {
+        try (Statement statement = statement(sql, binds)) {
+            boolean hasRows =
+                    statement instanceof PreparedStatement prepared ? prepared.execute() : statement.execute(sql);
+            return hasRows ? 0 : Math.max(0, statement.getLargeUpdateCount());
+        } catch (SQLException e) {
+            throw WarehouseException.of(e);
+        }
+    }
+
+    /** The warehouse's clock, which is the one that schedules, lags and leases go by. */
+    public Instant now() {
+        return queryOne("select sysdate() as now").instant("now");
+    }
+
+    /** The session's database. The driver knows it without asking. */
+    public Name database() {
+        try {
+            String database = connection.getCatalog();
+            if (database == null || database.isEmpty()) {
+                throw new ProjectException(
+                        "the session has no database: it does not exist, or the role cannot use it.\n"
+                                + "Check `db` and `role` in the environment's file, and that env/bootstrap.sql was run.");
+            }
+            return Name.of(database);
+        } catch (SQLException e) {
+            throw WarehouseException.of(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw WarehouseException.of(e);
+        }
+    }
+
+    private Statement statement(String sql, @Nullable Object... binds) throws SQLException {
+        if (binds.length == 0) {
+            return connection.createStatement();
+        }
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int index = 0; index < binds.length; index++) {
+            if (binds[index] == null) {
+                statement.setNull(index + 1, Types.VARCHAR);
+            } else {
+                statement.setObject(index + 1, binds[index]);
+            }
+        }
+        return statement;
+    }
+
+    private static Driver driver(Environment environment) {
+        String name = environment.driverClass().orElseGet(SnowflakeDriver.class::getName);
+        if (name.equals(SignInDriver.class.getName())) {
+            return new SignInDriver(environment.project().variables());
+        }
+        try {
+            return Class.forName(name).asSubclass(Driver.class).getConstructor().newInstance();
+        } catch (ReflectiveOperationException | ClassCastException e) {
+            throw new ProjectException(
+                    "cannot load the driver %s.\nCorrect `driver` in %s.".formatted(name, environment.fileName()), e);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.firn.warehouse;
+
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
+import net.snowflake.client.api.exception.SnowflakeSQLException;
+
+/** The warehouse refused a statement, or could not be reached. */
+public final class WarehouseException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private static final int DOES_NOT_EXIST = 2003;
+    private static final int CANNOT_BE_SHOWN = 2043;
+
+    private final SQLException failure;
+    private final boolean connectionFailure;
+
+    private WarehouseException(String message, SQLException failure, boolean connectionFailure) {
+        super(message, failure);
+        this.failure = failure;
+        this.connectionFailure = connectionFailure;
+    }
+
+    public static WarehouseException of(SQLException failure) {
+        String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+        // Class 08 is a connection exception; the driver reports its own network errors as 58030.
+        return new WarehouseException(
+                String.valueOf(failure.getMessage()), failure, state.startsWith("08") || state.equals("58030"));
+    }
+
+    public static WarehouseException connecting(String environment, SQLException failure) {
+        return new WarehouseException("cannot connect to " + environment + ": " + failure.getMessage(), failure, true);
+    }
+
+    /** True if the warehouse was not reached; false if it answered with an error. */
+    public boolean isConnectionFailure() {
+        return connectionFailure;
+    }
+
+    /** Whether the statement named something that does not exist or that the role cannot see. */
+    public boolean isMissingObject() {
+        return errorCode() == DOES_NOT_EXIST || errorCode() == CANNOT_BE_SHOWN;
+    }
+
+    /** Snowflake's error number, such as 91421. */
+    public int errorCode() {
+        return failure.getErrorCode();
+    }
+
+    public String sqlState() {
+        return Objects.requireNonNullElse(failure.getSQLState(), "");
+    }
+
+    public Optional<String> queryId() {
+        return failure instanceof SnowflakeSQLException snowflake
+                ? Optional.ofNullable(snowflake.getQueryId()).filter(id -> !id.isBlank() && !id.equals("unknown"))
+                : Optional.empty();
+    }
+}
