@@ -1,0 +1,203 @@
+package dev.firn.local.driver;
+
+import dev.firn.local.api.Engine;
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.api.Session;
+import dev.firn.local.server.LocalServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A state folder that this JVM holds, with its engine and server. It closes when its last user leaves. */
+final class Host implements Engine {
+    private static final Map<Path, Host> OPEN = new ConcurrentHashMap<>();
+    private static final Duration RETRY = Duration.ofMillis(50);
+
+    private final Path folder;
+    private final FolderLock lock;
+    private final LocalServer server;
+    private final CompletableFuture<Engine> engine = new CompletableFuture<>();
+    private int users = 1;
+
+    private Host(Path folder, FolderLock lock, int port) throws IOException {
+        this.folder = folder;
+        this.lock = lock;
+        this.server = LocalServer.start(this, folder, port, signIn -> {});
+    }
+
+    static Lease lease(Path stateFolder, Duration patience) throws SQLException {
+        return lease(stateFolder, patience, 0);
+    }
+
+    /** Joins this JVM's host or a running server, or else opens the folder once it is free. */
+    static Lease lease(Path stateFolder, Duration patience, int port) throws SQLException {
+        try {
+            Path folder =
+                    (Files.isDirectory(stateFolder) ? stateFolder : Files.createDirectories(stateFolder)).toRealPath();
+            long start = System.nanoTime();
+            boolean told = false;
+            while (true) {
+                Optional<Lease> lease = tryLease(folder, port);
+                if (lease.isPresent()) {
+                    return lease.get();
+                }
+                Duration waited = Duration.ofNanos(System.nanoTime() - start);
+                if (waited.compareTo(patience) >= 0 || Thread.currentThread().isInterrupted()) {
+                    throw new SQLException(
+                            "The local warehouse " + folder + " is held by " + FolderLock.holder(folder)
+                                    + ". Try again when that has finished, or share the warehouse with `firn serve`.",
+                            "08004");
+                }
+                if (!told && waited.toSeconds() >= 1) {
+                    System.err.println("Waiting for " + FolderLock.holder(folder) + ", which holds " + folder);
+                    told = true;
+                }
+                LockSupport.parkNanos(RETRY.toNanos());
+            }
+        } catch (IOException problem) {
+            throw new SQLException(
+                    "Cannot open the local warehouse " + stateFolder.toAbsolutePath() + ": " + problem,
+                    "58030",
+                    problem);
+        }
+    }
+
+    private static Optional<Lease> tryLease(Path folder, int port) throws IOException {
+        Host host = OPEN.get(folder);
+        if (host != null && host.retain()) {
+            return Optional.of(new Lease(host.server.endpoint(), host));
+        }
+        Optional<FolderLock> lock = FolderLock.tryAcquire(folder);
+        if (lock.isEmpty()) {
+            return FolderLock.announced(folder).map(endpoint -> new Lease(endpoint, null));
+        }
+        try {
+            host = new Host(folder, lock.get(), port);
+        } catch (IOException | RuntimeException problem) {
+            lock.get().close();
+            throw problem;
+        }
+        host.openEngine();
+        OPEN.put(folder, host);
+        return Optional.of(new Lease(host.server.endpoint(), host));
+    }
+
+    /** On a thread of its own: Snowflake's driver takes about as long to start, and the two can overlap. */
+    private void openEngine() {
+        var unused = engine.completeAsync(() -> open(folder), task -> new Thread(task, "firn-open").start());
+    }
+
+    private static Engine open(Path folder) {
+        try {
+            return (Engine) Class.forName("dev.firn.local.engine.LocalEngine")
+                    .getMethod("open", Path.class)
+                    .invoke(null, folder);
+        } catch (ReflectiveOperationException problem) {
+            throw problem.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(problem);
+        }
+    }
+
+    void awaitEngine() throws SQLException {
+        try {
+            engine.join();
+        } catch (CompletionException failed) {
+            if (failed.getCause() instanceof EngineException known) {
+                throw new SQLException(known.getMessage(), known.sqlState(), known.code(), known);
+            }
+            throw new SQLException("The local engine did not start: " + failed.getCause(), "08001", failed.getCause());
+        }
+    }
+
+    FolderLock lock() {
+        return lock;
+    }
+
+    LocalServer server() {
+        return server;
+    }
+
+    @Override
+    public Session connect(Login login) {
+        if (!retain()) {
+            throw new EngineException(390_111, "08004", "The local warehouse has closed.");
+        }
+        try {
+            return new Tenant(engine.join().connect(login));
+        } catch (RuntimeException problem) {
+            release();
+            throw problem;
+        }
+    }
+
+    @Override
+    public void tick() {
+        engine.join().tick();
+    }
+
+    @Override
+    public void close() {
+        OPEN.remove(folder, this);
+        try (lock;
+                server) {
+            Engine opened = engine.exceptionally(problem -> null).join();
+            if (opened != null) {
+                opened.close();
+            }
+        } catch (IOException problem) {
+            throw EngineException.storage("Cannot release " + folder + ": " + problem, problem);
+        }
+    }
+
+    private synchronized boolean retain() {
+        return users > 0 && ++users > 0;
+    }
+
+    void release() {
+        boolean last;
+        synchronized (this) {
+            last = --users == 0;
+        }
+        if (last) {
+            close();
+        }
+    }
+
+    /** A session that keeps the host open. */
+    private final class Tenant implements Session {
+        private final Session session;
+
+        Tenant(Session session) {
+            this.session = session;
+        }
+
+        @Override
+        public Result run(String sql, List<? extends @Nullable Object> binds) {
+            return session.run(sql, binds);
+        }
+
+        @Override
+        public State state() {
+            return session.state();
+        }
+
+        @Override
+        public void close() {
+            try {
+                session.close();
+            } finally {
+                release();
+            }
+        }
+    }
+}

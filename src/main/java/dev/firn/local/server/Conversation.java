@@ -1,0 +1,153 @@
+package dev.firn.local.server;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.api.Session;
+import dev.firn.sql.Lexer;
+import dev.firn.sql.SqlSyntaxException;
+import dev.firn.sql.Token;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One signed-in client and its statements in flight. */
+final class Conversation {
+    // https://docs.snowflake.com/en/user-guide/session-policies
+    static final Duration IDLE_LIMIT = Duration.ofHours(4);
+
+    private static final Duration POLL = Duration.ofSeconds(30);
+
+    private final Session session;
+    private final SignIn signIn;
+    private final Uploads uploads;
+    private final @Nullable ProcessHandle client;
+    private final Map<String, CompletableFuture<Json>> running = new ConcurrentHashMap<>();
+    private volatile long lastHeard = System.nanoTime();
+    private @Nullable Upload upload;
+
+    Conversation(Session session, SignIn signIn, Uploads uploads, @Nullable ProcessHandle client) {
+        this.session = session;
+        this.signIn = signIn;
+        this.uploads = uploads;
+        this.client = client;
+    }
+
+    /** Starts a statement, unless the driver is repeating a request that is still running. */
+    Json submit(String request, Json body, Executor executor) {
+        var unused = running.computeIfAbsent(request, id -> CompletableFuture.supplyAsync(() -> run(body), executor));
+        return await(request);
+    }
+
+    Json await(String request) {
+        CompletableFuture<Json> reply = running.get(request);
+        if (reply == null) {
+            throw new EngineException(709, "02000", "Statement " + request + " not found");
+        }
+        Json pending = Replies.inProgress(request);
+        Json answer = reply.copy()
+                .completeOnTimeout(pending, POLL.toSeconds(), TimeUnit.SECONDS)
+                .exceptionally(problem -> Replies.failure(explain(problem.getCause())))
+                .join();
+        if (!answer.equals(pending)) {
+            running.remove(request);
+        }
+        heard();
+        return answer;
+    }
+
+    void heard() {
+        lastHeard = System.nanoTime();
+    }
+
+    boolean isAbandoned() {
+        return (client != null && !client.isAlive()) || System.nanoTime() - lastHeard > IDLE_LIMIT.toNanos();
+    }
+
+    /** Ends the session. Only a client that says goodbye is known to have finished copying. */
+    synchronized void close(boolean graceful) throws IOException {
+        try (session) {
+            endUpload(graceful);
+        }
+    }
+
+    private synchronized Json run(Json body) {
+        try {
+            endUpload(true);
+            uploads.publishComplete();
+            if (body.text("asyncExec").equals("true")) {
+                throw EngineException.unsupported("asynchronous queries");
+            }
+            if (body.text("describeOnly").equals("true")) {
+                return describe(body.text("sqlText"));
+            }
+            List<@Nullable Object> binds = binds(body.object("bindings"));
+            Result result = session.run(body.text("sqlText"), binds);
+            Result.Transfer transfer = result.transfer();
+            if (transfer == null) {
+                return Replies.rows(result, session.state(), signIn.parameters(), binds.size());
+            }
+            if (result.kind() == Result.Kind.GET) {
+                return Replies.transfer(result.kind(), transfer, transfer.folder());
+            }
+            upload = uploads.begin(transfer);
+            return Replies.transfer(result.kind(), transfer, upload.inbox());
+        } catch (IOException problem) {
+            throw EngineException.storage("Cannot write to the local stage: " + problem.getMessage(), problem);
+        }
+    }
+
+    /** The engine has no separate compile step, so a query is run for its columns and nothing else is run at all. */
+    private Json describe(String sql) {
+        List<Token> tokens = Lexer.tokens(sql).stream()
+                .filter(token -> token.kind() != Token.Kind.COMMENT)
+                .toList();
+        int marks = (int) tokens.stream().filter(token -> token.is("?")).count();
+        boolean query = tokens.get(0).is("SELECT") || tokens.get(0).is("WITH");
+        List<Result.Column> columns =
+                query ? session.run(sql, Collections.nCopies(marks, null)).columns() : List.of();
+        Result shape = new Result(query ? Result.Kind.QUERY : Result.Kind.DDL, columns, List.of());
+        return Replies.rows(shape, session.state(), signIn.parameters(), marks);
+    }
+
+    private void endUpload(boolean clientFinished) throws IOException {
+        Upload ended = upload;
+        upload = null;
+        if (ended != null) {
+            uploads.end(ended, clientFinished);
+        }
+    }
+
+    private static List<@Nullable Object> binds(Json bindings) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (int mark = 1; mark <= bindings.names().size(); mark++) {
+            if (bindings.value(Integer.toString(mark)) == null) {
+                throw EngineException.compilation(2049, "42601", "Bind variable " + mark + " not set.");
+            }
+            values.add(WireValues.decode(bindings.object(Integer.toString(mark))));
+        }
+        return values;
+    }
+
+    static EngineException explain(@Nullable Throwable problem) {
+        if (problem instanceof EngineException known) {
+            return known;
+        }
+        if (problem instanceof SqlSyntaxException syntax) {
+            return EngineException.compilation(1003, "42000", String.valueOf(syntax.getMessage()));
+        }
+        if (problem instanceof OutOfMemoryError || problem instanceof StackOverflowError) {
+            return EngineException.limit("The statement or its result is too large for the local engine: " + problem);
+        }
+        String place =
+                problem == null || problem.getStackTrace().length == 0 ? "" : " at " + problem.getStackTrace()[0];
+        return new EngineException(603, "XX000", "The local engine has a bug: " + problem + place);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.firn.local.server;
+
+/** Where a server listens, and the secret that it asks for. */
+public record Endpoint(int port, String secret) {
+    /** The connection property that carries the secret when the password does not, as with a key pair. */
+    public static final String SECRET = "FIRN_SECRET";
+
+    /** The connection property that has the database and the warehouse created if they are missing. */
+    public static final String PROVISION = "FIRN_PROVISION";
+
+    /** The connection property with the client's process id; its session ends when that process does. */
+    public static final String CLIENT_PROCESS = "FIRN_CLIENT_PROCESS";
+
+    /** A URL for the stock driver, without credentials. Its options keep the driver from calling any other host. */
+    public String url() {
+        return "jdbc:snowflake://127.0.0.1:" + port + "/?ssl=off&account=local&disablePlatformDetection=true"
+                + "&disableOCSPChecks=true&CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED=false";
+    }
+
+    @Override
+    public String toString() {
+        return "127.0.0.1:" + port;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.firn.local.server;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.api.Session;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The bodies that the driver expects in answer to its requests. */
+final class Replies {
+    /** The driver holds a reply several times over while it reads it, possibly on our own heap. */
+    static final long MAX_RESULT_BYTES = 64L << 20;
+
+    private static final int BYTES_PER_CELL = 16;
+
+    private Replies() {}
+
+    static Json success(@Nullable Json data) {
+        return new Json().with("success", true).with("data", data);
+    }
+
+    static Json failure(EngineException problem) {
+        String code = "%06d".formatted(problem.code());
+        Json data = new Json()
+                .with("errorCode", code)
+                .with("sqlState", problem.sqlState())
+                .with("queryId", UUID.randomUUID());
+        return new Json()
+                .with("success", false)
+                .with("code", code)
+                .with("message", problem.getMessage())
+                .with("data", data);
+    }
+
+    /** Tells the driver to ask again, which keeps a long statement clear of its socket timeout. */
+    static Json inProgress(String request) {
+        return success(new Json().with("getResultUrl", "/queries/" + request + "/result"))
+                .with("code", "333333");
+    }
+
+    static Json signedIn(String token, long sessionId, Session.State state, Map<String, String> requested) {
+        Json where = new Json()
+                .with("databaseName", state.database())
+                .with("schemaName", state.schema())
+                .with("warehouseName", state.warehouse())
+                .with("roleName", state.role());
+        return success(new Json()
+                .with("token", token)
+                .with("masterToken", token)
+                .with("masterValidityInSeconds", Conversation.IDLE_LIMIT.toSeconds())
+                .with("sessionId", sessionId)
+                .with("serverVersion", "9.0.0")
+                .with("newClientForUpgrade", null)
+                .with("sessionInfo", where)
+                .with("parameters", parameters(state, requested)));
+    }
+
+    static Json rows(Result result, Session.State state, Map<String, String> requested, int binds) {
+        long size = 0;
+        for (List<@Nullable Object> row : result.rows()) {
+            for (Object value : row) {
+                size += BYTES_PER_CELL + (value instanceof String text ? text.length() : 0);
+            }
+        }
+        if (size > MAX_RESULT_BYTES) {
+            throw EngineException.limit("The result has " + result.rows().size() + " rows and exceeds the "
+                    + (MAX_RESULT_BYTES >> 20) + " MB that the local server sends. Add a LIMIT, or unload it with"
+                    + " COPY INTO a stage.");
+        }
+        List<?> rows = result.rows().stream()
+                .map(row -> row.stream().map(WireValues::encode).toList())
+                .toList();
+        return success(new Json()
+                .with("queryId", UUID.randomUUID())
+                .with("statementTypeId", typeId(result.kind()))
+                .with("queryResultFormat", "json")
+                .with("version", 1)
+                .with("numberOfBinds", binds)
+                .with(
+                        "rowtype",
+                        result.columns().stream().map(WireValues::describe).toList())
+                .with("rowset", rows)
+                .with("total", result.rows().size())
+                .with("returned", result.rows().size())
+                .with("finalDatabaseName", state.database())
+                .with("finalSchemaName", state.schema())
+                .with("finalWarehouseName", state.warehouse())
+                .with("finalRoleName", state.role())
+                .with("parameters", parameters(state, requested)));
+    }
+
+    /** Instructions for the driver, which then copies the files to or from {@code folder} itself. */
+    static Json transfer(Result.Kind kind, Result.Transfer transfer, Path folder) {
+        boolean upload = kind == Result.Kind.PUT;
+        Json stage = new Json()
+                .with("locationType", "LOCAL_FS")
+                .with("location", folder.toAbsolutePath())
+                .with("isClientSideEncrypted", false)
+                .with("creds", new Json());
+        return success(new Json()
+                .with("queryId", UUID.randomUUID())
+                .with("command", upload ? "UPLOAD" : "DOWNLOAD")
+                .with("src_locations", upload ? List.of(transfer.local()) : transfer.files())
+                .with("localLocation", transfer.local())
+                .with("autoCompress", transfer.autoCompress())
+                .with("sourceCompression", transfer.sourceCompression())
+                .with("overwrite", transfer.overwrite())
+                .with("parallel", 1)
+                .with("encryptionMaterial", null)
+                .with("stageInfo", stage));
+    }
+
+    /** The settings that the driver mirrors: an account's defaults, unless the client asked for others. */
+    private static List<Json> parameters(Session.State state, Map<String, String> requested) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        values.put("DATE_OUTPUT_FORMAT", "YYYY-MM-DD");
+        values.put("TIME_OUTPUT_FORMAT", "HH24:MI:SS");
+        values.put("TIMESTAMP_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM");
+        values.put("TIMESTAMP_NTZ_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3");
+        values.put("CLIENT_TIMESTAMP_TYPE_MAPPING", "TIMESTAMP_LTZ");
+        values.put("CLIENT_HONOR_CLIENT_TZ_FOR_TIMESTAMP_NTZ", true);
+        values.put("JDBC_TREAT_DECIMAL_AS_INT", true);
+        values.put("JDBC_TREAT_TIMESTAMP_NTZ_AS_UTC", false);
+        values.put("JDBC_USE_SESSION_TIMEZONE", true);
+        requested.forEach((name, value) -> values.computeIfPresent(
+                name, (ignored, usual) -> usual instanceof Boolean ? Boolean.valueOf(value) : value));
+        values.put("CLIENT_TELEMETRY_ENABLED", false);
+        values.put("CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED", false);
+        values.put("TIMEZONE", state.zone().getId());
+        values.put("AUTOCOMMIT", state.autocommit());
+        return values.entrySet().stream()
+                .map(entry -> new Json().with("name", entry.getKey()).with("value", entry.getValue()))
+                .toList();
+    }
+
+    private static int typeId(Result.Kind kind) {
+        return switch (kind) {
+            case QUERY -> 0x1000;
+            case INSERT -> 0x3100;
+            case UPDATE -> 0x3200;
+            case DELETE -> 0x3300;
+            case MERGE -> 0x3400;
+            case COPY -> 0x3600;
+            case UNLOAD -> 0x3700;
+            case SESSION -> 0x4100;
+            case SHOW -> 0x4400;
+            case TRANSACTION -> 0x5000;
+            case DDL -> 0x6000;
+            case GET -> 0x7101;
+            case PUT -> 0x7102;
+            case CALL -> 0x9000;
+        };
+    }
+}
