@@ -1,0 +1,60 @@
+-- The feeds, described for the firn command, which knows none of them itself.
+
+-- One row per feed. A max_silence_hours of 0 lets a feed be silent for ever.
+create or replace view ops.feeds as
+select
+    feed,
+    'bronze.' || feed as raw_table,
+    'bronze.' || feed || '_stream' as raw_stream,
+    'silver.rejected_' || feed as rejects_table,
+    '@bronze.landing/' || feed || '/' as stage_path,
+    '@bronze.landing/originals/' || feed || '/' as originals_path,
+    key_column,
+    version_column,
+    deletion_column,
+    max_silence_hours
+from (
+    values
+        ('orders', 'order_id', 'updated_at', 'is_deleted', ${feed_silence_hours}),
+        ('customers', 'customer_id', 'updated_at', null, 0)
+) as feeds (feed, key_column, version_column, deletion_column, max_silence_hours);
+
+-- One row per column that a feed's files may have. A required column may be absent from a file
+-- that has all of its alternative columns.
+create or replace view ops.feed_columns as
+select
+    feed,
+    column_position,
+    column_name,
+    kind,
+    is_required,
+    alternative
+from (
+    values
+        ('orders', 1, 'order_id', 'whole', true, null),
+        ('orders', 2, 'customer_id', 'text', false, null),
+        ('orders', 3, 'sku', 'text', false, null),
+        ('orders', 4, 'ordered_at', 'timestamp', true, 'order_date'),
+        ('orders', 5, 'order_date', 'timestamp', false, null),
+        ('orders', 6, 'channel', 'text', false, null),
+        ('orders', 7, 'status', 'text', false, null),
+        ('orders', 8, 'quantity', 'whole', false, null),
+        ('orders', 9, 'unit_price', 'money', false, null),
+        ('orders', 10, 'amount', 'money', true, 'quantity,unit_price'),
+        ('orders', 11, 'updated_at', 'timestamp', false, null),
+        ('orders', 12, 'is_deleted', 'boolean', false, null),
+        ('customers', 1, 'customer_id', 'text', true, null),
+        ('customers', 2, 'customer_name', 'text', false, null),
+        ('customers', 3, 'region', 'text', false, null),
+        ('customers', 4, 'updated_at', 'timestamp', false, null)
+) as feed_columns (feed, column_position, column_name, kind, is_required, alternative);
+
+-- One row per file in Bronze.
+create or replace view ops.arrived_files as
+select 'orders' as feed, source_file, arrived_at, count(*) as row_count
+from bronze.orders
+group by source_file, arrived_at
+union all
+select 'customers' as feed, source_file, arrived_at, count(*) as row_count
+from bronze.customers
+group by source_file, arrived_at;

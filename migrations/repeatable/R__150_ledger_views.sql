@@ -1,0 +1,35 @@
+-- What the ledgers say about the present.
+
+-- One row per load that has not been retracted. firn load skips a file that it finds here.
+create or replace view ops.standing_loads as
+select
+    loads.feed,
+    loads.source_file,
+    loads.original_name,
+    loads.fingerprint,
+    loads.row_count,
+    loads.loaded_at,
+    loads.loaded_by
+from ops.loads as loads
+left join ops.retractions as retractions
+    on loads.feed = retractions.feed and loads.source_file = retractions.source_file
+where retractions.source_file is null;
+
+-- One row per file that Silver should reflect: merged, and not retracted.
+create or replace view ops.standing_files as
+select
+    merged.feed,
+    merged.source_file,
+    merged.arrived_at
+from ops.merged_files as merged
+left join ops.retractions as retractions
+    on merged.feed = retractions.feed
+    and merged.source_file = retractions.source_file
+    and merged.arrived_at = retractions.arrived_at
+where retractions.source_file is null;
+
+-- One row per derived table that has caught up with Silver, and so can be compared with it.
+create or replace view ops.current_builds as
+select builds.table_name
+from ops.builds as builds
+inner join ops.silver_state as silver_state on builds.revision = silver_state.revision;

@@ -1,0 +1,52 @@
+-- The data rules for customers. After changing one, run firn reprocess.
+
+-- One row per row of bronze.customers, typed.
+create or replace view bronze.parsed_customers as
+with cleaned as (
+    select
+        ops.clean_text(customer_id) as customer_id,
+        ops.clean_text(customer_name) as customer_name,
+        ops.clean_text(region) as region,
+        ops.clean_text(updated_at) as updated_at_text,
+        arrived_at,
+        source_file,
+        coalesce(source_row, source_record + 1) as source_row,
+        load_fault
+    from bronze.customers
+),
+
+typed as (
+    select
+        cleaned.*,
+        ops.parse_timestamp(updated_at_text) as updated_at
+    from cleaned
+)
+
+select
+    customer_id,
+    customer_name,
+    region,
+    updated_at,
+    arrived_at,
+    source_file,
+    source_row,
+    case
+        when load_fault is not null then load_fault
+        when customer_id is null then 'missing_customer_id'
+        when updated_at_text is not null and updated_at is null then 'invalid_updated_at'
+    end as reject_reason
+from typed;
+
+-- One row per Bronze row that Silver should reflect.
+create or replace view ops.standing_customers as
+select parsed.*
+from bronze.parsed_customers as parsed
+inner join ops.standing_files as files
+    on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
+where files.feed = 'customers';
+
+-- Holds one batch for the length of a transaction.
+create or replace transient table ops.customer_batch data_retention_time_in_days = 0 as
+select *
+from bronze.parsed_customers
+where false;

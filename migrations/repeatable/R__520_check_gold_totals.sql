@@ -1,0 +1,89 @@
+-- Gold's totals against Silver. firn verify refreshes the dynamic tables first, so that their
+-- ordinary lag does not show here.
+create or replace view ops.check_daily_revenue
+    comment = 'gold.daily_revenue differs from silver.orders. If its formula changed, so must this.'
+as
+with sides as (
+    select
+        to_date(ordered_at) as order_date,
+        channel,
+        count(*) as orders,
+        coalesce(sum(case when status = 'PAID' then amount end), 0) as paid_revenue,
+        coalesce(sum(case when status = 'REFUNDED' then amount end), 0) as refunded_amount,
+        1 as expected
+    from silver.orders
+    group by order_date, channel
+    union all
+    select order_date, channel, orders, paid_revenue, refunded_amount, 0 as expected
+    from gold.daily_revenue
+)
+
+select * exclude (expected), sum(expected) as expected_rows, sum(1 - expected) as actual_rows
+from sides
+group by all
+having expected_rows <> actual_rows;
+
+create or replace view ops.check_daily_order_summary
+    comment = 'gold.daily_order_summary differs from silver.orders.'
+as
+with sides as (
+    select
+        to_date(ordered_at) as order_date,
+        status,
+        count(*) as order_count,
+        sum(amount) as total_revenue,
+        round(avg(amount), 2) as avg_order_value,
+        1 as expected
+    from silver.orders
+    group by order_date, status
+    union all
+    select order_date, status, order_count, total_revenue, avg_order_value, 0 as expected
+    from gold.daily_order_summary
+)
+
+select * exclude (expected), sum(expected) as expected_rows, sum(1 - expected) as actual_rows
+from sides
+group by all
+having expected_rows <> actual_rows;
+
+create or replace view ops.check_customer_totals
+    comment = 'The running sums in gold.customer_totals have drifted from silver.orders.'
+as
+with sides as (
+    select customer_id, count(*) as order_count, sum(amount) as total_amount, 1 as expected
+    from silver.orders
+    where customer_id is not null
+    group by customer_id
+    union all
+    select customer_id, order_count, total_amount, 0 as expected
+    from gold.customer_totals
+)
+
+select * exclude (expected), sum(expected) as expected_rows, sum(1 - expected) as actual_rows
+from sides
+group by all
+having expected_rows <> actual_rows;
+
+-- The mart is built once a day, and can be compared only until Silver next changes.
+create or replace view ops.check_sku_sales
+    comment = 'gold.sku_sales differs from silver.orders. Rebuild it with firn run.'
+as
+with sides as (
+    select
+        sku,
+        count(*) as orders,
+        coalesce(sum(quantity), 0) as units,
+        sum(amount) as revenue,
+        1 as expected
+    from silver.orders
+    group by sku
+    union all
+    select sku, orders, units, revenue, 0 as expected
+    from gold.sku_sales
+)
+
+select * exclude (expected), sum(expected) as expected_rows, sum(1 - expected) as actual_rows
+from sides
+where exists (select 1 from ops.current_builds where table_name = 'gold.sku_sales')
+group by all
+having expected_rows <> actual_rows;

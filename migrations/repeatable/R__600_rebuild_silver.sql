@@ -1,0 +1,72 @@
+-- What ops.reprocess and ops.retract have in common.
+
+-- One row per Silver row that a rebuild would add, change or remove.
+create or replace view ops.silver_differences as
+with offences as (
+    select
+        'silver.orders' as table_name, to_varchar(order_id) as row_key, expected_rows, actual_rows
+    from ops.check_orders
+    union all
+    select 'silver.rejected_orders', source_file || ':' || source_row, expected_rows, actual_rows
+    from ops.check_rejected_orders
+    union all
+    select 'silver.customers', customer_id, expected_rows, actual_rows
+    from ops.check_customers
+    union all
+    select 'silver.rejected_customers', source_file || ':' || source_row, expected_rows, actual_rows
+    from ops.check_rejected_customers
+)
+
+select
+    table_name,
+    row_key,
+    case
+        when sum(actual_rows) = 0 then 'added'
+        when sum(expected_rows) = 0 then 'removed'
+        else 'changed'
+    end as correction
+from offences
+group by table_name, row_key;
+
+-- One row per correction and table that it touched.
+create or replace view ops.correction_counts as
+select
+    corrected_at,
+    table_name,
+    sum(iff(correction = 'added', 1, 0)) as added,
+    sum(iff(correction = 'changed', 1, 0)) as changed,
+    sum(iff(correction = 'removed', 1, 0)) as removed
+from ops.corrections
+group by corrected_at, table_name;
+
+-- Lists the differences in ops.corrections and then, unless this is a dry run, writes them.
+-- The caller has opened a transaction and locked ops.silver_state.
+create or replace procedure ops.rebuild_silver(started_at timestamp_ntz, is_dry_run boolean)
+returns varchar
+language sql
+execute as owner
+as $$
+declare
+    difference_count integer;
+begin
+    insert into ops.corrections (corrected_at, table_name, row_key, correction)
+    select :started_at, table_name, row_key, correction
+    from ops.silver_differences;
+    difference_count := sqlrowcount;
+
+    if (is_dry_run) then
+        return 'Listed';
+    end if;
+
+    insert into ops.batch_files (feed, source_file, arrived_at)
+    select feed, source_file, arrived_at
+    from ops.standing_files;
+
+    call ops.merge_batch(true);
+
+    if (difference_count > 0) then
+        update ops.silver_state set revision = revision + 1;
+    end if;
+    return 'Rebuilt';
+end;
+$$;

@@ -1,0 +1,56 @@
+-- Brings Silver in line with all of Bronze under today's rules, in one transaction, and returns
+-- how many rows of each table that takes. firn reprocess calls it.
+create or replace procedure ops.reprocess(is_dry_run boolean)
+copy grants
+returns table (table_name varchar, added integer, changed integer, removed integer)
+language sql
+execute as owner
+as $$
+declare
+    started_at timestamp_ntz;
+    is_log_behind boolean;
+    counts resultset;
+begin
+    begin transaction;
+    update ops.silver_state set locked_at = sysdate();
+    select locked_at into :started_at from ops.silver_state;
+
+    -- A stream that went stale or was replaced has left a gap in the change log.
+    select system$stream_has_data('silver.orders_stream') into :is_log_behind;
+    if (not is_log_behind) then
+        insert into silver.order_changes (order_id, change_type, old_status, new_status, changed_at)
+        select order_id, change_type, old_status, new_status, :started_at
+        from ops.check_order_changes;
+    end if;
+
+    -- Take in the files that a stream has lost. Those that are merely waiting come along, and the
+    -- task will find nothing left to do for them.
+    insert into ops.merged_files (feed, source_file, arrived_at, merged_at)
+    select arrived.feed, arrived.source_file, arrived.arrived_at, :started_at
+    from ops.arrived_files as arrived
+    left join ops.merged_files as merged
+        on arrived.feed = merged.feed
+        and arrived.source_file = merged.source_file
+        and arrived.arrived_at = merged.arrived_at
+    where merged.source_file is null;
+
+    call ops.rebuild_silver(:started_at, :is_dry_run);
+    counts := (
+        select table_name, added, changed, removed
+        from ops.correction_counts
+        where corrected_at = :started_at
+        order by table_name
+    );
+
+    if (is_dry_run) then
+        rollback;
+    else
+        commit;
+    end if;
+    return table(counts);
+exception
+    when other then
+        rollback;
+        raise;
+end;
+$$;

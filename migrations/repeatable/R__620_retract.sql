@@ -1,0 +1,50 @@
+-- Takes one file back, in one transaction, and returns how many rows of each Silver table that
+-- moves. Bronze keeps its rows. firn retract calls it with the file's path in the stage.
+create or replace procedure ops.retract(file_path varchar, is_dry_run boolean)
+copy grants
+returns table (table_name varchar, added integer, changed integer, removed integer)
+language sql
+execute as owner
+as $$
+declare
+    started_at timestamp_ntz;
+    counts resultset;
+    no_such_file exception (-20001, 'Bronze has no such file, or it is already retracted.');
+begin
+    begin transaction;
+    update ops.silver_state set locked_at = sysdate();
+    select locked_at into :started_at from ops.silver_state;
+
+    insert into ops.retractions (feed, source_file, arrived_at, retracted_at, retracted_by)
+    select arrived.feed, arrived.source_file, arrived.arrived_at, :started_at, current_user()
+    from ops.arrived_files as arrived
+    left join ops.retractions as retractions
+        on arrived.feed = retractions.feed
+        and arrived.source_file = retractions.source_file
+        and arrived.arrived_at = retractions.arrived_at
+    where arrived.source_file = :file_path and retractions.source_file is null;
+
+    if (sqlrowcount = 0) then
+        raise no_such_file;
+    end if;
+
+    call ops.rebuild_silver(:started_at, :is_dry_run);
+    counts := (
+        select table_name, added, changed, removed
+        from ops.correction_counts
+        where corrected_at = :started_at
+        order by table_name
+    );
+
+    if (is_dry_run) then
+        rollback;
+    else
+        commit;
+    end if;
+    return table(counts);
+exception
+    when other then
+        rollback;
+        raise;
+end;
+$$;

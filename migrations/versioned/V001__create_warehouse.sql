@@ -1,0 +1,10 @@
+-- The compute for tasks and dynamic tables. It bills only while it is awake.
+-- R__100_settings.sql keeps its size and limits in step with the environment.
+create warehouse if not exists ${warehouse}
+    warehouse_size = ${warehouse_size}
+    generation = '${warehouse_generation}'
+    auto_suspend = 60
+    auto_resume = true
+    initially_suspended = true
+    statement_timeout_in_seconds = ${statement_timeout_seconds}
+    comment = 'Runs the tasks and dynamic tables of the orders pipeline';
