@@ -15,6 +15,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flyway.version>13.13.0</flyway.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
+    <!-- mvn flyway:migrate -Denv=dev -->
+    <env>local</env>
+    <flyway.environment>${env}</flyway.environment>
+    <flyway.configFiles>env/common.toml,env/${env}.toml</flyway.configFiles>
   </properties>
 
   <dependencies>
@@ -52,7 +57,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>2.0.0.1</version>
+      <version>${duckdb.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -127,8 +132,47 @@
           <include>**/version.properties</include>
         </includes>
       </resource>
+      <resource>
+        <!-- The project that `firn init` writes out. Named by extension, so that a stray key is never packed. -->
+        <directory>${project.basedir}</directory>
+        <targetPath>dev/firn/bundle</targetPath>
+        <includes>
+          <include>migrations/**/*.sql</include>
+          <include>migrations/**/*.sql.conf</include>
+          <include>env/*.toml</include>
+          <include>env/*.sql</include>
+          <include>samples/**</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
+      <plugin>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-maven-plugin</artifactId>
+        <version>${flyway.version}</version>
+      </plugin>
+      <plugin>
+        <!-- Without this, a renamed migration would stay in the bundle under its old name too. -->
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>clean-bundle</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.outputDirectory}/dev/firn/bundle</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
@@ -209,6 +253,83 @@
             <REDGATE_DISABLE_TELEMETRY>true</REDGATE_DISABLE_TELEMETRY>
           </environmentVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.1</version>
+      </plugin>
+      <plugin>
+        <!-- target/firn.jar runs by itself. The artifact stays the plain jar, for projects that use the callback. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/firn.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.firn.cli.Firn</mainClass>
+                  <manifestEntries>
+                    <Multi-Release>true</Multi-Release>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- For ./firn, which runs these by id: DuckDB with its library beside it, so that it is not unpacked at each start. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <id>launcher-classpath</id>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
+              <outputFile>${launcher.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>launcher-duckdb</id>
+            <configuration>
+              <artifact>org.duckdb:duckdb_jdbc:${duckdb.version}:jar:nolib</artifact>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${launcher.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>launcher-library</id>
+            <configuration>
+              <artifact>org.duckdb:duckdb_jdbc:${duckdb.version}</artifact>
+              <includes>libduckdb_java.so_${launcher.platform}</includes>
+              <outputDirectory>${launcher.directory}</outputDirectory>
+              <markersDirectory>${launcher.directory}</markersDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

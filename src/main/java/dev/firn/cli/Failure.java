@@ -1,5 +1,7 @@
 package dev.firn.cli;
 
+import dev.firn.project.ProjectException;
+import dev.firn.warehouse.WarehouseException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -28,8 +30,14 @@ final class Failure extends RuntimeException {
         if (problem instanceof UncheckedIOException && problem.getCause() instanceof IOException cause) {
             return of(cause);
         }
+        if (problem instanceof ProjectException) {
+            return new Failure(Exit.USAGE, problem);
+        }
+        if (problem instanceof WarehouseException refused) {
+            return new Failure(refused.isConnectionFailure() ? Exit.UNFINISHED : Exit.FINDING, problem);
+        }
         if (problem instanceof SQLException sql) {
-            return new Failure(exitFor(sql), sql);
+            return of(WarehouseException.of(sql));
         }
         if (problem instanceof NoSuchFileException missing) {
             return new Failure(Exit.USAGE, missing.getFile() + " does not exist. Check the path.");
@@ -41,11 +49,6 @@ final class Failure extends RuntimeException {
             return new Failure(Exit.UNFINISHED, "a file could not be read or written: " + problem.getMessage());
         }
         return new Failure(Exit.UNFINISHED, "unexpected " + problem + "\nRun again with --verbose to see where.");
-    }
-
-    /** SQL states of class 08, 28 and 58 mean that the connection, the sign-in or the storage failed. */
-    static Exit exitFor(SQLException problem) {
-        return String.valueOf(problem.getSQLState()).matches("(08|28|58).*") ? Exit.UNFINISHED : Exit.FINDING;
     }
 
     Exit exit() {

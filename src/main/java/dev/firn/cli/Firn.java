@@ -9,6 +9,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.LogManager;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -61,6 +62,10 @@ public final class Firn {
     private Firn() {}
 
     public static void main(String[] arguments) {
+        // The driver logs every failure that it also throws, and so does Flyway.
+        if (!List.of(arguments).contains("--verbose")) {
+            LogManager.getLogManager().reset();
+        }
         System.exit(run(List.of(arguments), writer(FileDescriptor.out), writer(FileDescriptor.err)));
     }
 

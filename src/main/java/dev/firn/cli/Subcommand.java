@@ -1,6 +1,12 @@
 package dev.firn.cli;
 
+import dev.firn.project.Environment;
+import dev.firn.project.Project;
+import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -40,6 +46,35 @@ abstract class Subcommand implements Callable<Integer> {
         return (firn.project == null ? Path.of("") : firn.project)
                 .toAbsolutePath()
                 .normalize();
+    }
+
+    /** The project in {@link #projectFolder}. If there is none, {@code local} uses the bundled one, with its state there. */
+    final Project project() {
+        Path folder = projectFolder();
+        Project own = Project.at(folder);
+        boolean hasNone = Files.isDirectory(folder) && !own.exists() && !Files.exists(folder.resolve("migrations"));
+        if (!hasNone || !environmentName().equals("local")) {
+            return own;
+        }
+        try {
+            Bundle bundle = Bundle.read();
+            Path copy = folder.resolve(".firn").resolve("project-" + bundle.fingerprint());
+            if (!Files.exists(copy)) {
+                err().println("No project in " + folder + ": using the bundled one. `firn init DIR` writes it out.");
+            }
+            bundle.writeTo(copy);
+            return Project.at(copy).workingIn(folder);
+        } catch (IOException problem) {
+            throw new UncheckedIOException(problem);
+        }
+    }
+
+    final Environment environment() {
+        return project().environment(environmentName());
+    }
+
+    final Warehouse connect() {
+        return Warehouse.connect(environment());
     }
 
     final boolean verbose() {

@@ -95,7 +95,8 @@ final class Host implements Engine {
 
     /** On a thread of its own: Snowflake's driver takes about as long to start, and the two can overlap. */
     private void openEngine() {
-        var unused = engine.completeAsync(() -> open(folder), task -> new Thread(task, "firn-open").start());
+        var unused = engine.completeAsync(() -> open(folder), task -> new Thread(task, "firn-open").start())
+                .whenComplete((opened, problem) -> UnpackedLibrary.unlink());
     }
 
     private static Engine open(Path folder) {

@@ -96,7 +96,9 @@ public final class LocalDriver implements Driver {
             throw new SQLException("The URL names no state folder. Write " + PREFIX + ".firn", "08001");
         }
         try {
-            return Path.of(folder);
+            // Maven may be started from anywhere, and names the project's folder in this property.
+            return Path.of(System.getProperty("maven.multiModuleProjectDirectory", ""))
+                    .resolve(folder);
         } catch (InvalidPathException invalid) {
             throw new SQLException("The URL's state folder is not a path: " + invalid.getMessage(), "08001", invalid);
         }

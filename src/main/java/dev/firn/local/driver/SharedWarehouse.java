@@ -1,10 +1,15 @@
 package dev.firn.local.driver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firn.local.server.Endpoint;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
 
 /** A local warehouse kept open for other processes, which find it through a file in its state folder. */
 public final class SharedWarehouse implements AutoCloseable {
@@ -41,8 +46,15 @@ public final class SharedWarehouse implements AutoCloseable {
         return new SharedWarehouse(host, folder.resolve(FolderLock.SERVER_FILE));
     }
 
-    public Endpoint endpoint() {
-        return host.server().endpoint();
+    /** A complete URL for Snowflake's stock driver, with the secret and with these connection properties. */
+    public String url(Map<String, String> properties) {
+        Endpoint endpoint = host.server().endpoint();
+        Map<String, String> all = new TreeMap<>(Map.of("user", "FIRN", "JDBC_QUERY_RESULT_FORMAT", "JSON"));
+        all.putAll(properties);
+        all.put("password", endpoint.secret());
+        StringBuilder url = new StringBuilder(endpoint.url());
+        all.forEach((name, value) -> url.append('&').append(name).append('=').append(URLEncoder.encode(value, UTF_8)));
+        return url.toString();
     }
 
     public Path secretFile() {

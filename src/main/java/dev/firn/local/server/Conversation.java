@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One signed-in client and its statements in flight. */
@@ -24,6 +25,10 @@ final class Conversation {
     static final Duration IDLE_LIMIT = Duration.ofHours(4);
 
     private static final Duration POLL = Duration.ofSeconds(30);
+
+    /** What the driver takes for a file transfer; it would pass over the reply to any other spelling. */
+    private static final Pattern TRANSFER =
+            Pattern.compile("(?is)\\s*+(//[^\n]*+\\s*+)*+(/\\*.*?\\*/\\s*+)*(put|get) ");
 
     private final Session session;
     private final SignIn signIn;
@@ -93,6 +98,13 @@ final class Conversation {
             Result.Transfer transfer = result.transfer();
             if (transfer == null) {
                 return Replies.rows(result, session.state(), signIn.parameters(), binds.size());
+            }
+            if (!TRANSFER.matcher(body.text("sqlText")).lookingAt()) {
+                throw new EngineException(
+                        EngineException.UNSUPPORTED,
+                        "0A000",
+                        "Snowflake's JDBC driver copies files only if the statement opens with PUT or GET and a space."
+                                + " Remove the comment or line break.");
             }
             if (result.kind() == Result.Kind.GET) {
                 return Replies.transfer(result.kind(), transfer, transfer.folder());

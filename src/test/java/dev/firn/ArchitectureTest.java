@@ -1,0 +1,97 @@
+package dev.firn;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Holds the packages to the layout in docs/architecture.md. */
+class ArchitectureTest {
+    private static final Map<String, List<String>> MAY_IMPORT = Map.of(
+            "sql", List.of(),
+            "project", List.of("sql"),
+            "warehouse", List.of("sql", "project"),
+            "deploy", List.of("sql", "project", "warehouse"),
+            "intake", List.of(),
+            "pipeline", List.of("sql", "project", "warehouse", "intake"),
+            "review", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline"),
+            "local", List.of("sql"),
+            "cli", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline", "review", "local"));
+
+    private static final JavaClasses PRODUCT = importProduct();
+
+    @Test
+    void eachPackageImportsOnlyWhatItsLayerAllows() {
+        for (JavaClass type : PRODUCT) {
+            assertThat(MAY_IMPORT).containsKey(layer(type));
+            assertThat(type.getDirectDependenciesFromSelf())
+                    .filteredOn(use -> use.getTargetClass().getPackageName().startsWith("dev.firn."))
+                    .filteredOn(use -> !layer(use.getTargetClass()).equals(layer(type)))
+                    .filteredOn(use -> !MAY_IMPORT.get(layer(type)).contains(layer(use.getTargetClass())))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void layersFormNoCycle() {
+        slices().matching("dev.firn.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void onlyServeReachesIntoTheLocalWarehouse() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.firn.local..")
+                .and()
+                .doNotHaveSimpleName("ServeCommand")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.firn.local..", "org.duckdb..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theServerKnowsTheEngineByItsInterfaceAlone() {
+        classes()
+                .that()
+                .resideInAPackage("dev.firn.local.server")
+                .should()
+                .onlyDependOnClassesThat(JavaClass.Predicates.resideOutsideOfPackage("dev.firn.local..")
+                        .or(JavaClass.Predicates.resideInAnyPackage("dev.firn.local.server", "dev.firn.local.api")))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theCallbackNeedsNoOptionalDependency() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.firn.deploy..", "dev.firn.warehouse..", "dev.firn.project..")
+                .should()
+                .transitivelyDependOnClassesThat()
+                .resideInAnyPackage("picocli..", "de.siegmar..", "me.tongfei..", "com.cronutils..", "net.sf..")
+                .check(PRODUCT);
+    }
+
+    private static String layer(JavaClass type) {
+        return type.getBaseComponentType().getPackageName().split("\\.", -1)[2];
+    }
+
+    private static JavaClasses importProduct() {
+        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+        return new ClassFileImporter()
+                .withImportOption(location -> Files.exists(Path.of(
+                        "src/main/java",
+                        location.asURI().toString().replaceAll("^.*/(?=dev/firn/)|(\\$.*)?\\.class$", "") + ".java")))
+                .importPackages("dev.firn");
+    }
+}
