@@ -1,0 +1,201 @@
+package dev.firn.intake;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
+
+import dev.firn.intake.Feed.Column;
+import dev.firn.intake.Feed.Kind;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Encodings, separators, headers, and rows that are no records. */
+class LayoutsTest {
+    private static final String HEADER = "order_id,ordered_at,amount,sku\n";
+    private static final String CLEAN = HEADER + "1,2026-03-01,12.50,café mug\n2,2026-03-02,8,tea\\\n";
+    private static final List<String> ROWS = List.of("1|2026-03-01|12.5|café mug", "2|2026-03-02|8|tea\\");
+
+    @TempDir
+    Path folder;
+
+    static Stream<Arguments> cleanForms() {
+        return Stream.of(
+                form("plain", CLEAN),
+                form("byte-order mark and CRLF", "\ufeff" + CLEAN.replace("\n", "\r\n")),
+                form("no final line end", CLEAN.strip()),
+                form("quoted fields", CLEAN.replaceAll("[^,\n]+", "\"$0\"")),
+                form("header as words", CLEAN.replace(HEADER, "Order ID,orderedAt,AMOUNT ,S.K.U.\n")),
+                form("header with its words reversed", CLEAN.replace("order_id", "ID-ORDER")),
+                form("columns in another order", CLEAN.replaceAll("(?m)^([^,]+),(.*)$", "$2,$1")),
+                form("an extra column", CLEAN.replace("\n", ",remark\n")),
+                form("a trailing separator", CLEAN.replace("\n", ",\n")),
+                argumentSet("gzip", (Object) Reading.gzip(CLEAN.getBytes(UTF_8))));
+    }
+
+    static Stream<Arguments> otherForms() {
+        return Stream.of(
+                encoded("UTF-16LE", "\ufeff" + CLEAN.replace(',', '\t'), UTF_16LE),
+                encoded("UTF-16BE", "\ufeff" + CLEAN, UTF_16BE),
+                encoded("UTF-16 without a mark", CLEAN, UTF_16LE),
+                encoded("Windows-1252", CLEAN.replace(' ', '\u00a0'), Charset.forName("windows-1252")),
+                argumentSet("UTF-16 in gzip", (Object) Reading.gzip(("\ufeff" + CLEAN).getBytes(UTF_16LE))),
+                form("decomposed accents", CLEAN.replace("é", "e\u0301")),
+                form("CR", CLEAN.replace('\n', '\r')),
+                form("mixed line ends", CLEAN.replaceFirst("\n", "\r\n")),
+                form("semicolons", CLEAN.replace(',', ';')),
+                form("pipes", CLEAN.replace(',', '|')),
+                form("a sep= line", "sep=^\n" + CLEAN.replace(',', '^')),
+                form("a sep= line that is wrong", "sep=;\n" + CLEAN),
+                form("spaces around values", CLEAN.replace(",", " , ")),
+                form("spaces around quotes", CLEAN.replaceAll("[^,\n]+", " \"$0\" ")),
+                form("padding", CLEAN.replace("mug", "mug\0\0") + "\u001a"),
+                form("a title", "Orders; March,,,\n,,,\n" + CLEAN),
+                form("export details", "# Amount, all\n# Exported: 1 March\n\n" + CLEAN),
+                form("blank rows", CLEAN.replace("\n2", "\n\n   \n2") + ",,,\n\n"),
+                form("a trailing separator on the rows alone", CLEAN.replaceAll("(mug|\\\\)\n", "$1,\n")),
+                form("a trailing separator on the header alone", CLEAN.replace("sku", "sku,")));
+    }
+
+    private static Arguments form(String name, String text) {
+        return encoded(name, text, UTF_8);
+    }
+
+    private static Arguments encoded(String name, String text, Charset encoding) {
+        return argumentSet(name, (Object) text.getBytes(encoding));
+    }
+
+    @ParameterizedTest
+    @MethodSource("cleanForms")
+    void aFileThatCopyReadsCorrectlyGoesUpAsItIs(byte[] content) {
+        Reading reading = Reading.of(folder, content, ReadOptions.DETECT);
+
+        assertThat(reading.rows()).isEqualTo(ROWS);
+        assertThat(reading.upload().file()).hasFileName("orders.csv");
+    }
+
+    @ParameterizedTest
+    @MethodSource("otherForms")
+    void anotherFormIsConvertedToTheSameRows(byte[] content) {
+        Reading reading = Reading.of(folder, content, ReadOptions.DETECT);
+
+        assertThat(reading.rows()).isEqualTo(ROWS);
+        assertThat(reading.upload().converted()).isTrue();
+    }
+
+    @Test
+    void aDeclaredEncodingIsUsed() {
+        Charset cyrillic = Charset.forName("windows-1251");
+        byte[] content = (HEADER + "1,2026-03-01,5,кружка\n").getBytes(cyrillic);
+
+        assertThat(Reading.of(folder, content, ReadOptions.DETECT.withEncoding(cyrillic)).rows())
+                .containsExactly("1|2026-03-01|5|кружка");
+    }
+
+    @Test
+    void aRowKeepsItsLineInTheOriginal() {
+        Reading reading = Reading.of(
+                folder, "Report\r\n" + HEADER + "1,2026-03-01,5,\"two\r\n\"\"lines\"\"\"\n\n2,2026-03-01,6,x\n");
+
+        assertThat(reading.rows()).containsExactly("1|2026-03-01|5|two\n\"lines\"", "2|2026-03-01|6|x");
+        assertThat(reading.lines()).containsExactly(3L, 6L);
+        assertThat(reading.notes()).contains("skipped 1 line above the header", "skipped 1 blank row (on line 5)");
+    }
+
+    @Test
+    void aRowThatIsNoRecordIsMarkedAndSpoilsNoOther() {
+        Reading reading = Reading.of(folder, HEADER + """
+                1,2026-03-01,10.00,5" nail
+                2,2026-03-01,1,234.50,
+                3,2026-03-01,20.00,mug,gift
+                4,2026-03-01,30.00
+                5,2026-03-01,"40.00,"mug"
+                order_id,ordered_at,amount,sku
+                6,2026-03-01,50.00,"Big" mug
+                Grand total,,"1,384.50",
+                """);
+
+        assertThat(reading.rows())
+                .extracting(row -> row.replaceFirst(".* !", ""))
+                .containsExactly(
+                        "1|2026-03-01|10|5\" nail",
+                        "ragged_row",
+                        "ragged_row",
+                        "ragged_row",
+                        "ragged_row",
+                        "invalid_order_id",
+                        "6|2026-03-01|50|\"Big\" mug",
+                        "totals_row");
+        assertThat(reading.notes()).contains("1 totals row will be rejected (on line 9)");
+    }
+
+    @Test
+    void aCustomerCalledTotalIsNoTotalsRow() {
+        Feed customers = new Feed(
+                "customers",
+                List.of(
+                        new Column("customer_id", Kind.TEXT, true, List.of()),
+                        new Column("region", Kind.TEXT, false, List.of())),
+                "customer_id",
+                null,
+                null);
+        byte[] content = "customer_id,region\nTOTAL,West\nTotal,1\n".getBytes(UTF_8);
+
+        assertThat(Reading.of(customers, folder, content, ReadOptions.DETECT).rows())
+                .containsExactly("TOTAL|West", "Total|1 !totals_row");
+    }
+
+    @Test
+    void ignoredAndAbsentColumnsAreNamedWithANearMiss() {
+        Reading reading = Reading.of(folder, ",order_id,ordered_at,amount,Qty,updatd_at\n0,1,2026-03-01,5,1,\n");
+
+        assertThat(reading.notes())
+                .containsExactly(
+                        "ignored columns: column 1 (no name), 'Qty', 'updatd_at'",
+                        "absent columns: quantity, unit_price, sku, updated_at, is_deleted",
+                        "did you mean --map 'Qty=quantity'?",
+                        "did you mean --map 'updatd_at=updated_at'?");
+    }
+
+    @Test
+    void aMappedColumnReplacesTheOneWithItsName() {
+        Reading reading = Reading.of(
+                folder,
+                "Nr.,ordered_at,amount,Net Total\n1,2026-03-01,12,10\n",
+                ReadOptions.DETECT.withMapping(Map.of("Nr.", "order_id", "net total", "Amount")));
+
+        assertThat(reading.rows()).containsExactly("1|2026-03-01|10");
+        assertThat(reading.notes()).contains("ignored columns: 'amount'");
+    }
+
+    @Test
+    void aFileOfDeletionsNeedsOnlyTheKey() {
+        assertThat(Reading.of(folder, "order_id,is_deleted\n1,Y\n2,true\n").rows())
+                .containsExactly("1|true", "2|true");
+    }
+
+    @Test
+    void aFolderGivesItsTablesInNumberOrderAndNamesTheRest() throws IOException {
+        for (String name : List.of("part10.csv", "part2.CSV", "part9.tsv.gz", "notes.pdf", ".DS_Store", "~$part2.csv")) {
+            Files.createFile(folder.resolve(name));
+        }
+
+        InputFiles input = InputFiles.of(List.of(folder));
+
+        assertThat(input.files())
+                .map(file -> file.getFileName().toString())
+                .containsExactly("part2.CSV", "part9.tsv.gz", "part10.csv");
+        assertThat(input.notes()).singleElement().asString().endsWith(": 'notes.pdf'");
+    }
+}
