@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The commands that load, run and check the pipeline. */
 final class PipelineCommands {
-    static final List<Class<? extends Subcommand>> ALL = List.of();
+    static final List<Class<? extends Subcommand>> ALL = List.of(LoadCommand.class);
 
     private PipelineCommands() {}
 }

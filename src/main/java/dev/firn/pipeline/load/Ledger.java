@@ -1,0 +1,70 @@
+package dev.firn.pipeline.load;
+
+import dev.firn.intake.CheckedFile;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Warehouse;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The table ops.loads, which knows a file by its content. COPY's own memory goes by name, and lasts 64 days. */
+final class Ledger {
+    private final Warehouse warehouse;
+    private final Destination destination;
+
+    /** A load that has not been retracted. */
+    record Entry(String fingerprint, String sourceFile) {}
+
+    Ledger(Warehouse warehouse, Destination destination) {
+        this.warehouse = warehouse;
+        this.destination = destination;
+    }
+
+    /** By content hash, the latest standing load of each of these files that has one. */
+    Map<String, Entry> latestLoads(List<CheckedFile> files) {
+        Map<String, Entry> latest = new HashMap<>();
+        for (List<CheckedFile> batch : Batches.of(files)) {
+            String sql = "select left(fingerprint, 64) as content_hash, fingerprint, source_file"
+                    + " from ops.standing_loads where feed = ? and left(fingerprint, 64) in ("
+                    + repeated("?", batch) + ") order by source_file";
+            Object[] binds = Stream.concat(
+                            Stream.of(destination.feed().name()), batch.stream().map(CheckedFile::contentHash))
+                    .toArray();
+            for (Row row : warehouse.query(sql, binds)) {
+                latest.put(row.text("content_hash"), new Entry(row.text("fingerprint"), row.text("source_file")));
+            }
+        }
+        return latest;
+    }
+
+    StagedNames newNames(int files) {
+        Row row = warehouse.queryOne(
+                "select sysdate() as now, max(source_file) as latest from ops.loads where feed = ?",
+                destination.feed().name());
+        return new StagedNames(row.instant("now"), row.optionalText("latest"), files);
+    }
+
+    void record(List<StagedFile> files) {
+        for (List<StagedFile> batch : Batches.of(files)) {
+            warehouse.execute(
+                    "insert into ops.loads (feed, source_file, original_name, fingerprint, row_count) values "
+                            + repeated("(?, ?, ?, ?, ?)", batch),
+                    batch.stream().flatMap(this::values).toArray());
+        }
+    }
+
+    private Stream<Object> values(StagedFile file) {
+        return Stream.of(
+                destination.feed().name(),
+                destination.sourceFile(file.name()),
+                String.valueOf(file.checked().path().getFileName()),
+                file.checked().fingerprint(),
+                file.upload().rows());
+    }
+
+    private static String repeated(String marks, List<?> items) {
+        return String.join(", ", Collections.nCopies(items.size(), marks));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.firn.pipeline.load;
+
+import dev.firn.intake.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a load did, file by file in the order given.
+ *
+ * @param notes what concerns no one file
+ */
+public record LoadReport(List<FileReport> files, List<String> notes) {
+    /** What became of a file. */
+    public enum Status {
+        LOADED_AS_IT_IS,
+        CONVERTED,
+        ALREADY_LOADED,
+        NO_ROWS
+    }
+
+    /**
+     * One file's outcome.
+     *
+     * @param sourceFile what its rows have, or already had, in the raw table's source_file; empty if it has no rows
+     * @param rows the rows that this load added, those to be rejected included
+     */
+    public record FileReport(Path file, Status status, String sourceFile, long rows, List<String> notes) {
+        String headline() {
+            String outcome = switch (status) {
+                case LOADED_AS_IT_IS -> Text.count(rows, "row") + " loaded as " + sourceFile;
+                case CONVERTED -> Text.count(rows, "row") + " converted and loaded as " + sourceFile;
+                case ALREADY_LOADED -> "skipped, already loaded as " + sourceFile + " (--force loads it again)";
+                case NO_ROWS -> "a header and no rows, so nothing to load";
+            };
+            return Text.printable(file.toString()) + ": " + outcome;
+        }
+    }
+
+    public long rows() {
+        return files.stream().mapToLong(FileReport::rows).sum();
+    }
+
+    /** The summary, as {@code firn load} prints it. */
+    public List<String> lines() {
+        List<String> lines = new ArrayList<>(notes);
+        for (FileReport file : files) {
+            lines.add(file.headline());
+            file.notes().forEach(note -> lines.add("  " + note));
+        }
+        return lines;
+    }
+}
