@@ -176,7 +176,7 @@ final class Converter {
         if (offsets.size() > 1) {
             findings.of(Kind.REPEATED_HOUR).add(row, cell);
         }
-        if (local.getNano() % 1000 != 0) {
+        if (!local.equals(local.truncatedTo(ChronoUnit.MICROS))) {
             findings.of(Kind.CUT).add(row, cell);
         }
         LocalDateTime instant =

@@ -65,7 +65,8 @@ final class Encodings {
                     run = value < 0x80 || value == 0xa0 ? 0 : run + 1;
                     boolean continuation = (value & 0xc0) == 0x80;
                     if (continuation && owed == 1) {
-                        throw unclear(source, firstInvalidLine, "This line is not UTF-8, but part of line " + line + " is.");
+                        throw unclear(
+                                source, firstInvalidLine, "This line is not UTF-8, but part of line " + line + " is.");
                     }
                     if (run >= FOREIGN_RUN) {
                         throw unclear(source, line, "This line is not UTF-8, and does not look like Windows-1252.");

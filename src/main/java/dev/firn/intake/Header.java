@@ -56,7 +56,9 @@ final class Header {
         String letters = letters(name);
         boolean exact = names.contains(tidy) || letters.isEmpty();
         return IntStream.range(0, names.size())
-                .filter(cell -> exact ? names.get(cell).equals(tidy) : letters(names.get(cell)).equals(letters))
+                .filter(cell -> exact
+                        ? names.get(cell).equals(tidy)
+                        : letters(names.get(cell)).equals(letters))
                 .boxed()
                 .toList();
     }
@@ -70,7 +72,8 @@ final class Header {
     }
 
     private static String sortedWords(String name) {
-        String[] words = NOT_A_WORD.split(WORD_START.matcher(name).replaceAll(" ").toLowerCase(Locale.ROOT), -1);
+        String[] words =
+                NOT_A_WORD.split(WORD_START.matcher(name).replaceAll(" ").toLowerCase(Locale.ROOT), -1);
         Arrays.sort(words);
         return String.join(" ", words).strip();
     }

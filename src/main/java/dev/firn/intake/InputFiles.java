@@ -58,7 +58,8 @@ public record InputFiles(List<Path> files, List<String> notes) {
     private static List<Path> visibleEntries(Path folder) {
         try (Stream<Path> entries = Files.list(folder)) {
             // Excel keeps a lock file that starts with ~$ beside an open file.
-            return entries.filter(entry -> !name(entry).startsWith(".") && !name(entry).startsWith("~$"))
+            return entries.filter(entry ->
+                            !name(entry).startsWith(".") && !name(entry).startsWith("~$"))
                     .sorted(Comparator.comparing(InputFiles::withPaddedNumbers)
                             .thenComparing(Comparator.naturalOrder()))
                     .toList();

@@ -72,7 +72,9 @@ public final class Intake {
                 return check(source.in(Encodings.westernOrRefuse(source, invalid.line)), hash);
             }
             throw Encodings.unclear(
-                    source, invalid.line, "This line is not " + source.encoding().name() + " text.");
+                    source,
+                    invalid.line,
+                    "This line is not " + source.encoding().name() + " text.");
         }
     }
 

@@ -86,7 +86,8 @@ final class Row {
     }
 
     boolean isEmpty(int cell) {
-        return starts[cell] == ends[cell] || (bytes[starts[cell]] <= ' ' && text(cell).isEmpty());
+        return starts[cell] == ends[cell]
+                || (bytes[starts[cell]] <= ' ' && text(cell).isEmpty());
     }
 
     /** The first cell from this one on that has text, or the row's size. */

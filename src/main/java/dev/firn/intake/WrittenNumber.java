@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 record WrittenNumber(
         @Nullable BigDecimal withPoint, @Nullable BigDecimal withComma, String currency) {
     private static final int LONGEST = 100;
-    private static final String CURRENCY = "(?:[A-Z]{0,2}\\p{Sc}|[A-Z]{3}|kr\\.?|Fr\\.|z\u0142|K\u010d|Ft|\u5186|\u5143)";
+    private static final String CURRENCY =
+            "(?:[A-Z]{0,2}\\p{Sc}|[A-Z]{3}|kr\\.?|Fr\\.|z\u0142|K\u010d|Ft|\u5186|\u5143)";
     private static final Pattern PARTS = Pattern.compile("([-+(]?) ?(" + CURRENCY + "?) ?([-+(]?) ?"
             + "([.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)([eE][-+]?[0-9]{1,2})?"
             + " ?([-)]?) ?(" + CURRENCY + "?) ?([-)]?)");
@@ -32,15 +33,16 @@ record WrittenNumber(
         };
         String currency = parts.group(2) + parts.group(7);
         boolean twoCurrencies = !parts.group(2).isEmpty() && !parts.group(7).isEmpty();
-        if (sign == null || twoCurrencies || isUnknownCode(currency) || (kind != Feed.Kind.MONEY && !currency.isEmpty())) {
+        if (sign == null
+                || twoCurrencies
+                || isUnknownCode(currency)
+                || (kind != Feed.Kind.MONEY && !currency.isEmpty())) {
             return null;
         }
         String exponent = parts.group(5) == null ? "" : parts.group(5);
         BigDecimal withPoint = value(sign, parts.group(4), '.', exponent);
         BigDecimal withComma = value(sign, parts.group(4), ',', exponent);
-        return withPoint == null && withComma == null
-                ? null
-                : new WrittenNumber(withPoint, withComma, currency);
+        return withPoint == null && withComma == null ? null : new WrittenNumber(withPoint, withComma, currency);
     }
 
     private static boolean isUnknownCode(String currency) {

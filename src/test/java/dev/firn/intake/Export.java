@@ -49,8 +49,10 @@ final class Export {
         encoding = pick("UTF-8", "UTF-16LE", "UTF-16BE", "windows-1252");
         DecimalMark mark = pick(DecimalMark.POINT, DecimalMark.COMMA);
         money = moneyFormat(mark);
-        String date = pick("uuuu-MM-dd", "dd/MM/uuuu", "M/d/uuuu", "d.M.uuuu", "M/d/uu", "d MMM uuuu", "MMMM d, uuuu", "uuuuMMdd");
-        String clock = pick(" HH:mm:ss", "'T'HH:mm:ss.SSSXXX", " HH:mm:ss Z", date.equals("uuuuMMdd") ? "HHmmss" : " h:mm:ss a");
+        String date = pick(
+                "uuuu-MM-dd", "dd/MM/uuuu", "M/d/uuuu", "d.M.uuuu", "M/d/uu", "d MMM uuuu", "MMMM d, uuuu", "uuuuMMdd");
+        String clock = pick(
+                " HH:mm:ss", "'T'HH:mm:ss.SSSXXX", " HH:mm:ss Z", date.equals("uuuuMMdd") ? "HHmmss" : " h:mm:ss a");
         ZoneId zone = ZoneId.of(pick("UTC", "UTC", "Asia/Kolkata", "America/Lima"));
         times = DateTimeFormatter.ofPattern(date + clock, Locale.US).withZone(zone);
         declared = ReadOptions.DETECT
@@ -72,7 +74,8 @@ final class Export {
         symbols.setDecimalSeparator(mark == DecimalMark.POINT ? '.' : ',');
         symbols.setGroupingSeparator(pick(mark == DecimalMark.POINT ? ',' : '.', ' ', '\u00a0', '\''));
         return new DecimalFormat(
-                pick("0.00", "#,##0.##", "$#,##0.00;($#,##0.00)", "#,##0.00 €", "0.00;0.00-", "0.#########E0"), symbols);
+                pick("0.00", "#,##0.##", "$#,##0.00;($#,##0.00)", "#,##0.00 €", "0.00;0.00-", "0.#########E0"),
+                symbols);
     }
 
     private void writeOrder() {
@@ -80,7 +83,8 @@ final class Export {
         LocalDateTime time = LocalDateTime.of(2020, 1, 1, 0, 0).plusSeconds(random.nextInt(200_000_000));
         BigDecimal amount = BigDecimal.valueOf(random.nextInt(200_000_000) - 20_000_000, 2)
                 .setScale(random.nextBoolean() ? 2 : 0, RoundingMode.DOWN);
-        String sku = pick("mug", "", "crème", "a,b;c|d\te", "5\" nail", "\"quoted\"", "two\nlines", "end\\", "#1", "=A1");
+        String sku =
+                pick("mug", "", "crème", "a,b;c|d\te", "5\" nail", "\"quoted\"", "two\nlines", "end\\", "#1", "=A1");
         text.append(pick("", "", "", "", lineEnds.get(0), separator.repeat(4) + lineEnds.get(0)));
         lines.add(text.toString().lines().count() + 1);
         rows.add(String.join(
@@ -104,9 +108,12 @@ final class Export {
     }
 
     private String field(String value) {
-        boolean quoted = value.contains(separator) || value.contains("\"") || value.contains("\n") || random.nextInt(5) == 0;
+        boolean quoted =
+                value.contains(separator) || value.contains("\"") || value.contains("\n") || random.nextInt(5) == 0;
         String padding = pick("", "", "", " ");
-        return padding + (quoted ? '"' + value.replace("\"", "\"\"").replace("\n", lineEnds.get(0)) + '"' : value) + padding;
+        return padding
+                + (quoted ? '"' + value.replace("\"", "\"\"").replace("\n", lineEnds.get(0)) + '"' : value)
+                + padding;
     }
 
     /** A tidy export always takes the first choice, so that clean files are among those tried. */

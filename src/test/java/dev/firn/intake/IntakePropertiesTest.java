@@ -15,8 +15,28 @@ import org.junit.jupiter.api.io.TempDir;
 class IntakePropertiesTest {
     private static final int SEEDS = Integer.getInteger("firn.test.seeds", 300);
     private static final List<String> SPLINTERS = List.of(
-            "\"", "\"\"", ",", ";", "\t", "\r", "\n", "\0", " ", "-", ".", "(", "e9", "T", ":", "99999999999", "\u00ff",
-            "\u00c3", "\u00ef\u00bb\u00bf", "Total", "sep=", "NULL");
+            "\"",
+            "\"\"",
+            ",",
+            ";",
+            "\t",
+            "\r",
+            "\n",
+            "\0",
+            " ",
+            "-",
+            ".",
+            "(",
+            "e9",
+            "T",
+            ":",
+            "99999999999",
+            "\u00ff",
+            "\u00c3",
+            "\u00ef\u00bb\u00bf",
+            "Total",
+            "sep=",
+            "NULL");
 
     @TempDir
     Path folder;
@@ -58,7 +78,8 @@ class IntakePropertiesTest {
             try {
                 Reading reading = Reading.of(folder, damage(content, random), export.declared);
 
-                assertThat(reading.rows()).as("seed %d", seed).hasSize((int) reading.upload().rows());
+                assertThat(reading.rows()).as("seed %d", seed).hasSize((int)
+                        reading.upload().rows());
                 assertThat(reading.lines()).as("seed %d", seed).isSorted().doesNotHaveDuplicates();
             } catch (RefusedFileException refusal) {
                 refused++;

@@ -99,7 +99,8 @@ class LayoutsTest {
         Charset cyrillic = Charset.forName("windows-1251");
         byte[] content = (HEADER + "1,2026-03-01,5,кружка\n").getBytes(cyrillic);
 
-        assertThat(Reading.of(folder, content, ReadOptions.DETECT.withEncoding(cyrillic)).rows())
+        assertThat(Reading.of(folder, content, ReadOptions.DETECT.withEncoding(cyrillic))
+                        .rows())
                 .containsExactly("1|2026-03-01|5|кружка");
     }
 
@@ -187,7 +188,8 @@ class LayoutsTest {
 
     @Test
     void aFolderGivesItsTablesInNumberOrderAndNamesTheRest() throws IOException {
-        for (String name : List.of("part10.csv", "part2.CSV", "part9.tsv.gz", "notes.pdf", ".DS_Store", "~$part2.csv")) {
+        for (String name :
+                List.of("part10.csv", "part2.CSV", "part9.tsv.gz", "notes.pdf", ".DS_Store", "~$part2.csv")) {
             Files.createFile(folder.resolve(name));
         }
 

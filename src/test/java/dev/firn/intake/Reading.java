@@ -94,7 +94,8 @@ record Reading(Upload upload, String fingerprint, List<String> rows, List<Long> 
     private void add(Feed feed, CsvRecord record) {
         List<String> values = feed.columns().stream()
                 .filter(column -> upload.positions().containsKey(column.name()))
-                .map(column -> value(column.kind(), record.getField(upload.positions().get(column.name()) - 1)))
+                .map(column ->
+                        value(column.kind(), record.getField(upload.positions().get(column.name()) - 1)))
                 .toList();
         String fault = upload.converted() ? record.getField(upload.faultPosition() - 1) : "";
         rows.add(String.join("|", values) + (fault.isEmpty() ? "" : " !" + fault));
@@ -111,7 +112,8 @@ record Reading(Upload upload, String fingerprint, List<String> rows, List<Long> 
                 text.matches(kind == Kind.WHOLE ? "[-+]?[0-9]+([.]0+)?" : "[-+]?[0-9]+([.][0-9]+)?")
                         ? new BigDecimal(text).stripTrailingZeros().toPlainString()
                         : "?" + text;
-            case BOOLEAN -> text.matches("(?i)true|yes|1") ? "true" : text.matches("(?i)false|no|0") ? "false" : "?" + text;
+            case BOOLEAN ->
+                text.matches("(?i)true|yes|1") ? "true" : text.matches("(?i)false|no|0") ? "false" : "?" + text;
             case TIMESTAMP -> time(text);
         };
     }

@@ -40,30 +40,115 @@ class RefusalsTest {
                 text("xlsx", "PK\3\4\24\0[Content_Types].xml", ": error [workbook]", "Save As > CSV UTF-8"),
                 bytes("xls", "\u00d0\u00cf\u0011\u00e0".getBytes(ISO_8859_1), ": error [workbook]", "Save As"),
                 bytes("gzip cut in its data", Arrays.copyOf(packed, 30), ": error [damaged-gzip]", "truncated"),
-                bytes("gzip cut in its trailer", Arrays.copyOf(packed, packed.length - 1), ": error [damaged-gzip]", "truncated"),
-                text("quote open at the end", GOOD + "2,2026-03-01,5,\"mug\n3,2026-03-01,5,x\n", ":3: error [unclosed-quote]", "close"),
-                text("quote closed by a later one", GOOD + "2,2026-03-01,5,\"mug\n3,2026-03-01,5,\"x\"\n", ":3: error [unclosed-quote]", "close"),
-                text("one column twice", "order_id,Order ID,ordered_at,amount\n", ":1: error [duplicate-header]", "both order_id"),
-                text("one ignored name twice", "order_id,ordered_at,amount,note,note\n", ":1: error [duplicate-header]", "4 and 5"),
-                text("no amount", "order_id,ordered_at,quantity\n", ":1: error [missing-column]", "amount (or quantity and unit_price)"),
-                text("a misspelt header", "order_id,ordered_at,amout\n", ":1: error [missing-column]", "--map 'amout=amount'"),
+                bytes(
+                        "gzip cut in its trailer",
+                        Arrays.copyOf(packed, packed.length - 1),
+                        ": error [damaged-gzip]",
+                        "truncated"),
+                text(
+                        "quote open at the end",
+                        GOOD + "2,2026-03-01,5,\"mug\n3,2026-03-01,5,x\n",
+                        ":3: error [unclosed-quote]",
+                        "close"),
+                text(
+                        "quote closed by a later one",
+                        GOOD + "2,2026-03-01,5,\"mug\n3,2026-03-01,5,\"x\"\n",
+                        ":3: error [unclosed-quote]",
+                        "close"),
+                text(
+                        "one column twice",
+                        "order_id,Order ID,ordered_at,amount\n",
+                        ":1: error [duplicate-header]",
+                        "both order_id"),
+                text(
+                        "one ignored name twice",
+                        "order_id,ordered_at,amount,note,note\n",
+                        ":1: error [duplicate-header]",
+                        "4 and 5"),
+                text(
+                        "no amount",
+                        "order_id,ordered_at,quantity\n",
+                        ":1: error [missing-column]",
+                        "amount (or quantity and unit_price)"),
+                text(
+                        "a misspelt header",
+                        "order_id,ordered_at,amout\n",
+                        ":1: error [missing-column]",
+                        "--map 'amout=amount'"),
                 text("no header", "1,2026-03-01,5,5\n", ":1: error [missing-column]", "The header has '1', "),
-                text("not all deletions", "order_id,is_deleted\n1,yes\n2,no\n", ":1: error [missing-column]", "ordered_at"),
+                text(
+                        "not all deletions",
+                        "order_id,is_deleted\n1,yes\n2,no\n",
+                        ":1: error [missing-column]",
+                        "ordered_at"),
                 text("serial dates", HEADER + "1,46082,5,x\n2,46083.5,5,x\n", ":2: error [serial-dates]", "'46082'"),
-                text("two signs", HEADER + "1,2026-03-01,$5,x\n2,2026-03-01,5 €,x\n", ":3: error [mixed-currencies]", "'$5' on line 2"),
-                text("two currencies in a column", "order_id,ordered_at,amount,Currency\n1,2026-03-01,$5,USD\n2,2026-03-01,$5,CAD\n", ":3: error [mixed-currencies]", "'CAD'"),
-                text("dates that fit both orders", GOOD + "2,05/02/2026,5,x\n", ":3: error [unclear-dates]", "--date-order dmy"),
-                text("dotted dates that fit both", GOOD + "2,05.02.2026,5,x\n", ":3: error [unclear-dates]", "--date-order dmy"),
-                text("dates in both orders", HEADER + "1,13/02/2026,5,x\n2,02/13/2026,5,x\n", ":3: error [unclear-dates]", "mixed"),
+                text(
+                        "two signs",
+                        HEADER + "1,2026-03-01,$5,x\n2,2026-03-01,5 €,x\n",
+                        ":3: error [mixed-currencies]",
+                        "'$5' on line 2"),
+                text(
+                        "two currencies in a column",
+                        "order_id,ordered_at,amount,Currency\n1,2026-03-01,$5,USD\n2,2026-03-01,$5,CAD\n",
+                        ":3: error [mixed-currencies]",
+                        "'CAD'"),
+                text(
+                        "dates that fit both orders",
+                        GOOD + "2,05/02/2026,5,x\n",
+                        ":3: error [unclear-dates]",
+                        "--date-order dmy"),
+                text(
+                        "dotted dates that fit both",
+                        GOOD + "2,05.02.2026,5,x\n",
+                        ":3: error [unclear-dates]",
+                        "--date-order dmy"),
+                text(
+                        "dates in both orders",
+                        HEADER + "1,13/02/2026,5,x\n2,02/13/2026,5,x\n",
+                        ":3: error [unclear-dates]",
+                        "mixed"),
                 text("a year at either end", GOOD + "2,26/01/15,5,x\n", ":3: error [unclear-dates]", "two-digit year"),
-                text("numbers that fit both marks", GOOD + "2,2026-03-01,1.234,x\n", ":3: error [unclear-numbers]", "--decimal comma"),
-                text("a stray mark that leaves a number in doubt", HEADER + "1,2026-03-01,2.50,x\n".repeat(9) + "2,2026-03-01,\"2,5\",x\n3,2026-03-01,1.234,x\n", ":11: error [unclear-numbers]", "mixed"),
-                bytes("two encodings", (GOOD + "2,2026-03-01,5,\u00c3\u00a9\n3,2026-03-01,5,\u00e9\n").getBytes(ISO_8859_1), ":4: error [unclear-encoding]", "line 3"),
-                bytes("another script's code page", (GOOD + "2,2026-03-01,5,кружка\n").getBytes(Charset.forName("windows-1251")), ":3: error [unclear-encoding]", "--encoding"),
-                bytes("UTF-16 cut in a character", Arrays.copyOf(("\ufeff" + GOOD).getBytes(UTF_16LE), 2 * GOOD.length() - 1), ":2: error [unclear-encoding]", "UTF-16LE"),
-                text("a huge field", GOOD + "2,2026-03-01,5," + "x".repeat(Limits.ROW_BYTES), ":3: error [beyond-limit]", "1 MiB"),
-                text("too many columns", GOOD + ",".repeat(Limits.COLUMNS), ":3: error [beyond-limit]", "2,000 columns"),
-                bytes("gzip that unpacks without end", Reading.gzip((HEADER + ("1,2026-03-01,5," + "x".repeat(9000) + "\n").repeat(4000)).getBytes(UTF_8)), ": error [beyond-limit]", "200 times"));
+                text(
+                        "numbers that fit both marks",
+                        GOOD + "2,2026-03-01,1.234,x\n",
+                        ":3: error [unclear-numbers]",
+                        "--decimal comma"),
+                text(
+                        "a stray mark that leaves a number in doubt",
+                        HEADER + "1,2026-03-01,2.50,x\n".repeat(9) + "2,2026-03-01,\"2,5\",x\n3,2026-03-01,1.234,x\n",
+                        ":11: error [unclear-numbers]",
+                        "mixed"),
+                bytes(
+                        "two encodings",
+                        (GOOD + "2,2026-03-01,5,\u00c3\u00a9\n3,2026-03-01,5,\u00e9\n").getBytes(ISO_8859_1),
+                        ":4: error [unclear-encoding]",
+                        "line 3"),
+                bytes(
+                        "another script's code page",
+                        (GOOD + "2,2026-03-01,5,кружка\n").getBytes(Charset.forName("windows-1251")),
+                        ":3: error [unclear-encoding]",
+                        "--encoding"),
+                bytes(
+                        "UTF-16 cut in a character",
+                        Arrays.copyOf(("\ufeff" + GOOD).getBytes(UTF_16LE), 2 * GOOD.length() - 1),
+                        ":2: error [unclear-encoding]",
+                        "UTF-16LE"),
+                text(
+                        "a huge field",
+                        GOOD + "2,2026-03-01,5," + "x".repeat(Limits.ROW_BYTES),
+                        ":3: error [beyond-limit]",
+                        "1 MiB"),
+                text(
+                        "too many columns",
+                        GOOD + ",".repeat(Limits.COLUMNS),
+                        ":3: error [beyond-limit]",
+                        "2,000 columns"),
+                bytes(
+                        "gzip that unpacks without end",
+                        Reading.gzip(
+                                (HEADER + ("1,2026-03-01,5," + "x".repeat(9000) + "\n").repeat(4000)).getBytes(UTF_8)),
+                        ": error [beyond-limit]",
+                        "200 times"));
     }
 
     private static Arguments text(String name, String text, String place, String detail) {

@@ -206,7 +206,10 @@ class ValuesTest {
                         dayFirst.withZone(ZoneId.of("Asia/Tokyo"))))
                 .map(options -> Reading.of(folder, text, options).fingerprint())
                 .doesNotContain(fingerprint);
-        assertThat(Reading.of(folder, text, dayFirst.withDecimal(DecimalMark.COMMA).withZone(ZoneId.of("UTC")))
+        assertThat(Reading.of(
+                                folder,
+                                text,
+                                dayFirst.withDecimal(DecimalMark.COMMA).withZone(ZoneId.of("UTC")))
                         .fingerprint())
                 .isEqualTo(fingerprint);
     }

@@ -23,10 +23,12 @@ record Destination(Feed feed, Name rawTable, String stagePath, String originalsP
                 from ops.feeds as feeds
                 inner join ops.feed_columns as feed_columns on feed_columns.feed = feeds.feed
                 order by feeds.feed, feed_columns.column_position""");
-        List<Row> rows =
-                all.stream().filter(row -> row.text("feed").equalsIgnoreCase(feed)).toList();
+        List<Row> rows = all.stream()
+                .filter(row -> row.text("feed").equalsIgnoreCase(feed))
+                .toList();
         if (rows.isEmpty()) {
-            List<String> known = all.stream().map(row -> row.text("feed")).distinct().toList();
+            List<String> known =
+                    all.stream().map(row -> row.text("feed")).distinct().toList();
             throw new RefusedFileException(
                     "--feed " + feed,
                     "unknown-feed",

@@ -5,6 +5,7 @@ public final class LoadFailedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     LoadFailedException(String cause) {
-        super("error [load-failed]: " + cause.strip() + "\n  No row of this load was kept.\n  Next: load the files again.");
+        super("error [load-failed]: " + cause.strip()
+                + "\n  No row of this load was kept.\n  Next: load the files again.");
     }
 }

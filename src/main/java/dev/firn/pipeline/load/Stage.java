@@ -59,7 +59,8 @@ final class Stage {
     /** Copies the files, with one statement for all that have their columns in the same places. */
     void copy(List<StagedFile> files) {
         Map<String, List<StagedFile>> alike = files.stream()
-                .collect(Collectors.groupingBy(file -> copyInto(file.upload()), LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        file -> copyInto(file.upload()), LinkedHashMap::new, Collectors.toList()));
         alike.forEach((start, group) -> Batches.of(group).forEach(batch -> copy(start, batch)));
     }
 

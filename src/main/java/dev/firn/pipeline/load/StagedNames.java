@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
  * times tie, and they are new, because PUT and COPY both pass over a name that they have seen.
  */
 final class StagedNames {
-    private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Pattern STAMPED = Pattern.compile("(?:^|/)([0-9]{8}T[0-9]{9})_[^/]*$");
     private static final int LONGEST_STEM = 100;
 
