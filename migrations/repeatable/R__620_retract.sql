@@ -48,3 +48,18 @@ exception
         raise;
 end;
 $$;
+
+-- Takes back a file that COPY or the pipe could not load, so that firn status stops reporting it.
+-- It has no rows in Bronze, so nothing else changes.
+create or replace procedure ops.retract_unloaded(feed_name varchar, file_path varchar)
+copy grants
+returns varchar
+language sql
+execute as owner
+as $$
+begin
+    insert into ops.retractions (feed, source_file, arrived_at, retracted_at, retracted_by)
+    select :feed_name, :file_path, sysdate(), sysdate(), current_user();
+    return 'Retracted';
+end;
+$$;

@@ -49,4 +49,5 @@ grant select, monitor, operate on future dynamic tables in schema gold to role $
 grant update on table ops.deploy_lock to role ${operator_role};
 grant usage on procedure ops.reprocess(boolean) to role ${operator_role};
 grant usage on procedure ops.retract(varchar, boolean) to role ${operator_role};
+grant usage on procedure ops.retract_unloaded(varchar, varchar) to role ${operator_role};
 grant usage on procedure ops.renew_stream(varchar) to role ${operator_role};

@@ -1,0 +1,117 @@
+package dev.firn.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.firn.pipeline.ArrivedFile.State;
+import dev.firn.pipeline.Correction.TableChange;
+import dev.firn.project.Environment;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Streams;
+import dev.firn.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts Silver right. The work is done by procedures in the migrations, each in one transaction. */
+public final class Corrections {
+    private final Warehouse warehouse;
+    private final List<String> schemas;
+
+    /** A file that the user may mean. */
+    private record Candidate(Feed feed, String path, boolean isLoaded, boolean isRetracted) {}
+
+    public Corrections(Warehouse warehouse, Environment environment) {
+        this.warehouse = warehouse;
+        this.schemas = environment.deploySettings().schemas();
+    }
+
+    /** Replaces stale streams, then brings Silver in line with all of Bronze under today's rules. */
+    public Correction reprocess(boolean dryRun) {
+        Feed.requireDeployed(warehouse);
+        List<String> notes = new ArrayList<>();
+        for (Streams.Stream stream : Streams.list(warehouse, schemas)) {
+            if (!FeedFiles.isReadable(stream)) {
+                notes.add(renew(stream.name().display(), dryRun));
+            }
+        }
+        return new Correction(changes(warehouse.query("call ops.reprocess(" + dryRun + ")")), List.copyOf(notes));
+    }
+
+    /**
+     * Takes a file back.
+     *
+     * @param file its path in the stage, or its original name if only one standing file has that name
+     */
+    public Correction retract(String file, boolean dryRun) {
+        List<Candidate> candidates = candidates(file);
+        List<Candidate> standing = candidates.stream()
+                .filter(candidate -> !candidate.isRetracted())
+                .toList();
+        if (candidates.isEmpty()) {
+            throw PipelineException.badRequest(
+                    "no loaded file is called %s.\n`firn status` lists the recent ones, and ops.arrived_files all."
+                            .formatted(file));
+        }
+        if (standing.isEmpty()) {
+            return new Correction(List.of(), List.of(candidates.get(0).path() + " was already retracted."));
+        }
+        if (standing.size() > 1) {
+            throw PipelineException.badRequest("%d files are called %s. Name one of them, listed newest first:\n%s"
+                    .formatted(
+                            standing.size(),
+                            file,
+                            standing.stream().map(each -> "  " + each.path()).collect(joining("\n"))));
+        }
+        return retract(standing.get(0), dryRun);
+    }
+
+    private Correction retract(Candidate file, boolean dryRun) {
+        String done = (dryRun ? "Would retract " : "Retracted ") + file.path();
+        if (file.isLoaded()) {
+            List<Row> counts = warehouse.query("call ops.retract(?, " + dryRun + ")", file.path());
+            return new Correction(changes(counts), List.of(done + "."));
+        }
+        if (!dryRun) {
+            warehouse.run("call ops.retract_unloaded(?, ?)", file.feed().name(), file.path());
+        }
+        return new Correction(List.of(), List.of(done + ", which had failed to load."));
+    }
+
+    private String renew(String stream, boolean dryRun) {
+        if (dryRun) {
+            return stream + " is stale, and would be replaced.";
+        }
+        Row answer = warehouse.queryOne("call ops.renew_stream(?)", stream);
+        return answer.isTrue(answer.columns().get(0))
+                ? stream + " was stale, and has been replaced."
+                : stream + " is stale, but ops.renew_stream does not know it. Replace it in a migration.";
+    }
+
+    /** A path in the stage names one file, whatever other files have the same name. */
+    private List<Candidate> candidates(String file) {
+        String name = file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1);
+        List<Streams.Stream> streams = Streams.list(warehouse, schemas);
+        List<Candidate> candidates = new ArrayList<>();
+        for (Feed feed : Feed.all(warehouse)) {
+            FeedFiles files = new FeedFiles(warehouse, feed, streams);
+            files.called(file, name)
+                    .forEach(found ->
+                            candidates.add(new Candidate(feed, found.path(), true, found.state() == State.RETRACTED)));
+            files.failed().stream()
+                    .filter(failed -> ("/" + failed.path()).endsWith("/" + name))
+                    .forEach(failed -> candidates.add(new Candidate(feed, failed.path(), false, false)));
+        }
+        boolean isPath =
+                candidates.stream().anyMatch(candidate -> candidate.path().equals(file));
+        return candidates.stream()
+                .filter(candidate -> !isPath || candidate.path().equals(file))
+                .distinct()
+                .toList();
+    }
+
+    private static List<TableChange> changes(List<Row> counts) {
+        return counts.stream()
+                .map(row -> new TableChange(
+                        row.text("table_name"), row.number("added"), row.number("changed"), row.number("removed")))
+                .toList();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.firn.pipeline;
+
+import dev.firn.sql.Name;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A source of files, as the view {@code ops.feeds} describes it.
+ *
+ * @param maxSilence how long it may go without a file; empty for no limit
+ */
+public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable, Optional<Duration> maxSilence) {
+    /** Every feed, in name order. */
+    public static List<Feed> all(Warehouse warehouse) {
+        try {
+            return warehouse.query("""
+                            select feed, raw_table, raw_stream, rejects_table, max_silence_hours
+                            from ops.feeds order by feed\
+                            """).stream()
+                    .map(row -> new Feed(
+                            row.text("feed"),
+                            Name.parse(row.text("raw_table")),
+                            Name.parse(row.text("raw_stream")),
+                            Name.parse(row.text("rejects_table")),
+                            Optional.of(Duration.ofHours(row.number("max_silence_hours")))
+                                    .filter(limit -> !limit.isZero())))
+                    .toList();
+        } catch (WarehouseException e) {
+            throw e.isMissingObject() ? PipelineException.notDeployed("view ops.feeds") : e;
+        }
+    }
+
+    /** Fails with advice where a bare "does not exist" would otherwise be the answer. */
+    static void requireDeployed(Warehouse warehouse) {
+        if (all(warehouse).isEmpty()) {
+            throw PipelineException.notDeployed("feeds");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.firn.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.firn.pipeline.RunReport.Outcome;
+import dev.firn.pipeline.RunReport.Step;
+import dev.firn.project.DeploySettings;
+import dev.firn.project.Environment;
+import dev.firn.sql.Name;
+import dev.firn.sql.SqlSyntaxException;
+import dev.firn.warehouse.DynamicTables;
+import dev.firn.warehouse.Tasks;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Does now what the schedules and target lags would do later. */
+public final class Runner {
+    /** Snowflake times a graph out after an hour, and one run may be ahead of ours. */
+    private static final Duration WAIT_LIMIT = Duration.ofMinutes(125);
+
+    private final Warehouse warehouse;
+    private final DeploySettings settings;
+
+    public Runner(Warehouse warehouse, Environment environment) {
+        this.warehouse = warehouse;
+        this.settings = environment.deploySettings();
+    }
+
+    /**
+     * Runs task graphs, ingestion first, then refreshes the dynamic tables. A suspended root runs too, and stays
+     * suspended. A failure in one graph does not hold up the rest.
+     *
+     * @param roots with or without their schema; empty for all
+     * @param progress told of each step when it is known
+     */
+    public RunReport run(List<String> roots, Consumer<Step> progress) {
+        List<Step> steps = new ArrayList<>();
+        Consumer<Step> record = progress.andThen(steps::add);
+        for (Graph graph : graphs(roots)) {
+            GraphRun.start(warehouse, graph).await(settings.poll(), WAIT_LIMIT).forEach(record);
+        }
+        refreshTables(record);
+        return new RunReport(List.copyOf(steps));
+    }
+
+    void refreshTables(Consumer<Step> progress) {
+        DynamicTables.list(warehouse, settings.schemas()).forEach(table -> progress.accept(refresh(table.name())));
+    }
+
+    private Step refresh(Name table) {
+        try {
+            warehouse.execute("alter dynamic table " + table.sql() + " refresh");
+            return new Step(table, Outcome.SUCCEEDED, "refreshed");
+        } catch (WarehouseException e) {
+            if (e.isConnectionFailure()) {
+                throw e;
+            }
+            return new Step(table, Outcome.FAILED, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private List<Graph> graphs(List<String> roots) {
+        List<Graph> all = Graph.of(Tasks.list(warehouse, settings.schemas()));
+        if (all.isEmpty()) {
+            throw PipelineException.notDeployed("tasks");
+        }
+        for (String root : roots) {
+            if (all.stream().noneMatch(graph -> isNamed(graph, root))) {
+                throw PipelineException.badRequest("no root task is called %s.\nChoose from: %s."
+                        .formatted(
+                                root,
+                                all.stream()
+                                        .map(graph -> graph.root().name().display())
+                                        .collect(joining(", "))));
+            }
+        }
+        return all.stream()
+                .filter(graph -> roots.isEmpty() || roots.stream().anyMatch(root -> isNamed(graph, root)))
+                .toList();
+    }
+
+    private static boolean isNamed(Graph graph, String text) {
+        try {
+            Name name = Name.parse(text);
+            return graph.root().name().tail(name.size()).equals(name);
+        } catch (SqlSyntaxException notAName) {
+            return false;
+        }
+    }
+}

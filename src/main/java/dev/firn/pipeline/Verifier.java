@@ -1,0 +1,127 @@
+package dev.firn.pipeline;
+
+import dev.firn.pipeline.Verification.CheckResult;
+import dev.firn.project.Environment;
+import dev.firn.sql.Name;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Rows;
+import dev.firn.warehouse.Streams;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs every view named {@code ops.check_*}, and looks for files that a stream has lost, which no view can see. */
+public final class Verifier {
+    /** The name of the one check that is not a view. */
+    public static final String LOST_FILES = "lost files";
+
+    private static final int SAMPLE_ROWS = 10;
+    private static final int ATTEMPTS = 3;
+
+    private final Warehouse warehouse;
+    private final Environment environment;
+
+    private record Check(Name view, String remedy) {}
+
+    public Verifier(Warehouse warehouse, Environment environment) {
+        this.warehouse = warehouse;
+        this.environment = environment;
+    }
+
+    /**
+     * Refreshes the dynamic tables first, so that their lag is no mismatch. If Silver moves meanwhile they lag again,
+     * so the checks that failed then get another try.
+     */
+    public Verification verify() {
+        List<Check> checks = checks();
+        Map<Check, CheckResult> passed = new HashMap<>();
+        List<CheckResult> results = new ArrayList<>();
+        for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+            long revision = silverRevision();
+            results.clear();
+            results.addAll(failedRefreshes());
+            for (Check check : checks) {
+                CheckResult result = passed.containsKey(check) ? passed.get(check) : run(check);
+                results.add(result);
+                if (result.passed()) {
+                    passed.put(check, result);
+                }
+            }
+            if (passed.size() == checks.size() || silverRevision() == revision) {
+                break;
+            }
+        }
+        results.add(lostFiles());
+        return new Verification(List.copyOf(results));
+    }
+
+    private List<Check> checks() {
+        List<Check> checks = warehouse.query("""
+                        select table_name, comment from information_schema.views
+                        where table_schema = 'OPS' and startswith(table_name, 'CHECK_')
+                        order by table_name\
+                        """).stream()
+                .map(row -> new Check(
+                        Name.of("OPS", row.text("table_name")),
+                        row.optionalText("comment").orElse("The view has rows, and should have none.")))
+                .toList();
+        if (checks.isEmpty()) {
+            throw PipelineException.notDeployed("views named ops.check_*");
+        }
+        return checks;
+    }
+
+    private long silverRevision() {
+        return warehouse.queryOne("select revision from ops.silver_state").number("revision");
+    }
+
+    private List<CheckResult> failedRefreshes() {
+        List<CheckResult> failures = new ArrayList<>();
+        new Runner(warehouse, environment).refreshTables(step -> {
+            if (step.failed()) {
+                failures.add(CheckResult.broken(step.name().display(), "It cannot be refreshed: " + step.detail()));
+            }
+        });
+        return failures;
+    }
+
+    private CheckResult run(Check check) {
+        String name = check.view().display();
+        Rows found;
+        try {
+            found = warehouse.run("select *, count(*) over () as offence_count from %s order by 1 limit %d"
+                    .formatted(check.view().sql(), SAMPLE_ROWS));
+        } catch (WarehouseException e) {
+            if (e.isConnectionFailure()) {
+                throw e;
+            }
+            return CheckResult.broken(name, "It cannot be run: " + e.getMessage());
+        }
+        long offences = found.rows().isEmpty() ? 0 : found.rows().get(0).number("offence_count");
+        List<String> columns = found.columns().subList(0, found.columns().size() - 1);
+        List<Row> sample = found.rows().stream()
+                .map(row -> new Row(columns, row.values().subList(0, columns.size())))
+                .toList();
+        return CheckResult.of(name, offences, check.remedy(), new Rows(columns, sample));
+    }
+
+    private CheckResult lostFiles() {
+        List<Streams.Stream> streams = Streams.list(warehouse, List.of());
+        List<String> columns = List.of("FEED", "SOURCE_FILE", "ROW_COUNT");
+        List<Row> lost = Feed.all(warehouse).stream()
+                .flatMap(feed -> new FeedFiles(warehouse, feed, streams)
+                        .lost().stream()
+                                .map(file -> new Row(columns, Arrays.asList(feed.name(), file.path(), file.rows()))))
+                .toList();
+        return CheckResult.of(
+                LOST_FILES,
+                lost.size(),
+                "These files are in Bronze, but their stream went stale or was replaced before they were merged."
+                        + " Run firn reprocess.",
+                new Rows(columns, lost.stream().limit(SAMPLE_ROWS).toList()));
+    }
+}

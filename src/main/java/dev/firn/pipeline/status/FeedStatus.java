@@ -1,0 +1,138 @@
+package dev.firn.pipeline.status;
+
+import dev.firn.pipeline.ArrivedFile;
+import dev.firn.pipeline.Durations;
+import dev.firn.pipeline.Feed;
+import dev.firn.pipeline.FeedFiles;
+import dev.firn.pipeline.PipelineException;
+import dev.firn.warehouse.Streams;
+import dev.firn.warehouse.Task;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * One feed.
+ *
+ * @param recentLoads newest first
+ * @param rejects commonest first
+ */
+public record FeedStatus(String name, Optional<Instant> lastArrival, List<Load> recentLoads, List<Rejects> rejects) {
+    private static final int RECENT = 5;
+
+    /**
+     * A file in Bronze.
+     *
+     * @param state {@code waiting}, {@code merged}, {@code retracted} or {@code lost}
+     */
+    public record Load(String file, Optional<String> originalName, Instant arrivedAt, long rows, String state) {
+        static Load of(ArrivedFile file) {
+            String state = file.state().name().toLowerCase(Locale.ROOT);
+            return new Load(file.path(), file.originalName(), file.arrivedAt(), file.rows(), state);
+        }
+    }
+
+    /** How many rows stand rejected for one reason. */
+    public record Rejects(String reason, long rows) {}
+
+    static List<FeedStatus> read(Inspection inspection, List<Task> tasks, List<Streams.Stream> streams) {
+        List<Feed> feeds;
+        try {
+            feeds = Feed.all(inspection.warehouse());
+        } catch (PipelineException notDeployed) {
+            inspection.report(
+                    "no-feeds",
+                    "feeds",
+                    "The view ops.feeds cannot be seen.",
+                    "Run %s, or check the role's grants.".formatted(inspection.command("migrate")));
+            return List.of();
+        }
+        return feeds.stream()
+                .map(feed -> {
+                    inspectWiring(inspection, feed, tasks);
+                    return read(inspection, feed, new FeedFiles(inspection.warehouse(), feed, streams));
+                })
+                .toList();
+    }
+
+    private static FeedStatus read(Inspection inspection, Feed feed, FeedFiles files) {
+        List<Load> loads = files.recent(RECENT).stream().map(Load::of).toList();
+        Optional<Instant> lastArrival = loads.stream().findFirst().map(Load::arrivedAt);
+        inspectSilence(inspection, feed, lastArrival);
+        inspectFiles(inspection, feed, files);
+        List<Rejects> rejects = inspection
+                .warehouse()
+                .query("""
+                        select reason, count(*) as row_count from %s
+                        group by reason order by row_count desc, reason\
+                        """.formatted(feed.rejectsTable().sql()))
+                .stream()
+                .map(row -> new Rejects(row.text("reason"), row.number("row_count")))
+                .toList();
+        return new FeedStatus(feed.name(), lastArrival, loads, rejects);
+    }
+
+    /** A root that tests other streams only is skipped, however much is waiting in this one. */
+    private static void inspectWiring(Inspection inspection, Feed feed, List<Task> tasks) {
+        String stream = feed.rawStream().display();
+        List<String> conditions = tasks.stream()
+                .filter(Task::isRoot)
+                .flatMap(root -> root.condition().stream())
+                .map(condition -> condition.toLowerCase(Locale.ROOT))
+                .toList();
+        if (!conditions.isEmpty() && conditions.stream().noneMatch(condition -> condition.contains(stream))) {
+            inspection.report(
+                    "feed-unwatched",
+                    feed.name(),
+                    "No task's WHEN tests %s, so its files wait until another feed wakes the task.".formatted(stream),
+                    "Add the stream to the root's condition in a migration.");
+        }
+    }
+
+    private static void inspectSilence(Inspection inspection, Feed feed, Optional<Instant> lastArrival) {
+        feed.maxSilence().ifPresent(limit -> {
+            Instant since = lastArrival.orElseGet(() -> createdAt(inspection, feed));
+            if (inspection.since(since).compareTo(limit) > 0) {
+                inspection.report(
+                        "feed-silent",
+                        feed.name(),
+                        "No file has arrived for %s, and this environment allows %s."
+                                .formatted(Durations.describe(inspection.since(since)), Durations.describe(limit)),
+                        "Ask its sender. If the files are in a bucket, check the bucket's notification.");
+            }
+        });
+    }
+
+    private static Instant createdAt(Inspection inspection, Feed feed) {
+        return inspection
+                .warehouse()
+                .queryOne(
+                        "select created from information_schema.tables where table_schema = ? and table_name = ?",
+                        feed.rawTable().parent().last(),
+                        feed.rawTable().last())
+                .instant("created");
+    }
+
+    private static void inspectFiles(Inspection inspection, Feed feed, FeedFiles files) {
+        List<ArrivedFile> lost = files.lost();
+        if (!lost.isEmpty()) {
+            inspection.report(
+                    "files-lost",
+                    feed.name(),
+                    "%s went stale or was replaced before a task had merged %s%s."
+                            .formatted(
+                                    feed.rawStream().display(),
+                                    lost.get(0).path(),
+                                    lost.size() > 1 ? " and " + (lost.size() - 1) + " more" : ""),
+                    "The rows are safe in Bronze. Run %s.".formatted(inspection.command("reprocess")));
+        }
+        files.failed()
+                .forEach(file -> inspection.report(
+                        "load-failed",
+                        file.path(),
+                        "It could not be loaded %s: %s".formatted(inspection.ago(file.failedAt()), file.error()),
+                        "Send a corrected file under a new name, then clear this one with %s."
+                                .formatted(inspection.command("retract FILE"))));
+    }
+}
