@@ -22,7 +22,13 @@ record WrittenNumber(
 
     /** Null for text that is a number under neither mark, and for a currency on anything but money. */
     static @Nullable WrittenNumber parse(String text, Feed.Kind kind) {
-        Matcher parts = PARTS.matcher(text.length() > LONGEST ? "" : Text.narrow(text));
+        if (text.length() > LONGEST) {
+            return null;
+        }
+        if (isBare(text)) {
+            return of("", text, "", "");
+        }
+        Matcher parts = PARTS.matcher(Text.narrow(text));
         if (!parts.matches()) {
             return null;
         }
@@ -39,9 +45,23 @@ record WrittenNumber(
                 || (kind != Feed.Kind.MONEY && !currency.isEmpty())) {
             return null;
         }
-        String exponent = parts.group(5) == null ? "" : parts.group(5);
-        BigDecimal withPoint = value(sign, parts.group(4), '.', exponent);
-        BigDecimal withComma = value(sign, parts.group(4), ',', exponent);
+        return of(sign, parts.group(4), parts.group(5) == null ? "" : parts.group(5), currency);
+    }
+
+    /** Most numbers are only digits and marks, and need no pattern. */
+    private static boolean isBare(String text) {
+        for (int index = 0; index < text.length(); index++) {
+            char character = text.charAt(index);
+            if ((character < '0' || character > '9') && (index == 0 || (character != '.' && character != ','))) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
+    }
+
+    private static @Nullable WrittenNumber of(String sign, String digits, String exponent, String currency) {
+        BigDecimal withPoint = value(sign, digits, '.', exponent);
+        BigDecimal withComma = value(sign, digits, ',', exponent);
         return withPoint == null && withComma == null ? null : new WrittenNumber(withPoint, withComma, currency);
     }
 
