@@ -1,5 +1,6 @@
 package dev.firn.cli;
 
+import dev.firn.deploy.DeployException;
 import dev.firn.project.ProjectException;
 import dev.firn.warehouse.WarehouseException;
 import java.io.IOException;
@@ -32,6 +33,9 @@ final class Failure extends RuntimeException {
         }
         if (problem instanceof ProjectException) {
             return new Failure(Exit.USAGE, problem);
+        }
+        if (problem instanceof DeployException) {
+            return new Failure(Exit.UNFINISHED, problem);
         }
         if (problem instanceof WarehouseException refused) {
             return new Failure(refused.isConnectionFailure() ? Exit.UNFINISHED : Exit.FINDING, problem);

@@ -33,9 +33,11 @@ public final class Environment {
     private final String name;
     private final JsonNode common;
     private final JsonNode own;
+    private final Map<String, String> overrides;
     private final SortedMap<String, String> placeholders = new TreeMap<>();
 
-    Environment(Project project, String name) {
+    Environment(Project project, String name, Map<String, String> overrides) {
+        this.overrides = Map.copyOf(overrides);
         this.project = project;
         this.name = name;
         this.common = read(project.file(Project.COMMON));
@@ -51,7 +53,25 @@ public final class Environment {
         }
         placeholders.putAll(strings(common.path("flyway").path("placeholders")));
         placeholders.putAll(strings(own.path("flyway").path("placeholders")));
+        placeholders.putAll(overrides);
         Placeholders.check(placeholders, fileName() + " or env/common.toml");
+    }
+
+    /** The same environment with one placeholder set, whatever its files say. */
+    public Environment withPlaceholder(String key, String value) {
+        Map<String, String> more = new TreeMap<>(overrides);
+        more.put(key, value);
+        return new Environment(project, name, more);
+    }
+
+    /** The placeholders that {@link #withPlaceholder} has set. */
+    public Map<String, String> overrides() {
+        return overrides;
+    }
+
+    /** The database's name as the file has it. */
+    public String database() {
+        return connection().path("jdbcProperties").path("db").asString("");
     }
 
     public Project project() {
@@ -119,9 +139,7 @@ public final class Environment {
         }
         Map<String, String> values = new TreeMap<>(placeholders);
         values.put("flyway:environment", name);
-        values.put(
-                "flyway:database",
-                connection().path("jdbcProperties").path("db").asString(""));
+        values.put("flyway:database", database());
         return Migrations.read(Flyway.configure()
                 .locations(locations().stream().map(path -> FILESYSTEM + path).toArray(String[]::new))
                 .defaultSchema(historySchema().last())
@@ -141,9 +159,11 @@ public final class Environment {
                 : Optional.empty();
     }
 
-    /** The JDBC URL, with variables filled in. As in Flyway, {@code FLYWAY_URL} replaces the file's. */
+    /** The JDBC URL, with variables filled in. As in Flyway, {@code FLYWAY_URL} replaces an account's. */
     public String url() {
-        return stateFolder().map(folder -> LOCAL_URL + folder).orElseGet(() -> resolve(configuredUrl()));
+        return stateFolder()
+                .map(folder -> LOCAL_URL + folder)
+                .orElseGet(() -> resolve(project.variables().getOrDefault("FLYWAY_URL", configuredUrl())));
     }
 
     public Optional<String> driverClass() {
@@ -163,8 +183,7 @@ public final class Environment {
     }
 
     private String configuredUrl() {
-        return project.variables()
-                .getOrDefault("FLYWAY_URL", connection().path("url").asString());
+        return connection().path("url").asString();
     }
 
     private String resolve(String value) {

@@ -82,7 +82,7 @@ public final class Project {
             throw new ProjectException("unknown environment '%s': there is no env/%s.toml in %s.\nChoose one of: %s."
                     .formatted(name, name, root, String.join(", ", environmentNames())));
         }
-        return new Environment(this, name);
+        return new Environment(this, name, Map.of());
     }
 
     /** A path as messages show it: relative to the project, with forward slashes. */

@@ -37,18 +37,10 @@ public record History(List<Entry> entries) {
 
     /** Empty if nothing has been deployed. */
     public static History read(Warehouse warehouse, Name table) {
-        List<Row> rows;
-        try {
-            rows = warehouse.query("""
-                    select "version", "description", "type", "script", "checksum", "success"
-                    from %s order by "installed_rank"\
-                    """.formatted(table.sql()));
-        } catch (WarehouseException e) {
-            if (!e.isMissingObject()) {
-                throw e;
-            }
-            rows = List.of();
-        }
+        List<Row> rows = warehouse.queryIfExists("""
+                select "version", "description", "type", "script", "checksum", "success"
+                from %s order by "installed_rank"\
+                """.formatted(table.sql()));
         List<Entry> entries = new ArrayList<>();
         for (Row row : rows) {
             Entry entry = new Entry(

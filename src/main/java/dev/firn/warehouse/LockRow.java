@@ -26,19 +26,11 @@ public record LockRow(Optional<Holder> holder, Optional<Instant> unfinishedSince
 
     /** Empty before the first deploy. */
     public static Optional<LockRow> read(Warehouse warehouse, Name schema) {
-        List<Row> rows;
-        try {
-            rows = warehouse.query("""
-                    select token, holder, acquired_at, expires_at, expires_at < sysdate() as is_expired,
-                        unfinished_since, memory
-                    from %s\
-                    """.formatted(table(schema).sql()));
-        } catch (WarehouseException e) {
-            if (!e.isMissingObject()) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        List<Row> rows = warehouse.queryIfExists("""
+                select token, holder, acquired_at, expires_at, expires_at < sysdate() as is_expired,
+                    unfinished_since, memory
+                from %s\
+                """.formatted(table(schema).sql()));
         return rows.stream()
                 .findFirst()
                 .map(row -> new LockRow(

@@ -23,14 +23,8 @@ final class Show {
             rows.addAll(warehouse.query("show " + kind + " in database " + database.sql()));
         }
         for (String schema : schemas) {
-            try {
-                rows.addAll(warehouse.query(
-                        "show " + kind + " in schema " + database.child(schema).sql()));
-            } catch (WarehouseException e) {
-                if (!e.isMissingObject()) {
-                    throw e;
-                }
-            }
+            rows.addAll(warehouse.queryIfExists(
+                    "show " + kind + " in schema " + database.child(schema).sql()));
         }
         rows.sort(Comparator.comparing(Show::name));
         return rows;

@@ -72,6 +72,18 @@ public final class Warehouse implements AutoCloseable {
         return run(sql, binds).rows();
     }
 
+    /** No rows if the query names something that does not exist, as before the first deploy. */
+    public List<Row> queryIfExists(String sql) {
+        try {
+            return query(sql);
+        } catch (WarehouseException e) {
+            if (e.isMissingObject()) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
     /** For a query that always has exactly one row. */
     public Row queryOne(String sql, @Nullable Object... binds) {
         List<Row> rows = query(sql, binds);

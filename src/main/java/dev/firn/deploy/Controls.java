@@ -1,0 +1,158 @@
+package dev.firn.deploy;
+
+import dev.firn.project.Environment;
+import dev.firn.project.ProjectException;
+import dev.firn.sql.Name;
+import dev.firn.warehouse.LockRow;
+import dev.firn.warehouse.Task;
+import dev.firn.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** An operator's handles: pause, resume and unlock. The first two take the deploy lock and a deploy's own steps. */
+public final class Controls {
+    private final Environment environment;
+    private final Warehouse warehouse;
+    private final Target target;
+    private final TaskControl control;
+
+    public Controls(Environment environment, Warehouse warehouse, Consumer<String> progress) {
+        this.environment = environment;
+        this.warehouse = warehouse;
+        this.target = Target.of(environment, progress);
+        this.control = target.tasks(warehouse);
+    }
+
+    /** Suspends the named tasks, or every root, and waits for runs in flight. Deploys leave them suspended. */
+    public void pause(List<Name> named) {
+        locked("pause", (lock, found, tasks) -> {
+            Memory memory = found.beginning(tasks);
+            List<Task> chosen = named.isEmpty() ? wouldRun(tasks, memory) : find(named, tasks);
+            lock.remember(warehouse, found.pausing(chosen));
+            take(tasks, task -> task.started() && !chosen.contains(task));
+            List<Name> running = control.drain((named.isEmpty() ? tasks : chosen)
+                    .stream().filter(Task::isRoot).map(Task::name).toList());
+            if (!running.isEmpty()) {
+                throw new DeployException(
+                        "still-running",
+                        DeployException.list(running) + " is suspended, but its last run has not ended",
+                        "Next: run " + target.command("pause") + " again to go on waiting.");
+            }
+        });
+    }
+
+    /** Starts the named tasks; or else the roots that {@link #pause} stopped; or else, if there are none, every root. */
+    public void resume(List<Name> named) {
+        locked("resume", (lock, memory, tasks) -> {
+            if (memory.before().isPresent()) {
+                throw new DeployException(
+                        "deploy-unfinished",
+                        "a deploy to " + target.environment() + " has not finished",
+                        "The tasks would run against a half-changed schema, so none was started.",
+                        "Next: run %s if a migration failed, then %s, which starts them."
+                                .formatted(target.command("repair"), target.command("migrate")));
+            }
+            List<Task> chosen = named.isEmpty() ? toResume(tasks, memory) : find(named, tasks);
+            List<Name> held = chosen.stream()
+                    .filter(task -> task.isRoot() && environment.keepsRootsSuspended())
+                    .map(Task::name)
+                    .toList();
+            take(tasks, task -> task.started() || (chosen.contains(task) && !held.contains(task.name())));
+            lock.remember(
+                    warehouse, memory.resuming(chosen.stream().map(Task::name).toList(), held));
+            if (!held.isEmpty()) {
+                target.progress()
+                        .accept("%s keeps its roots suspended. To start %s, set roots = \"started\" in %s and deploy."
+                                .formatted(target.environment(), DeployException.list(held), environment.fileName()));
+            }
+        });
+    }
+
+    /** Frees the lock whoever holds it, and says who did. A holder that is alive stops before its next migration. */
+    public Optional<LockRow.Holder> unlock() {
+        return LockRow.read(warehouse, target.schema())
+                .flatMap(LockRow::holder)
+                .filter(holder -> DeployLock.clear(warehouse, target.schema(), holder.token()));
+    }
+
+    /** The roots that are running, or that a deploy would start. One that was paused by hand is not this pause's. */
+    private static List<Task> wouldRun(List<Task> tasks, Memory memory) {
+        List<Name> pausedAlready = memory.before().orElseThrow().stream()
+                .filter(task -> !task.started() && !task.isSuspendedByErrors())
+                .map(Task::name)
+                .toList();
+        return startableRoots(tasks).stream()
+                .filter(root -> !pausedAlready.contains(root.name()))
+                .toList();
+    }
+
+    private static List<Task> toResume(List<Task> tasks, Memory memory) {
+        List<Task> suspended =
+                startableRoots(tasks).stream().filter(root -> !root.started()).toList();
+        List<Task> paused = suspended.stream()
+                .filter(root -> memory.paused().contains(root.name()))
+                .toList();
+        return paused.isEmpty() ? suspended : paused;
+    }
+
+    private static List<Task> startableRoots(List<Task> tasks) {
+        return new TaskGraphs(tasks).roots().stream().filter(Task::canStart).toList();
+    }
+
+    private List<Task> find(List<Name> named, List<Task> tasks) {
+        List<Task> managed =
+                tasks.stream().filter(task -> !task.inGraphObject()).toList();
+        List<Task> found = new ArrayList<>();
+        for (Name name : named) {
+            List<Task> matches = managed.stream()
+                    .filter(task -> task.name().tail(name.size()).equals(name))
+                    .toList();
+            if (matches.size() != 1) {
+                throw new ProjectException("%s names %s task in %s.\nChoose from: %s."
+                        .formatted(
+                                name.display(),
+                                matches.isEmpty() ? "no" : "more than one",
+                                target.environment(),
+                                DeployException.list((matches.isEmpty() ? managed : matches)
+                                        .stream().map(Task::name).toList())));
+            }
+            found.addAll(matches);
+        }
+        return found;
+    }
+
+    private void take(List<Task> tasks, Predicate<Task> started) {
+        List<String> problems = new ArrayList<>(control.take(TaskSteps.toward(tasks, started), tasks));
+        if (!problems.isEmpty()) {
+            problems.add("Next: correct the task or the role's privileges, then run the command again.");
+            throw new DeployException(
+                    "task-refused", "not every task in " + target.environment() + " changed", problems);
+        }
+    }
+
+    private void locked(String command, Work work) {
+        // A lock table made before Flyway's history would keep Flyway from ever starting.
+        if (LockRow.read(warehouse, target.schema()).isEmpty()) {
+            throw new DeployException(
+                    "not-deployed",
+                    "nothing is deployed to " + target.environment() + ", or this role cannot see it",
+                    "Next: run " + target.command("migrate") + ".");
+        }
+        DeployLock lock = new DeployLock(target, () -> Warehouse.connect(environment));
+        Origin origin =
+                Origin.of(environment.project().root(), environment.project().variables());
+        Memory memory = lock.acquire(warehouse, origin.describe("a " + command));
+        try {
+            work.run(lock, memory, control.list());
+        } finally {
+            lock.release(warehouse);
+        }
+    }
+
+    private interface Work {
+        void run(DeployLock lock, Memory memory, List<Task> tasks);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.firn.deploy;
+
+import dev.firn.sql.Name;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A deploy, or a command that shares its lock, could not finish. The message is written for the user. */
+public final class DeployException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String id;
+
+    /**
+     * @param id a readable name for the kind of failure, such as {@code lock-held}
+     * @param details the consequences, then the way out
+     */
+    DeployException(String id, String headline, List<String> details) {
+        super("error [%s]: %s\n%s"
+                .formatted(id, headline, String.join("\n", details).indent(2))
+                .stripTrailing());
+        this.id = id;
+    }
+
+    DeployException(String id, String headline, String... details) {
+        this(id, headline, List.of(details));
+    }
+
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+
+    static String list(Collection<Name> names) {
+        return names.stream().map(Name::display).collect(Collectors.joining(", "));
+    }
+}

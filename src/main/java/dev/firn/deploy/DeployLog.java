@@ -1,0 +1,88 @@
+package dev.firn.deploy;
+
+import dev.firn.sql.Name;
+import dev.firn.warehouse.LockRow;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** One deploy's row in {@code deploys}. A row whose outcome is still {@code started} was killed, or is at work. */
+public final class DeployLog {
+    private final String table;
+    private final Origin origin;
+    private final String id = UUID.randomUUID().toString();
+    private boolean written;
+
+    DeployLog(Name schema, Origin origin) {
+        this.table = table(schema).sql();
+        this.origin = origin;
+    }
+
+    /** The tables that deploys create for themselves, beside Flyway's history. */
+    public static List<Name> ownTables(Name schema) {
+        return List.of(LockRow.table(schema), table(schema));
+    }
+
+    /** The commit of the last deploy that ended well, if it came from git. It ends in -dirty if files were edited. */
+    public static Optional<String> lastCommit(Warehouse warehouse, Name schema) {
+        return warehouse.queryIfExists("""
+                        select git_commit from %s
+                        where outcome in ('succeeded', 'unchanged')
+                        order by finished_at desc limit 1\
+                        """.formatted(table(schema).sql())).stream()
+                .findFirst()
+                .flatMap(row -> row.optionalText("git_commit"));
+    }
+
+    private static Name table(Name schema) {
+        return schema.child("DEPLOYS");
+    }
+
+    void started(Warehouse warehouse) {
+        insert(warehouse, "started", "null");
+    }
+
+    /** The outcome is {@code succeeded}, {@code unchanged}, or the id of the error. */
+    void ended(Warehouse warehouse, String outcome, int migrations) {
+        if (written) {
+            String sql = "update %s set finished_at = sysdate(), outcome = ?, migrations = ? where deploy_id = ?";
+            warehouse.execute(sql.formatted(table), outcome, migrations, id);
+        } else {
+            insert(warehouse, outcome, "sysdate()");
+        }
+    }
+
+    private void insert(Warehouse warehouse, String outcome, String finishedAt) {
+        String sql = """
+                insert into %s
+                    (deploy_id, started_at, finished_at, signed_in_as, run_by, run_from, git_commit, outcome, migrations)
+                select ?, sysdate(), %s, current_user(), ?, ?, ?, ?, 0\
+                """.formatted(table, finishedAt);
+        Runnable insert = () -> warehouse.execute(
+                sql, id, origin.person(), origin.place(), origin.commit().orElse(null), outcome);
+        try {
+            insert.run();
+        } catch (WarehouseException e) {
+            if (!e.isMissingObject()) {
+                throw e;
+            }
+            warehouse.execute("""
+                    create table if not exists %s (
+                        deploy_id varchar not null,
+                        started_at timestamp_ntz not null,
+                        finished_at timestamp_ntz,
+                        signed_in_as varchar,
+                        run_by varchar,
+                        run_from varchar,
+                        git_commit varchar,
+                        outcome varchar not null,
+                        migrations number(9, 0) not null
+                    )\
+                    """.formatted(table));
+            insert.run();
+        }
+        written = true;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.firn.deploy;
+
+import dev.firn.project.Environment;
+import dev.firn.project.Migration;
+import dev.firn.project.ProjectException;
+import dev.firn.warehouse.History;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.CoreErrorCode;
+import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.MigrationInfo;
+import org.flywaydb.core.api.configuration.ClassicConfiguration;
+import org.flywaydb.core.api.exception.FlywayValidateException;
+import org.flywaydb.core.api.output.MigrateResult;
+import org.flywaydb.core.api.output.RepairResult;
+import org.flywaydb.core.internal.configuration.ConfigUtils;
+import org.flywaydb.core.internal.exception.sqlExceptions.FlywaySqlUnableToConnectToDbException;
+import org.flywaydb.core.utilities.configuration.BuildToolTomlConfiguration;
+
+/**
+ * Runs Flyway on an environment, configured by the same code and files as its Maven plugin uses.
+ *
+ * <p>A failure is a {@link DeployException}, a {@link ProjectException} or a {@link WarehouseException}.
+ */
+public final class Deployer {
+    private final Environment environment;
+    private final Consumer<String> progress;
+
+    /** Progress gets a line for each migration, task step, refresh and warning. */
+    public Deployer(Environment environment, Consumer<String> progress) {
+        this.environment = environment;
+        this.progress = progress;
+    }
+
+    public MigrateResult migrate() {
+        return run(Flyway::migrate);
+    }
+
+    /** Every migration in the checkout or the history, with its state. */
+    public List<MigrationInfo> info() {
+        return run(flyway -> List.of(flyway.info().all()));
+    }
+
+    /** Removes a failed migration from the history. It undoes nothing and resumes nothing. */
+    public RepairResult repair() {
+        return run(Flyway::repair);
+    }
+
+    ClassicConfiguration configuration() {
+        Map<String, String> overrides = new HashMap<>(ConfigUtils.environmentVariablesToPropertyMap());
+        overrides.keySet().removeAll(List.of("flyway.configFiles", "flyway.configFileEncoding"));
+        environment.overrides().forEach((key, value) -> overrides.put("flyway.placeholders." + key, value));
+        overrides.put("flyway.environment", environment.name());
+        overrides.put("flyway.loggers", FlywayWarnings.class.getName());
+        // Verbatim, or Flyway would look for variables in the name of the state folder.
+        overrides.put("flyway.url", "!{" + environment.url() + "}");
+        return BuildToolTomlConfiguration.load(
+                environment.files().stream().map(Path::toFile).toList(),
+                environment.project().root().toFile(),
+                Deployer.class.getClassLoader(),
+                Map.of(),
+                overrides);
+    }
+
+    private <T> T run(Function<Flyway, T> command) {
+        // Both name a mistake in the project before any connection is tried.
+        List<Migration> files = environment.migrations();
+        environment.connectionProperties();
+        List<DeployException> reported = new ArrayList<>();
+        FirnCallback callback =
+                new FirnCallback(progress, script -> progress.accept("Applying " + script), reported::add);
+        FlywayWarnings.sendTo(progress);
+        try {
+            ClassicConfiguration configuration = configuration();
+            configuration.setCallbacks(callback);
+            return command.apply(new Flyway(configuration));
+        } catch (FlywayException e) {
+            throw explain(e, reported, files);
+        } finally {
+            callback.abandon();
+            FlywayWarnings.stop();
+        }
+    }
+
+    private RuntimeException explain(FlywayException failure, List<DeployException> reported, List<Migration> files) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof DeployException || cause instanceof ProjectException) {
+                return (RuntimeException) cause;
+            }
+        }
+        RuntimeException explained = reported.isEmpty() ? describe(failure, files) : reported.get(0);
+        explained.addSuppressed(failure);
+        return explained;
+    }
+
+    private RuntimeException describe(FlywayException failure, List<Migration> files) {
+        String message = String.valueOf(failure.getMessage()).strip();
+        if (failure instanceof FlywaySqlUnableToConnectToDbException
+                && failure.getCause() instanceof SQLException cause) {
+            return WarehouseException.connecting(environment.name(), cause);
+        }
+        if (failure instanceof FlywayValidateException) {
+            // Flyway's advice is to run repair, which would hide an edited or a missing file.
+            try (Warehouse warehouse = Warehouse.connect(environment)) {
+                Preflight.check(
+                        Target.of(environment, progress), History.read(warehouse, environment.historyTable()), files);
+            } catch (DeployException better) {
+                return better;
+            }
+        }
+        if (failure.getErrorCode() == CoreErrorCode.CONFIGURATION) {
+            return new ProjectException(message + "\nCorrect " + environment.fileName() + " or env/common.toml.");
+        }
+        return new DeployException("flyway", "Flyway could not finish in " + environment.name(), message);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.firn.deploy;
+
+import java.time.Duration;
+
+/** A bounded wait made of short pauses. */
+final class Patience {
+    private final long deadline;
+    private final Duration pause;
+
+    Patience(Duration limit, Duration pause) {
+        this.deadline = System.nanoTime() + limit.toNanos();
+        this.pause = pause;
+    }
+
+    boolean isOver() {
+        return System.nanoTime() - deadline >= 0;
+    }
+
+    void pause() {
+        try {
+            Thread.sleep(pause.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new DeployException("interrupted", "the wait was interrupted", "Next: run the command again.");
+        }
+    }
+}

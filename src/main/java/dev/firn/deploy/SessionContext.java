@@ -1,0 +1,36 @@
+package dev.firn.deploy;
+
+import dev.firn.sql.Quoting;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Warehouse;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where statements run. USE changes it, and so does creating a database or a warehouse. Flyway puts back only the
+ * role and the schema's name, so the next migration would run, and be billed, somewhere else.
+ */
+record SessionContext(Row current) {
+    /** The role comes first, since another may not be allowed to use the rest. */
+    private static final List<String> PARTS = List.of("role", "warehouse", "database");
+
+    static SessionContext of(Warehouse warehouse) {
+        return new SessionContext(warehouse.queryOne("""
+                select current_role() as session_role, current_warehouse() as session_warehouse,
+                    current_database() as session_database\
+                """));
+    }
+
+    void restore(Warehouse warehouse) {
+        SessionContext now = of(warehouse);
+        for (String part : PARTS) {
+            if (!value(part).equals(now.value(part))) {
+                value(part).ifPresent(name -> warehouse.execute("use " + part + " " + Quoting.identifier(name)));
+            }
+        }
+    }
+
+    private Optional<String> value(String part) {
+        return current.optionalText("session_" + part);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.firn.warehouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.project.ProjectException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.Test;
+
+class SignInDriverTest {
+    @Test
+    void withNothingSetItListsTheWays() {
+        refused(Map.of("SNOWFLAKE_TOKEN", " "))
+                .hasMessageContainingAll("SNOWFLAKE_PRIVATE_KEY_FILE", "SNOWFLAKE_TOKEN", "externalbrowser");
+    }
+
+    @Test
+    void missingKeyIsNamedByItsFullPath() {
+        refused(Map.of("SNOWFLAKE_PRIVATE_KEY_FILE", "keys/missing.p8"))
+                .hasMessageContaining(
+                        Path.of("keys/missing.p8").toAbsolutePath().toString());
+    }
+
+    @Test
+    void keyInPlaceOfItsPathIsNotRepeated() {
+        refused(Map.of("SNOWFLAKE_PRIVATE_KEY_FILE", "-----BEGIN PRIVATE KEY-----\nsecret"))
+                .hasMessageContaining("type File")
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void twoWaysAtOnceAreRefused() {
+        refused(Map.of("SNOWFLAKE_PRIVATE_KEY_FILE", "pom.xml", "SNOWFLAKE_TOKEN", "secret"))
+                .hasMessageContaining("SNOWFLAKE_PRIVATE_KEY_FILE and SNOWFLAKE_TOKEN")
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void personSignsInThroughTheBrowserUnderTheirOwnNameAndRole() {
+        refused(Map.of("SNOWFLAKE_AUTHENTICATOR", "externalbrowser")).hasMessageContaining("SNOWFLAKE_USER");
+        assertThat(signIn(Map.of(
+                        "SNOWFLAKE_AUTHENTICATOR", "EXTERNALBROWSER", "SNOWFLAKE_USER", "U1", "FIRN_ROLE", "R1")))
+                .containsEntry("authenticator", "externalbrowser")
+                .containsEntry("user", "U1")
+                .containsEntry("role", "R1")
+                .containsEntry("disablePlatformDetection", "true");
+    }
+
+    private static Properties signIn(Map<String, String> variables) {
+        return new SignInDriver(variables).signIn(new Properties());
+    }
+
+    private static AbstractThrowableAssert<?, ?> refused(Map<String, String> variables) {
+        return assertThatThrownBy(() -> signIn(variables)).isInstanceOf(ProjectException.class);
+    }
+}
