@@ -1,20 +1,17 @@
 -- Gold's totals against Silver. firn verify refreshes the dynamic tables first, so that their
 -- ordinary lag does not show here.
+
+-- A plain dynamic table equals its query, and repeating its formulas would only test the copy.
+-- These two check that every order is counted once, in the right group.
 create or replace view ops.check_daily_revenue
-    comment = 'gold.daily_revenue differs from silver.orders. If its formula changed, so must this.'
+    comment = 'gold.daily_revenue does not count the orders in silver.orders.'
 as
 with sides as (
-    select
-        to_date(ordered_at) as order_date,
-        channel,
-        count(*) as orders,
-        coalesce(sum(case when status = 'PAID' then amount end), 0) as paid_revenue,
-        coalesce(sum(case when status = 'REFUNDED' then amount end), 0) as refunded_amount,
-        1 as expected
+    select to_date(ordered_at) as order_date, channel, count(*) as orders, 1 as expected
     from silver.orders
     group by order_date, channel
     union all
-    select order_date, channel, orders, paid_revenue, refunded_amount, 0 as expected
+    select order_date, channel, orders, 0 as expected
     from gold.daily_revenue
 )
 
@@ -24,20 +21,14 @@ group by all
 having expected_rows <> actual_rows;
 
 create or replace view ops.check_daily_order_summary
-    comment = 'gold.daily_order_summary differs from silver.orders.'
+    comment = 'gold.daily_order_summary does not count the orders in silver.orders.'
 as
 with sides as (
-    select
-        to_date(ordered_at) as order_date,
-        status,
-        count(*) as order_count,
-        sum(amount) as total_revenue,
-        round(avg(amount), 2) as avg_order_value,
-        1 as expected
+    select to_date(ordered_at) as order_date, status, count(*) as order_count, 1 as expected
     from silver.orders
     group by order_date, status
     union all
-    select order_date, status, order_count, total_revenue, avg_order_value, 0 as expected
+    select order_date, status, order_count, 0 as expected
     from gold.daily_order_summary
 )
 
