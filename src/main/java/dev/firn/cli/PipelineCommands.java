@@ -5,6 +5,7 @@ import java.util.List;
 /** The commands that load, run and check the pipeline. */
 final class PipelineCommands {
     static final List<Class<? extends Subcommand>> ALL = List.of(
+            DemoCommand.class,
             LoadCommand.class,
             RunCommand.class,
             StatusCommand.class,

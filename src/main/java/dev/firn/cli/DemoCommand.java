@@ -1,0 +1,90 @@
+package dev.firn.cli;
+
+import dev.firn.deploy.DeployException;
+import dev.firn.deploy.Deployer;
+import dev.firn.intake.Progress;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.pipeline.Runner;
+import dev.firn.pipeline.Samples;
+import dev.firn.pipeline.Samples.Sample;
+import dev.firn.pipeline.Verification;
+import dev.firn.pipeline.Verifier;
+import dev.firn.pipeline.load.LoadReport;
+import dev.firn.pipeline.load.Loader;
+import dev.firn.project.Environment;
+import dev.firn.warehouse.Warehouse;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "demo",
+        description = "Deploy locally, take the sample files through Bronze, Silver and Gold, and verify.",
+        footer = "  firn demo")
+final class DemoCommand extends OperatorCommand {
+    @Override
+    Exit run() {
+        Environment environment = environment();
+        if (!environment.isLocal()) {
+            throw new Failure(Exit.USAGE, "the demo loads made-up orders, so it runs only locally. Leave out --env.");
+        }
+        heading("Deploy");
+        new Deployer(environment, err()::println).migrate();
+        try (Warehouse warehouse = Warehouse.connect(environment)) {
+            List<List<Sample>> steps = Samples.steps(environment.project().samples());
+            for (int index = 0; index < steps.size(); index++) {
+                heading("Load and run, %d of %d".formatted(index + 1, steps.size()));
+                steps.get(index).forEach(sample -> load(warehouse, environment, sample));
+                if (!new Runner(warehouse, environment)
+                        .run(List.of(), step -> PipelineReports.print(out(), step))
+                        .succeeded()) {
+                    throw new Failure(Exit.FINDING, "a step failed: see `firn status`.");
+                }
+            }
+            show(warehouse, "gold.daily_revenue", "*", "order_date, channel");
+            show(warehouse, "gold.daily_order_summary", "*", "order_date, status");
+            show(warehouse, "gold.customer_totals", "*", "customer_id");
+            show(
+                    warehouse,
+                    "silver.rejected_orders",
+                    "source_file, source_row, reason, order_id, quantity, unit_price",
+                    "source_file, source_row");
+
+            heading("Verify");
+            Verification verification = new Verifier(warehouse, environment).verify();
+            PipelineReports.print(out(), verification);
+            out().println("Next: `firn status`, `firn sql \"select * from silver.orders\"`, or `firn load` a file.");
+            return verification.passed() ? Exit.OK : Exit.FINDING;
+        }
+    }
+
+    @Override
+    Optional<Failure> explain(Exception problem) {
+        if (problem instanceof DeployException) {
+            return Optional.of(new Failure(Exit.UNFINISHED, problem));
+        }
+        return problem instanceof RefusedFileException
+                ? Optional.of(new Failure(Exit.USAGE, problem))
+                : super.explain(problem);
+    }
+
+    private void load(Warehouse warehouse, Environment environment, Sample sample) {
+        LoadReport report = new Loader(warehouse, Progress.NONE).load(sample.feed(), List.of(sample.path()));
+        boolean isRepeat = report.files().get(0).status() == LoadReport.Status.ALREADY_LOADED;
+        out().printf(
+                        "%-9s  %s%s%n",
+                        isRepeat ? "skipped" : "loaded",
+                        environment.project().display(sample.path()),
+                        isRepeat ? ", loaded before" : ", " + report.rows() + " rows");
+    }
+
+    private void show(Warehouse warehouse, String table, String columns, String order) {
+        heading(table);
+        PipelineReports.print(
+                out(), warehouse.run("select %s from %s order by %s limit 20".formatted(columns, table, order)));
+    }
+
+    private void heading(String title) {
+        out().printf("%n== %s%n", title);
+    }
+}
