@@ -266,7 +266,9 @@ final class Skeleton {
                     new Expression.Call(
                             Name.of(token.value()), List.of(), false, false, List.of(), null, token.position()));
         } else if (beforeString && cursor.accept("INTERVAL")) {
-            atom(token, new Expression.Interval(cursor.string()));
+            String length = cursor.string();
+            String unit = cursor.choose("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND");
+            atom(token, new Expression.Interval(unit == null ? length : length + " " + unit));
         } else if (beforeString && token.value().matches("DATE|TIME|TIMESTAMP(_(NTZ|LTZ|TZ))?")) {
             DataType type = TypeParser.parse(cursor);
             atom(token, new Expression.Cast(new Expression.Literal(DataType.Kind.TEXT, cursor.string()), type, false));

@@ -65,6 +65,11 @@ public record Result(
         return new Result(kind, List.of(new Column("status", DataType.TEXT)), List.of(row(message)));
     }
 
+    /** The answer to DDL that has nothing more to say. */
+    public static Result done() {
+        return status(Kind.DDL, "Statement executed successfully.");
+    }
+
     public static List<@Nullable Object> row(@Nullable Object... values) {
         return new ArrayList<>(Arrays.asList(values));
     }

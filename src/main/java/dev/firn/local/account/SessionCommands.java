@@ -1,0 +1,100 @@
+package dev.firn.local.account;
+
+import dev.firn.local.api.Result;
+import dev.firn.local.query.Scope;
+import dev.firn.local.query.Translator;
+import dev.firn.local.session.Arguments;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Features;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Settings;
+import dev.firn.sql.Command;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+
+/** USE, SET, ALTER SESSION, BEGIN, COMMIT and ROLLBACK, and the functions that concern only the session. */
+public final class SessionCommands {
+    private SessionCommands() {}
+
+    public static void register(Features features) {
+        features.addStatement(Command.Use.class, SessionCommands::use);
+        features.addStatement(Command.AlterSession.class, SessionCommands::alter);
+        features.addStatement(Command.SetVariable.class, SessionCommands::set);
+        features.addStatement(Command.Transaction.class, SessionCommands::transaction);
+        features.addStatement(Command.Grant.class, Grants::run);
+        features.addStatement(
+                Command.Show.class, (context, show) -> context.store().gated(() -> Shows.run(context, show)));
+        features.addSystemFunction("SYSTEM$WAIT", DataType.TEXT, SessionCommands::pause);
+        features.addSystemFunction(
+                "SYSTEM$DUCKDB_SQL",
+                DataType.TEXT,
+                (context, given) -> context.transaction().lastSql());
+    }
+
+    static Result use(Context context, Command.Use use) {
+        Name name = (use.kind() == ObjectKind.ROLE
+                        ? Administration.require(context, use.kind(), use.name())
+                        : context.find(use.kind(), use.name()).orElseThrow(Errors::notPerformed))
+                .name();
+        Settings settings = context.settings();
+        if (use.kind() == ObjectKind.SCHEMA) {
+            settings.use(ObjectKind.DATABASE, name.parts().get(0));
+        } else if (use.kind() == ObjectKind.DATABASE) {
+            settings.use(ObjectKind.SCHEMA, "PUBLIC");
+        }
+        settings.use(use.kind(), name.last());
+        return done(Result.Kind.SESSION);
+    }
+
+    private static Result alter(Context context, Command.AlterSession alter) {
+        Settings.PARAMETERS.check(alter.set());
+        Settings.PARAMETERS.checkNames(alter.unset());
+        if (alter.set().has("AUTOCOMMIT")) {
+            context.transaction().commit();
+        }
+        context.settings().set(alter.set());
+        context.settings().unset(alter.unset());
+        return done(Result.Kind.SESSION);
+    }
+
+    private static Result set(Context context, Command.SetVariable set) {
+        Translator translator = new Translator(context);
+        context.settings()
+                .variables()
+                .put(
+                        set.name(),
+                        context.store()
+                                .gated(() -> translator.evaluate(translator.expression(set.value(), Scope.NONE))));
+        return done(Result.Kind.SESSION);
+    }
+
+    private static Result transaction(Context context, Command.Transaction boundary) {
+        switch (boundary) {
+            case BEGIN -> context.transaction().begin();
+            case COMMIT -> context.transaction().commit();
+            case ROLLBACK -> context.transaction().rollback();
+        }
+        return done(Result.Kind.TRANSACTION);
+    }
+
+    /** Really waits, and lets other sessions' statements run meanwhile. */
+    private static String pause(Context context, Arguments given) {
+        long amount = given.only("1 2").whole("1").orElseThrow(() -> given.missing("1"));
+        String unit = given.text("2").orElse("SECONDS").toUpperCase(Locale.ROOT);
+        if (!unit.matches("MILLISECONDS|SECONDS|MINUTES") || amount < 0 || amount > 1_000_000) {
+            throw OptionRules.invalid("SYSTEM$WAIT", amount + " " + unit);
+        }
+        context.store()
+                .await(() -> false, Duration.of(amount, TimeUnit.valueOf(unit).toChronoUnit()));
+        return "waited " + amount + " " + unit.toLowerCase(Locale.ROOT);
+    }
+
+    private static Result done(Result.Kind kind) {
+        return Result.status(kind, "Statement executed successfully.");
+    }
+}

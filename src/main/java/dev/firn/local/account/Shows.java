@@ -1,0 +1,130 @@
+package dev.firn.local.account;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Listing;
+import dev.firn.local.session.ObjectType;
+import dev.firn.local.session.Settings;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Command;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** SHOW: picks the objects by scope and pattern. Each kind of object says which columns it has. */
+final class Shows {
+    private Shows() {}
+
+    static Result run(Context context, Command.Show show) {
+        String subject = show.subject().replaceFirst("^USER (?=FUNCTIONS|PROCEDURES)", "");
+        if (subject.equals("PARAMETERS")) {
+            return parameters(context, show);
+        } else if (subject.matches("(FUTURE )?GRANTS")) {
+            return Grants.show(context, show);
+        } else if (subject.equals("SEQUENCES")) {
+            // Flyway asks; none can be created here.
+            container(context, show, 3);
+            return Listing.ofSchemaObjects().of(Stream.empty());
+        }
+        ObjectKind kind = Arrays.stream(ObjectKind.values())
+                .filter(candidate -> subject.equals(candidate.words() + "S"))
+                .findFirst()
+                .orElseThrow(() -> EngineException.unsupported("SHOW " + subject));
+        if (show.rootOnly() && kind != ObjectKind.TASK) {
+            throw Errors.refused("ROOT ONLY belongs to SHOW TASKS.");
+        }
+        Name container = container(context, show, kind.depth());
+        ObjectType type = context.features().type(kind);
+        return type.listing(context)
+                .of(context.catalog()
+                        .all()
+                        .filter(entry -> entry.kind() == kind
+                                || (kind == ObjectKind.TABLE && entry.kind() == ObjectKind.DYNAMIC_TABLE))
+                        .filter(entry -> entry.isInside(container)
+                                && context.sees(entry)
+                                && matches(show, entry.name().last()))
+                        .filter(entry -> !show.rootOnly() || type.isRoot(entry))
+                        .sorted(Comparator.comparing(
+                                entry -> String.join("\0", entry.name().parts()))));
+    }
+
+    /** The database or schema to list, or the empty name for the whole account. */
+    private static Name container(Context context, Command.Show show, int depth) {
+        if (show.scope().isEmpty()) {
+            return Stream.of(ObjectKind.SCHEMA, ObjectKind.DATABASE)
+                    .filter(level -> level.depth() < depth)
+                    .flatMap(level -> Stream.ofNullable(context.existing(level))
+                            .map(name -> context.qualify(level, Name.of(name))))
+                    .findFirst()
+                    .orElse(Name.of());
+        }
+        if (show.scope().equals("ACCOUNT")) {
+            return Name.of();
+        }
+        if (!show.scope().matches("DATABASE|SCHEMA")) {
+            throw EngineException.unsupported("SHOW " + show.subject() + " IN " + show.scope());
+        }
+        ObjectKind level = ObjectKind.valueOf(show.scope());
+        return Optional.ofNullable(show.in())
+                .or(() -> Optional.ofNullable(context.current(level)).map(Name::of))
+                .flatMap(name -> context.find(level, name))
+                .orElseThrow(Errors::notPerformed)
+                .name();
+    }
+
+    private static Result parameters(Context context, Command.Show show) {
+        SortedMap<String, String> values = Settings.defaults();
+        if (show.scope().isEmpty() || show.scope().equals("SESSION")) {
+            values.replaceAll((name, value) -> context.settings().parameter(name));
+        } else if (show.in() != null && !show.scope().equals("ACCOUNT")) {
+            Entry entry = context.lookUp(ObjectKind.valueOf(show.scope()), show.in());
+            values.clear();
+            if (entry.kind() != ObjectKind.WAREHOUSE && entry.kind() != ObjectKind.TASK) {
+                values.put(
+                        "DATA_RETENTION_TIME_IN_DAYS",
+                        String.valueOf(context.inherited(entry, "DATA_RETENTION_TIME_IN_DAYS", 1)));
+                values.put(
+                        "MAX_DATA_EXTENSION_TIME_IN_DAYS",
+                        String.valueOf(context.inherited(entry, "MAX_DATA_EXTENSION_TIME_IN_DAYS", 14)));
+            }
+            entry.options().values().forEach((name, value) -> values.put(name, value.text()));
+        }
+        return new Listing<Map.Entry<String, String>>()
+                .text("key", Map.Entry::getKey)
+                .text(
+                        "value",
+                        parameter -> parameter.getValue().matches("TRUE|FALSE")
+                                ? parameter.getValue().toLowerCase(Locale.ROOT)
+                                : parameter.getValue())
+                .of(values.entrySet().stream().filter(parameter -> matches(show, parameter.getKey())));
+    }
+
+    /** The pattern ignores case, and its underscore is a wildcard. */
+    private static boolean matches(Command.Show show, String name) {
+        String like = show.like();
+        if (like == null) {
+            return true;
+        }
+        String pattern = Pattern.compile("\\\\?.", Pattern.DOTALL)
+                .matcher(like.replaceAll("%+", "%"))
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group().equals("%")
+                                ? ".*"
+                                : found.group().equals("_")
+                                        ? "."
+                                        : Pattern.quote(found.group().replaceFirst("^\\\\(?=.)", ""))));
+        return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
+                .matcher(name)
+                .matches();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.firn.local.dynamic;
+
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Query;
+import dev.firn.sql.QueryBody;
+import dev.firn.sql.Relation;
+import dev.firn.sql.Trees;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What keeps a query from refreshing incrementally. See https://docs.snowflake.com/en/user-guide/dynamic-tables/supported-queries */
+final class Blockers {
+    private static final String CLOCK = "CURRENT_(TIMESTAMP|DATE|TIME)|LOCALTIME(STAMP)?|SYSDATE|SYSTIMESTAMP|GETDATE";
+    private static final String UNREPEATABLE = "RANDOM|UUID_STRING|CURRENT_(ROLE|ACCOUNT|DATABASE|SCHEMA|WAREHOUSE)";
+
+    private Blockers() {}
+
+    /** The first obstacle in a query and the views and functions that it uses. Fails on what no mode allows. */
+    static Optional<String> find(List<Object> trees) {
+        call(trees, "CURRENT_USER|ANY_VALUE|SYSTEM\\$.*").ifPresent(name -> {
+            throw Errors.refused("Dynamic tables do not support the function " + name + ".");
+        });
+        return Stream.of(
+                        Trees.find(trees, QueryBody.SetOperation.class).stream()
+                                .map(QueryBody.SetOperation::operator)
+                                .filter(name -> !name.startsWith("UNION"))
+                                .findFirst(),
+                        Trees.find(trees, Query.class).stream()
+                                .filter(query -> query.limit() != null)
+                                .findFirst()
+                                .map(query -> "LIMIT"),
+                        Stream.of(Expression.Subquery.class, Expression.Exists.class, Expression.InQuery.class)
+                                .filter(type -> !Trees.find(trees, type).isEmpty())
+                                .findFirst()
+                                .map(type -> "a subquery outside FROM"),
+                        Trees.find(trees, Relation.Join.class).stream()
+                                .filter(join -> join.kind().matches("LEFT|RIGHT|FULL")
+                                        && join.on() != null
+                                        && !isEquality(join.on()))
+                                .findFirst()
+                                .map(join -> "an outer join on something other than equality"),
+                        call(trees, UNREPEATABLE + "|MEDIAN"),
+                        call(Trees.find(trees, QueryBody.Item.class), CLOCK).map(name -> name + " in the select list"))
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    /** Whether the result can change although no source has. */
+    static boolean isVolatile(List<Object> trees) {
+        return call(trees, CLOCK + "|" + UNREPEATABLE).isPresent();
+    }
+
+    /** Whether Snowflake can tell a FULL table's rows apart, which lets an incremental one read it. */
+    static boolean hasDerivedKey(Entry table) {
+        Definition.DynamicTable definition = table.get(Definition.DynamicTable.class);
+        return definition.frozenWhere() != null
+                || (Parsed.query(definition.body()).body() instanceof QueryBody.Select select
+                        && (select.groupByAll() || !select.groupBy().isEmpty() || select.qualify() != null));
+    }
+
+    private static Optional<String> call(Object trees, String names) {
+        return Trees.find(trees, Expression.Call.class).stream()
+                .map(call -> call.name().sql())
+                .filter(name -> name.matches(names))
+                .findFirst();
+    }
+
+    private static boolean isEquality(Expression condition) {
+        return condition instanceof Expression.Operation operation
+                && (operation.operator() == Expression.Operator.EQUAL
+                        || (operation.operator() == Expression.Operator.AND
+                                && operation.operands().stream().allMatch(Blockers::isEquality)));
+    }
+}

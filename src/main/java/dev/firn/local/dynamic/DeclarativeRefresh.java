@@ -1,0 +1,133 @@
+package dev.firn.local.dynamic;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.query.Scope;
+import dev.firn.local.query.Translator;
+import dev.firn.local.query.Typed;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
+import dev.firn.local.table.Counts;
+import dev.firn.local.table.RowWriter;
+import dev.firn.local.table.Writes;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Fragment;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Query;
+import dev.firn.sql.Trees;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Runs a dynamic table's whole query and writes the difference. That gives the rows and the statistics that an
+ * incremental refresh would, though not its cost.
+ */
+final class DeclarativeRefresh implements Refresher {
+    private final Context context;
+    private final Entry table;
+    private final Translator translator;
+    private final Query query;
+    private final RowWriter writer;
+    private final String rows;
+
+    DeclarativeRefresh(Context context, Entry table) {
+        this.context = context;
+        this.table = table;
+        this.translator = new Translator(context);
+        this.query = Parsed.query(table.get(Definition.DynamicTable.class).body());
+        this.writer = new RowWriter(context, table);
+        this.rows = Writes.fitting(translator, writer, List.of(), translator.query(query));
+    }
+
+    @Override
+    public Collection<Entry> read() {
+        return translator.read();
+    }
+
+    @Override
+    public Done apply() {
+        RefreshState state = RefreshState.of(table);
+        Map<String, RefreshState.Seen> sources = RefreshState.seen(read());
+        boolean full = state.mode().equals("FULL");
+        if (state.refreshed() != null
+                && !state.reinitialize()
+                && sources.equals(state.sources())
+                && !Blockers.isVolatile(List.of(query, translator.expanded()))) {
+            return Done.NO_DATA;
+        }
+        for (Entry source : read()) {
+            if (!full && source.kind() == ObjectKind.TABLE && !source.options().flag("CHANGE_TRACKING", false)) {
+                throw new EngineException(
+                        91_930,
+                        "22000",
+                        "Change tracking is not enabled or has been missing for the time range requested on table '"
+                                + source.name() + "'.");
+            }
+        }
+        boolean replaced = !ids(sources).equals(ids(state.sources()));
+        String action = full
+                ? "FULL"
+                : state.refreshed() != null && (state.reinitialize() || replaced) ? "REINITIALIZE" : "INCREMENTAL";
+        return new Done(
+                action,
+                writer.isEmpty() && state.refreshed() == null
+                        ? new Counts(writer.append(rows), 0, 0)
+                        : writeDifference());
+    }
+
+    private static List<Long> ids(Map<String, RefreshState.Seen> sources) {
+        return sources.values().stream().map(RefreshState.Seen::id).sorted().toList();
+    }
+
+    /** Equal rows are numbered on both sides, so that duplicates pair off one to one. */
+    private Counts writeDifference() {
+        StoredTable stored = writer.table();
+        String names = Rows.names(stored.columns().size());
+        String active = active(translator, table);
+        String numbered = ", row_number() over (partition by " + names + ") as copy from ";
+        String same = IntStream.range(0, stored.columns().size())
+                .mapToObj(index -> "kept.c" + index + " is not distinct from wanted.c" + index + " and ")
+                .collect(Collectors.joining());
+        context.transaction()
+                .execute("create or replace temp table difference as select kept.place, wanted.* from "
+                        + "(select *" + numbered + "(select " + stored.columnList("") + ", rowid from " + stored.table()
+                        + ") as given(" + names + ", place) where " + active + ") as kept full join "
+                        + "(select *" + numbered + "(" + rows + ") as given(" + names + ") where " + active
+                        + ") as wanted on " + same
+                        + "kept.copy = wanted.copy where kept.copy is null or wanted.copy is null");
+        long deleted = writer.retire("rowid in (select place from difference)");
+        long inserted = writer.append("select " + names + " from difference where place is null");
+        context.transaction().execute("drop table difference");
+        return new Counts(inserted, 0, deleted);
+    }
+
+    /** A DuckDB condition on {@code given.c0} ... that holds for the rows outside the frozen region. */
+    static String active(Translator translator, Entry table) {
+        Fragment frozen = table.get(Definition.DynamicTable.class).frozenWhere();
+        if (frozen == null) {
+            return "true";
+        }
+        Expression predicate = Parsed.expression(frozen);
+        if (!Trees.find(predicate, Query.class).isEmpty()
+                || Trees.find(predicate, Expression.Call.class).stream()
+                        .anyMatch(call -> call.name().size() > 1)) {
+            throw Errors.refused("FROZEN WHERE cannot hold a subquery or a user-defined function.");
+        }
+        List<Definition.Column> columns = table.get(StoredTable.class).columns();
+        Scope scope = Scope.NONE.inner(IntStream.range(0, columns.size())
+                .mapToObj(index -> new Scope.Member(
+                        table.name(),
+                        columns.get(index).name(),
+                        new Typed("given.c" + index, columns.get(index).type()),
+                        false))
+                .toList());
+        return "not coalesce(" + translator.condition(predicate, scope) + ", false)";
+    }
+}

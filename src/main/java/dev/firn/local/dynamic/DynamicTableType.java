@@ -1,0 +1,191 @@
+package dev.firn.local.dynamic;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Features;
+import dev.firn.local.session.Listing;
+import dev.firn.local.session.ObjectType;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
+import dev.firn.local.table.Clustering;
+import dev.firn.local.table.ColumnEdits;
+import dev.firn.local.table.Storage;
+import dev.firn.local.table.TableType;
+import dev.firn.sql.Alter;
+import dev.firn.sql.Create;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Fragment;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Options;
+import dev.firn.sql.Position;
+import dev.firn.sql.Trees;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Creating, altering and reading dynamic tables. */
+public final class DynamicTableType implements ObjectType {
+    public static void register(Features features) {
+        features.add(new DynamicTableType());
+        features.addSchedule(new Refreshes());
+        features.addTableFunction("DYNAMIC_TABLES", RefreshHistory::tables);
+        features.addTableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistory::refreshes);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.DYNAMIC_TABLE;
+    }
+
+    @Override
+    public OptionRules options() {
+        return OptionRules.of(kind())
+                .withRetention()
+                .texts("TARGET_LAG WAREHOUSE INITIALIZATION_WAREHOUSE")
+                .words("REFRESH_MODE", "AUTO|INCREMENTAL|ADAPTIVE|FULL|CUSTOM_INCREMENTAL")
+                .words("INITIALIZE", "ON_CREATE|ON_SCHEDULE")
+                .words("SCHEDULER", "ENABLE|DISABLE");
+    }
+
+    @Override
+    public Entry define(Context context, Create create, Entry fresh) {
+        return checked(
+                context, new Declaration(context, (Definition.DynamicTable) create.definition(), null, fresh).apply());
+    }
+
+    /** Changes the definition and does not refresh. */
+    @Override
+    public Entry redefine(Context context, Create create, Entry before, Entry after) {
+        requireUnchanged("INITIALIZE", "ON_CREATE", before, after);
+        return checked(
+                context,
+                new Declaration(context, (Definition.DynamicTable) create.definition(), before, after).apply());
+    }
+
+    @Override
+    public void created(Context context, Entry table) {
+        if (table.options().word("INITIALIZE").orElse("ON_CREATE").equals("ON_CREATE")) {
+            Refreshes.now(context, table, "CREATION");
+        }
+    }
+
+    @Override
+    public Entry reconfigure(Context context, Entry before, Entry after) {
+        requireUnchanged("INITIALIZE", "ON_CREATE", before, after);
+        requireUnchanged("REFRESH_MODE", "AUTO", before, after);
+        return checked(context, after);
+    }
+
+    private static void requireUnchanged(String option, String otherwise, Entry before, Entry after) {
+        if (!before.options()
+                .word(option)
+                .orElse(otherwise)
+                .equals(after.options().word(option).orElse(otherwise))) {
+            throw Errors.refused(option + " of " + before.name() + " cannot be changed by this statement.");
+        }
+    }
+
+    private static Entry checked(Context context, Entry table) {
+        Options options = table.options();
+        if (!options.has("WAREHOUSE")
+                || options.has("TARGET_LAG")
+                        == options.word("SCHEDULER").orElse("").equals("DISABLE")) {
+            throw Errors.refused("A dynamic table needs WAREHOUSE, and either TARGET_LAG or SCHEDULER = DISABLE.");
+        }
+        Stream.of("WAREHOUSE", "INITIALIZATION_WAREHOUSE")
+                .flatMap(option -> options.text(option).stream())
+                .forEach(name -> context.require(ObjectKind.WAREHOUSE, Name.parse(name)));
+        Chains.checkLag(context, table);
+        Fragment frozen = table.get(Definition.DynamicTable.class).frozenWhere();
+        List<String> used =
+                Trees.find(frozen == null ? null : Parsed.expression(frozen), Expression.Column.class).stream()
+                        .map(column -> column.name().last())
+                        .filter(name ->
+                                table.get(StoredTable.class).column(name).isPresent())
+                        .toList();
+        if (table.get(StoredTable.class).keys().stream()
+                .anyMatch(key -> key.rely() && !key.columns().containsAll(used))) {
+            throw EngineException.compilation(
+                    2857, "42601", "The columns of FROZEN WHERE must be part of every key that is declared RELY.");
+        }
+        return table;
+    }
+
+    @Override
+    public Entry alter(Context context, Entry table, Alter.Change change) {
+        if (change instanceof Alter.ClusterBy cluster) {
+            return Clustering.set(context, table, cluster.key());
+        }
+        if (change instanceof Alter.Freeze freeze) {
+            Definition.DynamicTable old = table.get(Definition.DynamicTable.class);
+            String clustering = table.get(Clustering.class).key();
+            Definition.DynamicTable frozen = new Definition.DynamicTable(
+                    old.columns(),
+                    old.body(),
+                    old.custom(),
+                    clustering == null ? null : new Fragment(clustering, Position.START),
+                    freeze.where(),
+                    old.backfillFrom(),
+                    old.startAtStream());
+            return checked(context, new Declaration(context, frozen, table, table).apply());
+        }
+        if (change instanceof Alter.AddKey
+                || (change instanceof Alter.AlterColumns columns
+                        && columns.changes().stream().allMatch(column -> column.comment() != null))) {
+            return checked(context, table.with(new ColumnEdits(context, table).apply(change)));
+        }
+        return ObjectType.super.alter(context, table, change);
+    }
+
+    @Override
+    public Result verb(Context context, Entry table, Alter.Verb verb) {
+        if (verb.words().equals("REFRESH")) {
+            return Refreshes.now(context.actingFor(table), table, "MANUAL");
+        }
+        if (!verb.words().matches("SUSPEND|RESUME")) {
+            return ObjectType.super.verb(context, table, verb);
+        }
+        return context.transaction().write(() -> {
+            if (verb.words().equals("SUSPEND")) {
+                Chains.suspend(context, table, "USER_SUSPENDED");
+            } else {
+                Chains.resume(context, table);
+            }
+            return Result.done();
+        });
+    }
+
+    @Override
+    public Rows read(Context context, Entry table) {
+        if (RefreshState.of(table).refreshed() == null) {
+            throw new EngineException(
+                    2741,
+                    "55000",
+                    "Dynamic Table '" + table.name()
+                            + "' is not initialized. Please run a manual refresh or wait for a scheduled refresh before querying.");
+        }
+        return Rows.of(table.get(StoredTable.class));
+    }
+
+    @Override
+    public void dropped(Context context, Entry table) {
+        Storage.drop(context, table);
+    }
+
+    @Override
+    public Listing<Entry> listing(Context context) {
+        return RefreshHistory.listing(context);
+    }
+
+    @Override
+    public Result describe(Context context, Entry table) {
+        StoredTable stored = table.get(StoredTable.class);
+        return TableType.describe(stored.columns(), stored.keys());
+    }
+}

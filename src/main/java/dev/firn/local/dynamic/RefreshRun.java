@@ -1,0 +1,17 @@
+package dev.firn.local.dynamic;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A row of DYNAMIC_TABLE_REFRESH_HISTORY. {@code name} is the table's full name, as parts. */
+record RefreshRun(
+        List<String> name,
+        String trigger,
+        Instant started,
+        Instant ended,
+        long lagSeconds,
+        String state,
+        Refresher.@Nullable Done done,
+        int code,
+        String message) {}

@@ -1,0 +1,70 @@
+package dev.firn.local.dynamic;
+
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
+import dev.firn.local.table.Freshness;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a dynamic table's refreshes stand.
+ *
+ * @param mode the refresh mode, with AUTO decided
+ * @param sources the tables behind it, by full name, as they were at its last refresh
+ * @param reinitialize whether its definition has changed since then
+ * @param refreshed when it last succeeded; null until it is initialized
+ * @param failures scheduled refreshes that have failed in a row
+ */
+record RefreshState(
+        String mode,
+        @Nullable String modeReason,
+        Map<String, Seen> sources,
+        boolean reinitialize,
+        @Nullable Freshness refreshed,
+        Instant attempted,
+        int failures,
+        @Nullable Suspension suspension) {
+    /** A source's identity, last change and shape. */
+    record Seen(long id, long changed, int shape) {
+        static Seen of(Entry table) {
+            StoredTable stored = table.get(StoredTable.class);
+            return new Seen(table.id(), stored.versions().changed(), stored.shape());
+        }
+    }
+
+    /** Why and when scheduled refreshes stopped. */
+    record Suspension(String reason, Instant at) {}
+
+    static RefreshState of(Entry table) {
+        return table.get(RefreshState.class);
+    }
+
+    static Map<String, Seen> seen(Collection<Entry> read) {
+        Map<String, Seen> sources = new TreeMap<>();
+        read.stream()
+                .filter(entry -> entry.find(StoredTable.class).isPresent())
+                .forEach(entry -> sources.put(entry.name().sql(), Seen.of(entry)));
+        return sources;
+    }
+
+    RefreshState succeeded(Map<String, Seen> read, Freshness now) {
+        return new RefreshState(mode, modeReason, read, false, now, now.at(), 0, suspension);
+    }
+
+    RefreshState failed(Instant at, int inARow) {
+        return new RefreshState(mode, modeReason, sources, reinitialize, refreshed, at, inARow, suspension);
+    }
+
+    RefreshState suspended(@Nullable Suspension why) {
+        return new RefreshState(
+                mode, modeReason, sources, reinitialize, refreshed, attempted, why == null ? 0 : failures, why);
+    }
+
+    RefreshState redefined(String newMode, @Nullable String reason, Map<String, Seen> read, boolean changed) {
+        return new RefreshState(
+                newMode, reason, read, reinitialize || changed, refreshed, attempted, failures, suspension);
+    }
+}

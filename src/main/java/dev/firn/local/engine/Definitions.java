@@ -1,0 +1,207 @@
+package dev.firn.local.engine;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Features;
+import dev.firn.local.session.ObjectType;
+import dev.firn.local.session.Removal;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Alter;
+import dev.firn.sql.Command;
+import dev.firn.sql.Create;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** CREATE, ALTER, DROP and DESCRIBE, as far as they are the same for every kind. DDL commits the open transaction. */
+final class Definitions {
+    private Definitions() {}
+
+    static void register(Features features) {
+        features.addStatement(
+                Create.class,
+                (context, create) ->
+                        defining(context, () -> context.transaction().write(() -> create(context, create))));
+        features.addStatement(
+                Command.Drop.class,
+                (context, drop) -> defining(context, () -> context.transaction().write(() -> drop(context, drop))));
+        features.addStatement(Alter.class, Definitions::alter);
+        features.addStatement(Command.Describe.class, (context, describe) -> {
+            Entry entry = context.lookUp(describe.kind(), describe.name());
+            return context.features().type(entry.kind()).describe(context, entry);
+        });
+    }
+
+    private static Result defining(Context context, Supplier<Result> work) {
+        context.transaction().commitBeforeDefinition();
+        return context.transaction().exclusively(work);
+    }
+
+    private static Result create(Context context, Create create) {
+        ObjectKind kind = create.kind();
+        ObjectType type = context.features().type(kind);
+        type.options().check(create.options());
+        Name name = context.qualify(kind, create.name());
+        context.requireParent(name);
+        String variant = variant(context, create);
+        Entry existing = exactly(context, kind, name, variant).orElse(null);
+        if (existing != null) {
+            if (existing.kind() != kind) {
+                throw EngineException.compilation(
+                        1998, "42710", "Object '" + name + "' already exists as " + existing.kind());
+            } else if (create.mode() == Create.Mode.PLAIN) {
+                throw Errors.exists(name);
+            } else if (create.mode() == Create.Mode.IF_NOT_EXISTS) {
+                return Result.status(Result.Kind.DDL, name.last() + " already exists, statement succeeded.");
+            } else if (create.mode() == Create.Mode.OR_ALTER) {
+                if (existing.has("TRANSIENT") != create.modifiers().contains("TRANSIENT")) {
+                    throw Errors.refused("CREATE OR ALTER cannot switch " + name + " between transient and permanent.");
+                }
+                context.transaction().save(type.redefine(context, create, existing, existing.redeclared(create)));
+                return Result.done();
+            }
+            type.checkDrop(context, existing);
+        }
+        Entry entry = type.define(
+                context,
+                create,
+                Entry.of(
+                        context.transaction().nextId(),
+                        create,
+                        name,
+                        variant,
+                        context.now(),
+                        context.settings().role()));
+        context.transaction().save(entry);
+        if (existing != null) {
+            Removal.drop(context, existing);
+        }
+        type.created(context, context.latest(entry));
+        return Result.status(Result.Kind.DDL, kind.title() + " " + name.last() + " successfully created.");
+    }
+
+    private static String variant(Context context, Create create) {
+        if (create.mode() == Create.Mode.OR_ALTER && create.modifiers().contains("COPY GRANTS")) {
+            throw Errors.refused("CREATE OR ALTER does not take COPY GRANTS.");
+        }
+        if (create.definition() instanceof Definition.Routine routine) {
+            if (create.modifiers().contains("TEMPORARY")) {
+                throw EngineException.unsupported("temporary functions and procedures");
+            }
+            return signature(
+                    routine.parameters().stream().map(Definition.Column::type).toList());
+        }
+        if (create.modifiers().contains("TEMPORARY")) {
+            if (!EnumSet.of(ObjectKind.TABLE, ObjectKind.VIEW, ObjectKind.STAGE, ObjectKind.FILE_FORMAT)
+                    .contains(create.kind())) {
+                throw Errors.refused("A " + create.kind().words() + " cannot be temporary.");
+            }
+            return context.temporaryVariant();
+        }
+        return "";
+    }
+
+    private static String signature(List<DataType> types) {
+        return types.stream()
+                .map(type -> type.toString().replaceFirst("\\(.*", ""))
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private static Optional<Entry> exactly(Context context, ObjectKind kind, Name full, String variant) {
+        return context.catalog()
+                .named(kind, full)
+                .filter(entry -> entry.variant().equals(variant))
+                .findFirst();
+    }
+
+    private static Result drop(Context context, Command.Drop drop) {
+        ObjectKind kind = drop.kind();
+        Name name = context.qualify(kind, drop.name());
+        context.requireParent(name);
+        boolean routine = kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE;
+        Optional<Entry> found =
+                routine ? exactly(context, kind, name, signature(drop.signature())) : context.find(kind, name);
+        if (found.isEmpty() && drop.ifExists()) {
+            return Result.status(
+                    Result.Kind.DDL, "Drop statement executed successfully (" + name.last() + " already dropped).");
+        }
+        Entry entry = found.orElseThrow(() -> Errors.missing(kind, name));
+        if (entry.kind() != kind) {
+            throw Errors.wrongKind(entry.kind(), kind);
+        }
+        Removal.drop(context, entry);
+        return Result.status(Result.Kind.DDL, name.last() + " successfully dropped.");
+    }
+
+    private static Result alter(Context context, Alter alter) {
+        if (alter.kind() == ObjectKind.DYNAMIC_TABLE
+                && alter.change() instanceof Alter.Verb verb
+                && verb.words().startsWith("REFRESH")
+                && context.transaction().isOpen()) {
+            throw Errors.refused("A dynamic table cannot be refreshed inside a multi-statement transaction.");
+        }
+        return defining(context, () -> {
+            if (alter.ifExists() && context.find(alter.kind(), alter.name()).isEmpty()) {
+                return Result.done();
+            }
+            Entry entry = context.lookUp(alter.kind(), alter.name());
+            boolean asTable = alter.kind() == ObjectKind.TABLE
+                    && (alter.change() instanceof Alter.AddKey || alter.change() instanceof Alter.AlterColumns);
+            if (entry.kind() != alter.kind() && !asTable) {
+                throw Errors.wrongKind(entry.kind(), alter.kind());
+            }
+            ObjectType type = context.features().type(entry.kind());
+            if (alter.change() instanceof Alter.Verb verb) {
+                return type.verb(context, entry, verb);
+            }
+            context.transaction()
+                    .write(() -> context.transaction().save(altered(context, type, entry, alter.change())));
+            return Result.done();
+        });
+    }
+
+    private static Entry altered(Context context, ObjectType type, Entry entry, Alter.Change change) {
+        if (change instanceof Alter.SetOptions set) {
+            type.options().check(set.options());
+            return type.reconfigure(context, entry, entry.with(entry.options().with(set.options())));
+        } else if (change instanceof Alter.UnsetOptions unset) {
+            type.options().checkNames(unset.names());
+            return type.reconfigure(context, entry, entry.with(entry.options().without(unset.names())));
+        } else if (change instanceof Alter.Rename rename) {
+            return renamed(context, entry, context.qualify(entry.kind(), rename.to()));
+        }
+        return type.alter(context, entry, change);
+    }
+
+    private static Entry renamed(Context context, Entry entry, Name to) {
+        if (EnumSet.of(ObjectKind.TASK, ObjectKind.STREAM, ObjectKind.PIPE).contains(entry.kind())) {
+            throw Errors.refused("A " + entry.kind().words() + " cannot be renamed.");
+        }
+        context.requireParent(to);
+        if (exactly(context, entry.kind(), to, entry.variant()).isPresent()) {
+            throw Errors.exists(to);
+        }
+        if (entry.kind() == ObjectKind.DATABASE || entry.kind() == ObjectKind.SCHEMA) {
+            for (Entry inner : context.catalog()
+                    .all()
+                    .filter(other -> other.isInside(entry.name()))
+                    .toList()) {
+                List<String> rest =
+                        inner.name().parts().subList(to.size(), inner.name().size());
+                context.transaction()
+                        .save(inner.renamed(new Name(Stream.concat(to.parts().stream(), rest.stream())
+                                .toList())));
+            }
+        }
+        return entry.renamed(to);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.firn.local.engine;
+
+import dev.firn.local.account.AccountType;
+import dev.firn.local.account.Administration;
+import dev.firn.local.account.InformationSchema;
+import dev.firn.local.account.SessionCommands;
+import dev.firn.local.api.Engine;
+import dev.firn.local.api.Session;
+import dev.firn.local.dynamic.DynamicTableType;
+import dev.firn.local.query.Translator;
+import dev.firn.local.routine.RoutineType;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Features;
+import dev.firn.local.session.Removal;
+import dev.firn.local.session.Settings;
+import dev.firn.local.store.Store;
+import dev.firn.local.stream.StreamType;
+import dev.firn.local.table.TableType;
+import dev.firn.local.task.TaskRunner;
+import dev.firn.local.task.TaskType;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Options;
+import dev.firn.sql.Query;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The local engine over one state folder. */
+public final class LocalEngine implements Engine {
+    private final Store store;
+    private final Features features = new Features();
+    private final TaskRunner tasks = new TaskRunner();
+
+    private LocalEngine(Store store) {
+        this.store = store;
+        Definitions.register(features);
+        Scheduler.register(features);
+        AccountType.register(features);
+        SessionCommands.register(features);
+        InformationSchema.register(features);
+        TableType.register(features);
+        RoutineType.register(features);
+        StreamType.register(features);
+        TaskType.register(features, tasks);
+        DynamicTableType.register(features);
+        features.addStatement(
+                Query.class,
+                (context, query) -> store.gated(() -> {
+                    Translator translator = new Translator(context);
+                    return translator.fetch(translator.query(query));
+                }));
+    }
+
+    /** Opens the folder, or creates it. Only one process can have it open. */
+    public static Engine open(Path stateFolder) {
+        LocalEngine engine = new LocalEngine(Store.open(stateFolder));
+        // A process that was killed leaves its sessions' temporary objects behind.
+        Removal.dropAll(engine.ownContext(), Context::isTemporary);
+        return engine;
+    }
+
+    @Override
+    public Session connect(Login login) {
+        return Errors.parsing(() -> {
+            Settings settings = new Settings(login.user().toUpperCase(Locale.ROOT), login.provision());
+            Context context = new Context(store, features, settings);
+            settings.use(ObjectKind.ROLE, Objects.requireNonNullElse(stored(login.role()), "SYSADMIN"));
+            begin(context, ObjectKind.DATABASE, login.database());
+            begin(context, ObjectKind.WAREHOUSE, login.warehouse());
+            settings.use(ObjectKind.SCHEMA, Objects.requireNonNullElse(stored(login.schema()), "PUBLIC"));
+            login.parameters()
+                    .forEach((name, value) -> settings.set(
+                            Options.NONE.with(name.toUpperCase(Locale.ROOT), Options.Value.string(value))));
+            return new LocalSession(context);
+        });
+    }
+
+    private static void begin(Context context, ObjectKind kind, @Nullable String written) {
+        String name = stored(written);
+        if (name != null && context.settings().provisioned()) {
+            Administration.provide(context, kind, Name.of(name));
+        }
+        context.settings().use(kind, name);
+    }
+
+    private static @Nullable String stored(@Nullable String written) {
+        return written == null || written.isEmpty() ? null : Name.parse(written).last();
+    }
+
+    @Override
+    public void tick() {
+        Context context = ownContext();
+        Scheduler.runUntil(context, context.now());
+    }
+
+    private Context ownContext() {
+        return new Context(store, features, new Settings("SYSTEM", true));
+    }
+
+    @Override
+    public void close() {
+        try (store) {
+            tasks.awaitAll(store);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.firn.local.engine;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.api.Session;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Frame;
+import dev.firn.local.session.Removal;
+import dev.firn.local.session.Settings;
+import dev.firn.local.session.Value;
+import dev.firn.sql.Lexer;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Parser;
+import dev.firn.sql.Position;
+import dev.firn.sql.Script;
+import dev.firn.sql.Statement;
+import dev.firn.sql.Token;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one request's text to one statement, and runs it. */
+final class LocalSession implements Session {
+    private final Context context;
+
+    LocalSession(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public synchronized Result run(String sql, List<? extends @Nullable Object> binds) {
+        if (sql.length() > Parser.MAX_LENGTH) {
+            throw EngineException.limit("The statement has " + sql.length() + " characters, and the local engine takes "
+                    + Parser.MAX_LENGTH + ". Load data from a file instead.");
+        }
+        return Errors.parsing(() -> {
+            Script.Piece piece = only(Script.split(sql));
+            Optional<String> reason = piece.snowflakeOnly();
+            if (reason.isPresent()) {
+                if (reason.get().isEmpty()) {
+                    throw Errors.refused("'-- firn:snowflake-only' needs a reason after it.");
+                }
+                return Result.status(Result.Kind.DDL, "Skipped locally: " + reason.get());
+            }
+            Statement statement = Parser.statement(folded(piece.text()), new Position(0, 1, 1));
+            List<Value> parameters = new ArrayList<>();
+            binds.forEach(bind -> parameters.add(Value.of(bind)));
+            context.transaction()
+                    .waitAtMost(
+                            Duration.ofSeconds(Long.parseLong(context.settings().parameter("LOCK_TIMEOUT"))));
+            return context.within(new Frame(parameters, Frame.NONE.variables(), null), () -> context.run(statement));
+        });
+    }
+
+    private static Script.Piece only(List<Script.Piece> pieces) {
+        if (pieces.isEmpty()) {
+            throw EngineException.compilation(900, "42601", "Empty SQL statement.");
+        }
+        if (pieces.size() > 1) {
+            throw new EngineException(
+                    8,
+                    "0A000",
+                    "Actual statement count " + pieces.size() + " did not match the desired statement count 1.");
+        }
+        return pieces.get(0);
+    }
+
+    /** Under QUOTED_IDENTIFIERS_IGNORE_CASE, quoted names are upper case like any other. */
+    private String folded(String text) {
+        if (!context.settings().flag("QUOTED_IDENTIFIERS_IGNORE_CASE")) {
+            return text;
+        }
+        StringBuilder folded = new StringBuilder();
+        for (Token token : Lexer.tokens(text)) {
+            folded.append(text, folded.length(), token.position().offset());
+            token.text()
+                    .chars()
+                    .forEach(unit -> folded.append(
+                            (char) (token.kind() == Token.Kind.QUOTED_NAME ? Character.toUpperCase(unit) : unit)));
+        }
+        return folded.toString();
+    }
+
+    @Override
+    public State state() {
+        Settings settings = context.settings();
+        return new State(
+                settings.role(),
+                context.existing(ObjectKind.DATABASE),
+                context.existing(ObjectKind.SCHEMA),
+                context.existing(ObjectKind.WAREHOUSE),
+                settings.zone(),
+                settings.flag("AUTOCOMMIT"));
+    }
+
+    @Override
+    public void close() {
+        Removal.endSession(context);
+    }
+}

@@ -1,0 +1,222 @@
+package dev.firn.local.query;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Value;
+import dev.firn.local.store.Duck;
+import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
+import dev.firn.sql.Definition;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Snowflake's conversions between types. See https://docs.snowflake.com/en/sql-reference/data-type-conversion */
+public final class Casts {
+    private static final Pattern PLAIN_TIMESTAMP =
+            Pattern.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2})?");
+
+    private final Zones zones;
+
+    Casts(Zones zones) {
+        this.zones = zones;
+    }
+
+    Zones zones() {
+        return zones;
+    }
+
+    /** CAST: fails the statement, with Snowflake's error, on a value that does not fit. */
+    public Typed cast(Typed value, DataType to) {
+        if (value.type().equals(to) || to.is(Kind.NULL)) {
+            return value;
+        }
+        if (!converts(value.type(), to)) {
+            throw EngineException.compilation(
+                    1007, "22023", "invalid type [" + value.type() + "] for a conversion to " + to);
+        }
+        return folded(value, to).orElseGet(() -> truncated(new Typed(convert(value, to), to)));
+    }
+
+    /** TRY_CAST: takes text only, and gives NULL where CAST would fail. */
+    public Typed tryCast(Typed value, DataType to) {
+        if (!value.is(Kind.TEXT) && !value.is(Kind.NULL)) {
+            throw EngineException.compilation(
+                    1065,
+                    "22023",
+                    "Function TRY_CAST cannot be used with arguments of types " + value.type() + " and " + to);
+        }
+        return truncated(new Typed(TextReading.read(cast(value, DataType.TEXT).sql(), to, zones), to));
+    }
+
+    /** The conversion of a value that is written to a column. */
+    public Typed assign(Typed value, Definition.Column column) {
+        if (!converts(value.type(), column.type())
+                || (value.type().numeric() && column.type().timestamp())) {
+            throw EngineException.compilation(
+                    2023,
+                    "22000",
+                    "Expression type does not match column data type, expecting " + column.type() + " but got "
+                            + value.type() + " for column " + column.name());
+        }
+        return cast(value, column.type());
+    }
+
+    List<Typed> all(List<Typed> values, DataType to) {
+        return values.stream().map(value -> cast(value, to)).toList();
+    }
+
+    List<Typed> unify(List<Typed> values) {
+        return all(values, CommonType.of(values));
+    }
+
+    /** As {@link #unify}, but numbers stay as they are, so that DuckDB can still skip blocks by their range. */
+    List<Typed> comparable(List<Typed> values) {
+        DataType common = CommonType.of(values);
+        if (values.stream()
+                .anyMatch(value ->
+                        !converts(value.type(), common) || (value.type().numeric() && common.timestamp()))) {
+            throw EngineException.compilation(
+                    1044,
+                    "42P13",
+                    "Can not compare values of the types "
+                            + values.stream().map(Typed::type).distinct().toList());
+        }
+        return values.stream()
+                .map(value -> value.is(Kind.NUMBER) && common.is(Kind.NUMBER) ? value : cast(value, common))
+                .map(value -> value.is(Kind.TIMESTAMP_TZ) ? cast(value, DataType.TIMESTAMP_LTZ) : value)
+                .toList();
+    }
+
+    /** A NUMBER or a FLOAT, for arithmetic. */
+    Typed numeric(Typed value) {
+        if (value.is(Kind.TEXT) || value.is(Kind.NULL)) {
+            return cast(value, value.is(Kind.NULL) ? DataType.number(1, 0) : CommonType.asNumber(value));
+        }
+        if (!value.type().numeric()) {
+            throw EngineException.compilation(
+                    1044, "42P13", "Invalid argument types for arithmetic: (" + value.type() + ")");
+        }
+        return value;
+    }
+
+    /** A whole number in the type that DuckDB's functions take. */
+    Typed whole(Typed value) {
+        Typed number = cast(numeric(value), DataType.number(18, 0));
+        return new Typed("cast(" + number.sql() + " as BIGINT)", number.type(), number.constant());
+    }
+
+    /** A date, a time or a timestamp; text is read as TIMESTAMP_NTZ. */
+    Typed temporal(Typed value) {
+        if (value.type().numeric() || value.is(Kind.BOOLEAN)) {
+            throw EngineException.compilation(
+                    1044, "42P13", "Invalid argument types for a date function: (" + value.type() + ")");
+        }
+        return value.is(Kind.TEXT) || value.is(Kind.NULL) ? cast(value, DataType.TIMESTAMP_NTZ) : value;
+    }
+
+    private static boolean converts(DataType from, DataType to) {
+        if (from.is(Kind.NULL)
+                || from.is(Kind.TEXT)
+                || to.is(Kind.TEXT)
+                || from.kind() == to.kind()
+                || to.is(Kind.OTHER)) {
+            return true;
+        }
+        if (from.numeric() || from.is(Kind.BOOLEAN)) {
+            return to.numeric() || to.is(Kind.BOOLEAN) || (from.is(Kind.NUMBER) && to.timestamp());
+        }
+        return (from.timestamp() && (to.is(Kind.DATE) || to.is(Kind.TIME) || to.timestamp()))
+                || (from.is(Kind.DATE) && to.timestamp());
+    }
+
+    /** Constants that plainly fit are converted here, which keeps long VALUES lists and binds small for DuckDB. */
+    private static Optional<Typed> folded(Typed value, DataType to) {
+        Object object = value.constant() == null ? null : value.constant().object();
+        Object folded = null;
+        if (value.constant() != null && object == null) {
+            return Optional.of(Typed.of(new Value(to, null)));
+        } else if (object instanceof BigDecimal number && to.is(Kind.NUMBER)) {
+            BigDecimal rounded = number.setScale(to.scale(), RoundingMode.HALF_UP);
+            folded = rounded.precision() <= to.precision() ? rounded : null;
+        } else if (object instanceof String text && to.is(Kind.TEXT)) {
+            folded = text.length() <= to.precision() ? text : null;
+        } else if (object instanceof String text
+                && PLAIN_TIMESTAMP.matcher(text).matches()) {
+            folded = plainTime(text, to);
+        }
+        return Optional.ofNullable(folded).map(constant -> Typed.of(new Value(to, constant)));
+    }
+
+    private static @Nullable Object plainTime(String text, DataType to) {
+        try {
+            LocalDateTime time = LocalDateTime.parse(text.length() == 10 ? text + "T00:00" : text.replace(' ', 'T'));
+            return to.is(Kind.DATE) ? time.toLocalDate() : to.is(Kind.TIMESTAMP_NTZ) ? time : null;
+        } catch (DateTimeException noSuchDay) {
+            return null;
+        }
+    }
+
+    private String convert(Typed value, DataType to) {
+        String sql = value.sql();
+        if (value.is(Kind.NULL)) {
+            return Arithmetic.widened(value, to);
+        } else if (value.is(Kind.TEXT)) {
+            boolean fits = to.is(Kind.TEXT) && to.precision() >= value.type().precision();
+            return fits ? sql : orFail(TextReading.read(sql, to, zones), sql, TextReading.failure(sql, to));
+        } else if (to.is(Kind.TEXT)) {
+            return cast(new Typed(text(value), DataType.TEXT), to).sql();
+        } else if (value.is(Kind.NUMBER) && to.timestamp()) {
+            Typed instant = Typed.of(
+                    DataType.TIMESTAMP_LTZ,
+                    "make_timestamp(cast(cast(#0 as DECIMAL(30,6)) * 1000000 as BIGINT))",
+                    value);
+            return to.is(Kind.TIMESTAMP_NTZ)
+                    ? instant.sql()
+                    : zones.convert(instant, to.kind()).sql();
+        } else if (to.timestamp()) {
+            return zones.convert(value, to.kind()).sql();
+        } else if (value.type().timestamp()) {
+            return "cast(" + zones.wall(value) + " as " + Duck.type(to) + ")";
+        }
+        return to.is(Kind.BOOLEAN) ? "(" + sql + " <> 0)" : Arithmetic.widened(value, to);
+    }
+
+    static String orFail(String attempt, String input, String failure) {
+        return "coalesce(" + attempt + ", case when " + input + " is not null then " + failure + " end)";
+    }
+
+    private String text(Typed value) {
+        return switch (value.type().kind()) {
+            case NUMBER ->
+                "cast("
+                        + (Arithmetic.leading(value) == 0
+                                ? Arithmetic.widened(
+                                        value, Arithmetic.sized(1, value.type().scale()))
+                                : value.sql())
+                        + " as VARCHAR)";
+            case FLOAT -> "regexp_replace(cast(" + value.sql() + " as VARCHAR), '[.]0$', '')";
+            case TIME -> TimeFormats.format(value, "HH24:MI:SS", zones);
+            case TIMESTAMP_NTZ -> TimeFormats.format(value, "YYYY-MM-DD HH24:MI:SS.FF3", zones);
+            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> TimeFormats.format(value, "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM", zones);
+            case BOOLEAN, DATE, TEXT, NULL, OTHER -> "cast(" + value.sql() + " as VARCHAR)";
+        };
+    }
+
+    /** Cuts a time to the decimals that its type declares. */
+    private Typed truncated(Typed value) {
+        if (value.type().scale() == 0 || value.is(Kind.NUMBER)) {
+            return value;
+        }
+        if (value.is(Kind.TIME)) {
+            throw EngineException.unsupported("a TIME with fewer than six decimals");
+        }
+        String unit = "1" + "0".repeat(7 - value.type().scale());
+        return zones.onWall(value, wall -> Typed.fill("(#0 - to_microseconds(microsecond(#0) % " + unit + "))", wall))
+                .as(value.type());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.firn.local.query;
+
+import dev.firn.local.session.Listing;
+import dev.firn.local.session.Value;
+import dev.firn.sql.DataType;
+import dev.firn.sql.ObjectKind;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+
+/** The clock and the session. See https://docs.snowflake.com/en/sql-reference/functions-context */
+final class ContextFunctions {
+    private ContextFunctions() {}
+
+    static void addTo(FunctionTable table) {
+        add(table, "CURRENT_TIMESTAMP LOCALTIMESTAMP GETDATE SYSTIMESTAMP", DataType.TIMESTAMP_LTZ, Translator::now);
+        add(
+                table,
+                "SYSDATE",
+                DataType.TIMESTAMP_NTZ,
+                translator -> LocalDateTime.ofInstant(translator.now(), ZoneOffset.UTC));
+        add(table, "CURRENT_DATE", DataType.DATE, translator -> wall(translator).toLocalDate());
+        add(
+                table,
+                "CURRENT_TIME LOCALTIME",
+                DataType.TIME,
+                translator -> wall(translator).toLocalTime());
+        add(
+                table,
+                "CURRENT_USER",
+                DataType.TEXT,
+                translator -> translator.context().settings().user());
+        add(
+                table,
+                "CURRENT_ROLE",
+                DataType.TEXT,
+                translator -> translator.context().settings().role());
+        add(table, "CURRENT_ACCOUNT", DataType.TEXT, translator -> "LOCAL");
+        add(
+                table,
+                "CURRENT_DATABASE",
+                DataType.TEXT,
+                translator -> translator.context().existing(ObjectKind.DATABASE));
+        add(
+                table,
+                "CURRENT_SCHEMA",
+                DataType.TEXT,
+                translator -> translator.context().existing(ObjectKind.SCHEMA));
+        add(
+                table,
+                "CURRENT_WAREHOUSE",
+                DataType.TEXT,
+                translator -> translator.context().existing(ObjectKind.WAREHOUSE));
+    }
+
+    private static void add(FunctionTable table, String names, DataType type, Listing.Cell<Translator> value) {
+        table.add(names, 0, 0, call -> Typed.of(new Value(type, value.of(call.translator()))));
+    }
+
+    private static LocalDateTime wall(Translator translator) {
+        return LocalDateTime.ofInstant(
+                translator.now(), translator.context().settings().zone());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.firn.local.query;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.session.OptionRules;
+import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
+
+/** TO_ and TRY_TO_ functions. See https://docs.snowflake.com/en/sql-reference/functions-conversion */
+final class ConversionFunctions {
+    private ConversionFunctions() {}
+
+    static void addTo(FunctionTable table) {
+        table.add(
+                "TO_NUMBER TO_DECIMAL TO_NUMERIC TRY_TO_NUMBER TRY_TO_DECIMAL TRY_TO_NUMERIC",
+                1,
+                3,
+                ConversionFunctions::toNumber);
+        table.add("TO_DOUBLE TRY_TO_DOUBLE", 1, 1, call -> cast(call, DataType.FLOAT));
+        table.add("TO_BOOLEAN TRY_TO_BOOLEAN", 1, 1, call -> cast(call, DataType.BOOLEAN));
+        table.add("TO_DATE DATE TRY_TO_DATE", 1, 2, call -> toTime(call, DataType.DATE));
+        table.add("TO_TIME TIME TRY_TO_TIME", 1, 2, call -> toTime(call, DataType.TIME));
+        table.add(
+                "TO_TIMESTAMP TO_TIMESTAMP_NTZ TRY_TO_TIMESTAMP TRY_TO_TIMESTAMP_NTZ",
+                1,
+                2,
+                call -> toTime(call, DataType.TIMESTAMP_NTZ));
+        table.add("TO_TIMESTAMP_LTZ TRY_TO_TIMESTAMP_LTZ", 1, 2, call -> toTime(call, DataType.TIMESTAMP_LTZ));
+        table.add("TO_TIMESTAMP_TZ TRY_TO_TIMESTAMP_TZ", 1, 2, call -> toTime(call, DataType.TIMESTAMP_TZ));
+        table.add("TO_CHAR TO_VARCHAR", 1, 1, call -> call.text(0));
+        table.add("TO_CHAR TO_VARCHAR", 2, 2, call -> {
+            if (call.any(0).type().numeric()) {
+                throw EngineException.unsupported("number formats");
+            }
+            return new Typed(
+                    TimeFormats.format(
+                            call.casts().temporal(call.any(0)),
+                            call.constantText(1, ""),
+                            call.casts().zones()),
+                    DataType.TEXT);
+        });
+    }
+
+    private static Typed cast(Invocation call, DataType type) {
+        return call.name().startsWith("TRY_")
+                ? call.casts().tryCast(call.any(0), type)
+                : call.casts().cast(call.any(0), type);
+    }
+
+    private static Typed toNumber(Invocation call) {
+        if (call.count() > 1 && call.any(1).is(Kind.TEXT)) {
+            throw EngineException.unsupported("number formats");
+        }
+        int precision = call.constantInt(1, DataType.MAX_PRECISION);
+        int scale = call.constantInt(2, 0);
+        if (precision < 1 || precision > DataType.MAX_PRECISION || scale < 0 || scale > precision) {
+            throw OptionRules.invalid(call.name(), precision + ", " + scale);
+        }
+        return cast(call, DataType.number(precision, scale));
+    }
+
+    private static Typed toTime(Invocation call, DataType type) {
+        String format = call.constantText(1, "AUTO");
+        if (format.equalsIgnoreCase("AUTO")) {
+            return cast(call, type);
+        }
+        if (!call.any(0).is(Kind.TEXT) && !call.any(0).is(Kind.NULL)) {
+            throw EngineException.unsupported(call.name() + " with two arguments, of anything but text");
+        }
+        String text = call.text(0).sql();
+        String wall = TimeFormats.parse(text, format);
+        String failure = TextReading.complaint(
+                100_096, "22007", "Can''t parse", text, "with format ''" + format.replace("'", "''") + "''");
+        return call.casts()
+                .cast(
+                        new Typed(
+                                call.name().startsWith("TRY_") ? wall : Casts.orFail(wall, text, failure),
+                                DataType.TIMESTAMP_NTZ),
+                        type);
+    }
+}

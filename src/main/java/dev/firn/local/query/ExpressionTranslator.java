@@ -1,0 +1,140 @@
+package dev.firn.local.query;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Rows;
+import dev.firn.local.session.Value;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Query;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Translates an expression within one scope. */
+final class ExpressionTranslator {
+    private final Translator translator;
+    private final Scope scope;
+
+    ExpressionTranslator(Translator translator, Scope scope) {
+        this.translator = translator;
+        this.scope = scope;
+    }
+
+    Typed translate(Expression expression) {
+        if (expression instanceof Expression.Column column) {
+            return scope.resolve(column);
+        } else if (expression instanceof Expression.Literal literal) {
+            return Typed.of(literal(literal));
+        } else if (expression instanceof Expression.Parameter parameter) {
+            return parameter(parameter.index());
+        } else if (expression instanceof Expression.Variable variable) {
+            return variable(variable);
+        } else if (expression instanceof Expression.Operation operation) {
+            return operation(operation);
+        } else if (expression instanceof Expression.Call call) {
+            return new CallTranslator(translator, scope, call).translate();
+        } else if (expression instanceof Expression.Cast cast) {
+            Typed value = translate(cast.value());
+            return cast.lenient()
+                    ? translator.casts().tryCast(value, cast.type())
+                    : translator.casts().cast(value, cast.type());
+        } else if (expression instanceof Expression.Case choice) {
+            List<Typed> parts = new ArrayList<>();
+            choice.branches()
+                    .forEach(
+                            branch -> parts.addAll(List.of(translate(branch.condition()), translate(branch.result()))));
+            parts.add(translate(choice.otherwise()));
+            return ConditionalFunctions.choose(translator.casts(), parts);
+        } else if (expression instanceof Expression.Subquery subquery) {
+            Rows rows = subquery(subquery.query(), 1);
+            return new Typed("(" + rows.sql() + ")", rows.columns().get(0).type());
+        } else if (expression instanceof Expression.Exists exists) {
+            return new Typed(
+                    "(exists ("
+                            + new QueryTranslator(translator, scope)
+                                    .query(exists.query())
+                                    .sql() + "))",
+                    DataType.BOOLEAN);
+        } else if (expression instanceof Expression.InQuery membership) {
+            return membership(membership);
+        }
+        throw Errors.refused("*, DEFAULT, INTERVAL and named arguments cannot stand where a value is expected.");
+    }
+
+    private static Value literal(Expression.Literal literal) {
+        if (literal.kind() == DataType.Kind.NUMBER) {
+            if (literal.text().length() > 100 || literal.text().matches(".*[eE][+-]?[0-9]{4,}")) {
+                throw EngineException.compilation(1057, "22003", "Numeric literal is out of range");
+            }
+            return Value.of(new BigDecimal(literal.text()).stripTrailingZeros());
+        }
+        if (literal.kind() == DataType.Kind.BOOLEAN) {
+            return Value.of(literal.text().equals("TRUE"));
+        }
+        return literal.kind() == DataType.Kind.TEXT ? Value.of(literal.text()) : Value.NULL;
+    }
+
+    private Typed parameter(int index) {
+        List<Value> given = translator.context().frame().parameters();
+        if (index >= given.size()) {
+            throw EngineException.compilation(2049, "42601", "Bind variable ? not set.");
+        }
+        return Typed.of(given.get(index));
+    }
+
+    private Typed variable(Expression.Variable variable) {
+        if (variable.ofSession()) {
+            return Typed.of(Optional.ofNullable(
+                            translator.context().settings().variables().get(variable.name()))
+                    .orElseThrow(() -> EngineException.compilation(
+                            2211, "02000", "Session variable '$" + variable.name() + "' does not exist")));
+        }
+        return Typed.of(translator
+                .context()
+                .frame()
+                .variables()
+                .apply(variable.name())
+                .orElseThrow(() -> Errors.invalidIdentifier(variable.name(), variable.position())));
+    }
+
+    private Typed operation(Expression.Operation operation) {
+        List<Expression> operands = operation.operands();
+        boolean subtracts = operation.operator() == Expression.Operator.SUBTRACT;
+        if ((subtracts || operation.operator() == Expression.Operator.ADD)
+                && operands.get(1) instanceof Expression.Interval interval) {
+            return new DateArithmetic(translator.casts())
+                    .addInterval(translate(operands.get(0)), interval.text(), subtracts);
+        }
+        return new Operators(translator.casts())
+                .apply(
+                        operation.operator(),
+                        operands.stream().map(this::translate).toList());
+    }
+
+    private Rows subquery(Query query, int width) {
+        Rows rows = new QueryTranslator(translator, scope).query(query);
+        if (rows.columns().size() != width) {
+            throw Errors.refused(
+                    "A subquery gives " + rows.columns().size() + " column(s) where " + width + " are expected.");
+        }
+        return rows;
+    }
+
+    private Typed membership(Expression.InQuery membership) {
+        Source source = translator.source(
+                subquery(membership.query(), membership.values().size()));
+        List<List<Typed>> pairs = IntStream.range(0, membership.values().size())
+                .mapToObj(index -> translator
+                        .casts()
+                        .comparable(List.of(
+                                translate(membership.values().get(index)),
+                                source.members().get(index).value())))
+                .toList();
+        String tested = Typed.list(pairs.stream().map(pair -> pair.get(0)).toList(), ", ");
+        String among = Typed.list(pairs.stream().map(pair -> pair.get(1)).toList(), ", ");
+        return new Typed("((" + tested + ") in (select " + among + " from " + source.sql() + "))", DataType.BOOLEAN);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.firn.local.query;
+
+import dev.firn.local.session.Value;
+import dev.firn.local.store.Duck;
+import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** Numeric functions. See https://docs.snowflake.com/en/sql-reference/functions-numeric */
+final class NumberFunctions {
+    private NumberFunctions() {}
+
+    static void addTo(FunctionTable table) {
+        table.add("ABS", 1, 1, call -> Typed.of(call.numeric(0).type(), "abs(#0)", call.numeric(0)));
+        table.add("SIGN", 1, 1, call -> Typed.of(DataType.number(2, 0), "sign(#0)", call.numeric(0)));
+        table.add("ROUND TRUNC TRUNCATE FLOOR CEIL", 1, 2, NumberFunctions::rounded);
+        table.add("MOD", 2, 2, call -> Arithmetic.modulo(call.numeric(0), call.numeric(1)));
+        table.add("DIV0", 2, 2, call -> dividedOrZero(call, "#0 = 0"));
+        table.add("DIV0NULL", 2, 2, call -> dividedOrZero(call, "coalesce(#0 = 0, true)"));
+        table.add("POWER POW", "FF", DataType.FLOAT, "pow(#0, #1)");
+        table.add("SQRT", "F", DataType.FLOAT, "sqrt(#0)");
+        table.add("SQUARE", "F", DataType.FLOAT, "pow(#0, 2)");
+        table.add("EXP", "F", DataType.FLOAT, "exp(#0)");
+        table.add("LN", "F", DataType.FLOAT, "ln(#0)");
+        table.add("LOG", "FF", DataType.FLOAT, "log(#0, #1)");
+        table.add("PI", "", DataType.FLOAT, "pi()");
+        table.add("RANDOM", "", DataType.number(19, 0), "cast((random() - 0.5) * 1.8e19 as BIGINT)");
+    }
+
+    private static Typed rounded(Invocation call) {
+        if (call.name().equals("TRUNC")
+                && (call.any(0).type().timestamp() || call.any(0).is(Kind.DATE))) {
+            return new DateArithmetic(call.casts()).truncate(call.constantText(1, "DAY"), call.any(0));
+        }
+        Typed value = call.numeric(0);
+        int digits = call.constantInt(1, 0);
+        if (value.is(Kind.NUMBER) && digits >= value.type().scale()) {
+            return value;
+        }
+        DataType type = value.is(Kind.FLOAT)
+                ? DataType.FLOAT
+                : Arithmetic.sized(Arithmetic.leading(value) + 1, Math.max(0, digits));
+        String operand = value.is(Kind.FLOAT)
+                ? value.sql()
+                : Arithmetic.widened(
+                        value,
+                        Arithmetic.sized(
+                                Arithmetic.leading(value) + 1, value.type().scale()));
+        String step = BigDecimal.ONE
+                .movePointLeft(Math.max(-30, Math.min(30, digits)))
+                .toPlainString();
+        String template = switch (call.name()) {
+            case "ROUND" -> "round(#0, #1)";
+            case "FLOOR" ->
+                digits == 0 ? "floor(#0)" : "trunc(#0, #1) - case when trunc(#0, #1) > #0 then #2 else 0 end";
+            case "CEIL" -> digits == 0 ? "ceil(#0)" : "trunc(#0, #1) + case when trunc(#0, #1) < #0 then #2 else 0 end";
+            default -> "trunc(#0, #1)";
+        };
+        return new Typed(
+                "cast(" + Typed.fill(template, operand, String.valueOf(digits), step) + " as " + Duck.type(type) + ")",
+                type);
+    }
+
+    private static Typed dividedOrZero(Invocation call, String isZero) {
+        Typed quotient = Arithmetic.divide(call.numeric(0), call.numeric(1));
+        Typed test =
+                Typed.of(DataType.BOOLEAN, "(" + isZero + " and #1 is not null)", call.numeric(1), call.numeric(0));
+        return ConditionalFunctions.choose(call.casts(), List.of(test, Typed.of(Value.of(0)), quotient));
+    }
+}

@@ -1,0 +1,200 @@
+package dev.firn.local.query;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Arguments;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.session.Rows;
+import dev.firn.local.session.Value;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Query;
+import dev.firn.sql.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Translates a FROM clause. */
+final class RelationTranslator {
+    private final Translator translator;
+    private final Context context;
+    private final Scope outer;
+
+    RelationTranslator(Translator translator, Scope outer) {
+        this.translator = translator;
+        this.context = translator.context();
+        this.outer = outer;
+    }
+
+    static Source source(Translator translator, Rows rows, Name name) {
+        String alias = translator.alias();
+        List<Scope.Member> members = IntStream.range(0, rows.columns().size())
+                .mapToObj(index -> new Scope.Member(
+                        name,
+                        rows.columns().get(index).name(),
+                        new Typed(
+                                alias + ".c" + index, rows.columns().get(index).type()),
+                        false))
+                .toList();
+        return new Source("(" + rows.sql() + ") as " + alias, members);
+    }
+
+    Source relation(Relation relation) {
+        if (relation instanceof Relation.Table table) {
+            return table(table);
+        } else if (relation instanceof Relation.Derived derived) {
+            Rows rows = new QueryTranslator(translator, outer).query(derived.query());
+            return source(
+                    translator, QueryTranslator.renamed(rows, derived.columns()), named(derived.alias(), Name.of()));
+        } else if (relation instanceof Relation.TableFunction function) {
+            return source(translator, tableFunction(function.call()), named(function.alias(), Name.of()));
+        }
+        return join((Relation.Join) relation);
+    }
+
+    private static Name named(@Nullable String alias, Name otherwise) {
+        return alias == null ? otherwise : Name.of(alias);
+    }
+
+    private Source table(Relation.Table table) {
+        Name name = table.name();
+        Translator.Refresh refresh = translator.refresh();
+        boolean self = refresh != null && name.equals(Name.of("SELF"));
+        Rows cte = name.size() == 1 ? translator.ctes().get(name.last()) : null;
+        if (table.changes() != null && (refresh == null || self || cte != null)) {
+            throw refresh == null
+                    ? EngineException.unsupported("CHANGES outside REFRESH USING")
+                    : Errors.refused("CHANGES cannot be used on " + name + ".");
+        }
+        if (cte != null) {
+            return source(translator, cte, named(table.alias(), name));
+        }
+        if (refresh != null && self) {
+            return source(translator, stored(refresh.self()), named(table.alias(), name));
+        }
+        Name full = context.qualify(ObjectKind.TABLE, name);
+        if (refresh != null && full.equals(refresh.self().name())) {
+            throw Errors.refused("A dynamic table must be called SELF, not " + name + ", in its own REFRESH USING.");
+        }
+        if (full.parts().get(1).equals("INFORMATION_SCHEMA")
+                || full.parts().get(0).equals("SNOWFLAKE")) {
+            Value database = Value.of(full.parts().get(0));
+            Result rows = builtIn(full, "view")
+                    .apply(context, new Arguments(full.last(), Map.of("DATABASE", database), translator::convert));
+            return source(translator, Constants.rows(rows), named(table.alias(), full));
+        }
+        Entry entry = context.lookUp(ObjectKind.TABLE, name);
+        translator.noteRead(entry);
+        Rows rows = refresh != null && table.changes() != null ? refresh.changes(entry, table.changes()) : rows(entry);
+        return source(translator, rows, named(table.alias(), full));
+    }
+
+    private Rows rows(Entry entry) {
+        if (entry.kind() == ObjectKind.TABLE
+                || (entry.kind() == ObjectKind.DYNAMIC_TABLE && translator.isCheckingOnly())) {
+            return stored(entry);
+        }
+        if (entry.kind() != ObjectKind.VIEW) {
+            return context.features().type(entry.kind()).read(context, entry);
+        }
+        Definition.View view = entry.get(Definition.View.class);
+        Query query = Parsed.query(view.query());
+        Rows rows = translator.inside(entry, query, () -> translator.query(query));
+        if (rows.columns().size() != view.columns().size()) {
+            throw EngineException.compilation(
+                    2057,
+                    "42601",
+                    "View definition for '" + entry.name() + "' declared "
+                            + view.columns().size() + " column(s), but view query produces "
+                            + rows.columns().size() + " column(s).");
+        }
+        return QueryTranslator.renamed(
+                rows, view.columns().stream().map(Definition.Column::name).toList());
+    }
+
+    private static Rows stored(Entry entry) {
+        return Rows.of(entry.get(StoredTable.class));
+    }
+
+    private Rows tableFunction(Expression.Call call) {
+        Name name = call.name();
+        if (name.size() == 1 && name.last().equals("RESULT_SCAN")) {
+            if (!(call.arguments().size() == 1
+                    && call.arguments().get(0) instanceof Expression.Call id
+                    && id.name().equals(Name.of("LAST_QUERY_ID"))
+                    && id.arguments().isEmpty())) {
+                throw EngineException.unsupported("RESULT_SCAN of anything but LAST_QUERY_ID()");
+            }
+            return Constants.rows(context.lastResult()
+                    .orElseThrow(() -> Errors.refused("This session has no earlier result to scan.")));
+        }
+        Name full = context.qualify(ObjectKind.FUNCTION, name);
+        return Constants.rows(builtIn(full, "table function")
+                .apply(context, CallTranslator.constantArguments(translator, call, outer)));
+    }
+
+    private BiFunction<Context, Arguments, Result> builtIn(Name full, String what) {
+        BiFunction<Context, Arguments, Result> found = context.features()
+                .tableFunction(full.last() + (what.equals("view") ? "" : "()"))
+                .filter(function -> full.parts().get(1).equals("INFORMATION_SCHEMA"))
+                .orElseThrow(() -> EngineException.unsupported("the " + what + " " + full));
+        context.lookUp(ObjectKind.DATABASE, Name.of(full.parts().get(0)));
+        context.requireWarehouse();
+        return found;
+    }
+
+    private Source join(Relation.Join join) {
+        Source left = relation(join.left());
+        Source right = relation(join.right());
+        for (Scope.Member member : right.members()) {
+            if (member.relation().size() > 0
+                    && left.members().stream()
+                            .anyMatch(other -> other.relation().equals(member.relation()))) {
+                throw EngineException.compilation(
+                        2027, "42601", "duplicate alias '" + member.relation().last() + "'");
+            }
+        }
+        List<Scope.Member> members = new ArrayList<>();
+        StringJoiner on = new StringJoiner(" and ").setEmptyValue("true");
+        for (String name : join.using()) {
+            List<Typed> sides = translator
+                    .casts()
+                    .unify(Stream.of(left, right)
+                            .map(side -> Scope.NONE
+                                    .inner(side.members())
+                                    .find(Name.of(name))
+                                    .orElseThrow(() -> Errors.invalidIdentifier(name)))
+                            .toList());
+            on.add(Typed.list(sides, " = "));
+            Typed merged = join.kind().equals("FULL")
+                    ? new Typed(
+                            "coalesce(" + Typed.list(sides, ", ") + ")",
+                            sides.get(0).type())
+                    : sides.get(join.kind().equals("RIGHT") ? 1 : 0);
+            members.add(new Scope.Member(Name.of(), name, merged, false));
+        }
+        Stream.concat(left.members().stream(), right.members().stream())
+                .map(member -> join.using().contains(member.name())
+                        ? new Scope.Member(member.relation(), member.name(), member.value(), true)
+                        : member)
+                .forEach(members::add);
+        if (join.on() != null) {
+            on.add(translator.condition(join.on(), outer.inner(members)));
+        }
+        String joined = join.kind().equals("CROSS")
+                ? " cross join " + right.sql()
+                : " " + join.kind() + " join " + right.sql() + " on " + on;
+        return new Source("(" + left.sql() + joined + ")", members);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.firn.local.query;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Duck;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Query;
+import dev.firn.sql.QueryBody;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Translates one SELECT. A column hides a select alias of the same name everywhere but in a bare ORDER BY key. */
+final class SelectTranslator {
+    private final Translator translator;
+    private final QueryBody.Select select;
+    private final Source from;
+    private final Scope scope;
+    private final Map<String, Typed> aliases = new HashMap<>();
+    private final List<Typed> values = new ArrayList<>();
+    private final List<Result.Column> columns = new ArrayList<>();
+
+    SelectTranslator(Translator translator, Scope outer, QueryBody.Select select) {
+        this(
+                translator,
+                outer,
+                select,
+                select.from() == null
+                        ? new Source("", List.of())
+                        : new RelationTranslator(translator, outer).relation(select.from()));
+    }
+
+    SelectTranslator(Translator translator, Scope outer, QueryBody.Select select, Source from) {
+        this.translator = translator;
+        this.select = select;
+        this.from = from;
+        this.scope = outer.inner(from.members()).withAliases(aliases);
+    }
+
+    Rows translate(List<Query.Order> order) {
+        select.items().forEach(this::item);
+        String list = IntStream.range(0, values.size())
+                .mapToObj(index -> values.get(index).sql() + " as c" + index)
+                .collect(Collectors.joining(", "));
+        return new Rows(
+                "select " + (select.distinct() ? "distinct " : "") + list
+                        + (from.sql().isEmpty() ? "" : " from " + from.sql())
+                        + condition(" where ", select.where())
+                        + (select.groupByAll()
+                                ? " group by all"
+                                : clause(" group by ", select.groupBy().stream().map(this::groupKey)))
+                        + condition(" having ", select.having())
+                        + condition(" qualify ", select.qualify())
+                        + clause(" order by ", order.stream().map(key -> orderKey(key.value()) + direction(key))),
+                columns);
+    }
+
+    private void item(QueryBody.Item item) {
+        if (item.value() instanceof Expression.Star star) {
+            scope.expand(star).forEach(member -> add(member.name(), member.value()));
+            return;
+        }
+        Typed value = translator.expression(item.value(), scope);
+        if (item.alias() != null) {
+            aliases.putIfAbsent(item.alias(), value);
+        }
+        add(
+                item.alias() != null
+                        ? item.alias()
+                        : item.value() instanceof Expression.Column column
+                                ? column.name().last()
+                                : item.text(),
+                value);
+    }
+
+    private void add(String label, Typed value) {
+        values.add(value);
+        columns.add(new Result.Column(label, value.type()));
+    }
+
+    private String condition(String keyword, @Nullable Expression condition) {
+        return condition == null ? "" : keyword + translator.condition(condition, scope);
+    }
+
+    private static String clause(String keyword, Stream<String> keys) {
+        String list = keys.collect(Collectors.joining(", "));
+        return list.isEmpty() ? "" : keyword + list;
+    }
+
+    private String groupKey(Expression key) {
+        if (key instanceof Expression.Literal literal
+                && literal.text().matches("[0-9]{1,9}")
+                && literal.kind() == DataType.Kind.NUMBER) {
+            int ordinal = Integer.parseInt(literal.text());
+            if (ordinal < 1 || ordinal > values.size()) {
+                throw EngineException.compilation(
+                        2024, "42601", "[" + ordinal + "] is not a position in the select list");
+            }
+            return literal.text();
+        }
+        Typed value = translator.expression(key, scope);
+        int selected = values.indexOf(value);
+        return selected >= 0 ? String.valueOf(selected + 1) : asKey(value);
+    }
+
+    private String orderKey(Expression key) {
+        if (key instanceof Expression.Column column && column.name().size() == 1) {
+            int[] labelled = IntStream.range(0, columns.size())
+                    .filter(index ->
+                            columns.get(index).name().equals(column.name().last()))
+                    .toArray();
+            if (labelled.length == 1) {
+                return String.valueOf(labelled[0] + 1);
+            }
+        }
+        if (select.distinct()
+                && !(key instanceof Expression.Literal)
+                && !values.contains(translator.expression(key, scope))) {
+            throw EngineException.compilation(
+                    2024, "42601", "an ORDER BY key of SELECT DISTINCT must be in the select list");
+        }
+        return groupKey(key);
+    }
+
+    /** A constant is cast, so that DuckDB does not take it for a position. */
+    static String asKey(Typed value) {
+        return value.constant() == null ? value.sql() : "cast(" + value.sql() + " as " + Duck.type(value.type()) + ")";
+    }
+
+    static String direction(Query.Order key) {
+        boolean nullsFirst = key.nullsFirst() == null ? key.descending() : key.nullsFirst();
+        return (key.descending() ? " desc" : "") + (nullsFirst ? " nulls first" : " nulls last");
+    }
+}

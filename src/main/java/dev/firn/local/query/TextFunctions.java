@@ -1,0 +1,139 @@
+package dev.firn.local.query;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Value;
+import dev.firn.sql.DataType;
+
+/** String and regular expression functions. See https://docs.snowflake.com/en/sql-reference/functions-string */
+final class TextFunctions {
+    private static final DataType TEXT = DataType.TEXT;
+    private static final DataType COUNT = DataType.number(18, 0);
+
+    private TextFunctions() {}
+
+    static void addTo(FunctionTable table) {
+        table.add("UPPER", "T", TEXT, "upper(#0)");
+        table.add("LOWER", "T", TEXT, "lower(#0)");
+        table.add("LENGTH LEN CHAR_LENGTH", "T", COUNT, "length(#0)");
+        table.add("OCTET_LENGTH", "T", COUNT, "strlen(#0)");
+        table.add("TRIM LTRIM RTRIM", 1, 2, TextFunctions::trim);
+        table.add("SUBSTR SUBSTRING", "TW", TEXT, "substr(#0, case when #1 = 0 then 1 else #1 end)");
+        table.add(
+                "SUBSTR SUBSTRING",
+                "TWW",
+                TEXT,
+                "substr(#0, case when #1 = 0 then 1 else #1 end, case when #2 < 0 then 0 else #2 end)");
+        table.add("LEFT", "TW", TEXT, "left(#0, case when #1 < 0 then 0 else #1 end)");
+        table.add("RIGHT", "TW", TEXT, "right(#0, case when #1 < 0 then 0 else #1 end)");
+        table.add("LPAD", "TW", TEXT, "lpad(#0, #1::INTEGER, ' ')");
+        table.add("LPAD", "TWT", TEXT, "lpad(#0, #1::INTEGER, #2)");
+        table.add("RPAD", "TW", TEXT, "rpad(#0, #1::INTEGER, ' ')");
+        table.add("RPAD", "TWT", TEXT, "rpad(#0, #1::INTEGER, #2)");
+        table.add("REPLACE", "TT", TEXT, "replace(#0, #1, '')");
+        table.add("REPLACE", "TTT", TEXT, "replace(#0, #1, #2)");
+        table.add("TRANSLATE", "TTT", TEXT, "translate(#0, #1, #2)");
+        table.add("REPEAT", "TW", TEXT, "repeat(#0, #1)");
+        table.add("SPACE", "W", TEXT, "repeat(' ', #0)");
+        table.add("REVERSE", "T", TEXT, "reverse(#0)");
+        table.add(
+                "SPLIT_PART",
+                "TTW",
+                TEXT,
+                "case when #1 = '' then #0 else split_part(#0, #1, case when #2 = 0 then 1 else #2 end) end");
+        table.add("POSITION CHARINDEX", "TT", COUNT, "strpos(#1, #0)");
+        table.add("CONTAINS", "TT", DataType.BOOLEAN, "contains(#0, #1)");
+        table.add("STARTSWITH", "TT", DataType.BOOLEAN, "starts_with(#0, #1)");
+        table.add("ENDSWITH", "TT", DataType.BOOLEAN, "ends_with(#0, #1)");
+        table.add("CHR CHAR", "W", TEXT, "chr(#0::INTEGER)");
+        table.add("UNICODE", "T", COUNT, "ascii(#0)");
+        table.add("MD5 MD5_HEX", "T", TEXT, "md5(#0)");
+        table.add("SHA1 SHA1_HEX", "T", TEXT, "sha1(#0)");
+        table.add("SHA2 SHA2_HEX", 1, 2, call -> {
+            if (call.constantInt(1, 256) != 256) {
+                throw EngineException.unsupported("SHA2 of a size other than 256");
+            }
+            return Typed.of(TEXT, "sha256(#0)", call.text(0));
+        });
+        table.add("UUID_STRING", "", TEXT, "cast(uuid() as VARCHAR)");
+        table.add(
+                "INITCAP",
+                "T",
+                TEXT,
+                "array_to_string(list_transform(regexp_extract_all(lower(#0), '.[\\pL\\pN''`=]*|\\n'), "
+                        + "lambda word: case when regexp_matches(word, '^[\\pL\\pN''`=]') then upper(word[1]) || word[2:] else word[1] || upper(word[2]) || word[3:] end), '')");
+        table.add("CONCAT", 1, FunctionTable.ANY, call -> Operators.concatenate(call.casts(), call.arguments()));
+        table.add(
+                "CONCAT_WS",
+                2,
+                FunctionTable.ANY,
+                call -> new Typed(
+                        "("
+                                + Typed.list(
+                                        call.casts().all(call.arguments().subList(1, call.count()), TEXT),
+                                        " || " + call.text(0).sql() + " || ")
+                                + ")",
+                        TEXT));
+        addRegularExpressions(table);
+    }
+
+    /** DuckDB's one-argument trim also takes no-break spaces, and its two-argument one is slow on every row. */
+    private static Typed trim(Invocation call) {
+        Typed characters = call.count() == 2 ? call.text(1) : Typed.of(Value.of(" "));
+        String trimmed = call.name() + "(#0, #1)";
+        boolean isColumn = call.any(0).sql().matches("\\w+\\.\\w+");
+        String template = call.count() == 1 && isColumn
+                ? "case when starts_with(#0, ' ') or ends_with(#0, ' ') then " + trimmed + " else #0 end"
+                : trimmed;
+        return Typed.of(TEXT, template, call.text(0), characters);
+    }
+
+    private static void addRegularExpressions(FunctionTable table) {
+        table.add(
+                "REGEXP_LIKE RLIKE",
+                2,
+                3,
+                call -> Typed.of(DataType.BOOLEAN, "regexp_full_match(#0, #1)", call.text(0), pattern(call, 2)));
+        table.add(
+                "REGEXP_COUNT",
+                2,
+                4,
+                call -> Typed.of(COUNT, "len(regexp_extract_all(#0, #1))", from(call, 2), pattern(call, 3)));
+        table.add("REGEXP_SUBSTR", 2, 6, call -> {
+            int group = call.constantInt(5, call.constantText(4, "").contains("e") ? 1 : 0);
+            return Typed.of(
+                    TEXT,
+                    "regexp_extract_all(#0, #1, " + group + ")[" + call.constantInt(3, 1) + "]",
+                    from(call, 2),
+                    pattern(call, 4));
+        });
+        table.add("REGEXP_REPLACE", 2, 6, call -> {
+            int occurrence = call.constantInt(4, 0);
+            if (call.constantInt(3, 1) != 1 || occurrence > 1) {
+                throw EngineException.unsupported("REGEXP_REPLACE from a later position or of a later occurrence");
+            }
+            Typed replacement = call.count() > 2 ? call.text(2) : Typed.of(Value.of(""));
+            return Typed.of(
+                    TEXT,
+                    "regexp_replace(#0, #1, #2" + (occurrence == 0 ? ", 'g')" : ")"),
+                    call.text(0),
+                    pattern(call, 5),
+                    replacement);
+        });
+    }
+
+    private static Typed from(Invocation call, int position) {
+        return position < call.count()
+                ? Typed.of(TEXT, "substr(#0, #1)", call.text(0), call.whole(position))
+                : call.text(0);
+    }
+
+    private static Typed pattern(Invocation call, int parametersIndex) {
+        String parameters = call.constantText(parametersIndex, "");
+        if (!parameters.matches("[cimes]*")) {
+            throw new EngineException(100_047, "22023", "Invalid parameter value: " + parameters);
+        }
+        String flags = (parameters.lastIndexOf('i') > parameters.lastIndexOf('c') ? "i" : "")
+                + parameters.replaceAll("[cie]", "");
+        return flags.isEmpty() ? call.text(1) : Typed.of(TEXT, "('(?" + flags + ")' || #0)", call.text(1));
+    }
+}

@@ -1,0 +1,203 @@
+package dev.firn.local.query;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Frame;
+import dev.firn.local.session.Rows;
+import dev.firn.local.session.Value;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Name;
+import dev.firn.sql.Query;
+import dev.firn.sql.Relation;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the parts of one statement. It notes what they read, and gives them all the same current time. */
+public final class Translator {
+    /** A result's size, as estimated from its text and cells. */
+    private static final long MAX_RESULT_BYTES = 64L << 20;
+
+    private final Context context;
+    private final Instant now;
+    private final Casts casts;
+    private final Map<Long, Entry> read = new LinkedHashMap<>();
+    private final List<Object> expanded = new ArrayList<>();
+    private Map<String, Rows> ctes = Map.of();
+    private @Nullable Refresh refresh;
+    private boolean checkingOnly;
+    private int aliases;
+
+    /** What the DML of a custom incremental table can read besides tables. */
+    public interface Refresh {
+        Entry self();
+
+        Rows changes(Entry table, Relation.Changes kind);
+    }
+
+    public Translator(Context context) {
+        this.context = context;
+        this.now = context.now();
+        this.casts = new Casts(new Zones(context.settings().zone()));
+    }
+
+    /** For a definition that is checked but not run: system functions are not called. */
+    public Translator checkingOnly() {
+        checkingOnly = true;
+        return this;
+    }
+
+    public Translator refreshing(Refresh table) {
+        refresh = table;
+        return this;
+    }
+
+    public Rows query(Query query) {
+        return new QueryTranslator(this, Scope.NONE).query(query);
+    }
+
+    public Source from(Relation relation) {
+        return new RelationTranslator(this, Scope.NONE).relation(relation);
+    }
+
+    /** The rows as a FROM item with no name. */
+    public Source source(Rows rows) {
+        return RelationTranslator.source(this, rows, Name.of());
+    }
+
+    public Typed expression(Expression expression, Scope scope) {
+        return new ExpressionTranslator(this, scope).translate(expression);
+    }
+
+    public String condition(Expression expression, Scope scope) {
+        return casts.cast(expression(expression, scope), DataType.BOOLEAN).sql();
+    }
+
+    public Casts casts() {
+        return casts;
+    }
+
+    /** The value of an expression that reads no row. */
+    public Value evaluate(Typed value) {
+        Value constant = value.constant();
+        if (constant != null) {
+            return constant;
+        }
+        Rows one = new Rows("select " + value.sql(), List.of(new Result.Column("", value.type())));
+        return new Value(value.type(), fetch(one).rows().get(0).get(0));
+    }
+
+    public Value convert(Value value, DataType type) {
+        return evaluate(casts.cast(Typed.of(value), type));
+    }
+
+    /** Runs a query and brings its rows into memory. */
+    public Result fetch(Rows rows) {
+        if (!checkingOnly && !read.isEmpty()) {
+            context.requireWarehouse();
+        }
+        List<Result.Column> columns = rows.columns().stream()
+                .map(column ->
+                        column.type().is(DataType.Kind.NULL) ? new Result.Column(column.name(), DataType.TEXT) : column)
+                .toList();
+        return new Result(
+                Result.Kind.QUERY, columns, context.transaction().query(rows.sql(), found -> readAll(found, columns)));
+    }
+
+    /** Has DuckDB check what the translation leaves to it, such as grouping, without reading a row. */
+    public void check(Rows rows) {
+        context.transaction().query("describe " + rows.sql(), ResultSet::next);
+    }
+
+    private static List<List<@Nullable Object>> readAll(ResultSet found, List<Result.Column> columns)
+            throws SQLException {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        long bytes = 0;
+        while (found.next()) {
+            List<@Nullable Object> row = new ArrayList<>(columns.size());
+            for (int index = 0; index < columns.size(); index++) {
+                Object cell =
+                        Constants.read(found, index + 1, columns.get(index).type());
+                bytes += 64 + (cell instanceof String text ? text.length() : 0);
+                row.add(cell);
+            }
+            if (bytes > MAX_RESULT_BYTES) {
+                throw EngineException.limit("The result is too large for the local engine to send: over " + rows.size()
+                        + " rows of this width. Add a LIMIT, aggregate, or unload it with COPY INTO @stage.");
+            }
+            rows.add(row);
+        }
+        return rows;
+    }
+
+    /** The tables, views and streams read so far, those behind views included. */
+    public Collection<Entry> read() {
+        return read.values();
+    }
+
+    /** The trees of the views and functions that were expanded. */
+    public List<Object> expanded() {
+        return expanded;
+    }
+
+    /** Marks what was read as consumed, for a statement that writes. */
+    public void consume() {
+        read.values().forEach(entry -> context.features().type(entry.kind()).consume(context, entry));
+    }
+
+    /** A fresh alias for a DuckDB relation. */
+    public String alias() {
+        return "r" + ++aliases;
+    }
+
+    Context context() {
+        return context;
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    boolean isCheckingOnly() {
+        return checkingOnly;
+    }
+
+    @Nullable
+    Refresh refresh() {
+        return refresh;
+    }
+
+    void noteRead(Entry entry) {
+        read.put(entry.id(), entry);
+    }
+
+    Map<String, Rows> ctes() {
+        return ctes;
+    }
+
+    <T> T withCtes(Map<String, Rows> visible, Supplier<T> work) {
+        Map<String, Rows> before = ctes;
+        ctes = visible;
+        try {
+            return work.get();
+        } finally {
+            ctes = before;
+        }
+    }
+
+    /** Translates the definition of a view or a function, which sees its own schema and none of our CTEs. */
+    <T> T inside(Entry entry, Object tree, Supplier<T> work) {
+        expanded.add(tree);
+        return context.within(Frame.insideOf(entry), () -> withCtes(Map.of(), work));
+    }
+}

@@ -1,0 +1,225 @@
+package dev.firn.local.session;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.store.Catalog;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.Store;
+import dev.firn.local.store.Transaction;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One session, as the statement running in it sees it. */
+public final class Context {
+    private static final int MAX_FRAMES = 60;
+    private static final String TEMPORARY = "session ";
+
+    private final Store store;
+    private final Features features;
+    private final Settings settings;
+    private final Transaction transaction;
+    private final Deque<Frame> frames = new ArrayDeque<>();
+    private final String temporaryVariant = TEMPORARY + UUID.randomUUID();
+    private boolean serverless;
+    private @Nullable Result lastResult;
+
+    public Context(Store store, Features features, Settings settings) {
+        this.store = store;
+        this.features = features;
+        this.settings = settings;
+        this.transaction = new Transaction(store);
+    }
+
+    /** A new session in which Snowflake itself acts for an object: as its owner, in its schema, with its warehouse. */
+    public Context actingFor(Entry entry) {
+        Settings own = new Settings("SYSTEM", settings.provisioned());
+        own.use(ObjectKind.ROLE, entry.owner());
+        own.use(ObjectKind.DATABASE, entry.database());
+        own.use(ObjectKind.SCHEMA, entry.schema());
+        entry.options()
+                .text("WAREHOUSE")
+                .ifPresent(
+                        name -> own.use(ObjectKind.WAREHOUSE, Name.parse(name).last()));
+        own.set(entry.options());
+        Context context = new Context(store, features, own);
+        context.serverless = !entry.options().has("WAREHOUSE");
+        return context;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public Features features() {
+        return features;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Transaction transaction() {
+        return transaction;
+    }
+
+    public Catalog catalog() {
+        return transaction.catalog();
+    }
+
+    public Instant now() {
+        return store.clock().now();
+    }
+
+    public Result run(Statement statement) {
+        Result result = Errors.parsing(() -> features.run(this, statement));
+        lastResult = result;
+        return result;
+    }
+
+    public Optional<Result> lastResult() {
+        return Optional.ofNullable(lastResult);
+    }
+
+    /** Runs a statement that changes rows, all or nothing, in the open transaction or in one of its own. */
+    public <T> T changeRows(Supplier<T> work) {
+        requireWarehouse();
+        if (!settings.flag("AUTOCOMMIT")) {
+            transaction.begin();
+        }
+        return transaction.write(work);
+    }
+
+    public void requireWarehouse() {
+        if (!serverless && existing(ObjectKind.WAREHOUSE) == null) {
+            throw new EngineException(
+                    606,
+                    "57P03",
+                    "No active warehouse selected in the current session.  Select an active warehouse with the 'use warehouse' command.");
+        }
+    }
+
+    public Frame frame() {
+        return frames.isEmpty() ? Frame.NONE : frames.element();
+    }
+
+    public <T> T within(Frame frame, Supplier<T> work) {
+        if (frames.size() >= MAX_FRAMES) {
+            throw EngineException.limit(
+                    "Views, functions and procedures nest over " + MAX_FRAMES + " deep. Does one refer to itself?");
+        }
+        frames.push(frame);
+        try {
+            return work.get();
+        } finally {
+            frames.pop();
+        }
+    }
+
+    /** The current database or schema, which is the frame's if it has a home. */
+    public @Nullable String current(ObjectKind kind) {
+        Name home = frame().home();
+        return home == null ? settings.current(kind) : home.parts().get(kind.depth() - 1);
+    }
+
+    /** The current warehouse, database or schema, or null if there is none or it does not exist. */
+    public @Nullable String existing(ObjectKind kind) {
+        String name = kind == ObjectKind.WAREHOUSE ? settings.current(kind) : current(kind);
+        boolean placed = kind != ObjectKind.SCHEMA || current(ObjectKind.DATABASE) != null;
+        return name != null && placed && find(kind, Name.of(name)).isPresent() ? name : null;
+    }
+
+    /** The full name, with the current database and schema where they were left out. */
+    public Name qualify(ObjectKind kind, Name name) {
+        if (name.size() > kind.depth()) {
+            throw Errors.missing(kind, name);
+        }
+        List<String> parts = new ArrayList<>();
+        for (ObjectKind level :
+                List.of(ObjectKind.DATABASE, ObjectKind.SCHEMA).subList(0, kind.depth() - name.size())) {
+            String part = current(level);
+            if (part == null) {
+                throw new EngineException(
+                        level == ObjectKind.DATABASE ? 90_105 : 90_106,
+                        "22000",
+                        "Cannot perform this statement. This session does not have a current "
+                                + level.name().toLowerCase(Locale.ROOT) + ". Call 'USE " + level
+                                + "', or use a qualified name.");
+            }
+            parts.add(part);
+        }
+        parts.addAll(name.parts());
+        return new Name(parts);
+    }
+
+    /** The object of that name, which for a relation may be of another kind. This session's temporary one wins. */
+    public Optional<Entry> find(ObjectKind kind, Name name) {
+        return catalog().named(kind, qualify(kind, name)).filter(this::sees).max(Comparator.comparing(Entry::variant));
+    }
+
+    /** As {@link #find}, but a missing object is an error that names the outermost part that is missing. */
+    public Entry lookUp(ObjectKind kind, Name name) {
+        return find(kind, name).orElseThrow(() -> {
+            Name full = qualify(kind, name);
+            requireParent(full);
+            return Errors.missing(kind, full);
+        });
+    }
+
+    /** The object of that name and exactly that kind. */
+    public Entry require(ObjectKind kind, Name name) {
+        Entry entry = lookUp(kind, name);
+        if (entry.kind() != kind) {
+            throw Errors.wrongKind(entry.kind(), kind);
+        }
+        return entry;
+    }
+
+    public void requireParent(Name full) {
+        if (full.size() > 1) {
+            lookUp(full.size() == 2 ? ObjectKind.DATABASE : ObjectKind.SCHEMA, full.parent());
+        }
+    }
+
+    /** The entry as it is now, after whatever this statement has done to it. */
+    public Entry latest(Entry entry) {
+        return catalog().byId(entry.id()).orElseThrow(() -> Errors.missing(entry.kind(), entry.name()));
+    }
+
+    /** An option that an object inherits from its schema and database unless it sets its own. */
+    public long inherited(Entry entry, String option, long otherwise) {
+        if (entry.options().has(option) || entry.name().size() == 1) {
+            return entry.options().number(option, otherwise);
+        }
+        return inherited(
+                lookUp(
+                        entry.name().size() == 2 ? ObjectKind.DATABASE : ObjectKind.SCHEMA,
+                        entry.name().parent()),
+                option,
+                otherwise);
+    }
+
+    /** The variant that marks this session's temporary objects. */
+    public String temporaryVariant() {
+        return temporaryVariant;
+    }
+
+    public static boolean isTemporary(Entry entry) {
+        return entry.variant().startsWith(TEMPORARY);
+    }
+
+    public boolean sees(Entry entry) {
+        return !isTemporary(entry) || entry.variant().equals(temporaryVariant);
+    }
+}

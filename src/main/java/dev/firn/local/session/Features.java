@@ -1,0 +1,94 @@
+package dev.firn.local.session;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Statement;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** Where each feature registers its objects, statements, functions and schedules. */
+public final class Features {
+    private final Map<ObjectKind, ObjectType> types = new EnumMap<>(ObjectKind.class);
+    private final Map<Class<?>, BiFunction<Context, Statement, Result>> statements = new HashMap<>();
+    private final Map<String, BiFunction<Context, Arguments, Result>> tableFunctions = new HashMap<>();
+    private final Map<String, SystemFunction> systemFunctions = new HashMap<>();
+    private final List<Schedule> schedules = new ArrayList<>();
+    private final List<Consumer<Context>> arrivals = new ArrayList<>();
+
+    /** A function that the engine answers itself, once per statement, from constant arguments. */
+    public record SystemFunction(DataType type, BiFunction<Context, Arguments, Object> answer) {}
+
+    public void add(ObjectType type) {
+        types.put(type.kind(), type);
+    }
+
+    public <S extends Statement> void addStatement(Class<S> type, BiFunction<Context, S, Result> handler) {
+        statements.put(type, (context, statement) -> handler.apply(context, type.cast(statement)));
+    }
+
+    /** A table function of INFORMATION_SCHEMA. */
+    public void addTableFunction(String name, BiFunction<Context, Arguments, Result> function) {
+        tableFunctions.put(name + "()", function);
+    }
+
+    /** A view of INFORMATION_SCHEMA, which is given the name of its database. */
+    public void addView(String name, BiFunction<Context, Name, Result> view) {
+        tableFunctions.put(name, (context, given) -> view.apply(context, Name.of(given.requiredText("DATABASE"))));
+    }
+
+    public void addSystemFunction(String name, DataType type, BiFunction<Context, Arguments, Object> answer) {
+        systemFunctions.put(name, new SystemFunction(type, answer));
+    }
+
+    public void addSchedule(Schedule schedule) {
+        schedules.add(schedule);
+    }
+
+    /** Work that Snowflake does unasked when files arrive. It runs before EXECUTE TASK and whenever the clock moves. */
+    public void addArrivals(Consumer<Context> ingest) {
+        arrivals.add(ingest);
+    }
+
+    public ObjectType type(ObjectKind kind) {
+        ObjectType type = types.get(kind);
+        if (type == null) {
+            throw EngineException.unsupported("objects of the kind " + kind.words());
+        }
+        return type;
+    }
+
+    /** A view by its name, or a table function by its name and "()". */
+    public Optional<BiFunction<Context, Arguments, Result>> tableFunction(String name) {
+        return Optional.ofNullable(tableFunctions.get(name));
+    }
+
+    public Optional<SystemFunction> systemFunction(String name) {
+        return Optional.ofNullable(systemFunctions.get(name));
+    }
+
+    public List<Schedule> schedules() {
+        return schedules;
+    }
+
+    public void takeArrivals(Context context) {
+        arrivals.forEach(ingest -> ingest.accept(context));
+    }
+
+    Result run(Context context, Statement statement) {
+        BiFunction<Context, Statement, Result> handler = statements.get(statement.getClass());
+        if (handler == null) {
+            throw EngineException.unsupported(
+                    "the statement " + statement.getClass().getSimpleName());
+        }
+        return handler.apply(context, statement);
+    }
+}

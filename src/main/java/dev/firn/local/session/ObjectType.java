@@ -1,0 +1,72 @@
+package dev.firn.local.session;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Alter;
+import dev.firn.sql.Create;
+import dev.firn.sql.ObjectKind;
+
+/**
+ * What is particular to one kind of object. The engine does the rest: names, IF EXISTS, OR REPLACE, options, renaming
+ * and the scope of SHOW. Every method that changes something runs inside a write, unless it says otherwise.
+ */
+public interface ObjectType {
+    ObjectKind kind();
+
+    OptionRules options();
+
+    /** The columns of SHOW. */
+    Listing<Entry> listing(Context context);
+
+    /** Checks a new object and attaches its facets. One that it replaces still exists, and is dropped next. */
+    default Entry define(Context context, Create create, Entry fresh) {
+        return fresh;
+    }
+
+    /** CREATE OR ALTER of an existing object. {@code after} has the new options and the old facets. */
+    default Entry redefine(Context context, Create create, Entry before, Entry after) {
+        return reconfigure(context, before, define(context, create, after));
+    }
+
+    /** Runs once a new object is in the catalog. */
+    default void created(Context context, Entry entry) {}
+
+    /** Checks an object whose options were set or unset. */
+    default Entry reconfigure(Context context, Entry before, Entry after) {
+        return after;
+    }
+
+    /** Any ALTER other than SET, UNSET, RENAME and a verb. Returns the entry to save. */
+    default Entry alter(Context context, Entry entry, Alter.Change change) {
+        throw EngineException.unsupported("this form of ALTER " + kind().words());
+    }
+
+    /** SUSPEND, REFRESH and the like. No other session is writing, but each write that this makes commits by itself. */
+    default Result verb(Context context, Entry entry, Alter.Verb verb) {
+        throw EngineException.unsupported("ALTER " + kind().words() + " ... " + verb.words());
+    }
+
+    /** Runs before DROP or OR REPLACE, but not when the schema or database goes. */
+    default void checkDrop(Context context, Entry entry) {}
+
+    /** Frees what an object held, once it has left the catalog. */
+    default void dropped(Context context, Entry entry) {}
+
+    /** The rows of an object that computes them, as a stream does. */
+    default Rows read(Context context, Entry entry) {
+        throw new IllegalStateException(kind() + " has no rows of its own");
+    }
+
+    /** Notes that a statement which writes has read the object. */
+    default void consume(Context context, Entry entry) {}
+
+    /** Whether SHOW ... ROOT ONLY lists the object. */
+    default boolean isRoot(Entry entry) {
+        return true;
+    }
+
+    default Result describe(Context context, Entry entry) {
+        throw EngineException.unsupported("DESCRIBE " + kind().words());
+    }
+}

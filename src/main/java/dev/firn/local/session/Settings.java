@@ -1,0 +1,107 @@
+package dev.firn.local.session;
+
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Options;
+import java.time.ZoneId;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A session's user, role, current objects, parameters and variables. */
+public final class Settings {
+    public static final OptionRules PARAMETERS = withParameters(new OptionRules("a session"));
+
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "TIMEZONE", "America/Los_Angeles",
+            "AUTOCOMMIT", "true",
+            "QUOTED_IDENTIFIERS_IGNORE_CASE", "false",
+            "ERROR_ON_NONDETERMINISTIC_MERGE", "true",
+            "ERROR_ON_NONDETERMINISTIC_UPDATE", "false",
+            "USE_CACHED_RESULT", "true",
+            "LOCK_TIMEOUT", "43200",
+            "STATEMENT_TIMEOUT_IN_SECONDS", "172800",
+            "QUERY_TAG", "",
+            "JDBC_QUERY_RESULT_FORMAT", "JSON");
+
+    private final String user;
+    private final boolean provisioned;
+    private final Map<ObjectKind, String> current = new EnumMap<>(ObjectKind.class);
+    private final Map<String, Value> variables = new HashMap<>();
+    private Options parameters = Options.NONE;
+
+    public Settings(String user, boolean provisioned) {
+        this.user = user;
+        this.provisioned = provisioned;
+    }
+
+    /** Adds the session parameters, which tasks and users take too. */
+    public static OptionRules withParameters(OptionRules rules) {
+        return rules.rule("TIMEZONE", value -> ZoneId.getAvailableZoneIds().contains(value.text()))
+                .flags("AUTOCOMMIT QUOTED_IDENTIFIERS_IGNORE_CASE USE_CACHED_RESULT")
+                .flags("ERROR_ON_NONDETERMINISTIC_MERGE ERROR_ON_NONDETERMINISTIC_UPDATE")
+                .numbers("LOCK_TIMEOUT STATEMENT_TIMEOUT_IN_SECONDS", 0, 604_800)
+                .words("JDBC_QUERY_RESULT_FORMAT", "JSON|ARROW")
+                .texts("QUERY_TAG");
+    }
+
+    public static SortedMap<String, String> defaults() {
+        return new TreeMap<>(DEFAULTS);
+    }
+
+    public String user() {
+        return user;
+    }
+
+    /** Whether the local driver opened the session, which stands in for an administrator's one-off set-up. */
+    public boolean provisioned() {
+        return provisioned;
+    }
+
+    /** The current role, warehouse, database or schema. */
+    public @Nullable String current(ObjectKind kind) {
+        return current.get(kind);
+    }
+
+    public void use(ObjectKind kind, @Nullable String name) {
+        current.compute(kind, (key, old) -> name);
+    }
+
+    public String role() {
+        return current.getOrDefault(ObjectKind.ROLE, "PUBLIC");
+    }
+
+    public Map<String, Value> variables() {
+        return variables;
+    }
+
+    /** Sets those of the options that are session parameters. */
+    public void set(Options options) {
+        List<String> others = options.values().keySet().stream()
+                .filter(name -> !DEFAULTS.containsKey(name))
+                .toList();
+        Options known = options.without(others);
+        PARAMETERS.check(known);
+        parameters = parameters.with(known);
+    }
+
+    public void unset(List<String> names) {
+        parameters = parameters.without(names);
+    }
+
+    public String parameter(String name) {
+        return parameters.text(name).orElseGet(() -> Objects.requireNonNull(DEFAULTS.get(name)));
+    }
+
+    public boolean flag(String name) {
+        return Boolean.parseBoolean(parameter(name));
+    }
+
+    public ZoneId zone() {
+        return ZoneId.of(parameter("TIMEZONE"));
+    }
+}

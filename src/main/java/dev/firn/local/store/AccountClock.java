@@ -1,0 +1,50 @@
+package dev.firn.local.store;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** The account's time: the machine's, plus however far it has been advanced. It never gives the same time twice. */
+public final class AccountClock {
+    private long advancedMicros;
+    private final long closedMicros;
+    private long lastMicros;
+
+    AccountClock(long advancedMicros, long closedMicros, long savedMicros) {
+        this.advancedMicros = advancedMicros;
+        this.lastMicros = savedMicros;
+        this.closedMicros = closedMicros + (savedMicros == 0 ? 0 : micros(now()) - savedMicros);
+    }
+
+    public synchronized Instant now() {
+        lastMicros = Math.max(lastMicros + 1, micros(Instant.now()) + advancedMicros);
+        return instant(lastMicros);
+    }
+
+    /** Moves the clock forward to {@code time}, if that is still to come. */
+    public synchronized void advanceTo(Instant time) {
+        advancedMicros += Math.max(0, micros(time) - micros(now()));
+    }
+
+    /** How far the clock is ahead of the machine's. */
+    public synchronized Duration advanced() {
+        return Duration.of(advancedMicros, ChronoUnit.MICROS);
+    }
+
+    /** How long, in all, no process had the warehouse open. No schedule could run then, so streams do not age by it. */
+    public Duration closed() {
+        return Duration.of(closedMicros, ChronoUnit.MICROS);
+    }
+
+    synchronized String columns() {
+        return advancedMicros + ", " + closedMicros + ", " + micros(now());
+    }
+
+    public static long micros(Instant time) {
+        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+    }
+
+    public static Instant instant(long micros) {
+        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.firn.local.store;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.sql.DataType;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/** One connection to the DuckDB file, confined to the state folder. */
+public final class Duck implements AutoCloseable {
+    private static final String DEFAULT_MEMORY = "1GB";
+
+    private final DuckDBConnection connection;
+
+    /** Reads the rows of a query. */
+    public interface Reader<T> {
+        T read(ResultSet rows) throws SQLException;
+    }
+
+    private Duck(DuckDBConnection connection) {
+        this.connection = connection;
+    }
+
+    static Duck open(Path folder) {
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("allow_community_extensions", "false");
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        String memory = memoryLimit();
+        Duck duck;
+        try {
+            duck = new Duck((DuckDBConnection)
+                    new DuckDBDriver().connect("jdbc:duckdb:" + folder.resolve("warehouse.duckdb"), settings));
+        } catch (SQLException failure) {
+            throw EngineException.storage(
+                    "Cannot open the local warehouse in " + folder + ": " + failure.getMessage(), failure);
+        }
+        try {
+            duck.confine(folder, memory);
+        } catch (EngineException failure) {
+            duck.close();
+            throw failure;
+        }
+        return duck;
+    }
+
+    private void confine(Path folder, String memory) {
+        execute("""
+                set global default_null_order = 'nulls_last_on_asc_first_on_desc';
+                set global ieee_floating_point_ops = false;
+                set global memory_limit = %s;
+                set global allowed_directories = [%s];
+                set global enable_external_access = false;
+                set global lock_configuration = true""".formatted(literal(memory), literal(folder.toString())));
+    }
+
+    private static String memoryLimit() {
+        String limit = Objects.requireNonNullElse(System.getenv("FIRN_MEMORY_LIMIT"), DEFAULT_MEMORY);
+        if (!limit.matches("(?i)[1-9][0-9]{0,5}(\\.[0-9]+)? ?[MG]i?B")) {
+            throw new EngineException(
+                    EngineException.STORAGE,
+                    "58030",
+                    "FIRN_MEMORY_LIMIT is '" + limit + "'. Give a size such as 500MB or 4GB.");
+        }
+        return limit;
+    }
+
+    Duck another() {
+        try {
+            return new Duck(connection.duplicate());
+        } catch (SQLException failure) {
+            throw DuckErrors.translate(failure, "");
+        }
+    }
+
+    /** Runs DuckDB SQL and returns the number of rows that it changed. */
+    long execute(String sql) {
+        try (java.sql.Statement statement = connection.createStatement()) {
+            return statement.execute(sql) ? 0 : Math.max(0, statement.getLargeUpdateCount());
+        } catch (SQLException failure) {
+            throw DuckErrors.translate(failure, sql);
+        }
+    }
+
+    <T> T query(String sql, Reader<T> reader) {
+        try (java.sql.Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            return reader.read(rows);
+        } catch (SQLException failure) {
+            throw DuckErrors.translate(failure, sql);
+        }
+    }
+
+    /** A DuckDB string constant. */
+    public static String literal(String text) {
+        String quoted = "'" + text.replace("'", "''") + "'";
+        return text.indexOf('\0') < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
+    }
+
+    /** A DuckDB identifier. */
+    public static String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** An expression that fails the statement with Snowflake's error. {@code message} is itself an expression. */
+    public static String raise(int code, String sqlState, String message) {
+        return "error('" + DuckErrors.MARK + code + ":" + sqlState + ":' || " + message + ")";
+    }
+
+    /** How a Snowflake type is stored. TIMESTAMP_LTZ is the time in UTC. */
+    public static String type(DataType type) {
+        return switch (type.kind()) {
+            case NUMBER -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
+            case FLOAT -> "DOUBLE";
+            case TEXT, NULL -> "VARCHAR";
+            case BOOLEAN, DATE, TIME -> type.kind().name();
+            case TIMESTAMP_NTZ, TIMESTAMP_LTZ -> "TIMESTAMP";
+            case TIMESTAMP_TZ -> "STRUCT(micros BIGINT, minutes INTEGER)";
+            case OTHER -> throw EngineException.unsupported("VARIANT, OBJECT, ARRAY, BINARY and geospatial types");
+        };
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException failure) {
+            throw DuckErrors.translate(failure, "");
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.firn.local.store;
+
+import dev.firn.local.api.EngineException;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Restates DuckDB's errors as Snowflake's where there is a counterpart, and as the engine's own where there is none. */
+final class DuckErrors {
+    static final String MARK = "snowflake:";
+
+    private static final Pattern RAISED = Pattern.compile(MARK + "([0-9]+):(\\w{5}):(.*)", Pattern.DOTALL);
+    private static final Pattern NOT_NULL = Pattern.compile("NOT NULL constraint failed: [^.]*\\.(.*)");
+
+    private DuckErrors() {}
+
+    /** The cause of the result holds the SQL that DuckDB was given. */
+    static EngineException translate(SQLException failure, String sql) {
+        String message = String.valueOf(failure.getMessage());
+        EngineException translated = translate(message);
+        translated.initCause(new SQLException(message + "\nDuckDB was given: " + sql, failure));
+        return translated;
+    }
+
+    private static EngineException translate(String whole) {
+        String message = whole.split("\\n+LINE [0-9]+:", 2)[0];
+        String line = message.lines()
+                .filter(text -> !text.contains("closed pending query"))
+                .findFirst()
+                .orElse("");
+        Matcher raised = RAISED.matcher(message);
+        Matcher notNull = NOT_NULL.matcher(line);
+        if (line.contains("Invalid Input Error: " + MARK) && raised.find()) {
+            return new EngineException(Integer.parseInt(raised.group(1)), raised.group(2), raised.group(3));
+        } else if (notNull.find()) {
+            return new EngineException(100_072, "22000", "NULL result in a non-nullable column " + notNull.group(1));
+        } else if (has(line, "division by zero|modulo by zero")) {
+            return new EngineException(100_051, "22012", "Division by zero");
+        } else if (has(line, "GROUP BY clause|cannot contain aggregate")) {
+            return EngineException.compilation(
+                    979, "42601", "a selected column is not a valid group by expression, or an aggregate is misplaced");
+        } else if (has(line, "cannot be nested|cannot contain window|are not allowed|not allowed in")) {
+            return EngineException.compilation(2035, "42601", detail(line));
+        } else if (has(line, "More than one row returned")) {
+            return new EngineException(90_150, "22000", "Single-row subquery returns more than one row.");
+        } else if (has(line, "Out of Memory Error")) {
+            return EngineException.limit(
+                    "The local engine ran out of memory, and the statement was undone. Raise FIRN_MEMORY_LIMIT (for example to 4GB) and try again. "
+                            + detail(line));
+        } else if (has(line, "IO Error|FATAL|No space left|File too large|Permission Error|Failed to commit")) {
+            return new EngineException(
+                    EngineException.STORAGE,
+                    "58030",
+                    "The local warehouse could not read or write its files, and the statement was undone. Check that the disk has room, then repeat the command. "
+                            + line);
+        } else if (has(line, "Max expression depth")) {
+            return EngineException.limit("The statement nests too deeply for the local engine. Split it into steps.");
+        } else if (has(line, "Out of Range Error|Overflow|out of range|to DECIMAL")) {
+            return new EngineException(100_046, "22003", "Number out of representable range: " + detail(line));
+        } else if (has(line, "Conversion Error|Invalid Input Error")) {
+            return new EngineException(100_069, "22000", detail(line));
+        }
+        return EngineException.unsupported("this statement, which DuckDB refused (" + line + ")");
+    }
+
+    private static boolean has(String line, String alternatives) {
+        return Pattern.compile(alternatives, Pattern.CASE_INSENSITIVE)
+                .matcher(line)
+                .find();
+    }
+
+    private static String detail(String line) {
+        return line.replaceFirst("^.*Error: ", "");
+    }
+}

@@ -1,0 +1,280 @@
+package dev.firn.local.store;
+
+import dev.firn.local.api.EngineException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One session's way into the store. Outside BEGIN and COMMIT, each {@link #write} commits by itself.
+ *
+ * <p>Snowflake undoes only the statement that failed, while DuckDB aborts the whole transaction and has no savepoints.
+ * So the SQL of the statements that succeeded is kept, and is run again if the transaction goes on after a failure.
+ */
+public final class Transaction {
+    private final Store store;
+    private final List<String> journal = new ArrayList<>();
+    private final List<Event> events = new ArrayList<>();
+    private final List<Runnable> beforeCommit = new ArrayList<>();
+    private final List<Runnable> afterEnd = new ArrayList<>();
+    private String lastSql = "";
+    private Duration patience = Duration.ofHours(12);
+
+    /** The version at BEGIN, while an explicit transaction is open. */
+    private @Nullable Long begunAt;
+
+    /** The catalog with our changes, while we are the writer. */
+    private @Nullable Catalog working;
+
+    private boolean openInDuck;
+    private boolean needsReplay;
+    private int depth;
+
+    public Transaction(Store store) {
+        this.store = store;
+    }
+
+    public Catalog catalog() {
+        return working != null ? working : store.committed();
+    }
+
+    /** The version up to which streams are read: fixed at BEGIN, so that every read gives the same rows. */
+    public long readVersion() {
+        return begunAt != null ? begunAt : store.version();
+    }
+
+    /** The version that marks the rows this transaction writes. */
+    public long writeVersion() {
+        return store.version() + 1;
+    }
+
+    public long nextId() {
+        return store.nextId();
+    }
+
+    public boolean isOpen() {
+        return begunAt != null;
+    }
+
+    /** Whether other sessions' writes are waiting for this one to end. */
+    public boolean isWriting() {
+        return working != null;
+    }
+
+    public void waitAtMost(Duration limit) {
+        patience = limit;
+    }
+
+    public void begin() {
+        if (begunAt == null) {
+            begunAt = store.gated(store::version);
+        }
+    }
+
+    public void commit() {
+        store.announce(() -> {
+            boolean done = working == null;
+            try {
+                if (!done) {
+                    for (int index = 0; index < beforeCommit.size(); index++) {
+                        beforeCommit.get(index).run();
+                    }
+                    replayIfNeeded();
+                    boolean open = openInDuck;
+                    openInDuck = true;
+                    store.commit(catalog(), events, open);
+                    done = true;
+                }
+            } finally {
+                end(!done);
+            }
+        });
+    }
+
+    /** DDL commits the open transaction, unless it is itself a step of another statement. */
+    public void commitBeforeDefinition() {
+        if (depth == 0) {
+            commit();
+        }
+    }
+
+    public void rollback() {
+        store.announce(() -> end(true));
+    }
+
+    private void end(boolean undo) {
+        if (working != null) {
+            if (undo && openInDuck) {
+                abandonInDuck();
+            }
+            store.claim(null);
+        }
+        working = null;
+        begunAt = null;
+        openInDuck = false;
+        needsReplay = false;
+        journal.clear();
+        events.clear();
+        beforeCommit.clear();
+        afterEnd.forEach(Runnable::run);
+        afterEnd.clear();
+    }
+
+    /** Runs once the write that is under way has been committed or rolled back; until then its SQL may be run again. */
+    public void atEnd(Runnable cleanUp) {
+        afterEnd.add(cleanUp);
+    }
+
+    /** The last SQL that DuckDB was given for this session. */
+    public String lastSql() {
+        return lastSql;
+    }
+
+    private void abandonInDuck() {
+        try {
+            store.writer().execute("rollback");
+        } catch (EngineException alreadyGone) {
+            // A failed commit has rolled back by itself, and its error is the one to report.
+        }
+    }
+
+    /** Runs work when no other session is writing, and lets none start. Each write within it commits as usual. */
+    public <T> T exclusively(Supplier<T> work) {
+        return store.gated(() -> {
+            store.awaitTurn(this, patience);
+            return work.get();
+        });
+    }
+
+    /** Runs one statement's changes, all or none. A write within a write is part of it. */
+    public <T> T write(Supplier<T> work) {
+        return exclusively(() -> {
+            if (working == null) {
+                store.claim(this);
+                working = store.committed();
+            }
+            T result = atomically(work);
+            if (depth == 0 && begunAt == null) {
+                commit();
+            }
+            return result;
+        });
+    }
+
+    private <T> T atomically(Supplier<T> work) {
+        Catalog catalogBefore = working;
+        int journalBefore = journal.size();
+        int eventsBefore = events.size();
+        int hooksBefore = beforeCommit.size();
+        boolean succeeded = false;
+        depth++;
+        try {
+            T result = work.get();
+            succeeded = true;
+            return result;
+        } finally {
+            depth--;
+            if (!succeeded && depth == 0 && begunAt == null) {
+                end(true);
+            } else if (!succeeded) {
+                working = catalogBefore;
+                needsReplay |= journal.size() > journalBefore;
+                journal.subList(journalBefore, journal.size()).clear();
+                events.subList(eventsBefore, events.size()).clear();
+                beforeCommit.subList(hooksBefore, beforeCommit.size()).clear();
+            }
+        }
+    }
+
+    /** Adds an entry to the catalog, or replaces the one with its id. */
+    public Entry save(Entry entry) {
+        return change(() -> working = catalog().with(entry), entry);
+    }
+
+    public void remove(Entry entry) {
+        change(() -> working = catalog().without(entry.id()), entry);
+    }
+
+    public void record(Event event) {
+        change(() -> events.add(event), event);
+    }
+
+    /** Leaves a last change until the transaction commits. It is forgotten if this statement or the transaction fails. */
+    public void atCommit(Runnable change) {
+        change(() -> beforeCommit.add(change), change);
+    }
+
+    private <T> T change(Runnable change, T result) {
+        if (working != null) {
+            change.run();
+            return result;
+        }
+        return write(() -> change(change, result));
+    }
+
+    /** Runs DuckDB SQL that changes something, temporary tables included, and returns the number of rows changed. */
+    public long execute(String sql) {
+        if (working == null) {
+            return write(() -> execute(sql));
+        }
+        replayIfNeeded();
+        if (!openInDuck) {
+            store.writer().execute("begin");
+            openInDuck = true;
+        }
+        lastSql = sql;
+        long changed = guarded(() -> store.writer().execute(sql));
+        journal.add(sql);
+        return changed;
+    }
+
+    /** Runs a DuckDB query. It sees this transaction's own changes. */
+    public <T> T query(String sql, Duck.Reader<T> reader) {
+        lastSql = sql;
+        return store.gated(() -> {
+            if (!openInDuck) {
+                return store.reader().query(sql, reader);
+            }
+            replayIfNeeded();
+            return guarded(() -> store.writer().query(sql, reader));
+        });
+    }
+
+    private <T> T guarded(Supplier<T> call) {
+        needsReplay = true;
+        T result = call.get();
+        needsReplay = false;
+        return result;
+    }
+
+    private void replayIfNeeded() {
+        if (needsReplay) {
+            abandonInDuck();
+            store.writer().execute("begin");
+            journal.forEach(store.writer()::execute);
+            needsReplay = false;
+        }
+    }
+
+    /** The details of unexpired events, oldest first; of one object and one key where those are given. */
+    public <T extends Record> List<T> events(Class<T> type, @Nullable Long subject, @Nullable String key) {
+        Instant now = store.clock().now();
+        return query(CatalogTables.selectingEvents(type, subject, key, now), rows -> {
+            List<T> found = new ArrayList<>();
+            while (rows.next()) {
+                found.add(Facets.decode(rows.getString(1), type));
+            }
+            Stream.concat(store.unsaved().stream(), events.stream())
+                    .filter(event ->
+                            type.isInstance(event.detail()) && event.expires().isAfter(now))
+                    .filter(event ->
+                            (subject == null || subject == event.subject()) && (key == null || key.equals(event.key())))
+                    .forEach(event -> found.add(type.cast(event.detail())));
+            return found;
+        });
+    }
+}

@@ -1,0 +1,191 @@
+package dev.firn.local.stream;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Features;
+import dev.firn.local.session.Listing;
+import dev.firn.local.session.ObjectType;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.Offsets;
+import dev.firn.local.store.StoredTable;
+import dev.firn.local.table.ChangeLog;
+import dev.firn.local.table.Freshness;
+import dev.firn.sql.Create;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Relation;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Creating, reading and consuming streams. See https://docs.snowflake.com/en/user-guide/streams-intro */
+public final class StreamType implements ObjectType {
+    public static void register(Features features) {
+        features.add(new StreamType());
+        features.addSystemFunction(
+                "SYSTEM$STREAM_HAS_DATA",
+                DataType.BOOLEAN,
+                (context, given) -> hasData(context, given.only("1").name("1")));
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.STREAM;
+    }
+
+    @Override
+    public OptionRules options() {
+        return OptionRules.of(kind()).flags("APPEND_ONLY SHOW_INITIAL_ROWS");
+    }
+
+    @Override
+    public Entry define(Context context, Create create, Entry fresh) {
+        Definition.Stream definition = (Definition.Stream) create.definition();
+        if (definition.sourceKind() != ObjectKind.TABLE && definition.sourceKind() != ObjectKind.DYNAMIC_TABLE) {
+            throw EngineException.unsupported(
+                    "a stream on a " + definition.sourceKind().words());
+        }
+        Entry table = context.require(definition.sourceKind(), definition.source());
+        if (!table.options().flag("CHANGE_TRACKING", false) && table.kind() == ObjectKind.DYNAMIC_TABLE) {
+            throw Errors.refused("Change tracking is not supported on dynamic tables with 'FULL' REFRESH_MODE.");
+        }
+        ChangeLog.start(context, table);
+        long offset = context.transaction().readVersion();
+        Freshness freshness = Freshness.now(context);
+        if (definition.at() != null) {
+            Entry other = context.require(kind(), definition.at());
+            if (StreamState.readableTable(context, other).id() != table.id()) {
+                throw EngineException.unsupported("AT (STREAM => ...) with a stream on another table");
+            }
+            offset = StreamState.offset(other);
+            freshness = other.get(Freshness.class);
+        }
+        return fresh.with(new StreamState(
+                        table.id(), table.name().sql(), fresh.options().flag("SHOW_INITIAL_ROWS", false)))
+                .with(new Offsets(Map.of(table.id(), offset)))
+                .with(freshness);
+    }
+
+    @Override
+    public Entry redefine(Context context, Create create, Entry before, Entry after) {
+        Definition.Stream definition = (Definition.Stream) create.definition();
+        if (definition.at() != null
+                || context.lookUp(ObjectKind.TABLE, definition.source()).id()
+                        != before.get(StreamState.class).tableId()) {
+            throw onlyTheComment();
+        }
+        return reconfigure(context, before, after);
+    }
+
+    @Override
+    public Entry reconfigure(Context context, Entry before, Entry after) {
+        if (Stream.of("APPEND_ONLY", "SHOW_INITIAL_ROWS")
+                .anyMatch(flag ->
+                        before.options().flag(flag, false) != after.options().flag(flag, false))) {
+            throw onlyTheComment();
+        }
+        return after;
+    }
+
+    private static EngineException onlyTheComment() {
+        return Errors.refused("Only the comment of an existing stream can be changed.");
+    }
+
+    @Override
+    public Rows read(Context context, Entry stream) {
+        StoredTable table = StreamState.readableTable(context, stream).get(StoredTable.class);
+        long offset = StreamState.offset(stream);
+        return stream.get(StreamState.class).initialRows()
+                ? new ChangeLog(table, 0, offset).forStream(Relation.Changes.DEFAULT)
+                : new ChangeLog(table, offset, context.transaction().readVersion()).forStream(mode(stream));
+    }
+
+    /** The offset moves only at commit, so that every statement of the transaction reads the same rows. */
+    @Override
+    public void consume(Context context, Entry stream) {
+        StreamState state = stream.get(StreamState.class);
+        long offset = StreamState.offset(stream);
+        long reached = state.initialRows()
+                ? offset
+                : Math.max(offset, context.transaction().readVersion());
+        context.transaction()
+                .atCommit(() -> context.catalog()
+                        .byId(stream.id())
+                        .ifPresent(latest -> context.transaction()
+                                .save(latest.with(new StreamState(state.tableId(), state.tableName(), false))
+                                        .with(new Offsets(Map.of(state.tableId(), reached)))
+                                        .with(Freshness.now(context)))));
+        ChangeLog.pruneAtCommit(context, stream);
+    }
+
+    @Override
+    public void dropped(Context context, Entry stream) {
+        ChangeLog.pruneAtCommit(context, stream);
+    }
+
+    /** True for changes that cancel out too, as on Snowflake. A false answer keeps the stream from going stale. */
+    private static boolean hasData(Context context, Name name) {
+        Entry stream = context.require(ObjectKind.STREAM, name);
+        if (isBehind(context, stream)) {
+            return true;
+        }
+        if (stream.get(Freshness.class).at().plusSeconds(60).isAfter(context.now())) {
+            return false;
+        }
+        return context.transaction()
+                .write(() -> isBehind(
+                        context,
+                        context.transaction().save(context.latest(stream).with(Freshness.now(context)))));
+    }
+
+    private static boolean isBehind(Context context, Entry stream) {
+        StoredTable.Versions versions = StreamState.readableTable(context, stream)
+                .get(StoredTable.class)
+                .versions();
+        return (mode(stream) == Relation.Changes.APPEND_ONLY ? versions.inserted() : versions.changed())
+                        > StreamState.offset(stream)
+                || (stream.get(StreamState.class).initialRows() && versions.inserted() > 0);
+    }
+
+    private static Relation.Changes mode(Entry stream) {
+        return stream.options().flag("APPEND_ONLY", false) ? Relation.Changes.APPEND_ONLY : Relation.Changes.DEFAULT;
+    }
+
+    @Override
+    public Listing<Entry> listing(Context context) {
+        Function<Entry, Optional<Entry>> table =
+                stream -> context.catalog().byId(stream.get(StreamState.class).tableId());
+        Listing.Cell<Entry> tableName =
+                stream -> table.apply(stream).map(found -> found.name().sql()).orElse("No privilege or table dropped");
+        return Listing.ofSchemaObjects()
+                .text("table_name", tableName)
+                .text(
+                        "source_type",
+                        stream -> table.apply(stream)
+                                        .filter(found -> found.kind() == ObjectKind.DYNAMIC_TABLE)
+                                        .isPresent()
+                                ? "Dynamic Table"
+                                : "Table")
+                .text("base_tables", tableName)
+                .text("type", stream -> "DELTA")
+                .text(
+                        "stale",
+                        stream -> table.apply(stream)
+                                .map(found -> stream.get(Freshness.class).isStale(context, found))
+                                .orElse(true))
+                .text("mode", StreamType::mode)
+                .time(
+                        "stale_after",
+                        stream -> table.apply(stream)
+                                .map(found -> stream.get(Freshness.class).staleAfter(context, found))
+                                .orElse(null))
+                .text("invalid_reason", stream -> table.apply(stream).isPresent() ? "N/A" : "Base table dropped")
+                .text("owner_role_type", stream -> "ROLE");
+    }
+}

@@ -1,0 +1,145 @@
+package dev.firn.local.table;
+
+import static dev.firn.local.store.StoredTable.INSERTED;
+import static dev.firn.local.store.StoredTable.RETIRED;
+import static dev.firn.local.store.StoredTable.ROW;
+import static dev.firn.local.store.StoredTable.VERSION;
+
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Duck;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.Offsets;
+import dev.firn.local.store.StoredTable;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Options;
+import dev.firn.sql.Relation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Reads what changed in a table between two versions. New images lie at the end of the table, where DuckDB finds them by
+ * the range of their version, and old ones in the log, so the cost follows the size of the change.
+ * See https://docs.snowflake.com/en/user-guide/streams-intro
+ */
+public final class ChangeLog {
+    private final StoredTable table;
+    private final long from;
+    private final long to;
+
+    /** The changes after {@code from}, up to and including {@code to}. From zero, every row is an insert. */
+    public ChangeLog(StoredTable table, long from, long to) {
+        this.table = table;
+        this.from = from;
+        this.to = to;
+    }
+
+    /** Switches on change tracking, and the log that a stream or a custom incremental table needs. */
+    public static void start(Context context, Entry entry) {
+        StoredTable table = context.latest(entry).get(StoredTable.class);
+        if (!table.logged()) {
+            context.transaction()
+                    .execute("create table " + table.log() + " as select *, 0::BIGINT as " + RETIRED + " from "
+                            + table.table() + " limit 0");
+            context.transaction().execute("update " + table.table() + " set " + ROW + " = nextval('firn.row_ids')");
+        }
+        context.transaction().save(tracked(context.latest(entry)).with(table.withLog()));
+    }
+
+    public static Entry tracked(Entry entry) {
+        return entry.with(entry.options().with("CHANGE_TRACKING", Options.Value.word("TRUE")));
+    }
+
+    /** At commit, deletes the images that nothing can ask for any more, in the tables that this consumer reads. */
+    public static void pruneAtCommit(Context context, Entry consumer) {
+        consumer.find(Offsets.class)
+                .ifPresent(offsets -> context.transaction()
+                        .atCommit(() -> offsets.byTable()
+                                .keySet()
+                                .forEach(id -> context.catalog().byId(id).ifPresent(entry -> prune(context, entry)))));
+    }
+
+    private static void prune(Context context, Entry entry) {
+        StoredTable table = entry.get(StoredTable.class);
+        StoredTable.Versions versions = table.versions();
+        long upTo = Math.min(
+                versions.retired(),
+                Offsets.oldest(context.catalog(), table.id()).orElse(Long.MAX_VALUE));
+        if (upTo > versions.pruned()) {
+            context.transaction().execute("delete from " + table.log() + " where " + RETIRED + " <= " + upTo);
+            context.transaction()
+                    .save(entry.with(table.with(new StoredTable.Versions(
+                            versions.changed(), versions.inserted(), versions.retired(), upTo))));
+        }
+    }
+
+    /** For a stream: the table's columns, METADATA$ACTION, METADATA$ISUPDATE and METADATA$ROW_ID. */
+    public Rows forStream(Relation.Changes kind) {
+        List<Result.Column> columns = new ArrayList<>(columns());
+        columns.add(new Result.Column("METADATA$ROW_ID", DataType.TEXT));
+        return Rows.of(
+                "select * replace (sha1('" + table.id() + ":' || " + ROW + ") as " + ROW + ") from ("
+                        + changes(kind, List.of(ROW)) + ")",
+                columns);
+    }
+
+    /** For CHANGES: no row id, and rows are told apart by a primary key that is declared RELY, if there is one. */
+    public Rows forRefresh(Relation.Changes kind) {
+        List<String> identity = table.keys().stream()
+                .filter(key -> key.rely() && key.kind().equals("PRIMARY"))
+                .findFirst()
+                .map(key -> key.columns().stream().map(Duck::identifier).toList())
+                .orElse(List.of(ROW));
+        return Rows.of("select * exclude (" + ROW + ") from (" + changes(kind, identity) + ")", columns());
+    }
+
+    private List<Result.Column> columns() {
+        List<Result.Column> columns = new ArrayList<>(Rows.columnsOf(table));
+        columns.add(new Result.Column("METADATA$ACTION", DataType.text(6)));
+        columns.add(new Result.Column("METADATA$ISUPDATE", DataType.BOOLEAN));
+        return columns;
+    }
+
+    private String changes(Relation.Changes kind, List<String> identity) {
+        String written = VERSION + " > " + from + " and " + VERSION + " <= " + to;
+        if (kind == Relation.Changes.APPEND_ONLY && from > 0) {
+            return inserts(images(written + " and " + INSERTED, "true"));
+        }
+        String came = images(written, RETIRED + " > " + to);
+        if (from == 0 || table.versions().retired() <= from) {
+            return inserts(came);
+        }
+        String gone = select(table.log()) + " where " + VERSION + " <= " + from + " and " + RETIRED + " > " + from
+                + " and " + RETIRED + " <= " + to;
+        return half("DELETE", gone, came, identity) + " union all " + half("INSERT", came, gone, identity);
+    }
+
+    /** The images that meet a condition, from the table and, with a second condition, from the log. */
+    private String images(String condition, String inLog) {
+        String current = select(table.table()) + " where " + condition;
+        return table.versions().retired() <= from
+                ? current
+                : current + " union all " + select(table.log()) + " where " + condition + " and " + inLog;
+    }
+
+    private String select(String physical) {
+        return "select " + table.columnList("") + ", " + ROW + " from " + physical;
+    }
+
+    private String inserts(String images) {
+        return "select " + table.columnList("") + ", 'INSERT', false, " + ROW + " from (" + images + ")";
+    }
+
+    /** One side's images, each an update if the other side has the same row, and nothing if it has the same values too. */
+    private String half(String action, String these, String those, List<String> identity) {
+        return "select " + table.columnList("this.") + ", '" + action + "', that." + ROW + " is not null, this." + ROW
+                + " from (" + these + ") as this left join (" + those + ") as that on "
+                + identity.stream()
+                        .map(column -> "this." + column + " = that." + column)
+                        .collect(Collectors.joining(" and "))
+                + " where that." + ROW + " is null or row(" + table.columnList("this.") + ") is distinct from row("
+                + table.columnList("that.") + ")";
+    }
+}

@@ -1,0 +1,35 @@
+package dev.firn.local.table;
+
+import dev.firn.local.query.Scope;
+import dev.firn.local.query.Translator;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Fragment;
+import org.jspecify.annotations.Nullable;
+
+/** A clustering key, which is checked and recorded but has no local effect. */
+public record Clustering(@Nullable String key) {
+    public static Entry set(Context context, Entry entry, @Nullable Fragment key) {
+        if (key != null) {
+            Translator translator = new Translator(context).checkingOnly();
+            Scope scope = Scope.NONE.inner(
+                    translator.source(Rows.of(entry.get(StoredTable.class))).members());
+            Expression.Call all =
+                    (Expression.Call) Parsed.expression(new Fragment("key(" + key.text() + ")", key.position()));
+            all.arguments().forEach(part -> translator.expression(part, scope));
+        }
+        return entry.with(new Clustering(key == null ? null : key.text()));
+    }
+
+    /** As SHOW prints it. */
+    public static String shown(Entry entry) {
+        return entry.find(Clustering.class)
+                .map(Clustering::key)
+                .map(key -> "LINEAR(" + key + ")")
+                .orElse("");
+    }
+}

@@ -1,0 +1,16 @@
+package dev.firn.local.table;
+
+import dev.firn.sql.Dml;
+
+/** How many rows a statement inserted, updated and deleted. */
+public record Counts(long inserted, long updated, long deleted) {
+    public static final Counts NONE = new Counts(0, 0, 0);
+
+    long of(Dml.Action action) {
+        return switch (action) {
+            case INSERT -> inserted;
+            case UPDATE -> updated;
+            case DELETE -> deleted;
+        };
+    }
+}

@@ -1,0 +1,30 @@
+package dev.firn.local.table;
+
+import dev.firn.local.session.Context;
+import dev.firn.local.store.Entry;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * When a consumer last caught up with a table's changes, from which follows when they are lost to it.
+ *
+ * @param closedSeconds how long the warehouse had been closed by then; time that it spends closed afterwards is free
+ */
+public record Freshness(Instant at, long closedSeconds) {
+    public static Freshness now(Context context) {
+        return new Freshness(context.now(), context.store().clock().closed().toSeconds());
+    }
+
+    // https://docs.snowflake.com/en/user-guide/streams-intro#data-retention-period-and-staleness
+    public Instant staleAfter(Context context, Entry table) {
+        long days = Math.max(
+                context.inherited(table, "DATA_RETENTION_TIME_IN_DAYS", 1),
+                context.inherited(table, "MAX_DATA_EXTENSION_TIME_IN_DAYS", 14));
+        return at.plusSeconds(context.store().clock().closed().toSeconds() - closedSeconds)
+                .plus(Duration.ofDays(days));
+    }
+
+    public boolean isStale(Context context, Entry table) {
+        return context.now().isAfter(staleAfter(context, table));
+    }
+}

@@ -1,0 +1,102 @@
+package dev.firn.local.table;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.query.Scope;
+import dev.firn.local.query.Source;
+import dev.firn.local.query.Translator;
+import dev.firn.local.query.Typed;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Dml;
+import dev.firn.sql.Expression;
+import dev.firn.sql.QueryBody;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** INSERT and INSERT OVERWRITE. */
+final class Insertion implements Supplier<Counts> {
+    private final Context context;
+    private final RowWriter writer;
+    private final boolean overwrite;
+    private final String query;
+
+    Insertion(Context context, Translator translator, Entry target, Dml.Insert insert) {
+        this.context = context;
+        this.writer = new RowWriter(context, target);
+        this.overwrite = insert.overwrite();
+        if (insert.rows().body() instanceof QueryBody.Values values) {
+            this.query = values.rows().stream()
+                    .map(row -> writer.complete(
+                            translator, paired(translator, writer.table(), insert.columns(), row, Scope.NONE)))
+                    .map(row -> row.stream().map(Typed::sql).collect(Collectors.joining(", ", "(", ")")))
+                    .collect(Collectors.joining(", ", "values ", ""));
+        } else {
+            this.query = selecting(translator, writer, insert.columns(), translator.query(insert.rows()));
+        }
+    }
+
+    /** A DuckDB query that gives a whole row of the table for each of the rows. */
+    static String selecting(Translator translator, RowWriter writer, List<String> columns, Rows rows) {
+        Source source = translator.source(rows);
+        List<String> names = names(writer.table(), columns, source.members().size());
+        Map<String, Typed> values = new HashMap<>();
+        for (int index = 0; index < names.size(); index++) {
+            values.put(names.get(index), source.members().get(index).value());
+        }
+        return writer.complete(translator, values).stream()
+                .map(Typed::sql)
+                .collect(Collectors.joining(", ", "select ", " from " + source.sql()));
+    }
+
+    /** Pairs a column list, or all the columns if it is empty, with values. DEFAULT gives the column's default. */
+    static Map<String, Typed> paired(
+            Translator translator, StoredTable table, List<String> columns, List<Expression> values, Scope scope) {
+        List<String> names = names(table, columns, values.size());
+        Map<String, Typed> paired = new HashMap<>();
+        for (int index = 0; index < names.size(); index++) {
+            Definition.Column column = Storage.require(table, names.get(index));
+            Expression value = values.get(index);
+            paired.put(
+                    column.name(),
+                    value instanceof Expression.Default
+                            ? RowWriter.defaultOf(translator, column)
+                            : translator.expression(value, scope));
+        }
+        return paired;
+    }
+
+    private static List<String> names(StoredTable table, List<String> columns, int given) {
+        List<String> names = columns.isEmpty()
+                ? table.columns().stream().map(Definition.Column::name).toList()
+                : columns;
+        if (names.size() != given) {
+            throw EngineException.compilation(
+                    2020,
+                    "21S01",
+                    "Insert value list does not match column list expecting " + names.size() + " but got " + given);
+        }
+        if (new HashSet<>(names).size() != given) {
+            throw EngineException.compilation(2025, "42S21", "duplicate column name in " + names);
+        }
+        return names;
+    }
+
+    @Override
+    public Counts get() {
+        if (!overwrite) {
+            return new Counts(writer.append(query), 0, 0);
+        }
+        context.transaction().execute("create or replace temp table replacement as " + query);
+        long deleted = writer.retire("true");
+        long inserted = writer.append("from replacement");
+        context.transaction().execute("drop table replacement");
+        return new Counts(inserted, 0, deleted);
+    }
+}

@@ -1,0 +1,233 @@
+package dev.firn.local.table;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.query.Scope;
+import dev.firn.local.query.Source;
+import dev.firn.local.query.Translator;
+import dev.firn.local.query.Typed;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Duck;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Dml;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Name;
+import dev.firn.sql.Relation;
+import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * UPDATE, DELETE and MERGE, which all become the same steps: work out each row's fate in a temporary table, retire the
+ * rows that change, and append the new images. So what changed is known without comparing the table with its past.
+ */
+final class Rewrite implements Supplier<Counts> {
+    private final Context context;
+    private final Translator translator;
+    private final RowWriter writer;
+    private final StoredTable table;
+    private final String alias;
+    private final List<Scope.Member> own;
+    private final List<Dml.Clause> clauses;
+    private final boolean refusesAmbiguity;
+    private final String fates;
+
+    Rewrite(Context context, Translator translator, Entry target, Dml statement) {
+        this.context = context;
+        this.translator = translator;
+        this.writer = new RowWriter(context, target);
+        this.table = writer.table();
+        this.alias = translator.alias();
+        Relation.Table written = statement.target();
+        Name name = written.alias() != null
+                ? Name.of(written.alias())
+                : written.name().last().equals("SELF") ? written.name() : target.name();
+        this.own = table.columns().stream()
+                .map(column -> new Scope.Member(
+                        name,
+                        column.name(),
+                        new Typed(alias + "." + Duck.identifier(column.name()), column.type()),
+                        false))
+                .toList();
+        this.refusesAmbiguity = context.settings()
+                .flag("ERROR_ON_NONDETERMINISTIC_" + (statement instanceof Dml.Merge ? "MERGE" : "UPDATE"));
+        if (statement instanceof Dml.Merge merge) {
+            this.clauses = reachable(merge.clauses());
+            this.fates = fates(merge.source(), merge.on());
+        } else if (statement instanceof Dml.Update update) {
+            this.clauses = List.of(new Dml.Clause(
+                    Dml.Action.UPDATE,
+                    null,
+                    update.assignments().stream().map(Dml.Assignment::column).toList(),
+                    update.assignments().stream().map(Dml.Assignment::value).toList()));
+            this.fates = fates(update.from(), update.where());
+        } else {
+            Dml.Delete delete = (Dml.Delete) statement;
+            this.clauses = List.of(new Dml.Clause(Dml.Action.DELETE, null, List.of(), List.of()));
+            this.fates = fates(delete.using(), delete.where());
+        }
+    }
+
+    private static List<Dml.Clause> reachable(List<Dml.Clause> clauses) {
+        Set<Boolean> closed = new HashSet<>();
+        for (Dml.Clause clause : clauses) {
+            boolean inserts = clause.action() == Dml.Action.INSERT;
+            if (closed.contains(inserts)) {
+                throw Errors.refused(
+                        "Unreachable merge case: a WHEN clause follows one of its kind that has no condition.");
+            }
+            if (clause.condition() == null) {
+                closed.add(inserts);
+            }
+        }
+        return clauses;
+    }
+
+    /** A query with a row for each pair that some clause acts on: its place, identity, clause, and new values. */
+    private String fates(@Nullable Relation relation, @Nullable Expression match) {
+        Source source = relation == null ? new Source("", List.of()) : translator.from(relation);
+        List<Scope.Member> all =
+                Stream.concat(own.stream(), source.members().stream()).toList();
+        String condition = match == null ? "true" : translator.condition(match, Scope.NONE.inner(all));
+        String target = table.table() + " as " + alias;
+        String from = relation == null
+                ? target + " where " + condition
+                : has(Dml.Action.INSERT)
+                        ? source.sql() + " left join " + target + " on " + condition
+                        : source.sql() + ", " + target + " where " + condition;
+
+        StringJoiner pairs = new StringJoiner(", ", "select ", " from " + from);
+        pairs.add(alias + ".rowid as place")
+                .add(alias + "." + StoredTable.ROW + " as identity")
+                .add(choice(all, source.members()) + " as clause");
+        List<Scope.Member> carried = new ArrayList<>();
+        for (Scope.Member member : all) {
+            pairs.add(member.value().sql() + " as f" + carried.size());
+            carried.add(new Scope.Member(
+                    member.relation(),
+                    member.name(),
+                    new Typed("pair.f" + carried.size(), member.value().type()),
+                    member.qualifiedOnly()));
+        }
+        return "select place, identity, clause" + images(carried) + " from (" + pairs
+                + ") as pair where clause is not null";
+    }
+
+    private String choice(List<Scope.Member> all, List<Scope.Member> ofSource) {
+        StringBuilder choice = new StringBuilder("case");
+        for (int index = 0; index < clauses.size(); index++) {
+            Dml.Clause clause = clauses.get(index);
+            boolean inserts = clause.action() == Dml.Action.INSERT;
+            choice.append(" when ").append(alias).append(inserts ? ".rowid is null" : ".rowid is not null");
+            if (clause.condition() != null) {
+                choice.append(" and ")
+                        .append(translator.condition(clause.condition(), Scope.NONE.inner(inserts ? ofSource : all)));
+            }
+            choice.append(" then ").append(index);
+        }
+        return choice + " end";
+    }
+
+    private String images(List<Scope.Member> carried) {
+        List<StringBuilder> cases =
+                table.columns().stream().map(column -> new StringBuilder()).toList();
+        for (int index = 0; index < clauses.size(); index++) {
+            Dml.Clause clause = clauses.get(index);
+            if (clause.action() == Dml.Action.DELETE) {
+                continue;
+            }
+            boolean inserts = clause.action() == Dml.Action.INSERT;
+            Map<String, Typed> values = new HashMap<>();
+            carried.subList(0, inserts ? 0 : own.size()).forEach(member -> values.put(member.name(), member.value()));
+            Scope scope = Scope.NONE.inner(carried.subList(inserts ? own.size() : 0, carried.size()));
+            values.putAll(Insertion.paired(translator, table, clause.columns(), clause.values(), scope));
+            List<Typed> row = writer.complete(translator, values);
+            for (int column = 0; column < row.size(); column++) {
+                cases.get(column)
+                        .append(" when ")
+                        .append(index)
+                        .append(" then ")
+                        .append(row.get(column).sql());
+            }
+        }
+        return IntStream.range(0, cases.size())
+                .filter(column -> !cases.get(column).isEmpty())
+                .mapToObj(column -> ", case clause" + cases.get(column) + " end as c" + column)
+                .collect(Collectors.joining());
+    }
+
+    @Override
+    public Counts get() {
+        String values = Rows.names(own.size());
+        if (has(Dml.Action.INSERT)
+                && (clauses.stream().allMatch(clause -> clause.action() == Dml.Action.INSERT) || writer.isEmpty())) {
+            return new Counts(writer.append("select " + values + " from (" + fates + ")"), 0, 0);
+        }
+        if (context.transaction().execute("create or replace temp table fates as " + fates) == 0) {
+            return Counts.NONE;
+        }
+        Counts counts = settle();
+        if (counts.updated() + counts.deleted() > 0) {
+            writer.retire("rowid in (select place from fates)");
+        }
+        if (counts.updated() > 0) {
+            writer.reinsert("select " + values + ", identity from fates where " + acts(Dml.Action.UPDATE));
+        }
+        if (counts.inserted() > 0) {
+            writer.append("select " + values + " from fates where " + acts(Dml.Action.INSERT));
+        }
+        context.transaction().execute("drop table fates");
+        return counts;
+    }
+
+    /** Leaves one fate for each target row, and counts them. https://docs.snowflake.com/en/sql-reference/sql/merge */
+    private Counts settle() {
+        String counting = Arrays.stream(Dml.Action.values())
+                .map(action -> "count(*) filter (" + acts(action) + ")")
+                .collect(Collectors.joining(", ", "select ", ", count(place) > count(distinct place) from fates"));
+        Optional<Counts> counts = context.transaction()
+                .query(
+                        counting,
+                        row -> row.next() && !row.getBoolean(4)
+                                ? Optional.of(new Counts(row.getLong(1), row.getLong(2), row.getLong(3)))
+                                : Optional.empty());
+        if (counts.isPresent()) {
+            return counts.get();
+        }
+        String ambiguous = "select 1 from fates where place is not null group by place having count(*) > 1 and bool_or("
+                + acts(Dml.Action.UPDATE) + ")";
+        if (refusesAmbiguity && context.transaction().query(ambiguous, ResultSet::next)) {
+            throw new EngineException(100_090, "42P18", "Duplicate row detected during DML action");
+        }
+        context.transaction()
+                .execute(
+                        "create or replace temp table fates as from fates qualify place is null or row_number() over (partition by place order by "
+                                + acts(Dml.Action.DELETE) + " desc) = 1");
+        return settle();
+    }
+
+    private boolean has(Dml.Action action) {
+        return clauses.stream().anyMatch(clause -> clause.action() == action);
+    }
+
+    private String acts(Dml.Action action) {
+        return IntStream.range(0, clauses.size())
+                .filter(index -> clauses.get(index).action() == action)
+                .mapToObj(index -> ", " + index)
+                .collect(Collectors.joining("", "(clause in (-1", "))"));
+    }
+}

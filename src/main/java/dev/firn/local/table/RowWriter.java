@@ -1,0 +1,118 @@
+package dev.firn.local.table;
+
+import dev.firn.local.query.Scope;
+import dev.firn.local.query.Translator;
+import dev.firn.local.query.Typed;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.session.Value;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.Offsets;
+import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Fragment;
+import java.sql.ResultSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The only code that writes a table's rows. It stamps each with its version and logs those it retires. Use it inside a write. */
+public final class RowWriter {
+    private final Context context;
+    private final Entry entry;
+    private final long version;
+
+    public RowWriter(Context context, Entry entry) {
+        this.context = context;
+        this.entry = entry;
+        this.version = context.transaction().writeVersion();
+    }
+
+    /**
+     * Inserts the rows of a DuckDB FROM clause, as Snowflake's INSERT would, and returns their number.
+     *
+     * @param values by column name; columns left out take their default
+     * @param from what follows the select list, such as {@code from t where ...}
+     */
+    public long insert(Translator translator, Map<String, Typed> values, String from) {
+        return append("select "
+                + complete(translator, values).stream().map(Typed::sql).collect(Collectors.joining(", ")) + " " + from);
+    }
+
+    /** A value of the right type for every column, in order. */
+    List<Typed> complete(Translator translator, Map<String, Typed> values) {
+        values.keySet().forEach(name -> Storage.require(table(), name));
+        return table().columns().stream()
+                .map(column -> translator
+                        .casts()
+                        .assign(
+                                values.containsKey(column.name())
+                                        ? values.get(column.name())
+                                        : defaultOf(translator, column),
+                                column))
+                .toList();
+    }
+
+    static Typed defaultOf(Translator translator, Definition.Column column) {
+        Fragment value = column.defaultValue();
+        return value == null ? Typed.of(Value.NULL) : translator.expression(Parsed.expression(value), Scope.NONE);
+    }
+
+    /** Inserts a DuckDB query's rows, which have every column in order and in its type. */
+    public long append(String query) {
+        return write("select *, true, " + newIdentity() + " from (" + query + ")", true);
+    }
+
+    /** As {@link #append}, for a query with one more column: the identity of the row that each replaces. */
+    long reinsert(String query) {
+        return write("select * exclude (identity), false, identity from (" + query + ")", false);
+    }
+
+    private String newIdentity() {
+        return table().logged() ? "nextval('firn.row_ids')" : "NULL";
+    }
+
+    private long write(String query, boolean inserts) {
+        StoredTable table = table();
+        long count = context.transaction()
+                .execute("insert into " + table.table() + " (" + StoredTable.VERSION + ", " + table.columnList("")
+                        + ", " + StoredTable.INSERTED + ", " + StoredTable.ROW + ") select " + version + ", * from ("
+                        + query + ")");
+        if (count > 0) {
+            StoredTable.Versions last = table.versions();
+            save(table.with(new StoredTable.Versions(
+                    version, inserts ? version : last.inserted(), last.retired(), last.pruned())));
+        }
+        return count;
+    }
+
+    /** Removes the rows that meet a DuckDB condition, which can use {@code rowid}, and returns their number. */
+    public long retire(String condition) {
+        StoredTable table = table();
+        boolean watched = Offsets.oldest(context.catalog(), table.id()).isPresent();
+        if (watched) {
+            context.transaction()
+                    .execute("insert into " + table.log() + " by name select *, " + version + " as "
+                            + StoredTable.RETIRED + " from " + table.table() + " where " + condition);
+        }
+        long count = context.transaction().execute("delete from " + table.table() + " where " + condition);
+        if (count > 0) {
+            StoredTable.Versions last = table.versions();
+            save(table.with(new StoredTable.Versions(
+                    version, last.inserted(), watched ? version : last.retired(), last.pruned())));
+        }
+        return count;
+    }
+
+    public boolean isEmpty() {
+        return !context.transaction().query("select 1 from " + table().table() + " limit 1", ResultSet::next);
+    }
+
+    public StoredTable table() {
+        return context.latest(entry).get(StoredTable.class);
+    }
+
+    void save(StoredTable table) {
+        context.transaction().save(context.latest(entry).with(table));
+    }
+}

@@ -1,0 +1,187 @@
+package dev.firn.local.table;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.query.Translator;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Features;
+import dev.firn.local.session.Listing;
+import dev.firn.local.session.ObjectType;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Entry;
+import dev.firn.local.store.Offsets;
+import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Alter;
+import dev.firn.sql.Command;
+import dev.firn.sql.Create;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Dml;
+import dev.firn.sql.ObjectKind;
+import java.util.List;
+import java.util.Map;
+
+/** CREATE, ALTER, SHOW and DESCRIBE for tables. */
+public final class TableType implements ObjectType {
+    public static void register(Features features) {
+        features.add(new TableType());
+        features.addStatement(Dml.Insert.class, Writes::run);
+        features.addStatement(Dml.Update.class, Writes::run);
+        features.addStatement(Dml.Delete.class, Writes::run);
+        features.addStatement(Dml.Merge.class, Writes::run);
+        features.addStatement(Command.Truncate.class, Writes::truncate);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.TABLE;
+    }
+
+    @Override
+    public OptionRules options() {
+        return OptionRules.of(kind()).withRetention().flags("CHANGE_TRACKING");
+    }
+
+    @Override
+    public Entry define(Context context, Create create, Entry fresh) {
+        if (create.definition() instanceof Definition.Copy copy) {
+            return copied(context, copy, fresh);
+        }
+        Definition.Table definition = (Definition.Table) create.definition();
+        Translator translator = new Translator(context);
+        Rows rows = definition.query() == null ? null : translator.query(Parsed.query(definition.query()));
+        List<Definition.Column> columns =
+                rows == null ? definition.columns() : Storage.columnsFor(rows, definition.columns());
+        Entry entry = context.transaction()
+                .save(Clustering.set(
+                        context, Storage.create(context, fresh, columns, definition.keys()), definition.clusterBy()));
+        RowWriter writer = new RowWriter(context, entry);
+        writer.complete(translator, Map.of());
+        if (rows != null) {
+            context.requireWarehouse();
+            writer.append(Writes.fitting(translator, writer, List.of(), rows));
+            translator.consume();
+        }
+        return context.latest(entry);
+    }
+
+    private static Entry copied(Context context, Definition.Copy copy, Entry fresh) {
+        Entry source = context.lookUp(ObjectKind.TABLE, copy.source());
+        StoredTable original =
+                source.find(StoredTable.class).orElseThrow(() -> Errors.wrongKind(source.kind(), ObjectKind.TABLE));
+        Entry entry = Storage.create(context, fresh, original.columns(), original.keys())
+                .with(source.find(Clustering.class).orElse(new Clustering(null)));
+        context.transaction().save(entry);
+        if (copy.withRows()) {
+            new RowWriter(context, entry).append(Rows.of(original).sql());
+        }
+        return context.latest(entry);
+    }
+
+    @Override
+    public Entry redefine(Context context, Create create, Entry before, Entry after) {
+        if (!(create.definition() instanceof Definition.Table definition) || definition.query() != null) {
+            throw Errors.refused("CREATE OR ALTER TABLE takes a column list, not a query, LIKE or CLONE.");
+        }
+        Entry entry = after.with(new ColumnEdits(context, before).become(definition.columns(), definition.keys()));
+        boolean keepsTracking = before.options().flag("CHANGE_TRACKING", false)
+                && !after.options().has("CHANGE_TRACKING");
+        return reconfigure(
+                context,
+                before,
+                Clustering.set(context, keepsTracking ? ChangeLog.tracked(entry) : entry, definition.clusterBy()));
+    }
+
+    @Override
+    public Entry reconfigure(Context context, Entry before, Entry after) {
+        if (!after.options().flag("CHANGE_TRACKING", false)
+                && Offsets.oldest(context.catalog(), after.id()).isPresent()) {
+            throw EngineException.unsupported(
+                    "switching off change tracking under a stream or a dynamic table, which breaks them");
+        }
+        return after;
+    }
+
+    @Override
+    public Entry alter(Context context, Entry entry, Alter.Change change) {
+        if (change instanceof Alter.ClusterBy cluster) {
+            return Clustering.set(context, entry, cluster.key());
+        }
+        if (change instanceof Alter.Swap swap) {
+            Entry other = context.require(kind(), swap.with());
+            context.transaction().save(other.renamed(entry.name()));
+            return entry.renamed(other.name());
+        }
+        return entry.with(new ColumnEdits(context, entry).apply(change));
+    }
+
+    @Override
+    public Result verb(Context context, Entry entry, Alter.Verb verb) {
+        if (verb.words().equals("DROP PRIMARY KEY")) {
+            StoredTable table = entry.get(StoredTable.class);
+            context.transaction()
+                    .save(entry.with(table.withKeys(table.keys().stream()
+                            .filter(key -> !key.kind().equals("PRIMARY"))
+                            .toList())));
+            return Result.done();
+        }
+        return verb.words().matches("(SUSPEND|RESUME) RECLUSTER")
+                ? Result.done()
+                : ObjectType.super.verb(context, entry, verb);
+    }
+
+    @Override
+    public void dropped(Context context, Entry entry) {
+        Storage.drop(context, entry);
+    }
+
+    @Override
+    public Listing<Entry> listing(Context context) {
+        return Listing.ofSchemaObjects()
+                .text(
+                        "kind",
+                        entry -> entry.has("TEMPORARY") ? "TEMPORARY" : entry.has("TRANSIENT") ? "TRANSIENT" : "TABLE")
+                .text("cluster_by", Clustering::shown)
+                .number("rows", entry -> rowCount(context, entry))
+                .text("retention_time", entry -> context.inherited(entry, "DATA_RETENTION_TIME_IN_DAYS", 1))
+                .text("change_tracking", entry -> entry.options().flag("CHANGE_TRACKING", false) ? "ON" : "OFF")
+                .text("is_dynamic", entry -> entry.kind() == ObjectKind.DYNAMIC_TABLE ? "Y" : "N");
+    }
+
+    public static long rowCount(Context context, Entry entry) {
+        return context.transaction()
+                .query(
+                        "select count(*) from " + entry.get(StoredTable.class).table(),
+                        row -> row.next() ? row.getLong(1) : 0);
+    }
+
+    @Override
+    public Result describe(Context context, Entry entry) {
+        StoredTable table = entry.get(StoredTable.class);
+        return describe(table.columns(), table.keys());
+    }
+
+    public static Result describe(List<Definition.Column> columns, List<Definition.Key> keys) {
+        return new Listing<Definition.Column>()
+                .text("name", Definition.Column::name)
+                .text("type", Definition.Column::type)
+                .text("kind", column -> "COLUMN")
+                .text("null?", column -> column.notNull() ? "N" : "Y")
+                .text(
+                        "default",
+                        column -> column.defaultValue() == null
+                                ? null
+                                : column.defaultValue().text())
+                .text(
+                        "primary key",
+                        column -> keys.stream()
+                                        .anyMatch(key -> key.kind().equals("PRIMARY")
+                                                && key.columns().contains(column.name()))
+                                ? "Y"
+                                : "N")
+                .text("comment", Definition.Column::comment)
+                .of(columns.stream());
+    }
+}

@@ -1,0 +1,94 @@
+package dev.firn.local.task;
+
+import dev.firn.local.session.Listing;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Fragment;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The columns of SHOW TASKS, with its habit of printing "null". See https://docs.snowflake.com/en/sql-reference/sql/show-tasks */
+final class TaskListing {
+    private TaskListing() {}
+
+    static Listing<Entry> of(Graphs graphs) {
+        return Listing.ofSchemaObjects()
+                .text("id", TaskListing::id)
+                .text("warehouse", task -> task.options().text("WAREHOUSE").orElse(null))
+                .text("schedule", task -> task.options().text("SCHEDULE").orElse(null))
+                .text(
+                        "target_completion_interval",
+                        task -> task.options()
+                                .text("TARGET_COMPLETION_INTERVAL")
+                                .orElse(null))
+                .text("predecessors", task -> predecessors(graphs, task))
+                .text("state", task -> TaskState.of(task).started() ? "started" : "suspended")
+                .text(
+                        "definition",
+                        task -> task.get(Definition.Task.class).body().text())
+                .text("condition", TaskListing::condition)
+                .text(
+                        "allow_overlapping_execution",
+                        task -> TaskState.of(task).root() ? String.valueOf(mayOverlap(task)) : "null")
+                .text(
+                        "error_integration",
+                        task -> task.options().text("ERROR_INTEGRATION").orElse("null"))
+                .time("last_suspended_on", task -> TaskState.of(task).suspendedOn())
+                .text("owner_role_type", task -> "ROLE")
+                .text("config", task -> task.options().text("CONFIG").orElse(null))
+                .text("last_suspended_reason", task -> TaskState.of(task).suspendedReason())
+                .text("task_relations", task -> relations(graphs, task))
+                .text("overlap_policy", task -> TaskState.of(task).root() ? overlapPolicy(task) : null);
+    }
+
+    static String id(Entry task) {
+        return new UUID(0, task.id()).toString();
+    }
+
+    static @Nullable String condition(Entry task) {
+        Fragment when = task.get(Definition.Task.class).when();
+        return when == null ? null : when.text();
+    }
+
+    static boolean mayOverlap(Entry root) {
+        return !overlapPolicy(root).equals("NO_OVERLAP");
+    }
+
+    private static String overlapPolicy(Entry root) {
+        return root.options()
+                .word("OVERLAP_POLICY")
+                .orElse(
+                        root.options().flag("ALLOW_OVERLAPPING_EXECUTION", false)
+                                ? "ALLOW_CHILD_OVERLAP"
+                                : "NO_OVERLAP");
+    }
+
+    private static String predecessors(Graphs graphs, Entry task) {
+        StringJoiner names = new StringJoiner(",\n  ", "[\n  ", "\n]").setEmptyValue("[]");
+        graphs.parents(task)
+                .forEach(parent -> names.add(
+                        JsonNodeFactory.instance.stringNode(parent.name().sql()).toString()));
+        return names.toString();
+    }
+
+    private static String relations(Graphs graphs, Entry task) {
+        ObjectNode relations = JsonNodeFactory.instance.objectNode();
+        relations
+                .putArray("Predecessors")
+                .addAll(graphs.parents(task).stream()
+                        .map(parent -> JsonNodeFactory.instance.stringNode(
+                                parent.name().sql()))
+                        .toList());
+        graphs.finalizer(task)
+                .ifPresent(finalizer ->
+                        relations.put("FinalizerTask", finalizer.name().sql()));
+        graphs.catalog()
+                .byId(TaskState.of(task).finalizes())
+                .ifPresent(
+                        root -> relations.put("FinalizedRootTask", root.name().sql()));
+        return relations.toString();
+    }
+}

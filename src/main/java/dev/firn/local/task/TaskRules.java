@@ -1,0 +1,156 @@
+package dev.firn.local.task;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
+import dev.firn.local.session.Frame;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Parsed;
+import dev.firn.local.session.Settings;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Options;
+import dev.firn.sql.Query;
+import dev.firn.sql.Trees;
+import java.util.List;
+import java.util.Locale;
+
+/** What Snowflake checks when a task is created or altered. Names in the body and in WHEN are not among it. */
+final class TaskRules {
+    static final OptionRules OPTIONS = Settings.withParameters(OptionRules.of(ObjectKind.TASK))
+            .words("AUTOCOMMIT", "TRUE")
+            .texts(
+                    "WAREHOUSE SCHEDULE FINALIZE CONFIG TARGET_COMPLETION_INTERVAL ERROR_INTEGRATION SUCCESS_INTEGRATION")
+            .words("OVERLAP_POLICY", "NO_OVERLAP|ALLOW_CHILD_OVERLAP|ALLOW_ALL_OVERLAP")
+            .words(
+                    "USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE SERVERLESS_TASK_MIN_STATEMENT_SIZE SERVERLESS_TASK_MAX_STATEMENT_SIZE",
+                    OptionRules.WAREHOUSE_SIZES)
+            .words("LOG_LEVEL", "TRACE|DEBUG|INFO|WARN|ERROR|FATAL|OFF")
+            .flags("ALLOW_OVERLAPPING_EXECUTION")
+            .numbers("SUSPEND_TASK_AFTER_NUM_FAILURES", 0, Integer.MAX_VALUE)
+            .numbers("TASK_AUTO_RETRY_ATTEMPTS", 0, 30)
+            .numbers("USER_TASK_TIMEOUT_MS", 0, 604_800_000)
+            .numbers("USER_TASK_MINIMUM_TRIGGER_INTERVAL_IN_SECONDS", 10, 604_800);
+
+    private TaskRules() {}
+
+    /** The task linked to these parents and to the root that its FINALIZE names, once everything about it is checked. */
+    static Entry checked(Context context, Entry task, List<Long> parents) {
+        Options options = task.options();
+        long finalizes = options.text("FINALIZE")
+                .map(root -> finalized(context, task, Name.parse(root)))
+                .orElse(0L);
+        if (finalizes != 0
+                && (!parents.isEmpty()
+                        || !new Graphs(context.catalog()).children(task).isEmpty())) {
+            throw Errors.refused("A finalizer task cannot have predecessors or children.");
+        }
+        if (!parents.isEmpty() || finalizes != 0) {
+            checkNotRoot(options);
+        }
+        options.text("SCHEDULE").ifPresent(schedule -> Timetable.next(schedule, context.now()));
+        checkCompute(context, task);
+        checkText(task.get(Definition.Task.class));
+        return task.with(TaskState.of(task).linked(parents, finalizes));
+    }
+
+    static long parent(Context context, Entry task, Name name) {
+        Name full = context.within(Frame.insideOf(task), () -> context.qualify(ObjectKind.TASK, name));
+        if (full.equals(task.name())) {
+            throw new EngineException(91_402, "42601", "Task " + full + " cannot be its own predecessor.");
+        }
+        Entry parent = context.find(ObjectKind.TASK, full)
+                .orElseThrow(
+                        () -> new EngineException(91_085, "42601", "Invalid predecessor " + full + " was specified."));
+        if (!full.parent().equals(task.name().parent())) {
+            throw new EngineException(91_413, "42601", "Cannot have predecessor " + full + " from a different schema.");
+        }
+        if (TaskState.of(parent).finalizes() != 0) {
+            throw Errors.refused("A finalizer task cannot have children.");
+        }
+        new Graphs(context.catalog()).requireSuspended(parent);
+        return parent.id();
+    }
+
+    private static long finalized(Context context, Entry task, Name name) {
+        Entry root = context.catalog().byId(parent(context, task, name)).orElseThrow();
+        if (!TaskState.of(root).root()) {
+            throw Errors.refused("Task " + task.name() + " cannot finalize a non-root task.");
+        }
+        if (new Graphs(context.catalog())
+                .finalizer(root)
+                .filter(other -> !other.name().equals(task.name()))
+                .isPresent()) {
+            throw Errors.refused("The root task " + root.name() + " already has a finalizer.");
+        }
+        return root.id();
+    }
+
+    private static void checkNotRoot(Options options) {
+        if (options.has("SCHEDULE")) {
+            throw new EngineException(91_400, "42601", "Task cannot have both a schedule and a predecessor.");
+        }
+        for (String option : List.of(
+                "ALLOW_OVERLAPPING_EXECUTION",
+                "OVERLAP_POLICY",
+                "TASK_AUTO_RETRY_ATTEMPTS",
+                "SUSPEND_TASK_AFTER_NUM_FAILURES",
+                "CONFIG")) {
+            if (options.has(option)) {
+                throw Errors.refused("Cannot set " + option.toLowerCase(Locale.ROOT) + " on non-root task.");
+            }
+        }
+    }
+
+    private static void checkCompute(Context context, Entry task) {
+        Options options = task.options();
+        options.text("WAREHOUSE").ifPresent(warehouse -> {
+            context.require(ObjectKind.WAREHOUSE, Name.parse(warehouse));
+            if (options.has("TARGET_COMPLETION_INTERVAL")) {
+                throw new EngineException(
+                        91_857, "42601", "TARGET_COMPLETION_INTERVAL is only allowed for serverless Tasks.");
+            }
+            if (options.has("USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE")) {
+                throw Errors.refused("Cannot set both WAREHOUSE and USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE.");
+            }
+        });
+    }
+
+    private static void checkText(Definition.Task definition) {
+        Parsed.statement(definition.body());
+        if (definition.when() == null) {
+            return;
+        }
+        Expression when = Parsed.expression(definition.when());
+        boolean plain = Trees.find(when, Query.class).isEmpty()
+                && Trees.find(when, Expression.Call.class).stream()
+                        .allMatch(call -> call.name().last().startsWith("SYSTEM$"));
+        if (!plain) {
+            throw new EngineException(
+                    91_464,
+                    "42601",
+                    "Invalid expression for task condition: "
+                            + definition.when().text());
+        }
+    }
+
+    /** What is checked only when a root is resumed. */
+    static void checkResumable(Entry root) {
+        Options options = root.options();
+        if (options.has("SCHEDULE")) {
+            return;
+        }
+        if (root.get(Definition.Task.class).when() == null) {
+            throw new EngineException(
+                    91_453,
+                    "22000",
+                    "Task " + root.name() + " should have a SCHEDULE, AFTER, FINALIZE or WHEN to be resumed.");
+        }
+        if (!options.has("WAREHOUSE") && !options.has("TARGET_COMPLETION_INTERVAL")) {
+            throw new EngineException(91_865, "22000", "A serverless triggered task needs TARGET_COMPLETION_INTERVAL.");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.firn.local.task;
+
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Definition;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of TASK_HISTORY.
+ *
+ * @param name the task's full name, as parts
+ * @param origin SCHEDULE, TRIGGER, EXECUTE TASK or AUTOMATIC RETRY
+ */
+record TaskRun(
+        List<String> name,
+        String text,
+        @Nullable String condition,
+        Graph graph,
+        String origin,
+        int attempt,
+        Instant scheduled,
+        String state,
+        @Nullable Instant completed,
+        @Nullable Failure failure) {
+    /** The run of the graph that this is part of. */
+    record Graph(String rootId, int version, long runId, String groupId) {}
+
+    /** Why it failed. */
+    record Failure(int code, String message) {}
+
+    static TaskRun of(Entry task, Graph graph, String origin, int attempt, Instant scheduled, String state) {
+        return new TaskRun(
+                task.name().parts(),
+                task.get(Definition.Task.class).body().text(),
+                TaskListing.condition(task),
+                graph,
+                origin,
+                attempt,
+                scheduled,
+                state,
+                null,
+                null);
+    }
+
+    TaskRun ended(String endState, Instant at, @Nullable Failure cause) {
+        return new TaskRun(name, text, condition, graph, origin, attempt, scheduled, endState, at, cause);
+    }
+}
