@@ -4,6 +4,7 @@ import dev.firn.local.api.Engine;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.api.Session;
+import dev.firn.local.engine.LocalEngine;
 import dev.firn.local.server.LocalServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -95,18 +96,8 @@ final class Host implements Engine {
 
     /** On a thread of its own: Snowflake's driver takes about as long to start, and the two can overlap. */
     private void openEngine() {
-        var unused = engine.completeAsync(() -> open(folder), task -> new Thread(task, "firn-open").start())
+        var unused = engine.completeAsync(() -> LocalEngine.open(folder), task -> new Thread(task, "firn-open").start())
                 .whenComplete((opened, problem) -> UnpackedLibrary.unlink());
-    }
-
-    private static Engine open(Path folder) {
-        try {
-            return (Engine) Class.forName("dev.firn.local.engine.LocalEngine")
-                    .getMethod("open", Path.class)
-                    .invoke(null, folder);
-        } catch (ReflectiveOperationException problem) {
-            throw problem.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(problem);
-        }
     }
 
     void awaitEngine() throws SQLException {

@@ -14,6 +14,7 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Removal;
 import dev.firn.local.session.Settings;
+import dev.firn.local.stage.StageFeature;
 import dev.firn.local.store.Store;
 import dev.firn.local.stream.StreamType;
 import dev.firn.local.table.TableType;
@@ -46,6 +47,7 @@ public final class LocalEngine implements Engine {
         StreamType.register(features);
         TaskType.register(features, tasks);
         DynamicTableType.register(features);
+        StageFeature.register(features);
         features.addStatement(
                 Query.class,
                 (context, query) -> store.gated(() -> {

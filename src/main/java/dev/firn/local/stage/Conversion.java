@@ -1,0 +1,88 @@
+package dev.firn.local.stage;
+
+import dev.firn.local.query.Scope;
+import dev.firn.local.query.Translator;
+import dev.firn.local.query.Typed;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Name;
+import dev.firn.sql.Position;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one column is filled from a file, and how to find the records for which that fails, so that ON_ERROR can deal
+ * with them. An error deeper inside a transforming expression fails the statement whatever ON_ERROR says.
+ *
+ * @param text DuckDB SQL for the text that is converted, to quote in a message
+ * @param type what that text is read as
+ * @param failing a DuckDB condition; null if no record can fail
+ */
+record Conversion(
+        Definition.Column column,
+        Typed value,
+        String text,
+        DataType type,
+        @Nullable String failing) {
+    static Conversion of(
+            Translator translator, Scope scope, LoadPlan plan, Definition.Column column, Expression source) {
+        Expression input = source instanceof Expression.Cast cast && !cast.lenient() ? cast.value() : source;
+        DataType type = source instanceof Expression.Cast cast && !cast.lenient() ? cast.type() : column.type();
+        Typed text = translator.expression(input, scope);
+        boolean fromText = text.type().is(DataType.Kind.TEXT);
+        boolean fits =
+                type.is(DataType.Kind.TEXT) && type.precision() >= text.type().precision();
+        if (!fromText || fits) {
+            Typed value = translator.casts().assign(translator.expression(source, scope), column);
+            boolean mayBeNull =
+                    LoadPlan.fieldsIn(source).findAny().isPresent() || source.equals(Expression.Literal.NULL);
+            return new Conversion(
+                    column, value, "null", type, column.notNull() && mayBeNull ? value.sql() + " is null" : null);
+        }
+        Typed attempt = translator.expression(attempt(plan, input, type), scope);
+        String failing = attempt.sql() + " is null" + (column.notNull() ? "" : " and " + text.sql() + " is not null");
+        return new Conversion(column, translator.casts().assign(attempt, column), text.sql(), type, failing);
+    }
+
+    Fault fault(@Nullable String found, long record, long line) {
+        if (found == null) {
+            return new Fault(100_072, "NULL result in a non-nullable column", record, line, 1, column.name());
+        }
+        String quoted = " '" + found + "' is not recognized";
+        return switch (type.kind()) {
+            case NUMBER, FLOAT -> new Fault(100_038, "Numeric value" + quoted, record, line, 1, column.name());
+            case BOOLEAN -> new Fault(100_037, "Boolean value" + quoted, record, line, 1, column.name());
+            case DATE -> new Fault(100_040, "Date" + quoted, record, line, 1, column.name());
+            case TIME -> new Fault(100_108, "Time" + quoted, record, line, 1, column.name());
+            case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
+                new Fault(100_035, "Timestamp" + quoted, record, line, 1, column.name());
+            case TEXT, NULL, OTHER ->
+                new Fault(
+                        100_074,
+                        "User character length limit (" + type.precision() + ") exceeded by string '" + found + "'",
+                        record,
+                        line,
+                        1,
+                        column.name());
+        };
+    }
+
+    /** The conversion that gives NULL where it would fail. */
+    private static Expression attempt(LoadPlan plan, Expression text, DataType type) {
+        if (type.is(DataType.Kind.TEXT) && plan.truncatesText()) {
+            Expression length = new Expression.Literal(DataType.Kind.NUMBER, Integer.toString(type.precision()));
+            return new Expression.Cast(call("LEFT", text, length), type, true);
+        }
+        Optional<String> pattern = plan.format().pattern(type);
+        return pattern.isEmpty()
+                ? new Expression.Cast(text, type, true)
+                : call("TRY_TO_" + type.kind(), text, new Expression.Literal(DataType.Kind.TEXT, pattern.get()));
+    }
+
+    static Expression call(String function, Expression... arguments) {
+        return new Expression.Call(
+                Name.of(function), List.of(arguments), false, false, List.of(), null, Position.START);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.firn.local.stage;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.query.Translator;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Rows;
+import dev.firn.local.store.Duck;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Options;
+import dev.firn.sql.Staging;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+
+/**
+ * One COPY INTO a stage. Files are written aside and moved into place, so a reader never sees half of one.
+ *
+ * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/copy-into-location">COPY INTO a location</a>
+ */
+final class CopyIntoStage {
+    private static final long USUAL_FILE_SIZE = 16L << 20;
+    private static final OptionRules RULES = new OptionRules("COPY INTO a stage")
+            .anything(FileFormats.OPTION)
+            .flags("OVERWRITE SINGLE HEADER")
+            .numbers("MAX_FILE_SIZE", 1, 5L << 30);
+
+    private final Context context;
+    private final Options options;
+    private final Stage stage;
+    private final CsvFormat format;
+    private final boolean single;
+    private final long maxFileSize;
+    private long inputBytes;
+    private long outputBytes;
+
+    private CopyIntoStage(Context context, Staging.Unload statement) {
+        RULES.check(statement.options());
+        this.context = context;
+        this.options = statement.options();
+        this.stage = Stage.at(context, statement.to());
+        this.format = FileFormats.inForce(context, options, stage);
+        this.single = options.flag("SINGLE", false);
+        this.maxFileSize = options.number("MAX_FILE_SIZE", USUAL_FILE_SIZE);
+    }
+
+    static Result run(Context context, Staging.Unload statement, Scratch scratch) {
+        CopyIntoStage unload = new CopyIntoStage(context, statement);
+        Path folder = scratch.next(context);
+        try {
+            return context.changeRows(() -> unload.run(statement, folder));
+        } finally {
+            Scratch.delete(folder);
+        }
+    }
+
+    private Result run(Staging.Unload statement, Path folder) {
+        Translator translator = new Translator(context);
+        Rows rows = translator.query(statement.rows());
+        if (!options.flag("OVERWRITE", false) && !stage.files().isEmpty()) {
+            throw new EngineException(
+                    1030,
+                    "22023",
+                    "Files already existing at the unload destination: @"
+                            + stage.entry().name() + "/" + statement.to().path()
+                            + ". Use overwrite option to force unloading.");
+        }
+        try {
+            Files.createDirectories(folder);
+            long count = write(new UnloadedLines(translator, format).query(rows), folder);
+            // With no rows there is no file, so an earlier one stays.
+            if (count > 0) {
+                publish(folder);
+            }
+            translator.consume();
+            List<Result.Column> columns = Stream.of("rows_unloaded", "input_bytes", "output_bytes")
+                    .map(name -> new Result.Column(name, DataType.INTEGER))
+                    .toList();
+            return new Result(
+                    Result.Kind.UNLOAD,
+                    columns,
+                    List.of(Result.row(
+                            BigDecimal.valueOf(count),
+                            BigDecimal.valueOf(inputBytes),
+                            BigDecimal.valueOf(outputBytes))));
+        } catch (IOException problem) {
+            throw stage.failure(problem);
+        }
+    }
+
+    private long write(String lines, Path folder) {
+        if (!List.of("\n", "\r\n").contains(format.recordDelimiter())) {
+            throw EngineException.unsupported("unloading with a RECORD_DELIMITER other than a line break");
+        }
+        String sql = "copy (%s) to %s (format csv, quote '', escape '', header %b, new_line '%s', return_files true%s)"
+                .formatted(
+                        lines,
+                        Duck.literal((single ? folder.resolve("data_0.csv") : folder).toString()),
+                        options.flag("HEADER", false),
+                        format.recordDelimiter().equals("\n") ? "\\n" : "\\r\\n",
+                        single ? "" : ", file_size_bytes " + maxFileSize);
+        return context.transaction().query(sql, written -> written.next() ? written.getLong(1) : 0L);
+    }
+
+    private void publish(Path folder) throws IOException {
+        List<Path> parts = new ArrayList<>();
+        for (int index = 0; Files.exists(folder.resolve("data_" + index + ".csv")); index++) {
+            parts.add(packed(folder.resolve("data_" + index + ".csv")));
+        }
+        if (single && outputBytes > maxFileSize) {
+            throw new EngineException(
+                    100_103, "22000", "Max file size (" + maxFileSize + ") exceeded for unload single file mode.");
+        }
+        for (int index = 0; index < parts.size(); index++) {
+            Path target = stage.path(name(index));
+            Files.createDirectories(target.getParent());
+            Files.move(parts.get(index), target, StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
+    private Path packed(Path plain) throws IOException {
+        Path part = compresses() ? plain.resolveSibling(plain.getFileName() + ".gz") : plain;
+        if (compresses()) {
+            try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(part), Input.WINDOW)) {
+                Files.copy(plain, out);
+            }
+        }
+        inputBytes += Files.size(plain);
+        outputBytes += Files.size(part);
+        return part;
+    }
+
+    /** A single file has exactly the name given, with no extension added. */
+    private String name(int index) {
+        String stem = stage.prefix().equals(stage.folder()) ? stage.prefix() + "data" : stage.prefix();
+        String extension = format.options()
+                .text("FILE_EXTENSION")
+                .filter(given -> !given.equalsIgnoreCase("NONE"))
+                .orElse(compresses() ? "csv.gz" : "csv");
+        return single ? stem : stem + "_0_0_" + index + "." + extension.replaceFirst("^\\.", "");
+    }
+
+    private boolean compresses() {
+        return !format.compression().equals("NONE");
+    }
+}

@@ -1,0 +1,18 @@
+package dev.firn.local.stage;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a record cannot be loaded.
+ *
+ * @param code Snowflake's error number
+ * @param record counted from one, after the header
+ * @param column the target column, if the fault lies in converting to it
+ */
+record Fault(
+        int code,
+        String message,
+        long record,
+        long line,
+        long character,
+        @Nullable String column) {}

@@ -1,0 +1,102 @@
+package dev.firn.local.stage;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Listing;
+import dev.firn.local.session.OptionRules;
+import dev.firn.sql.Options;
+import dev.firn.sql.Staging;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** PUT, GET, LIST and REMOVE. The first two only tell the client where to copy. */
+final class FileCommands {
+    private static final OptionRules PUT = new OptionRules("PUT")
+            .flags("AUTO_COMPRESS OVERWRITE")
+            .numbers("PARALLEL", 1, 99)
+            .words("SOURCE_COMPRESSION", "AUTO_DETECT|GZIP|BZ2|BROTLI|ZSTD|DEFLATE|RAW_DEFLATE|NONE");
+    private static final OptionRules GET =
+            new OptionRules("GET").numbers("PARALLEL", 1, 99).texts("PATTERN");
+    private static final OptionRules LIST = new OptionRules("LIST or REMOVE").texts("PATTERN");
+
+    private FileCommands() {}
+
+    static Result put(Context context, Staging.Put put) {
+        Options options = put.options();
+        PUT.check(options);
+        Stage stage = internal(context, put.to());
+        Result.Transfer transfer = new Result.Transfer(
+                put.local(),
+                stage.path(stage.prefix()),
+                List.of(),
+                options.flag("AUTO_COMPRESS", true),
+                options.text("SOURCE_COMPRESSION").orElse("auto_detect").toLowerCase(Locale.ROOT),
+                options.flag("OVERWRITE", false));
+        try {
+            Files.createDirectories(transfer.folder());
+        } catch (IOException problem) {
+            throw stage.failure(problem);
+        }
+        return new Result(Result.Kind.PUT, List.of(), List.of(), transfer);
+    }
+
+    static Result get(Context context, Staging.Get get) {
+        GET.check(get.options());
+        Stage stage = internal(context, get.from());
+        List<String> names =
+                matching(stage, get.options()).stream().map(StagedFile::name).toList();
+        Result.Transfer transfer = new Result.Transfer(get.local(), stage.root(), names, false, "none", true);
+        return new Result(Result.Kind.GET, List.of(), List.of(), transfer);
+    }
+
+    static Result list(Context context, Staging.ListFiles list) {
+        LIST.check(list.options());
+        return new Listing<StagedFile>()
+                .text("name", StagedFile::url)
+                .number("size", StagedFile::size)
+                .text("md5", StagedFile::md5)
+                .text(
+                        "last_modified",
+                        file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                                file.modified(context).atOffset(ZoneOffset.UTC)))
+                .of(matching(Stage.at(context, list.location()), list.options()).stream());
+    }
+
+    static Result remove(Context context, Staging.Remove remove) {
+        LIST.check(remove.options());
+        List<StagedFile> files = matching(Stage.at(context, remove.location()), remove.options());
+        for (StagedFile file : files) {
+            try {
+                Files.deleteIfExists(file.path());
+            } catch (IOException problem) {
+                throw file.unreadable(problem);
+            }
+        }
+        return new Listing<StagedFile>()
+                .text("name", StagedFile::url)
+                .text("result", file -> "removed")
+                .of(files.stream());
+    }
+
+    static List<StagedFile> matching(Stage stage, Options options) {
+        Predicate<String> pattern = Stage.pattern(options);
+        return stage.files().stream().filter(file -> pattern.test(file.name())).toList();
+    }
+
+    private static Stage internal(Context context, Staging.Location location) {
+        Stage stage = Stage.at(context, location);
+        if (stage.isExternal()) {
+            throw new EngineException(
+                    91_003,
+                    "22000",
+                    "Failure using stage area. Cause: [GET and PUT commands are not supported with external stage]");
+        }
+        return stage;
+    }
+}

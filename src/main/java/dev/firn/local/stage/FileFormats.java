@@ -1,0 +1,70 @@
+package dev.firn.local.stage;
+
+import dev.firn.local.session.Context;
+import dev.firn.local.session.Listing;
+import dev.firn.local.session.ObjectType;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.store.Entry;
+import dev.firn.sql.Create;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Options;
+import java.util.List;
+import java.util.Optional;
+
+/** Named file formats, and the FILE_FORMAT option that refers to one or spells one out. */
+final class FileFormats implements ObjectType {
+    static final String OPTION = "FILE_FORMAT";
+    static final String NAME = "FORMAT_NAME";
+
+    /** The statement's format if it has one, which replaces the stage's as a whole. */
+    static CsvFormat inForce(Context context, Options statement, Stage stage) {
+        return statement
+                .value(OPTION)
+                .or(() -> stage.entry().options().value(OPTION))
+                .map(value -> resolve(context, value))
+                .orElseGet(() -> CsvFormat.of(Options.NONE));
+    }
+
+    static CsvFormat resolve(Context context, Options.Value value) {
+        if (!value.items().isEmpty()) {
+            throw OptionRules.invalid(OPTION, value.items().get(0).text());
+        }
+        Options named = named(context, value).map(Entry::options).orElse(Options.NONE);
+        return CsvFormat.of(named.with(value.options().without(List.of(NAME))));
+    }
+
+    static Optional<Entry> named(Context context, Options.Value value) {
+        return nameIn(value).map(name -> context.require(ObjectKind.FILE_FORMAT, name));
+    }
+
+    static Optional<Name> nameIn(Options.Value value) {
+        return (value.text().isEmpty() ? value.options().text(NAME) : Optional.of(value.text())).map(Name::parse);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.FILE_FORMAT;
+    }
+
+    @Override
+    public OptionRules options() {
+        return CsvFormat.RULES;
+    }
+
+    @Override
+    public Listing<Entry> listing(Context context) {
+        return Listing.ofSchemaObjects().text("type", entry -> "CSV");
+    }
+
+    @Override
+    public Entry define(Context context, Create create, Entry fresh) {
+        return reconfigure(context, fresh, fresh);
+    }
+
+    @Override
+    public Entry reconfigure(Context context, Entry before, Entry after) {
+        CsvFormat.of(after.options());
+        return after;
+    }
+}

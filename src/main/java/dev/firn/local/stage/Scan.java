@@ -1,0 +1,205 @@
+package dev.firn.local.stage;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.firn.local.store.Duck;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over a staged file, which leaves its sound records in a scratch file of standard CSV for DuckDB to load.
+ *
+ * <p>Each record there starts with its number. DuckDB could count them itself, but only on one thread, which would
+ * hold back the whole load.
+ */
+final class Scan {
+    /** The DuckDB column with the record's number; the fields are {@code f1}, {@code f2} and so on. */
+    static final String NUMBER = "record_number";
+
+    private static final int BUFFER_BYTES = 1 << 20;
+    private static final int NUMBER_BYTES = 20;
+
+    private final StagedFile file;
+    private final CsvFormat format;
+    private final Shape shape;
+    private final Path scratch;
+    private final List<String> header = new ArrayList<>();
+    private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+    private int width;
+    private int expected;
+    private long records;
+    private long faults;
+    private int longest;
+    private boolean lineBreaks;
+    private boolean unreadable;
+    private @Nullable Fault firstFault;
+
+    /**
+     * What a COPY asks of the records.
+     *
+     * @param width how many fields it reads; with a parsed header, those that the header names
+     * @param tableColumns how many fields each record must have, or zero if that is left to the file
+     * @param ragged whether the records of one file may differ in length
+     */
+    record Shape(int width, int tableColumns, boolean ragged) {}
+
+    Scan(StagedFile file, CsvFormat format, Shape shape, Path scratch) {
+        this.file = file;
+        this.format = format;
+        this.shape = shape;
+        this.scratch = scratch;
+        this.width = shape.width();
+        this.expected = shape.tableColumns();
+        try (FileChannel out = FileChannel.open(scratch, CREATE_NEW, WRITE);
+                InputStream in = file.open(format)) {
+            copy(new RecordReader(in, format), out);
+        } catch (UnreadableFileException | ZipException | EOFException damaged) {
+            unreadable = true;
+            faults++;
+            String reason = damaged instanceof UnreadableFileException
+                    ? String.valueOf(damaged.getMessage())
+                    : "Invalid data encountered during decompression for file: '" + file.name() + "'";
+            firstFault = new Fault(100_076, reason, records + 1, records + 1, 1, null);
+        } catch (IOException problem) {
+            throw file.unreadable(problem);
+        }
+    }
+
+    private void copy(RecordReader reader, FileChannel out) throws IOException {
+        StandardRecord record = reader.record();
+        if (format.parsesHeader() && reader.next()) {
+            readHeader(reader);
+        }
+        while (!unreadable && reader.next()) {
+            records++;
+            Fault fault = faultOf(reader);
+            if (fault != null) {
+                faults++;
+                firstFault = firstFault == null ? fault : firstFault;
+                continue;
+            }
+            int size = NUMBER_BYTES + record.length() + width;
+            longest = Math.max(longest, size);
+            if (size > buffer.remaining()) {
+                flush(out);
+                buffer = size > buffer.capacity() ? ByteBuffer.allocate(size) : buffer;
+            }
+            buffer.put(Long.toString(records).getBytes(US_ASCII));
+            record.writeTo(buffer, width);
+            buffer.put((byte) '\n');
+        }
+        flush(out);
+        lineBreaks = record.sawLineBreak();
+    }
+
+    private void readHeader(RecordReader reader) {
+        width = reader.record().fields();
+        IntStream.range(0, width).mapToObj(reader.record()::text).forEach(header::add);
+        firstFault = faultOf(reader);
+        unreadable = firstFault != null;
+        faults = unreadable ? 1 : 0;
+    }
+
+    private @Nullable Fault faultOf(RecordReader reader) {
+        int fields = reader.record().fields();
+        if (reader.fault() != null) {
+            return reader.fault();
+        }
+        if (reader.isBlank() && Math.max(width, expected) > 1) {
+            return fault(reader, 100_068, "End of record reached while expected to parse column 2");
+        }
+        expected = expected == 0 ? fields : expected;
+        if (shape.ragged() || fields == expected) {
+            return null;
+        }
+        return fault(
+                reader,
+                100_080,
+                "Number of columns in file (" + fields + ") does not match that of "
+                        + (shape.tableColumns() > 0
+                                ? "the corresponding table (" + expected
+                                        + "), use file format option error_on_column_count_mismatch=false to ignore this error"
+                                : "its first record (" + expected + ")"));
+    }
+
+    private static Fault fault(RecordReader reader, int code, String message) {
+        return new Fault(code, message, reader.number(), reader.line(), 1, null);
+    }
+
+    private void flush(FileChannel out) throws IOException {
+        for (buffer.flip(); buffer.hasRemaining(); ) {
+            out.write(buffer);
+        }
+        buffer.clear();
+    }
+
+    /** The sound records, as a DuckDB table function. An empty field is NULL unless it was enclosed. */
+    String relation() {
+        String columns = IntStream.rangeClosed(1, width)
+                .mapToObj(field -> ", f" + field + ": 'VARCHAR'")
+                .collect(Collectors.joining());
+        // DuckDB splits a file among threads by guessing where records start, which line breaks in fields can fool.
+        return """
+                read_csv(%s, columns = {%s: 'BIGINT'%s}, auto_detect = false, header = false, delim = ',', quote = '"', \
+                escape = '"', new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false, \
+                max_line_size = %d, parallel = %b)""".formatted(
+                Duck.literal(scratch.toString()), NUMBER, columns, Math.max(longest, BUFFER_BYTES), !lineBreaks);
+    }
+
+    /** Reads the file again, so it is for the one record that a message names. */
+    long lineOf(long record) {
+        try (InputStream in = file.open(format)) {
+            RecordReader reader = new RecordReader(in, format);
+            boolean more = true;
+            while (more && reader.number() < record) {
+                more = reader.next();
+            }
+            return reader.line();
+        } catch (IOException problem) {
+            throw file.unreadable(problem);
+        }
+    }
+
+    List<String> header() {
+        return header;
+    }
+
+    int width() {
+        return width;
+    }
+
+    /** No field is longer than this. */
+    int longest() {
+        return longest;
+    }
+
+    long records() {
+        return records;
+    }
+
+    long faults() {
+        return faults;
+    }
+
+    /** Whether the file failed as a whole, so that none of it may be loaded. */
+    boolean isUnreadable() {
+        return unreadable;
+    }
+
+    @Nullable
+    Fault firstFault() {
+        return firstFault;
+    }
+}

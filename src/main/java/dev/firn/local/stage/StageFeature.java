@@ -1,0 +1,28 @@
+package dev.firn.local.stage;
+
+import dev.firn.local.session.Features;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Staging;
+
+/** Adds everything about files to an engine. */
+public final class StageFeature {
+    private StageFeature() {}
+
+    public static void register(Features features) {
+        Scratch scratch = new Scratch();
+        Pipes pipes = new Pipes(scratch);
+        features.add(new FileFormats());
+        features.add(new Stages());
+        features.add(pipes);
+        features.addStatement(Staging.Put.class, FileCommands::put);
+        features.addStatement(Staging.Get.class, FileCommands::get);
+        features.addStatement(Staging.ListFiles.class, FileCommands::list);
+        features.addStatement(Staging.Remove.class, FileCommands::remove);
+        features.addStatement(Staging.Load.class, (context, copy) -> CopyIntoTable.run(context, copy, scratch));
+        features.addStatement(Staging.Unload.class, (context, copy) -> CopyIntoStage.run(context, copy, scratch));
+        features.addTableFunction("COPY_HISTORY", LoadHistory::copyHistory);
+        features.addSystemFunction("SYSTEM$PIPE_STATUS", DataType.TEXT, Pipes::status);
+        features.addArrivals(new FileTimes()::noteMove);
+        features.addArrivals(pipes::ingest);
+    }
+}
