@@ -1,0 +1,107 @@
+package dev.firn.review.base;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The repository that a project is in. Nothing here writes to it, to its index or to its work tree. */
+public final class Git {
+    private static final String DEEPEN =
+            "Fetch the history with `git fetch --unshallow`; in GitLab CI, set GIT_DEPTH: \"0\".";
+
+    private final Path project;
+
+    public Git(Path project) {
+        this.project = project;
+    }
+
+    /** The project's place in the repository: empty, or a path that ends in a slash. Empty outside one too. */
+    public String folder() {
+        try {
+            return ask("rev-parse", "--show-prefix").orElse("");
+        } catch (BaseException noGit) {
+            return "";
+        }
+    }
+
+    /** The commit that a branch, tag or id names. */
+    String commit(String ref) {
+        if (ask("rev-parse", "--git-dir").isEmpty()) {
+            throw new BaseException(
+                    project + " is not in a git repository that git will read, so there is no '" + ref
+                            + "' to compare with.\n"
+                            + "Commit the project first (`git init`, `git add .`, `git commit`), or run `git status` to see what is wrong.");
+        }
+        return find(ref)
+                .orElseThrow(() -> new BaseException(
+                        isShallow()
+                                ? "'%s' is not in this clone, which is shallow.\n%s".formatted(ref, DEEPEN)
+                                : "unknown git ref '%s'.\nName a branch, tag or commit that this clone has; `git fetch` brings the remote's."
+                                        .formatted(ref)));
+    }
+
+    Optional<String> find(String ref) {
+        return ask("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
+    }
+
+    /** Where the checked-out branch left another, or that one's own commit if they share no history. */
+    String forkPoint(String ref, String commit) {
+        Optional<String> shared = ask("merge-base", "HEAD", commit);
+        if (shared.isEmpty() && isShallow()) {
+            throw new BaseException("this clone is shallow, and does not reach back to where this branch left '%s'.\n%s"
+                    .formatted(ref, DEEPEN));
+        }
+        return shared.orElse(commit);
+    }
+
+    /** Writes the project as a commit has it into an empty folder. It stays empty if the commit has no such project. */
+    Path export(String commit, Throwaway scratch) {
+        Path target = scratch.folder("commit");
+        Optional<String> tree = ask("rev-parse", "--verify", "--quiet", commit + ":" + folder());
+        if (tree.isPresent()) {
+            // Through an index of its own. `git archive` would leave out whatever is marked export-ignore.
+            Map<String, String> index = Map.of(
+                    "GIT_INDEX_FILE", scratch.folder("index").resolve("index").toString());
+            Path top = Path.of(ask("rev-parse", "--show-toplevel").orElse(project.toString()));
+            if (run(top, index, "-c", "core.splitIndex=false", "read-tree", "--no-sparse-checkout", tree.get())
+                            .isEmpty()
+                    || run(top, index, "checkout-index", "--all", "--prefix=" + target + "/")
+                            .isEmpty()) {
+                throw new BaseException("git could not read the files of commit %s.\nRun `git fsck`, or clone again."
+                        .formatted(commit));
+            }
+        }
+        return target;
+    }
+
+    private boolean isShallow() {
+        return ask("rev-parse", "--is-shallow-repository").equals(Optional.of("true"));
+    }
+
+    private Optional<String> ask(String... arguments) {
+        return run(project, Map.of(), arguments);
+    }
+
+    /** Empty if git says no. */
+    private static Optional<String> run(Path folder, Map<String, String> variables, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+                .directory(folder.toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().putAll(variables);
+        try {
+            Process git = builder.start();
+            git.getOutputStream().close();
+            String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            return git.waitFor() == 0 ? Optional.of(output.strip()) : Optional.empty();
+        } catch (IOException e) {
+            throw new BaseException("cannot run git: " + e.getMessage() + "\nInstall git and put it on the PATH.", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new BaseException("interrupted while waiting for git.", e);
+        }
+    }
+}

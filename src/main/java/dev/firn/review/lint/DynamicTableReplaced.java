@@ -1,0 +1,20 @@
+package dev.firn.review.lint;
+
+import java.util.function.Consumer;
+
+/** A dynamic table whose rows are state is dropped or replaced. */
+final class DynamicTableReplaced extends Rule {
+    DynamicTableReplaced() {
+        super(Severity.ERROR, Basis.HISTORY);
+    }
+
+    @Override
+    void check(Subject subject, Consumer<Problem> report) {
+        for (Losses.Loss loss : Losses.of(subject, (step, object) -> object.isStatefulDynamicTable())) {
+            report.accept(loss.problem(
+                    "discards rows that cannot be computed again.",
+                    "A custom incremental, frozen or backfilled table holds history that its sources no longer have.",
+                    "use CREATE OR ALTER DYNAMIC TABLE, which keeps the rows and the position."));
+        }
+    }
+}

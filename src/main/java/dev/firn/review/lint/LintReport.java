@@ -1,0 +1,118 @@
+package dev.firn.review.lint;
+
+import dev.firn.review.model.Names;
+import dev.firn.review.model.SourceFile;
+import dev.firn.review.report.Json;
+import dev.firn.review.report.PlainText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What lint found.
+ *
+ * @param files how many it judged
+ * @param findings in the order of the deploy, without the accepted ones
+ * @param unread the statements that the rules could not look into
+ */
+public record LintReport(int files, List<Finding> findings, List<Finding> accepted, List<SourceFile.Unread> unread) {
+    /** For when lint could not run: an empty report would read as a clean one. */
+    public static LintReport unfinished(String message) {
+        Finding finding = new Finding(
+                "lint-failed",
+                Severity.ERROR,
+                "env/common.toml",
+                1,
+                1,
+                "Lint could not run:",
+                Optional.empty(),
+                message,
+                "see the job's log.",
+                "lint-failed",
+                Optional.empty());
+        return new LintReport(0, List.of(finding), List.of(), List.of());
+    }
+
+    public long count(Severity severity) {
+        return findings.stream()
+                .filter(finding -> finding.severity() == severity)
+                .count();
+    }
+
+    public boolean passed() {
+        return count(Severity.ERROR) == 0;
+    }
+
+    public String text() {
+        List<String> lines = new ArrayList<>();
+        for (Finding finding : findings) {
+            lines.addAll(finding.lines());
+            lines.add("");
+        }
+        accepted.forEach(finding -> lines.add("%s: accepted [%s]: %s"
+                .formatted(
+                        finding.place(),
+                        finding.rule(),
+                        finding.acceptedBecause().orElseThrow())));
+        unread.forEach(statement -> lines.add(statement.toString()));
+        lines.add("%s: %s, %s, %d accepted, %d not analysed."
+                .formatted(
+                        Names.count(files, "migration"),
+                        Names.count(count(Severity.ERROR), "error"),
+                        Names.count(count(Severity.WARNING), "warning"),
+                        accepted.size(),
+                        unread.size()));
+        return lines.stream().map(PlainText::printable).collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    /**
+     * GitLab's Code Quality report.
+     *
+     * @param folder the project's place in the repository: empty, or a path that ends in a slash
+     * @see <a href="https://docs.gitlab.com/ci/testing/code_quality/">Code Quality</a>
+     */
+    public String codeQuality(String folder) {
+        ArrayNode report = JsonMapper.shared().createArrayNode();
+        for (Finding finding : findings) {
+            ObjectNode entry = report.addObject()
+                    .put("description", finding.what() + " " + finding.consequence() + " Instead: " + finding.instead())
+                    .put("check_name", finding.rule())
+                    .put("fingerprint", finding.fingerprint())
+                    .put("severity", finding.severity() == Severity.ERROR ? "critical" : "minor");
+            entry.putObject("location")
+                    .put("path", folder + finding.path())
+                    .putObject("lines")
+                    .put("begin", finding.line());
+        }
+        return Json.print(report);
+    }
+
+    public ObjectNode json() {
+        ObjectNode report = JsonMapper.shared().createObjectNode().put("passed", passed());
+        ArrayNode open = report.putArray("findings");
+        findings.forEach(finding -> describe(finding, open.addObject()));
+        ArrayNode allowed = report.putArray("accepted");
+        accepted.forEach(finding -> describe(finding, allowed.addObject())
+                .put("reason", finding.acceptedBecause().orElseThrow()));
+        ArrayNode skipped = report.putArray("not_analysed");
+        unread.forEach(statement -> skipped.addObject()
+                .put("path", statement.path())
+                .put("line", statement.position().line())
+                .put("reason", statement.reason()));
+        return report;
+    }
+
+    private static ObjectNode describe(Finding finding, ObjectNode node) {
+        return node.put("rule", finding.rule())
+                .put("severity", finding.severity().toString())
+                .put("path", finding.path())
+                .put("line", finding.line())
+                .put("what", finding.what())
+                .put("consequence", finding.consequence())
+                .put("instead", finding.instead());
+    }
+}

@@ -1,0 +1,53 @@
+package dev.firn.review.lint;
+
+import dev.firn.review.model.Catalog;
+import dev.firn.review.model.DatabaseObject;
+import dev.firn.review.model.Names;
+import dev.firn.review.model.Step;
+import dev.firn.review.model.Usage;
+import dev.firn.sql.Alter;
+import dev.firn.sql.Command;
+import dev.firn.sql.ObjectKind;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** An object is dropped or renamed, and something still uses it when the deploy is over. */
+final class ObjectInUse extends Rule {
+    ObjectInUse() {
+        super(Severity.ERROR, Basis.END_STATE);
+    }
+
+    @Override
+    void check(Subject subject, Consumer<Problem> report) {
+        Catalog end = subject.end();
+        for (Step step : subject.steps()) {
+            if (!(step.statement() instanceof Command.Drop)
+                    && !(step.statement() instanceof Alter)
+                    && step.ended().isEmpty()) {
+                continue;
+            }
+            for (DatabaseObject gone : step.before().objects()) {
+                if (step.after().has(gone.id()) || end.has(gone.id())) {
+                    continue;
+                }
+                // A stream that loses its table is a loss of data, which has a rule of its own.
+                List<DatabaseObject> users = end.objects().stream()
+                        .filter(object -> !object.is(ObjectKind.STREAM))
+                        .filter(object ->
+                                end.usage(object).ids(Usage.Access.values()).contains(gone.id()))
+                        .filter(object ->
+                                !end.usage(object).ids(Usage.Access.CREATE).contains(gone.id()))
+                        .toList();
+                if (!users.isEmpty()) {
+                    report.accept(new Problem(
+                            Place.of(step.action()),
+                            gone.toString(),
+                            "This removes the %s %s, which is still used by %s."
+                                    .formatted(gone.kindWords(), gone, Names.list(users)),
+                            "The deploy can succeed and leave them failing whenever they next run.",
+                            "change or drop them first, or in this same release."));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.firn.review.lint;
+
+import dev.firn.sql.ObjectKind;
+import java.util.function.Consumer;
+
+/** A pipe is dropped or replaced. */
+final class PipeReplaced extends Rule {
+    PipeReplaced() {
+        super(Severity.ERROR, Basis.HISTORY);
+    }
+
+    @Override
+    void check(Subject subject, Consumer<Problem> report) {
+        for (Losses.Loss loss : Losses.of(subject, (step, object) -> object.is(ObjectKind.PIPE))) {
+            report.accept(loss.problem(
+                    "makes it forget which files it has loaded.",
+                    "Files that arrive meanwhile are missed, and a later REFRESH loads old ones twice.",
+                    "pause the pipe and let it drain first, then refresh the new one with MODIFIED_AFTER."));
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.firn.review.model;
+
+import dev.firn.sql.Block;
+import dev.firn.sql.ObjectKind;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The objects that exist at one moment of the history. Immutable. */
+public final class Catalog {
+    public static final Catalog EMPTY = new Catalog(new LinkedHashMap<>());
+
+    private final Map<Id, DatabaseObject> objects;
+    private final Map<DatabaseObject, Usage> usages = new HashMap<>();
+
+    private Catalog(Map<Id, DatabaseObject> objects) {
+        this.objects = objects;
+    }
+
+    /** In the order of their creation. */
+    public List<DatabaseObject> objects() {
+        return List.copyOf(objects.values());
+    }
+
+    public List<DatabaseObject> all(ObjectKind kind) {
+        return objects.values().stream().filter(object -> object.is(kind)).toList();
+    }
+
+    public boolean has(Id id) {
+        return objects.containsKey(id);
+    }
+
+    public Optional<DatabaseObject> find(Id id) {
+        return Optional.ofNullable(objects.get(id));
+    }
+
+    /** The table, view or dynamic table that a stream is on; empty for anything but a stream. */
+    public Optional<Id> streamSource(Id id) {
+        return find(id).flatMap(DatabaseObject::streamSource);
+    }
+
+    /** The streams on a table, a view or a dynamic table. */
+    public List<DatabaseObject> streamsOn(Id source) {
+        return objects.values().stream()
+                .filter(object -> object.streamSource().equals(Optional.of(source)))
+                .toList();
+    }
+
+    /** What an object's definition uses, with its names looked up among these objects. */
+    public Usage usage(DatabaseObject object) {
+        // The query of a CREATE TABLE AS ran once, and the table does not depend on it.
+        return usages.computeIfAbsent(
+                object, key -> object.is(ObjectKind.TABLE) ? Usage.NONE : UsageReader.of(object, this));
+    }
+
+    /** The object, then every routine and view that running or reading it brings into play. */
+    public List<DatabaseObject> reach(DatabaseObject start) {
+        Set<DatabaseObject> reached = new LinkedHashSet<>();
+        reach(start, reached);
+        return List.copyOf(reached);
+    }
+
+    private void reach(DatabaseObject object, Set<DatabaseObject> reached) {
+        if (reached.add(object)) {
+            usage(object).references().stream()
+                    .filter(reference -> reference.access() != Usage.Access.NAME)
+                    .flatMap(reference -> find(reference.id()).stream())
+                    .filter(used -> used.is(ObjectKind.VIEW) || used.isRoutine())
+                    .forEach(used -> reach(used, reached));
+        }
+    }
+
+    /** What an object's definition uses, with one usage for each statement of a block. */
+    public List<Usage> usageOfEachStatement(DatabaseObject object) {
+        return object.body()
+                .filter(Block.class::isInstance)
+                .map(block -> Statements.leaves(block, object.defined().position()).stream()
+                        .map(run -> UsageReader.of(run.statement(), run.position(), this, object.namespace()))
+                        .toList())
+                .orElseGet(() -> List.of(usage(object)));
+    }
+
+    /** Whether something here was started at the position of a stream, and so has its unread rows. */
+    public boolean hasHeirOf(DatabaseObject stream) {
+        return objects.values().stream()
+                .anyMatch(heir ->
+                        !heir.born().equals(stream.born()) && heir.startedAt().equals(Optional.of(stream.id())));
+    }
+
+    /** The streams whose position moves when a task or a procedure runs. */
+    public List<Id> streamsConsumedBy(DatabaseObject runner) {
+        return reach(runner).stream()
+                .flatMap(object -> streamsConsumedBy(usage(object)))
+                .distinct()
+                .toList();
+    }
+
+    /** The streams whose position one statement moves. */
+    public List<Id> streamsConsumedBy(Block.Run run, Namespace namespace) {
+        return streamsConsumedBy(UsageReader.of(run.statement(), run.position(), this, namespace))
+                .distinct()
+                .toList();
+    }
+
+    private Stream<Id> streamsConsumedBy(Usage usage) {
+        return usage.ids(Usage.Access.CONSUME).stream().flatMap(id -> streamsBehind(id).stream());
+    }
+
+    /** The relation itself if it is a stream, or the streams that it reads if it is a view. */
+    private List<Id> streamsBehind(Id relation) {
+        Stream<Id> throughViews = find(relation).filter(object -> object.is(ObjectKind.VIEW)).stream()
+                .flatMap(view -> reach(view).stream())
+                .flatMap(view -> usage(view).ids(Usage.Access.READ).stream());
+        return Stream.concat(Stream.of(relation), throughViews)
+                .filter(id -> streamSource(id).isPresent())
+                .distinct()
+                .toList();
+    }
+
+    /** Whether some task or procedure empties this table, as it would one that holds a batch. */
+    public boolean isEmptiedByCode(Id table) {
+        return objects.values().stream()
+                .filter(DatabaseObject::runsLater)
+                .anyMatch(object -> usage(object)
+                        .ids(Usage.Access.EMPTY, Usage.Access.CREATE)
+                        .contains(table));
+    }
+
+    /** Whether a table holds nothing that outlives a run: temporary, or transient and emptied by the code. */
+    public boolean isWorkTable(DatabaseObject table) {
+        List<String> modifiers = table.create().modifiers();
+        return modifiers.contains("TEMPORARY") || (modifiers.contains("TRANSIENT") && isEmptiedByCode(table.id()));
+    }
+
+    Catalog changed(Consumer<Map<Id, DatabaseObject>> change) {
+        Map<Id, DatabaseObject> copy = new LinkedHashMap<>(objects);
+        change.accept(copy);
+        return new Catalog(copy);
+    }
+
+    Catalog with(DatabaseObject object) {
+        return changed(all -> all.put(object.id(), object));
+    }
+}

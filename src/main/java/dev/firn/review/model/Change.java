@@ -1,0 +1,97 @@
+package dev.firn.review.model;
+
+import dev.firn.project.Migration;
+import dev.firn.warehouse.History;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.flywaydb.core.api.MigrationVersion;
+
+/**
+ * What deploying a checkout would do to a database that has the base.
+ *
+ * @param pending the files that the deploy would run
+ * @param upgrade those files, replayed on what the base built
+ * @param edited versioned files of the head that the base has with other contents
+ * @param removed the names of files that the base has and the head lacks
+ * @param newest the highest version that has been released
+ */
+public record Change(
+        Checkout base,
+        Checkout head,
+        List<SourceFile> pending,
+        Timeline upgrade,
+        List<SourceFile> edited,
+        List<String> removed,
+        Optional<MigrationVersion> newest) {
+
+    /** Against another commit. {@code releasedSince} are versions that the base's branch has gained since then. */
+    public static Change between(Checkout base, Checkout head, List<MigrationVersion> releasedSince) {
+        List<SourceFile> pending = new ArrayList<>();
+        List<SourceFile> edited = new ArrayList<>();
+        for (SourceFile file : head.files()) {
+            // Of two files with one version, only one is the base's.
+            Optional<SourceFile> old = base.counterpart(file)
+                    .filter(earlier -> head.counterpart(earlier).equals(Optional.of(file)));
+            if (old.isEmpty()) {
+                pending.add(file);
+            } else if (old.get().migration().checksum() != file.migration().checksum()
+                    || !old.get()
+                            .migration()
+                            .description()
+                            .equals(file.migration().description())) {
+                (file.isRepeatable() ? pending : edited).add(file);
+            }
+        }
+        return of(
+                base,
+                head,
+                pending,
+                edited,
+                base.files().stream()
+                        .filter(file -> head.counterpart(file).isEmpty())
+                        .map(SourceFile::path)
+                        .toList(),
+                Stream.concat(
+                        base.files().stream().flatMap(file -> file.migration().version().stream()),
+                        releasedSince.stream()));
+    }
+
+    /** Against a database's history. The base holds as much as is known of the files that were applied. */
+    public static Change since(History history, Checkout base, Checkout head) {
+        List<Migration> migrations =
+                head.files().stream().map(SourceFile::migration).toList();
+        Function<List<Migration>, List<SourceFile>> files = some -> head.files().stream()
+                .filter(file -> some.contains(file.migration()))
+                .toList();
+        return of(
+                base,
+                head,
+                files.apply(history.pending(migrations)),
+                files.apply(history.edited(migrations)),
+                history.missingFrom(migrations).stream()
+                        .map(History.Entry::script)
+                        .toList(),
+                history.entries().stream().filter(History.Entry::succeeded).flatMap(entry -> entry.version().stream()));
+    }
+
+    private static Change of(
+            Checkout base,
+            Checkout head,
+            List<SourceFile> pending,
+            List<SourceFile> edited,
+            List<String> removed,
+            Stream<MigrationVersion> released) {
+        return new Change(
+                base,
+                head,
+                List.copyOf(pending),
+                Timeline.replay(base.objects(), pending, head.home()),
+                List.copyOf(edited),
+                removed,
+                released.max(Comparator.naturalOrder()));
+    }
+}

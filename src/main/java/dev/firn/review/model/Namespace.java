@@ -1,0 +1,30 @@
+package dev.firn.review.model;
+
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+
+/**
+ * Where a statement runs, which decides what its names mean. Objects of the project's own database are known as
+ * {@code schema.object}; those of another database keep all three parts.
+ *
+ * @param database empty if the environment does not say
+ */
+public record Namespace(String database, Name schema) {
+    public Id id(ObjectKind kind, Name written) {
+        return Id.of(kind, qualify(kind, written));
+    }
+
+    public Name qualify(ObjectKind kind, Name written) {
+        if (kind.depth() == 1) {
+            return written;
+        }
+        if (written.size() == kind.depth() && written.parts().get(0).equals(database)) {
+            return written.tail(kind.depth() - 1);
+        }
+        return kind.depth() == 3 && written.size() == 1 ? schema.child(written.last()) : written;
+    }
+
+    Namespace in(Name other) {
+        return new Namespace(database, other);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.firn.review.model;
+
+import dev.firn.sql.Alter;
+import dev.firn.sql.Block;
+import dev.firn.sql.Command;
+import dev.firn.sql.Create;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Dml;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Fragment;
+import dev.firn.sql.Name;
+import dev.firn.sql.Position;
+import dev.firn.sql.QueryBody;
+import dev.firn.sql.Statement;
+import dev.firn.sql.Trees;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Takes parsed statements apart. */
+public final class Statements {
+    private Statements() {}
+
+    /** The statements of a block in the order written, or else the statement itself. */
+    public static List<Block.Run> leaves(Statement statement, Position position) {
+        if (!(statement instanceof Block)) {
+            return List.of(new Block.Run(statement, List.of(), position));
+        }
+        return Trees.find(statement, Block.Run.class).stream()
+                .filter(run -> !(run.statement() instanceof Block))
+                .toList();
+    }
+
+    /** Whether a statement removes every row that its table had. */
+    public static boolean empties(Statement statement) {
+        return statement instanceof Command.Truncate
+                || (statement instanceof Dml.Insert insert && insert.overwrite())
+                || (statement instanceof Dml.Delete delete && delete.where() == null && delete.using() == null);
+    }
+
+    /** The WHEN that a statement gives to a task. */
+    public static @Nullable Fragment when(Statement statement) {
+        if (statement instanceof Create create && create.definition() instanceof Definition.Task task) {
+            return task.when();
+        }
+        return statement instanceof Alter alter && alter.change() instanceof Alter.ModifyWhen change
+                ? change.when()
+                : null;
+    }
+
+    /** The name of a select list's entry in the query's result. */
+    public static String label(QueryBody.Item item) {
+        if (item.alias() != null) {
+            return item.alias();
+        }
+        return item.value() instanceof Expression.Column column ? column.name().last() : item.text();
+    }
+
+    /** The stream that a call of SYSTEM$STREAM_HAS_DATA asks about. */
+    public static Optional<Name> testedStream(Expression.Call call) {
+        return call.name().last().equals("SYSTEM$STREAM_HAS_DATA")
+                        && call.arguments().size() == 1
+                        && call.arguments().get(0) instanceof Expression.Literal text
+                ? Names.parse(text.text())
+                : Optional.empty();
+    }
+
+    /** The unqualified names of the columns that appear anywhere below a node. */
+    public static Set<String> columnNames(@Nullable Object node) {
+        return Trees.find(node, Expression.Column.class).stream()
+                .map(column -> column.name().last())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.firn.review.model;
+
+import dev.firn.sql.Alter;
+import dev.firn.sql.Command;
+import dev.firn.sql.Create;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Dml;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Staging;
+import dev.firn.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One action of a deploy, with the objects as they were before it and as it left them. */
+public record Step(Action action, Namespace namespace, Catalog before, Catalog after) {
+    public Statement statement() {
+        return action.statement();
+    }
+
+    public SourceFile file() {
+        return action.file();
+    }
+
+    /** The object that the statement creates, alters, drops or writes. */
+    public Optional<Id> target() {
+        Statement statement = statement();
+        Id id = null;
+        if (statement instanceof Create create) {
+            id = namespace.id(create.kind(), create.name());
+        } else if (statement instanceof Alter alter) {
+            id = namespace.id(alter.kind(), alter.name());
+        } else if (statement instanceof Command.Drop drop) {
+            id = namespace.id(drop.kind(), drop.name());
+        } else if (statement instanceof Command.Truncate truncate) {
+            id = namespace.id(ObjectKind.TABLE, truncate.table());
+        } else if (statement instanceof Dml dml) {
+            id = namespace.id(ObjectKind.TABLE, dml.target().name());
+        } else if (statement instanceof Staging.Load load) {
+            id = namespace.id(ObjectKind.TABLE, load.table());
+        }
+        return Optional.ofNullable(id);
+    }
+
+    /** The target as it was. */
+    public Optional<DatabaseObject> was() {
+        return target().flatMap(before::find);
+    }
+
+    /** The target as it now is. */
+    public Optional<DatabaseObject> now() {
+        return target().flatMap(after::find);
+    }
+
+    public boolean is(Create.Mode mode) {
+        return statement() instanceof Create create && create.mode() == mode;
+    }
+
+    /** The objects whose life this step ends, by dropping or replacing them or their schema. */
+    public List<DatabaseObject> ended() {
+        if (!is(Create.Mode.OR_REPLACE) && !(statement() instanceof Command.Drop)) {
+            return List.of();
+        }
+        return before.objects().stream()
+                .filter(object -> after.find(object.id())
+                        .filter(now -> now.born().equals(object.born()))
+                        .isEmpty())
+                .toList();
+    }
+
+    /** What must exist for the statement to succeed. A task's or a procedure's body is not looked at yet. */
+    public Usage usage() {
+        if (!(statement() instanceof Create create)) {
+            return UsageReader.of(statement(), action.position(), before, namespace);
+        }
+        List<Usage.Reference> needs = new ArrayList<>();
+        Usage own = Usage.NONE;
+        for (DatabaseObject object :
+                now().filter(now -> now.defined().equals(action)).stream().toList()) {
+            own = UsageReader.atCreation(object, before);
+            if (create.kind().depth() == 3) {
+                needs.add(named(ObjectKind.SCHEMA, object.name().parent()));
+            }
+            if (create.definition() instanceof Definition.Copy copy) {
+                needs.add(named(ObjectKind.TABLE, copy.source()));
+            }
+            object.startedAt()
+                    .filter(stream -> object.born().equals(action))
+                    .ifPresent(stream -> needs.add(named(ObjectKind.STREAM, stream.name())));
+        }
+        needs.addAll(own.references());
+        return new Usage(needs, own.columns(), own.unknownColumns(), own.result());
+    }
+
+    private Usage.Reference named(ObjectKind kind, Name name) {
+        return new Usage.Reference(namespace.id(kind, name), Usage.Access.NAME, action.position());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.firn.review.model;
+
+import dev.firn.sql.Command;
+import dev.firn.sql.Create;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Migrations replayed in order, without running them. */
+public record Timeline(Catalog start, List<Step> steps, Catalog end) {
+    /** Each file starts in {@code home}, whatever the one before it did to the session. */
+    public static Timeline replay(Catalog start, List<SourceFile> files, Namespace home) {
+        List<Step> steps = new ArrayList<>();
+        Catalog catalog = start;
+        for (SourceFile file : files) {
+            Namespace namespace = home;
+            for (Action action : file.actions()) {
+                Catalog after = new Replay(catalog, namespace, action).apply();
+                steps.add(new Step(action, namespace, catalog, after));
+                catalog = after;
+                namespace = after(action.statement(), namespace);
+            }
+        }
+        return new Timeline(start, List.copyOf(steps), catalog);
+    }
+
+    /** The steps that come after one of this timeline's. */
+    public List<Step> following(Step step) {
+        return steps.subList(steps.indexOf(step) + 1, steps.size());
+    }
+
+    // https://docs.snowflake.com/en/sql-reference/sql/create-schema: a new schema becomes the session's.
+    private static Namespace after(Statement statement, Namespace namespace) {
+        if (statement instanceof Command.Use use && use.kind() == ObjectKind.SCHEMA) {
+            return namespace.in(namespace.qualify(ObjectKind.SCHEMA, use.name()));
+        }
+        if (statement instanceof Create create && create.kind() == ObjectKind.SCHEMA) {
+            return namespace.in(namespace.qualify(ObjectKind.SCHEMA, create.name()));
+        }
+        return namespace;
+    }
+}

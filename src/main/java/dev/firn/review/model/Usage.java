@@ -1,0 +1,65 @@
+package dev.firn.review.model;
+
+import dev.firn.sql.Position;
+import java.util.List;
+
+/**
+ * What a statement or a definition uses.
+ *
+ * @param columns those that it reads or writes; one of a stream is also a use of the column in the stream's source
+ * @param unknownColumns those that it names and that none of the relations in scope has
+ * @param result the columns of its result, if it is a query
+ */
+public record Usage(
+        List<Reference> references, List<ColumnUse> columns, List<UnknownColumn> unknownColumns, Shape result) {
+    /** The column of a {@link ColumnUse} that stands for {@code *}. */
+    public static final String ALL_COLUMNS = "*";
+
+    static final Usage NONE = new Usage(List.of(), List.of(), List.of(), Shape.UNKNOWN);
+
+    /** How an object is used. */
+    public enum Access {
+        READ,
+        /** Read by a statement that writes, which is what moves a stream's position. */
+        CONSUME,
+        WRITE,
+        /** Written by a statement that removes all of its rows. */
+        EMPTY,
+        CALL,
+        /** Created by a task or a procedure for its own use. */
+        CREATE,
+        /** It must exist, and no rows pass: a grant, an ALTER, a file format, a task's parent. */
+        NAME
+    }
+
+    /** One mention of an object. */
+    public record Reference(Id id, Access access, Position position) {}
+
+    /** One column of one relation. */
+    public record ColumnUse(Id relation, String column) {}
+
+    /** A column, and the relations that it could have been meant to come from. */
+    public record UnknownColumn(String column, List<Id> candidates, Position position) {}
+
+    public List<Id> ids(Access... ways) {
+        return references.stream()
+                .filter(reference -> List.of(ways).contains(reference.access()))
+                .map(Reference::id)
+                .distinct()
+                .toList();
+    }
+
+    /** The relations and stages that its rows come from. */
+    public List<Id> inputs() {
+        return ids(Access.READ, Access.CONSUME);
+    }
+
+    /** The tables and stages that it writes. */
+    public List<Id> outputs() {
+        return ids(Access.WRITE, Access.EMPTY);
+    }
+
+    public boolean uses(Id relation, String column) {
+        return columns.contains(new ColumnUse(relation, column));
+    }
+}

@@ -1,0 +1,196 @@
+package dev.firn.review.model;
+
+import dev.firn.sql.Alter;
+import dev.firn.sql.Block;
+import dev.firn.sql.Command;
+import dev.firn.sql.Create;
+import dev.firn.sql.DataType;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Dml;
+import dev.firn.sql.Expression;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Options;
+import dev.firn.sql.Position;
+import dev.firn.sql.Query;
+import dev.firn.sql.Relation;
+import dev.firn.sql.Staging;
+import dev.firn.sql.Statement;
+import dev.firn.sql.Trees;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Works out what statements and definitions use. Queries and expressions are left to {@link QueryResolver}. */
+final class UsageReader {
+    private final QueryResolver resolver;
+
+    private final Scope variables = new Scope(null);
+
+    private UsageReader(Catalog catalog, Namespace namespace) {
+        this.resolver = new QueryResolver(catalog, namespace);
+    }
+
+    /** What an object's definition uses. */
+    static Usage of(DatabaseObject object, Catalog catalog) {
+        return definition(object, catalog, true);
+    }
+
+    /** The part of it that Snowflake looks up when the object is created. */
+    static Usage atCreation(DatabaseObject object, Catalog catalog) {
+        return definition(object, catalog, !object.runsLater());
+    }
+
+    private static Usage definition(DatabaseObject object, Catalog catalog, boolean withBody) {
+        UsageReader reader = new UsageReader(catalog, object.namespace());
+        Position position = object.defined().position();
+        if (object.create().definition() instanceof Definition.Routine routine) {
+            routine.parameters().forEach(parameter -> reader.variables.addAlias(parameter.name(), parameter.type()));
+        }
+        if (object.isCustomIncremental()) {
+            reader.resolver.selfIs(object.shape());
+        }
+        object.streamSource()
+                .ifPresent(
+                        source -> reader.resolver.refer(ObjectKind.TABLE, source.name(), Usage.Access.READ, position));
+        Stream.concat(object.parents().stream(), object.finalizes().stream())
+                .forEach(task -> reader.name(ObjectKind.TASK, task.name(), position));
+        reader.options(object.options(), position);
+        if (!withBody) {
+            return reader.resolver.usage(Shape.UNKNOWN);
+        }
+        object.conditioned().flatMap(Action::condition).ifPresent(condition -> reader.read(condition, position));
+        return reader.resolver.usage(
+                object.body().map(body -> reader.read(body, position)).orElse(Shape.UNKNOWN));
+    }
+
+    /** What a statement uses at the moment that it runs. */
+    static Usage of(Statement statement, Position position, Catalog catalog, Namespace namespace) {
+        UsageReader reader = new UsageReader(catalog, namespace);
+        return reader.resolver.usage(reader.read(statement, position));
+    }
+
+    private Shape read(Statement statement, Position position) {
+        boolean writes = statement instanceof Dml || statement instanceof Staging.Unload;
+        resolver.readAs(writes ? Usage.Access.CONSUME : Usage.Access.READ);
+        if (statement instanceof Query query) {
+            return resolver.query(query, variables).shape();
+        } else if (statement instanceof Block block) {
+            block(block);
+        } else if (statement instanceof Dml dml) {
+            dml(dml);
+        } else if (statement instanceof Staging staging) {
+            staging(staging, position);
+        } else if (statement instanceof Command command) {
+            command(command, position);
+        } else if (statement instanceof Alter alter && !alter.ifExists()) {
+            name(alter.kind(), alter.name(), position);
+        } else if (statement instanceof Create create) {
+            resolver.refer(create.kind(), create.name(), Usage.Access.CREATE, position);
+            if (create.definition() instanceof Definition.Copy copy) {
+                name(ObjectKind.TABLE, copy.source(), position);
+            }
+        }
+        return Shape.UNKNOWN;
+    }
+
+    private void block(Block block) {
+        Trees.walk(block, node -> {
+            if (node instanceof Block.Run run) {
+                read(run.statement(), run.position());
+                return false;
+            } else if (node instanceof Block.Declare declaration) {
+                variables.addAlias(declaration.name(), DataType.NULL);
+            } else if (node instanceof Expression expression) {
+                resolver.readAs(Usage.Access.READ);
+                resolver.expression(expression, variables);
+                return false;
+            }
+            return true;
+        });
+    }
+
+    private void dml(Dml dml) {
+        Scope target = new Scope(null);
+        Scope.Source table =
+                resolver.table(dml.target(), Statements.empties(dml) ? Usage.Access.EMPTY : Usage.Access.WRITE, target);
+        target.add(table);
+        Scope scope = new Scope(variables);
+        scope.add(table);
+        List<String> written = new ArrayList<>();
+        if (dml instanceof Dml.Insert insert) {
+            written.addAll(insert.columns());
+            resolver.query(insert.rows(), variables);
+        } else if (dml instanceof Dml.Update update) {
+            update.assignments().forEach(assignment -> written.add(assignment.column()));
+            resolver.expressions(
+                    Arrays.asList(resolver.from(update.from(), scope), update.assignments(), update.where()), scope);
+        } else if (dml instanceof Dml.Delete delete) {
+            resolver.expressions(Arrays.asList(resolver.from(delete.using(), scope), delete.where()), scope);
+        } else if (dml instanceof Dml.Merge merge) {
+            merge.clauses().forEach(clause -> written.addAll(clause.columns()));
+            resolver.expressions(List.of(resolver.from(merge.source(), scope), merge.on(), merge.clauses()), scope);
+        }
+        written.forEach(column -> resolver.column(Name.of(column), dml.target().position(), target));
+    }
+
+    private void staging(Staging staging, Position position) {
+        if (staging instanceof Staging.Load load) {
+            Scope target = new Scope(null);
+            target.add(
+                    resolver.table(new Relation.Table(load.table(), null, null, position), Usage.Access.WRITE, target));
+            load.columns().forEach(column -> resolver.column(Name.of(column), position, target));
+            resolver.refer(ObjectKind.STAGE, load.from().stage(), Usage.Access.READ, position);
+            resolver.expressions(load.select(), variables);
+            options(load.options(), position);
+        } else if (staging instanceof Staging.Unload unload) {
+            resolver.query(unload.rows(), variables);
+            resolver.refer(ObjectKind.STAGE, unload.to().stage(), Usage.Access.WRITE, position);
+            options(unload.options(), position);
+        } else {
+            Trees.find(staging, Staging.Location.class)
+                    .forEach(place -> name(ObjectKind.STAGE, place.stage(), position));
+        }
+    }
+
+    private void command(Command command, Position position) {
+        if (command instanceof Command.Call call) {
+            Name procedure = call.call().name();
+            if (!procedure.last().startsWith("SYSTEM$")) {
+                resolver.refer(ObjectKind.PROCEDURE, procedure, Usage.Access.CALL, position);
+            }
+            resolver.expressions(call.call().arguments(), variables);
+        } else if (command instanceof Command.Truncate truncate) {
+            resolver.refer(ObjectKind.TABLE, truncate.table(), Usage.Access.EMPTY, position);
+        } else if (command instanceof Command.ExecuteTask execute) {
+            name(ObjectKind.TASK, execute.task(), position);
+        } else if (command instanceof Command.Drop drop && !drop.ifExists()) {
+            name(drop.kind(), drop.name(), position);
+        } else if (command instanceof Command.SetVariable variable) {
+            resolver.expression(variable.value(), variables);
+        } else if (command instanceof Command.Grant grant
+                && grant.kind() != null
+                && grant.on() != null
+                && !grant.bulk().endsWith("DATABASE")) {
+            name(grant.bulk().isEmpty() ? grant.kind() : ObjectKind.SCHEMA, grant.on(), position);
+        }
+    }
+
+    private void options(Options options, Position position) {
+        options.value("FILE_FORMAT")
+                .flatMap(format -> format.nested().isEmpty()
+                        ? Optional.of(format.text())
+                        : format.options().text("FORMAT_NAME"))
+                .flatMap(Names::parse)
+                .ifPresent(format -> name(ObjectKind.FILE_FORMAT, format, position));
+        options.text("WAREHOUSE")
+                .flatMap(Names::parse)
+                .ifPresent(warehouse -> name(ObjectKind.WAREHOUSE, warehouse, position));
+    }
+
+    private void name(ObjectKind kind, Name name, Position position) {
+        resolver.refer(kind, name, Usage.Access.NAME, position);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.firn.review.plan;
+
+import dev.firn.review.graph.Downstream;
+import dev.firn.review.lint.LintReport;
+import dev.firn.review.lint.Severity;
+import dev.firn.review.model.Names;
+import dev.firn.review.plan.PlannedStep.Impact;
+import dev.firn.review.report.Document;
+import dev.firn.review.report.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a deploy would do. It has no time in it, so the same change always gives the same report. */
+public final class Plan implements Report {
+    private static final int LONGEST_LIST = 15;
+
+    private final String comparison;
+    private final List<String> migrations;
+    private final int pausedGraphs;
+    private final List<String> obstacles;
+    private final LintReport lint;
+    private final List<PlannedStep> steps;
+    private final List<String> notes;
+    private final List<Downstream.Affected> affected;
+    private final List<String> notChecked;
+    private final String lineage;
+    private final String sql;
+
+    Plan(
+            String comparison,
+            List<String> migrations,
+            int pausedGraphs,
+            List<String> obstacles,
+            LintReport lint,
+            List<PlannedStep> steps,
+            List<String> notes,
+            List<Downstream.Affected> affected,
+            List<String> notChecked,
+            String lineage,
+            String sql) {
+        this.comparison = comparison;
+        this.migrations = migrations;
+        this.pausedGraphs = migrations.isEmpty() ? 0 : pausedGraphs;
+        this.obstacles = obstacles;
+        this.lint = lint;
+        this.steps = steps;
+        this.notes = migrations.isEmpty() ? List.of() : notes;
+        this.affected = affected;
+        this.notChecked = notChecked;
+        this.lineage = lineage;
+        this.sql = sql;
+    }
+
+    @Override
+    public boolean passed() {
+        return errors() == 0;
+    }
+
+    @Override
+    public Document document() {
+        if (migrations.isEmpty() && passed()) {
+            return new Document().title("Plan: no changes. " + comparison);
+        }
+        Document document = new Document().title("Plan: " + verdict()).paragraph(comparison, summary());
+        if (!obstacles.isEmpty() || !lint.findings().isEmpty()) {
+            document.section("Findings");
+            obstacles.forEach(obstacle -> document.paragraph(new Document.Strong("error"), obstacle));
+            lint.findings()
+                    .forEach(finding -> document.paragraph(
+                            new Document.Strong(
+                                    "%s, %s, %s".formatted(finding.severity(), finding.rule(), finding.place())),
+                            finding.what() + " " + finding.consequence(),
+                            "Instead: " + finding.instead()));
+        }
+        if (!steps.isEmpty()) {
+            document.section("Steps, in order")
+                    .table(
+                            List.of("#", "Source", "Object", "Action", "Effect"),
+                            IntStream.range(0, steps.size())
+                                    .mapToObj(this::cells)
+                                    .toList());
+        }
+        if (!notes.isEmpty()) {
+            document.bullets(notes);
+        }
+        document.section("Affected but not edited")
+                .bullets(affectedLines())
+                .section("Accepted risks")
+                .bullets(lint.accepted().stream()
+                        .map(finding -> "%s, %s: %s Reason: %s"
+                                .formatted(
+                                        finding.rule(),
+                                        finding.place(),
+                                        finding.what(),
+                                        finding.acceptedBecause().orElseThrow()))
+                        .toList())
+                .section("Not checked")
+                .bullets(notChecked)
+                .diagram("Lineage", lineage);
+        return sql.isEmpty() ? document : document.listing("The statements that change something", sql);
+    }
+
+    @Override
+    public JsonNode json() {
+        ObjectNode plan = JsonMapper.shared()
+                .createObjectNode()
+                .put("passed", passed())
+                .put("verdict", verdict())
+                .put("comparison", comparison);
+        migrations.forEach(plan.putArray("migrations")::add);
+        obstacles.forEach(plan.putArray("obstacles")::add);
+        plan.set("lint", lint.json());
+        ArrayNode rows = plan.putArray("steps");
+        steps.forEach(step -> rows.addObject()
+                .put("source", step.source())
+                .put("object", step.object())
+                .put("action", step.action())
+                .put("effect", step.effect())
+                .put("impact", step.impact().name().toLowerCase(Locale.ROOT)));
+        notes.forEach(plan.putArray("notes")::add);
+        ArrayNode downstream = plan.putArray("affected");
+        affected.forEach(each -> downstream
+                .addObject()
+                .put("object", each.object().toString())
+                .put("kind", each.object().kindWords())
+                .put("because", each.because()));
+        notChecked.forEach(plan.putArray("not_checked")::add);
+        return plan;
+    }
+
+    private long errors() {
+        return obstacles.size() + lint.count(Severity.ERROR);
+    }
+
+    private String verdict() {
+        long warnings = lint.count(Severity.WARNING);
+        if (!passed()) {
+            return "blocked by " + Names.count(errors(), "error");
+        }
+        return migrations.isEmpty()
+                ? "no changes"
+                : "ready to deploy" + (warnings == 0 ? "" : ", with " + Names.count(warnings, "warning"));
+    }
+
+    private String summary() {
+        long refreshes = count(Impact.FULL_REFRESH);
+        return String.join(
+                " · ",
+                Names.count(migrations.size(), "migration"),
+                count(Impact.DESTRUCTIVE) + " destructive",
+                refreshes + (refreshes == 1 ? " full refresh" : " full refreshes"),
+                Names.count(pausedGraphs, "task graph") + " paused");
+    }
+
+    private long count(Impact impact) {
+        return steps.stream().filter(step -> step.impact() == impact).count();
+    }
+
+    private List<Object> cells(int index) {
+        PlannedStep step = steps.get(index);
+        boolean standsOut = step.impact() == Impact.DESTRUCTIVE || step.impact() == Impact.FULL_REFRESH;
+        return List.of(
+                index + 1,
+                step.shortSource(),
+                step.object(),
+                step.action(),
+                standsOut ? new Document.Strong(step.effect()) : step.effect());
+    }
+
+    private List<String> affectedLines() {
+        List<String> lines = new ArrayList<>(affected.stream()
+                .limit(LONGEST_LIST)
+                .map(each -> "%s %s (%s)".formatted(each.object().kindWords(), each.object(), each.because()))
+                .toList());
+        if (affected.size() > LONGEST_LIST) {
+            lines.add("and %d more, which --format json lists".formatted(affected.size() - LONGEST_LIST));
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.firn.review.plan;
+
+import dev.firn.project.Environment;
+import dev.firn.review.base.Base;
+import dev.firn.review.graph.Downstream;
+import dev.firn.review.graph.Lineage;
+import dev.firn.review.lint.LintReport;
+import dev.firn.review.lint.Linter;
+import dev.firn.review.model.Change;
+import dev.firn.review.model.Id;
+import dev.firn.review.model.Names;
+import dev.firn.review.model.SourceFile;
+import dev.firn.review.model.Step;
+import dev.firn.review.plan.PlannedStep.Impact;
+import dev.firn.sql.Alter;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Script;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Puts a plan together. */
+public final class Planner {
+    private Planner() {}
+
+    public static Plan plan(Environment environment, Base base) {
+        Change change = base.change();
+        Map<Step, PlannedStep> rows = new LinkedHashMap<>();
+        change.upgrade().steps().forEach(step -> rows.put(step, Effects.of(step, base)));
+        List<Step> effective = rows.entrySet().stream()
+                .filter(row -> row.getValue().impact() != Impact.NONE)
+                .map(Map.Entry::getKey)
+                .toList();
+        TaskForecast tasks = new TaskForecast(base, environment.deploySettings());
+        List<PlannedStep> steps = new ArrayList<>();
+        if (!change.pending().isEmpty()) {
+            steps.addAll(tasks.opening());
+            change.pending().forEach(file -> steps.addAll(ofFile(file, rows)));
+            steps.addAll(Recomputation.of(change.upgrade(), rows));
+            steps.addAll(tasks.closing());
+        }
+        Map<Id, Set<String>> changed = changedObjects(base);
+        LintReport lint = Linter.lint(change);
+        return new Plan(
+                base.description() + (base.tasks().isPresent() ? "" : " No live database was read."),
+                change.pending().stream().map(SourceFile::path).toList(),
+                tasks.opening().size(),
+                Stream.concat(base.obstacles().stream(), tasks.obstacles().stream())
+                        .toList(),
+                lint,
+                steps,
+                tasks.notes(),
+                Downstream.of(change.upgrade().end(), changed).stream()
+                        .sorted(Comparator.comparing(affected ->
+                                affected.object().isRoutine() || change.head().isBookkeeping(affected.object())))
+                        .toList(),
+                notChecked(base, lint),
+                Lineage.ofPipeline(change.head()).mermaid(changed.keySet()),
+                sql(effective));
+    }
+
+    /** The statements that change nothing share one row, and one that could not be analysed has its own. */
+    private static List<PlannedStep> ofFile(SourceFile file, Map<Step, PlannedStep> rows) {
+        List<PlannedStep> steps = new ArrayList<>();
+        int unchanged = 0;
+        for (Script.Piece piece : file.pieces()) {
+            List<PlannedStep> own = rows.entrySet().stream()
+                    .filter(row -> row.getKey().file().equals(file)
+                            && row.getKey().action().piece().equals(piece))
+                    .map(Map.Entry::getValue)
+                    .toList();
+            if (own.isEmpty()) {
+                steps.add(new PlannedStep(
+                        file.path(), "", "run line " + piece.position().line(), "not analysed", Impact.ORDINARY));
+            }
+            own.stream().filter(row -> row.impact() != Impact.NONE).forEach(steps::add);
+            unchanged += (int)
+                    own.stream().filter(row -> row.impact() == Impact.NONE).count();
+        }
+        if (unchanged > 0 || steps.isEmpty()) {
+            steps.add(new PlannedStep(
+                    file.path(),
+                    "",
+                    "run " + Names.count(unchanged, "statement") + " again",
+                    "no change",
+                    Impact.NONE));
+        }
+        return steps;
+    }
+
+    /** The objects that a change edits, each with the columns that changed if it is a table and no more did. */
+    public static Map<Id, Set<String>> changedObjects(Base base) {
+        List<Step> steps = base.change().upgrade().steps().stream()
+                .filter(step -> Effects.of(step, base).impact() != Impact.NONE)
+                .toList();
+        Map<Id, Set<String>> changed = new LinkedHashMap<>();
+        for (Step step : steps) {
+            Set<String> columns = new HashSet<>();
+            step.was()
+                    .filter(was -> was.is(ObjectKind.TABLE) && step.ended().isEmpty())
+                    .ifPresent(was -> step.now().ifPresent(now -> {
+                        columns.addAll(was.shape().missingFrom(now.shape()));
+                        columns.addAll(now.shape().missingFrom(was.shape()));
+                        was.shape().retypedIn(now.shape()).forEach(change -> columns.add(change.column()));
+                    }));
+            boolean isSetting = step.statement() instanceof Alter alter
+                    && (alter.change() instanceof Alter.SetOptions || alter.change() instanceof Alter.UnsetOptions)
+                    && alter.kind() != ObjectKind.FILE_FORMAT;
+            step.target()
+                    .filter(id -> !isSetting)
+                    .ifPresent(id -> changed.merge(
+                            id,
+                            columns,
+                            (earlier, more) -> earlier.isEmpty() || more.isEmpty()
+                                    ? Set.of()
+                                    : Stream.concat(earlier.stream(), more.stream())
+                                            .collect(Collectors.toSet())));
+        }
+        return changed;
+    }
+
+    private static List<String> notChecked(Base base, LintReport lint) {
+        List<String> items = new ArrayList<>();
+        lint.unread().forEach(statement -> items.add(statement.toString()));
+        items.addAll(base.caveats());
+        items.add("Privileges, the cost of refreshes, and changes made by hand.");
+        if (base.tasks().isEmpty()) {
+            items.add("Which tasks are running, and releases that are merged but not yet deployed.");
+        }
+        return items;
+    }
+
+    private static String sql(List<Step> steps) {
+        return steps.stream()
+                .map(step -> "-- %s:%d\n%s"
+                        .formatted(
+                                step.file().path(),
+                                step.action().piece().position().line(),
+                                Linter.holdsCredential(step.file())
+                                        ? "-- Not shown: the file holds a credential."
+                                        : step.action().piece().text() + ";"))
+                .distinct()
+                .collect(Collectors.joining("\n\n"));
+    }
+}

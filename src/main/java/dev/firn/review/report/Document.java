@@ -1,0 +1,76 @@
+package dev.firn.review.report;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** A report's content, to be rendered as {@link PlainText} or as {@link Markdown}. */
+public final class Document {
+    /** One part of a document. */
+    sealed interface Block {}
+
+    record Heading(int level, String text) implements Block {}
+
+    /** Lines that stay apart. The first may be emphasised. */
+    record Paragraph(List<Object> lines) implements Block {}
+
+    record Bullets(List<String> items) implements Block {}
+
+    record Table(List<String> columns, List<List<Object>> rows) implements Block {}
+
+    /** Left out of plain text, where it would not be drawn. */
+    record Diagram(String heading, String mermaid) implements Block {}
+
+    /** Folded away in Markdown, and left out of plain text. */
+    record Listing(String summary, String sql) implements Block {}
+
+    /** A line or a cell that stands out. */
+    public record Strong(String text) {
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+
+    private final List<Block> blocks = new ArrayList<>();
+
+    public Document title(String text) {
+        return add(new Heading(1, text));
+    }
+
+    public Document section(String text) {
+        return add(new Heading(2, text));
+    }
+
+    /** Each line is a {@link Strong}, or anything else as its text. */
+    public Document paragraph(Object... lines) {
+        return add(new Paragraph(List.of(lines)));
+    }
+
+    /** "None." if there are no items. */
+    public Document bullets(List<String> items) {
+        return items.isEmpty() ? paragraph("None.") : add(new Bullets(items));
+    }
+
+    /** Each cell is a {@link Strong}, or anything else as its text. */
+    public Document table(List<String> columns, List<List<Object>> rows) {
+        return add(new Table(columns, rows));
+    }
+
+    public Document diagram(String heading, String mermaid) {
+        return add(new Diagram(heading, mermaid));
+    }
+
+    public Document listing(String summary, String sql) {
+        return add(new Listing(summary, sql));
+    }
+
+    List<Block> blocks() {
+        return Collections.unmodifiableList(blocks);
+    }
+
+    private Document add(Block block) {
+        blocks.add(block);
+        return this;
+    }
+}
