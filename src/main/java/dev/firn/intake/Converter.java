@@ -106,7 +106,10 @@ final class Converter {
             return text;
         }
         return switch (field.kind()) {
-            case TEXT -> text;
+            case TEXT -> {
+                findings.addIfLookAlike(row, cell);
+                yield text;
+            }
             case BOOLEAN -> counted(Kind.BOOLEAN, row, cell, text, truth(row, cell, text));
             case WHOLE, MONEY -> counted(Kind.NUMBER, row, cell, text, number(row, field, text));
             case TIMESTAMP -> counted(Kind.TIME, row, cell, text, time(row, field, text));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What one pass over a file converted, rounded or could not read. */
 final class Findings {
@@ -18,6 +19,7 @@ final class Findings {
         CUT("cut ", "time", " to microseconds"),
         REPEATED_HOUR("took the earlier instant for ", "time", " in the hour that repeats when the clocks go back"),
         MULTILINE("", "row", " with a line break in a quoted value"),
+        LOOK_ALIKE("kept as written ", "one-word value", " with a full stop or in full-width letters"),
         UNREADABLE("", "unreadable value", " will be rejected"),
         RAGGED("", "row", " with too many or too few fields, or a stray quote, will be rejected"),
         TOTALS("", "totals row", " will be rejected"),
@@ -34,10 +36,20 @@ final class Findings {
         }
     }
 
+    private static final Pattern LOOK_ALIKE = Pattern.compile("\\p{L}+\\.|[\\uff01-\\uff5e]+");
+
     private final Map<Kind, Tally> tallies = new EnumMap<>(Kind.class);
 
     Tally of(Kind kind) {
         return tallies.computeIfAbsent(kind, unused -> new Tally());
+    }
+
+    /** Text is never corrected, but "paid." would be a status of its own without anyone's noticing. */
+    void addIfLookAlike(Row row, int cell) {
+        byte last = row.bytes()[row.end(cell) - 1];
+        if ((last == '.' || last < 0) && LOOK_ALIKE.matcher(row.text(cell)).matches()) {
+            of(Kind.LOOK_ALIKE).add(row, cell);
+        }
     }
 
     List<String> notes() {

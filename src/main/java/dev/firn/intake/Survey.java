@@ -102,7 +102,10 @@ final class Survey {
     private boolean surveyPlain(Row row, Field field) {
         int cell = field.cell();
         return switch (field.kind()) {
-            case TEXT -> row.isTidy(cell);
+            case TEXT -> {
+                findings.addIfLookAlike(row, cell);
+                yield row.isTidy(cell);
+            }
             case BOOLEAN -> PlainForms.isBoolean(row, cell);
             case WHOLE, MONEY -> surveyPlainNumber(row, field);
             case TIMESTAMP -> {

@@ -142,6 +142,13 @@ class LayoutsTest {
     }
 
     @Test
+    void aCodeFenceAndARowOfUnitsCostNoRecord() {
+        Reading reading = Reading.of(folder, "```csv\n" + CLEAN.replace(HEADER, HEADER + ",,EUR,\n") + "```\n");
+
+        assertThat(reading.rows()).containsExactly("||?EUR|", ROWS.get(0), ROWS.get(1), "?```||| !ragged_row");
+    }
+
+    @Test
     void aCustomerCalledTotalIsNoTotalsRow() {
         Feed customers = new Feed(
                 "customers",

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Numbers and dates, and the conventions that a whole file decides. */
 class ValuesTest {
@@ -192,6 +193,20 @@ class ValuesTest {
                 .endsWith(
                         "1 money value will be rounded to cents ('0.125' on line 3)",
                         "1 unreadable value will be rejected ('n/a' on line 2)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",", ";"})
+    void textThatOnlyLooksLikeAnotherWordIsKeptAndPointedOut(String separator) {
+        String text =
+                "order_id,ordered_at,amount,sku\n1,2026-03-01,5,Mugs Ltd.\n2,2026-03-01,5,mug.\n3,2026-03-01,5,ｍｕｇ\n";
+
+        Reading reading = Reading.of(folder, text.replace(",", separator));
+
+        assertThat(reading.rows()).endsWith("2|2026-03-01|5|mug.", "3|2026-03-01|5|ｍｕｇ");
+        assertThat(reading.notes())
+                .endsWith("kept as written 2 one-word values with a full stop or in full-width letters"
+                        + " (first 'mug.' on line 3)");
     }
 
     @Test

@@ -1,0 +1,96 @@
+package dev.firn.benchmark;
+
+import dev.firn.intake.Progress;
+import dev.firn.pipeline.RunReport;
+import dev.firn.pipeline.Runner;
+import dev.firn.pipeline.load.Loader;
+import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/** Small batches, timed inside one warm process so that start-up does not hide how they grow. */
+final class Batches {
+    private static final int REPEATS = 5;
+    private static final int BATCH_ROWS = 10_000;
+    private static final int SMALL_ROWS = 100;
+
+    private record Batch(double load, double ingestion, double refreshes) {
+        double total() {
+            return load + ingestion + refreshes;
+        }
+    }
+
+    private Batches() {}
+
+    /** Runs the code until the JIT compiler has settled, which would otherwise flatter whatever is measured last. */
+    static void warmUp(Path folder) throws IOException, InterruptedException {
+        run(Site.deploy(folder, 60 * SMALL_ROWS), 60, SMALL_ROWS, OrderFiles.RECENT);
+    }
+
+    static void measureOnto(Site large, Site small) throws IOException {
+        String sizes = ", onto " + large.size() + " against " + small.size() + " rows";
+        for (long reach : List.of(OrderFiles.RECENT, OrderFiles.SCATTERED)) {
+            List<Batch> ontoLarge = run(large, REPEATS, BATCH_ROWS, reach);
+            List<Batch> ontoSmall = run(small, REPEATS, BATCH_ROWS, reach);
+            double ingestion = median(ontoLarge, Batch::ingestion);
+            double against = median(ontoSmall, Batch::ingestion);
+            if (reach == OrderFiles.RECENT) {
+                Report.ratio("Ingestion graph, 10,000 rows with recent updates" + sizes, ingestion, against, 2);
+            } else {
+                Report.ratio("Ingestion graph, 10,000 rows with scattered updates" + sizes, ingestion, against);
+            }
+            Report.ratio(
+                    "The refreshes after it", median(ontoLarge, Batch::refreshes), median(ontoSmall, Batch::refreshes));
+        }
+    }
+
+    static void measureLongRun(Path folder) throws IOException, InterruptedException, SQLException {
+        Site site = Site.deploy(folder, 200 * SMALL_ROWS);
+        List<Batch> batches = run(site, 204, SMALL_ROWS, OrderFiles.RECENT);
+        Report.ratio(
+                "The 200th batch of 100 rows against the 10th: load, ingestion and refreshes",
+                median(batches.subList(195, 204), Batch::total),
+                median(batches.subList(5, 14), Batch::total),
+                1.3);
+        long logged = StateFile.loggedChanges(site);
+        Report.row(
+                "Rows left in change logs after that",
+                "",
+                Report.format("%,d", logged),
+                "pruned",
+                logged < 10 * SMALL_ROWS);
+    }
+
+    private static List<Batch> run(Site site, int count, int rows, long reach) throws IOException {
+        List<Batch> batches = new ArrayList<>();
+        try (Warehouse warehouse = Warehouse.connect(site.environment())) {
+            while (batches.size() < count) {
+                Path file = site.shop().write(site.folder().resolve("batch.csv"), rows, reach);
+                batches.add(run(site, warehouse, file));
+            }
+        }
+        return batches;
+    }
+
+    private static Batch run(Site site, Warehouse warehouse, Path file) {
+        long start = System.nanoTime();
+        new Loader(warehouse, Progress.NONE).load("orders", List.of(file));
+        double loaded = Timed.secondsSince(start);
+        // The graph's steps are reported together, once its last task has ended.
+        List<Double> reportedAt = new ArrayList<>();
+        RunReport report = new Runner(warehouse, site.environment())
+                .run(List.of("ops.merge_orders"), step -> reportedAt.add(Timed.secondsSince(start)));
+        if (!report.steps().stream().allMatch(step -> step.outcome() == RunReport.Outcome.SUCCEEDED)) {
+            throw new IllegalStateException(report.toString());
+        }
+        return new Batch(loaded, reportedAt.get(0) - loaded, Timed.secondsSince(start) - reportedAt.get(0));
+    }
+
+    private static double median(List<Batch> batches, ToDoubleFunction<Batch> part) {
+        return Timed.median(batches.stream().map(part::applyAsDouble).toList());
+    }
+}

@@ -1,0 +1,73 @@
+package dev.firn.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What a process took from start to exit.
+ *
+ * @param peakBytes its highest resident memory, or 0 on a system without /proc
+ */
+record Timed(double seconds, long peakBytes) {
+    static Timed firn(Path project, String... arguments) throws IOException, InterruptedException {
+        return process(List.of("./firn", "--project", project.toString()), arguments);
+    }
+
+    /** The same JVM and collector as the launcher's, with DuckDB's library already unpacked. */
+    static Timed baseline(String... arguments) throws IOException, InterruptedException {
+        return process(
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Baseline.class.getName()),
+                arguments);
+    }
+
+    private static Timed process(List<String> program, String... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(program);
+        command.addAll(List.of(arguments));
+        Path log = Files.createTempFile("firn-benchmark", ".log");
+        try {
+            long start = System.nanoTime();
+            Process process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+            long peak = 0;
+            while (!process.waitFor(20, TimeUnit.MILLISECONDS)) {
+                peak = Math.max(peak, highWaterMark(process));
+            }
+            if (process.exitValue() != 0) {
+                throw new IllegalStateException(List.of(arguments) + " failed:\n" + Files.readString(log));
+            }
+            return new Timed(secondsSince(start), peak);
+        } finally {
+            Files.delete(log);
+        }
+    }
+
+    private static long highWaterMark(Process process) {
+        try {
+            return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
+                    .filter(line -> line.startsWith("VmHWM:"))
+                    .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("[^0-9]", "")))
+                    .sum();
+        } catch (IOException endedOrNotLinux) {
+            return 0;
+        }
+    }
+
+    static double secondsSince(long startNanos) {
+        return (System.nanoTime() - startNanos) / 1e9;
+    }
+
+    static double median(List<Double> values) {
+        return values.stream().sorted().toList().get(values.size() / 2);
+    }
+}
