@@ -48,18 +48,23 @@ final class DeployLock {
         DeploySettings settings = target.settings();
         Patience patience = new Patience(settings.lockWait(), settings.poll());
         String announced = "";
-        while (!tryAcquire(warehouse, holder)) {
+        // An expired lease is taken only at the second look, in case its renewal was merely queued behind a statement.
+        boolean expired = false;
+        while (!tryAcquire(warehouse, holder, expired)) {
             Optional<Holder> other = read(warehouse).holder();
-            if (other.isPresent() && patience.isOver()) {
-                throw held(other.get());
-            }
-            if (other.isPresent() && !other.get().token().equals(announced)) {
-                announced = other.get().token();
-                target.progress()
-                        .accept("Waiting up to %d s for the lock, held for %s"
-                                .formatted(
-                                        settings.lockWait().toSeconds(),
-                                        other.get().description()));
+            expired = other.filter(Holder::expired).isPresent();
+            if (other.isPresent() && !expired) {
+                if (patience.isOver()) {
+                    throw held(other.get());
+                }
+                if (!other.get().token().equals(announced)) {
+                    announced = other.get().token();
+                    target.progress()
+                            .accept("Waiting up to %d s for the lock, held for %s"
+                                    .formatted(
+                                            settings.lockWait().toSeconds(),
+                                            other.get().description()));
+                }
             }
             patience.pause();
         }
@@ -113,11 +118,11 @@ final class DeployLock {
         return TIME.format(instant);
     }
 
-    private boolean tryAcquire(Warehouse warehouse, String holder) {
+    private boolean tryAcquire(Warehouse warehouse, String holder, boolean takeOver) {
         String sql = """
                 update %s set token = ?, holder = ?, acquired_at = sysdate(), %s
-                where token is null or expires_at < sysdate()\
-                """.formatted(table, extension);
+                where token is null%s\
+                """.formatted(table, extension, takeOver ? " or expires_at < sysdate()" : "");
         try {
             return warehouse.execute(sql, token, holder) > 0;
         } catch (WarehouseException e) {

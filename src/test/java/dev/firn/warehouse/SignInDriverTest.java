@@ -38,6 +38,15 @@ class SignInDriverTest {
                 .hasMessageNotContaining("secret");
     }
 
+    /** The driver sends such a token to Snowflake's own hosts only, so no test can go further than this. */
+    @Test
+    void gitLabsTokenSignsInAsAWorkloadIdentity() {
+        assertThat(signIn(Map.of("SNOWFLAKE_TOKEN", "a.b.c")))
+                .containsEntry("authenticator", "WORKLOAD_IDENTITY")
+                .containsEntry("workloadIdentityProvider", "OIDC")
+                .containsEntry("token", "a.b.c");
+    }
+
     @Test
     void personSignsInThroughTheBrowserUnderTheirOwnNameAndRole() {
         refused(Map.of("SNOWFLAKE_AUTHENTICATOR", "externalbrowser")).hasMessageContaining("SNOWFLAKE_USER");

@@ -1,0 +1,166 @@
+# Merge requests are tested and reviewed with no credentials. The default branch deploys dev, and a
+# protected tag offers production. docs/ci.md lists the project settings that this relies on.
+
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_COMMIT_TAG && $CI_COMMIT_REF_PROTECTED == "true"
+
+stages: [test, plan, deploy, watch]
+
+default:
+  image: maven:3.9-eclipse-temurin-17
+  cache:
+    key:
+      files: [pom.xml]
+    paths: [.m2/repository]
+
+variables:
+  MAVEN_OPTS: -Dmaven.repo.local=$CI_PROJECT_DIR/.m2/repository
+  MAVEN_ARGS: --batch-mode --no-transfer-progress
+  SNOWFLAKE_DISABLE_PLATFORM_DETECTION: "true"
+  SNOWFLAKE_DISABLE_MINICORE: "true"
+
+.when:
+  merge-request: &merge-request
+    if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  default-branch: &default-branch
+    if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $CI_PIPELINE_SOURCE != "schedule"
+  release: &release
+    if: $CI_COMMIT_TAG && $CI_COMMIT_REF_PROTECTED == "true" && $CI_PIPELINE_SOURCE != "schedule"
+
+# A job that compares a merge request with its target needs the history of both.
+.against-target:
+  interruptible: true
+  variables:
+    GIT_DEPTH: "0"
+  before_script:
+    - |
+      if [ -n "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-}" ]; then
+        BASE="origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+        git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/$BASE"
+      fi
+
+# The token lasts as long as the job's timeout, or five minutes without one, and a deploy signs in
+# again for its callbacks and to renew its lock.
+.signed-in:
+  timeout: 1h
+  id_tokens:
+    SNOWFLAKE_TOKEN:
+      aud: snowflakecomputing.com
+  before_script:
+    # A key file variable, where one is set, is used instead of the token.
+    - if [ -n "${SNOWFLAKE_PRIVATE_KEY_FILE:-}" ]; then unset SNOWFLAKE_TOKEN; fi
+
+test:
+  stage: test
+  interruptible: true
+  rules: [*merge-request, *default-branch, *release]
+  script:
+    - mvn verify
+  artifacts:
+    when: always
+    reports:
+      junit: target/surefire-reports/TEST-*.xml
+
+# On the default branch this writes the baseline that GitLab compares a merge request's findings with.
+lint:
+  extends: .against-target
+  stage: test
+  rules: [*merge-request, *default-branch]
+  script:
+    - ./firn lint --env prod ${BASE:+--base "$BASE"} --format codequality --output gl-code-quality-report.json
+  artifacts:
+    when: always
+    reports:
+      codequality: gl-code-quality-report.json
+
+review:
+  extends: .against-target
+  stage: plan
+  needs: []
+  rules: [*merge-request]
+  script:
+    - status=0
+    - ./firn plan --env prod --base "$BASE" --format markdown --output plan.md || status=$?
+    - ./firn rehearse --base "$BASE" --format markdown --output rehearsal.md || status=$?
+    - (cat plan.md && echo && cat rehearsal.md) > review.md
+    - exit "$status"
+  artifacts:
+    when: always
+    expose_as: Plan and rehearsal
+    paths: [review.md]
+
+deploy-dev:
+  extends: .signed-in
+  stage: deploy
+  rules: [*default-branch]
+  resource_group: dev
+  environment:
+    name: dev
+    deployment_tier: development
+  script:
+    - mvn compile flyway:migrate -Denv=dev
+    - ./firn run --env dev
+    - ./firn verify --env dev
+
+plan-prod:
+  extends: .signed-in
+  stage: plan
+  rules: [*release]
+  environment:
+    name: prod
+    action: prepare
+  variables:
+    GIT_DEPTH: "0"
+  script:
+    - ./firn plan --env prod --format markdown --output plan.md
+  artifacts:
+    when: always
+    paths: [plan.md]
+
+deploy-prod:
+  extends: .signed-in
+  stage: deploy
+  rules:
+    - <<: *release
+      when: manual
+      allow_failure: false
+  manual_confirmation: Deploy this tag to production? Read the plan-prod job first.
+  resource_group: prod
+  environment:
+    name: prod
+    deployment_tier: production
+  dependencies: []
+  script:
+    - mvn compile flyway:migrate -Denv=prod
+
+# Run by a pipeline schedule, whose owner is told when it fails. The schedule's ref decides which
+# account user the token is for: the default branch watches dev, and a release tag production.
+.watch:
+  extends: .signed-in
+  stage: watch
+  script:
+    - status=0
+    - ./firn status --env "$CI_ENVIRONMENT_NAME" || status=$?
+    - ./firn verify --env "$CI_ENVIRONMENT_NAME" || status=$?
+    - exit "$status"
+
+watch-dev:
+  extends: .watch
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  resource_group: dev
+  environment:
+    name: dev
+    action: verify
+
+watch-prod:
+  extends: .watch
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_TAG
+  resource_group: prod
+  environment:
+    name: prod
+    action: verify
