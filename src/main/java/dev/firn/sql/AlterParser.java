@@ -57,8 +57,9 @@ final class AlterParser {
             return new Alter.Freeze(cursor.inBrackets().fragment());
         } else if (cursor.accept("UNSET FROZEN WHERE", "UNSET IMMUTABLE WHERE", "UNSET FROZEN", "UNSET IMMUTABLE")) {
             return new Alter.Freeze(null);
-        } else if (cursor.at("SET TAG") || cursor.at("UNSET TAG")) {
-            throw cursor.unsupported("tags");
+        } else if ((cursor.at("SET") || cursor.at("UNSET"))
+                && (cursor.peek(1).is("TAG") || cursor.peek(2).is("POLICY"))) {
+            throw cursor.unsupported("tags and policies");
         } else if (cursor.accept("SET")) {
             Options options = options();
             return new Alter.SetOptions(

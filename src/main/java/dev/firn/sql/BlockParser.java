@@ -118,6 +118,9 @@ final class BlockParser {
         if (atBlock(cursor)) {
             return new Block.Run(block(), List.of(), position);
         }
+        if (cursor.peek().value().startsWith("SYSTEM$")) {
+            throw cursor.unsupported("a system function as a step of its own");
+        }
         Cursor statement = cursor.until();
         List<String> into = List.of();
         if (statement.at("SELECT") || statement.at("WITH") || statement.at("CALL")) {
@@ -145,6 +148,9 @@ final class BlockParser {
             return new Block.DeclareException(name, code, message);
         }
         if (cursor.accept("CURSOR FOR")) {
+            if (cursor.peek(1).is(";")) {
+                throw cursor.unsupported("a cursor over a RESULTSET");
+            }
             return new Block.DeclareRows(name, whole(cursor.until()), true);
         }
         if (cursor.accept("RESULTSET")) {
@@ -173,7 +179,7 @@ final class BlockParser {
     private Block.Step forLoop() {
         String name = cursor.identifier();
         cursor.expect("IN");
-        if (cursor.peek(1).is("DO")) {
+        if (cursor.peek(1).is("DO") || cursor.peek(1).is("LOOP")) {
             return new Block.ForRows(name, cursor.identifier(), loop("FOR"));
         }
         if (cursor.at("REVERSE") || cursor.at("( SELECT")) {

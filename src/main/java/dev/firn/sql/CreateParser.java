@@ -64,6 +64,9 @@ final class CreateParser {
             mode = Create.Mode.IF_NOT_EXISTS;
         }
         Name name = cursor.name();
+        if (cursor.at("IF NOT EXISTS")) {
+            throw cursor.unsupported("IF NOT EXISTS after the name");
+        }
         if (kind != ObjectKind.TABLE && cursor.at("CLONE")) {
             throw cursor.unsupported("cloning a " + kind.words());
         }
@@ -72,10 +75,11 @@ final class CreateParser {
     }
 
     private Definition definition(ObjectKind kind) {
+        clauses(kind);
         if (cursor.at("(") && (kind.isRelation() || kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE)) {
             columns.list();
+            clauses(kind);
         }
-        clauses(kind);
         return switch (kind) {
             case TABLE -> table();
             case VIEW -> new Definition.View(columns.columns(), body());
@@ -157,10 +161,7 @@ final class CreateParser {
             clauses(ObjectKind.VIEW);
             return new Definition.Copy(source, copy.equals("CLONE"));
         }
-        if (cursor.at("(") && columns.columns().isEmpty()) {
-            columns.list();
-            clauses(ObjectKind.TABLE);
-        }
+
         Fragment query = cursor.at("AS") || columns.columns().isEmpty() ? body() : null;
         return new Definition.Table(columns.columns(), columns.keys(), clusterBy, query);
     }

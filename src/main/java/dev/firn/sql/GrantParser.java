@@ -28,6 +28,8 @@ final class GrantParser {
                 cursor.expect("IN SCHEMA", "IN DATABASE");
                 bulk += cursor.peek(-1).is("DATABASE") ? " IN DATABASE" : "";
                 on = cursor.name();
+            } else if (cursor.peek(1).is(".") || cursor.peek(1).is("TO")) {
+                throw cursor.unsupported("a grant that does not say its object's kind");
             } else {
                 kind = cursor.accept("INTEGRATION")
                         ? ObjectKind.STORAGE_INTEGRATION
@@ -52,6 +54,9 @@ final class GrantParser {
         StringJoiner words = new StringJoiner(" ");
         do {
             words.add(cursor.take(Token.Kind.WORD).value());
+            if (cursor.at(".") || cursor.at("!")) {
+                throw cursor.unsupported("a privilege on a class");
+            }
         } while (!cursor.at("ON") && !cursor.at(","));
         return words.toString();
     }

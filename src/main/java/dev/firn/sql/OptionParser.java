@@ -52,6 +52,9 @@ final class OptionParser {
         if (depth > 3) {
             throw cursor.unexpected();
         }
+        if (cursor.peek(1).kind() == Token.Kind.STRING && cursor.peek(2).is("=")) {
+            throw cursor.unsupported("options whose names are strings");
+        }
         if (!cursor.peek(2).is("=")) {
             return new Options.Value("", false, cursor.bracketed(() -> value(cursor, depth + 1)), Map.of());
         }

@@ -62,6 +62,7 @@ final class Skeleton {
             "FETCH FIRST",
             "FETCH NEXT",
             "* RENAME",
+            "TABLE ( IDENTIFIER",
             "* REPLACE (",
             "* ILIKE",
             "LIKE ANY",
@@ -196,6 +197,8 @@ final class Skeleton {
             return; // Snowflake allows a comma after the last item of a select list.
         } else if ("+-*/%,.=<>".contains(token.text()) || token.text().length() > 1) {
             emit(token, token.text());
+        } else if (token.is("!")) {
+            throw cursor.unsupported("methods of class instances");
         } else {
             throw Cursor.unexpected(token);
         }
@@ -279,6 +282,9 @@ final class Skeleton {
             overwrite = true;
             emit(token, "INSERT");
         } else if (cursor.accept("TABLE (")) {
+            if (!cursor.peek().isName()) {
+                throw cursor.unsupported("a table named by a string or a variable");
+            }
             enter("TABLE");
         } else if (cursor.peek(-1).is("*") && cursor.accept("EXCLUDE")) {
             emit(token, "EXCLUDE");

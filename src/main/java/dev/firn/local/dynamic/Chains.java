@@ -64,8 +64,11 @@ final class Chains {
     }
 
     private static void collect(Context context, Entry table, Map<Long, Entry> found, Set<Long> seen) {
-        for (String name : RefreshState.of(table).sources().keySet()) {
-            context.find(ObjectKind.TABLE, Name.parse(name))
+        for (Map.Entry<String, RefreshState.Seen> read :
+                RefreshState.of(table).sources().entrySet()) {
+            Optional.of(read)
+                    .filter(source -> source.getValue().hasRows())
+                    .flatMap(source -> context.find(ObjectKind.TABLE, Name.parse(source.getKey())))
                     .filter(source -> source.kind() == ObjectKind.DYNAMIC_TABLE && seen.add(source.id()))
                     .ifPresent(source -> {
                         collect(context, source, found, seen);

@@ -3,6 +3,9 @@ package dev.firn.local.dynamic;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Freshness;
+import dev.firn.sql.Definition;
+import dev.firn.sql.Fragment;
+import dev.firn.sql.ObjectKind;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Where a dynamic table's refreshes stand.
  *
  * @param mode the refresh mode, with AUTO decided
- * @param sources the tables behind it, by full name, as they were at its last refresh
+ * @param sources the tables, views and functions behind it, by full name, as they were at its last refresh
  * @param reinitialize whether its definition has changed since then
  * @param refreshed when it last succeeded; null until it is initialized
  * @param failures scheduled refreshes that have failed in a row
@@ -27,11 +30,23 @@ record RefreshState(
         Instant attempted,
         int failures,
         @Nullable Suspension suspension) {
-    /** A source's identity, last change and shape. */
+    /** A table's identity, last change and shape; for a view or function, a hash of its text stands for the change. */
     record Seen(long id, long changed, int shape) {
+        private static final int NO_ROWS = -1;
+
         static Seen of(Entry table) {
+            if (table.kind() == ObjectKind.VIEW || table.kind() == ObjectKind.FUNCTION) {
+                Fragment text = table.kind() == ObjectKind.VIEW
+                        ? table.get(Definition.View.class).query()
+                        : table.get(Definition.Routine.class).body();
+                return new Seen(table.id(), text.text().hashCode(), NO_ROWS);
+            }
             StoredTable stored = table.get(StoredTable.class);
             return new Seen(table.id(), stored.versions().changed(), stored.shape());
+        }
+
+        boolean hasRows() {
+            return shape != NO_ROWS;
         }
     }
 
@@ -45,8 +60,8 @@ record RefreshState(
     static Map<String, Seen> seen(Collection<Entry> read) {
         Map<String, Seen> sources = new TreeMap<>();
         read.stream()
-                .filter(entry -> entry.find(StoredTable.class).isPresent())
-                .forEach(entry -> sources.put(entry.name().sql(), Seen.of(entry)));
+                .filter(entry -> entry.kind() != ObjectKind.STREAM)
+                .forEach(entry -> sources.put(entry.name().sql() + entry.variant(), Seen.of(entry)));
         return sources;
     }
 

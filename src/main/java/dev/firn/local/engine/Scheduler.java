@@ -34,6 +34,7 @@ final class Scheduler {
         context.store().batch(() -> {
             runUntil(context, target);
             context.store().clock().advanceTo(target);
+            context.features().takeArrivals(context);
         });
         return "The clock is at " + target.truncatedTo(ChronoUnit.SECONDS) + ".";
     }

@@ -21,7 +21,7 @@ final class TextReading {
             case when (#0 like '____-__-__ __:__:__' and not ends_with(#0, '24:00:00')) or #0 like '____-__-__' \
             then try_cast(#0 as TIMESTAMP) when #0 is not null then coalesce(\
             try_cast(regexp_extract(#0, #1, 1) as TIMESTAMP), \
-            try_strptime(#0, ['%m/%d/%Y', '%d-%b-%Y', '%m/%d/%Y %H:%M:%S']), \
+            case when #0 < 'A' then try_strptime(#0, ['%m/%d/%Y', '%d-%b-%Y', '%m/%d/%Y %H:%M:%S']) end, \
             case when regexp_full_match(#0, '-?[0-9]{1,18}') then #2 end) end""";
 
     private static final String EPOCH = """

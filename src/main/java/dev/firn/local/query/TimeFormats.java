@@ -78,7 +78,11 @@ final class TimeFormats {
             }
             codes.append(element.startsWith("FF") ? "%n" : code(element));
         }
-        return "cast(try_strptime(" + text + ", " + Duck.literal(codes.toString()) + ") as TIMESTAMP)";
+        // With no digit it can only be "infinity" or "epoch", which DuckDB reads whatever the format.
+        return Typed.fill(
+                "case when regexp_matches(#0, '[0-9]') then cast(try_strptime(#0, #1) as TIMESTAMP) end",
+                text,
+                Duck.literal(codes.toString()));
     }
 
     private static String code(String element) {

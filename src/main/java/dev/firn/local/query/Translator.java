@@ -28,6 +28,8 @@ public final class Translator {
     /** A result's size, as estimated from its text and cells. */
     private static final long MAX_RESULT_BYTES = 64L << 20;
 
+    private static final int CELL_BYTES = 64;
+
     private final Context context;
     private final Instant now;
     private final Casts casts;
@@ -103,15 +105,17 @@ public final class Translator {
 
     /** Runs a query and brings its rows into memory. */
     public Result fetch(Rows rows) {
-        if (!checkingOnly && !read.isEmpty()) {
+        if (!checkingOnly && read().stream().anyMatch(entry -> entry.kind().isRelation())) {
             context.requireWarehouse();
         }
         List<Result.Column> columns = rows.columns().stream()
                 .map(column ->
                         column.type().is(DataType.Kind.NULL) ? new Result.Column(column.name(), DataType.TEXT) : column)
                 .toList();
+        // DuckDB's streamed results lose the text of an error, so the result is bounded instead.
+        String bounded = "from (" + rows.sql() + ") limit " + (MAX_RESULT_BYTES / CELL_BYTES / columns.size() + 1);
         return new Result(
-                Result.Kind.QUERY, columns, context.transaction().query(rows.sql(), found -> readAll(found, columns)));
+                Result.Kind.QUERY, columns, context.transaction().query(bounded, found -> readAll(found, columns)));
     }
 
     /** Has DuckDB check what the translation leaves to it, such as grouping, without reading a row. */
@@ -128,7 +132,7 @@ public final class Translator {
             for (int index = 0; index < columns.size(); index++) {
                 Object cell =
                         Constants.read(found, index + 1, columns.get(index).type());
-                bytes += 64 + (cell instanceof String text ? text.length() : 0);
+                bytes += CELL_BYTES + (cell instanceof String text ? text.length() : 0);
                 row.add(cell);
             }
             if (bytes > MAX_RESULT_BYTES) {
@@ -140,7 +144,7 @@ public final class Translator {
         return rows;
     }
 
-    /** The tables, views and streams read so far, those behind views included. */
+    /** The tables, views, streams and functions read so far, those behind views included. */
     public Collection<Entry> read() {
         return read.values();
     }
@@ -198,6 +202,7 @@ public final class Translator {
     /** Translates the definition of a view or a function, which sees its own schema and none of our CTEs. */
     <T> T inside(Entry entry, Object tree, Supplier<T> work) {
         expanded.add(tree);
+        noteRead(entry);
         return context.within(Frame.insideOf(entry), () -> withCtes(Map.of(), work));
     }
 }

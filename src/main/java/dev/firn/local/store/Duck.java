@@ -30,7 +30,7 @@ public final class Duck implements AutoCloseable {
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("allow_community_extensions", "false");
-        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+
         String memory = memoryLimit();
         Duck duck;
         try {

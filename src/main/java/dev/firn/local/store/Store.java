@@ -119,6 +119,11 @@ public final class Store implements AutoCloseable {
         });
     }
 
+    /** Adds to the history now, and to the file with the next commit that succeeds. */
+    public void remember(Event event) {
+        announce(() -> unsaved.add(event));
+    }
+
     Catalog committed() {
         return committed;
     }

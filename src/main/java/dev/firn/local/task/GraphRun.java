@@ -109,10 +109,22 @@ final class GraphRun {
         Context own = context.actingFor(task);
         try {
             finish(task, run.ended(attempt(own, task), context.now(), null), true);
-        } catch (EngineException failure) {
-            TaskRun.Failure cause = new TaskRun.Failure(failure.code(), failure.getMessage());
+        } catch (RuntimeException failure) {
+            TaskRun.Failure cause = failure instanceof EngineException known
+                    ? new TaskRun.Failure(known.code(), known.getMessage())
+                    : new TaskRun.Failure(603, "The local engine met an internal error: " + failure);
             firstFailure = Objects.requireNonNullElse(firstFailure, cause);
-            finish(task, run.ended("FAILED", context.now(), cause), lastAttempt);
+            fail(task, run.ended("FAILED", context.now(), cause), lastAttempt);
+        }
+    }
+
+    /** Whoever waits for the run must learn of its failure even when, as on a full disk, that cannot be saved. */
+    private void fail(Entry task, TaskRun run, boolean counts) {
+        try {
+            finish(task, run, counts);
+        } catch (EngineException unsaved) {
+            context.store().remember(new Event(task.id(), "", run.scheduled().plus(HISTORY_KEPT), run));
+            executing = null;
         }
     }
 
