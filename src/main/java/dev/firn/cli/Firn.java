@@ -87,7 +87,7 @@ public final class Firn {
                 line.usage(err);
                 return Exit.USAGE.code();
             }
-            return line.execute(arguments.toArray(String[]::new));
+            return line.execute(arguments.stream().map(Firn::shieldComment).toArray(String[]::new));
         } finally {
             out.flush();
             err.flush();
@@ -114,6 +114,11 @@ public final class Firn {
             }
         }
         return commands();
+    }
+
+    /** SQL that opens with a {@code --} comment would be taken for an option. */
+    private static String shieldComment(String argument) {
+        return argument.startsWith("--") && argument.contains("\n") ? " " + argument : argument;
     }
 
     private static boolean followsOption(List<String> arguments, String argument) {

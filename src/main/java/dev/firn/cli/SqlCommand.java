@@ -14,9 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -26,7 +24,6 @@ import picocli.CommandLine.Parameters;
             "Run statements in order, stopping at the first error.",
             "A table is printed for every statement; csv and json hold the last statement's rows."
         },
-        modelTransformer = SqlCommand.LeadingComment.class,
         footer = {"  firn sql \"select * from gold.daily_revenue\" --format csv", "  firn sql -f backfill.sql --env dev"
         })
 final class SqlCommand extends Subcommand {
@@ -99,7 +96,7 @@ final class SqlCommand extends Subcommand {
                 ? rows.rows()
                         .get(0)
                         .optionalText("status")
-                        .filter(line -> line.endsWith(".") && line.chars().noneMatch(Character::isISOControl))
+                        .filter(line -> line.chars().noneMatch(Character::isISOControl))
                         .orElse(null)
                 : null;
     }
@@ -117,9 +114,6 @@ final class SqlCommand extends Subcommand {
     }
 
     private String source() throws IOException {
-        if (text != null && text.matches("--?[a-zA-Z][\\w-]*(=\\S*)?")) {
-            throw new Failure(Exit.USAGE, "Unknown option: '" + text + "'\nSee `firn sql --help`.");
-        }
         if (text != null && file == null) {
             return text;
         }
@@ -142,14 +136,5 @@ final class SqlCommand extends Subcommand {
 
     private String place(Position position) {
         return (file == null ? "line " : file + ":") + position.line() + ": ";
-    }
-
-    /** Lets the SQL open with a {@code --} comment without being taken for an option. */
-    static final class LeadingComment implements IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            command.parser().unmatchedOptionsArePositionalParams(true);
-            return command;
-        }
     }
 }

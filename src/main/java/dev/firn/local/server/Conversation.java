@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -59,7 +60,7 @@ final class Conversation {
         Json pending = Replies.inProgress(request);
         Json answer = reply.copy()
                 .completeOnTimeout(pending, POLL.toSeconds(), TimeUnit.SECONDS)
-                .exceptionally(problem -> Replies.failure(explain(problem.getCause())))
+                .exceptionally(problem -> Replies.failure(explain(problem)))
                 .join();
         if (!answer.equals(pending)) {
             running.remove(request);
@@ -112,7 +113,7 @@ final class Conversation {
             upload = uploads.begin(transfer);
             return Replies.transfer(result.kind(), transfer, upload.inbox());
         } catch (IOException problem) {
-            throw EngineException.storage("Cannot write to the local stage: " + problem.getMessage(), problem);
+            throw explain(problem);
         }
     }
 
@@ -149,6 +150,12 @@ final class Conversation {
     }
 
     static EngineException explain(@Nullable Throwable problem) {
+        if (problem instanceof CompletionException) {
+            return explain(problem.getCause());
+        }
+        if (problem instanceof IOException failure) {
+            return EngineException.storage("Cannot write to the local stage: " + failure.getMessage(), failure);
+        }
         if (problem instanceof EngineException known) {
             return known;
         }

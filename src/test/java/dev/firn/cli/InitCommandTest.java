@@ -1,0 +1,58 @@
+package dev.firn.cli;
+
+import static dev.firn.cli.Outcome.firn;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InitCommandTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void writesOutTheWholeSqlProject() throws IOException {
+        Path project = folder.resolve("my orders");
+        assertThat(firn("init", project.toString()).exit()).isZero();
+        for (String part : List.of("migrations", "env", "samples")) {
+            try (Stream<Path> files = Files.walk(Path.of(part))) {
+                assertThat(files.filter(file -> file.toString().matches(".*\\.(sql|toml|csv)")))
+                        .isNotEmpty()
+                        .allSatisfy(file -> assertThat(project.resolve(file)).hasSameBinaryContentAs(file));
+            }
+        }
+        assertThat(project.resolve(".gitignore")).content().contains(".firn/");
+    }
+
+    @Test
+    void overwritesNothing() throws IOException {
+        Files.createDirectories(folder.resolve("migrations"));
+        Outcome outcome = firn("init", folder.toString());
+        assertThat(outcome.exit()).isEqualTo(2);
+        assertThat(outcome.err()).contains("migrations already exists");
+        assertThat(folder.toFile().list()).containsExactly("migrations");
+    }
+
+    @Test
+    void anEmptyFolderUsesTheBundledProjectForLocalAlone() {
+        Outcome local = firn(folder, "sql", "select current_database()");
+        assertThat(local.out()).contains("FIRN");
+        assertThat(local.err()).contains("using the bundled one");
+        assertThat(folder.toFile().list()).containsExactly(".firn");
+
+        Outcome dev = firn(folder, "sql", "select 1", "--env", "dev");
+        assertThat(dev.exit()).isEqualTo(2);
+        assertThat(dev.err()).contains("is not a Firn project");
+    }
+
+    @Test
+    void aMistypedFolderIsNotCreated() {
+        assertThat(firn(folder.resolve("ordrs"), "sql", "select 1").exit()).isEqualTo(2);
+        assertThat(folder).isEmptyDirectory();
+    }
+}

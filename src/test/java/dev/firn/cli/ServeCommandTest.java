@@ -1,0 +1,87 @@
+package dev.firn.cli;
+
+import static dev.firn.cli.Outcome.firn;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "uses signals and POSIX permissions")
+class ServeCommandTest {
+    @TempDir
+    Path project;
+
+    @BeforeEach
+    void createProject() throws Exception {
+        EmptyProject.writeTo(project);
+    }
+
+    @Test
+    void servesCommandsAndTheStockDriverAndRunsSchedules() throws Exception {
+        Path secretFile = project.resolve(".firn/server");
+        try (FirnProcess server = new FirnProcess(project, "serve")) {
+            server.await(() -> server.out().endsWith("\n"));
+            String url = server.out().strip();
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(secretFile)))
+                    .isEqualTo("rw-------");
+
+            assertThat(firn(project, "sql", "create table t (n int); insert into t values (7)")
+                            .exit())
+                    .isZero();
+            try (Connection connection = DriverManager.getConnection(url);
+                    ResultSet rows = connection.createStatement().executeQuery("select n from t")) {
+                assertThat(rows.next()).isTrue();
+                assertThat(rows.getInt(1)).isEqualTo(7);
+            }
+            assertThatThrownBy(() -> DriverManager.getConnection(url.replace("password=", "password=x")))
+                    .hasMessageContaining("Incorrect username or password");
+            assertThat(firn(project, "serve").err()).contains("already served by process " + server.pid());
+
+            // A triggered task starts with no statement to prompt it, so only the server's clock can have run it.
+            assertThat(firn(project, "sql", """
+                    create table copies (n int);
+                    create stream s on table t;
+                    insert into t values (8);
+                    create task copier warehouse = wh when system$stream_has_data('s') as insert into copies select n from s;
+                    alter task copier resume""").err()).isEmpty();
+            server.await(() -> query("select n from copies").equals("N\n8\n"));
+
+            server.stop();
+            assertThat(secretFile).doesNotExist();
+            assertThat(query("select count(*) as n from t")).isEqualTo("N\n2\n");
+        }
+    }
+
+    @Test
+    void aKilledClientsTransactionIsRolledBackAndAKilledServerLeavesNothingInTheWay() throws Exception {
+        try (FirnProcess server = new FirnProcess(project, "serve")) {
+            server.await(() -> server.out().endsWith("\n"));
+            String script = "create table t (n int); begin; insert into t values (1); call system$wait(2); commit";
+            try (FirnProcess client = new FirnProcess(project, "sql", script)) {
+                client.await(() -> client.out().contains("inserted"));
+                client.kill();
+            }
+            assertThat(query("insert into t values (2); select n from t")).isEqualTo("N\n2\n");
+
+            server.kill();
+            assertThat(query("select n from t")).isEqualTo("N\n2\n");
+            if (OS.LINUX.isCurrentOs()) {
+                assertThat(server.temporaryFolder().toFile().list()).noneMatch(name -> name.contains("duckdb"));
+            }
+        }
+    }
+
+    private String query(String sql) {
+        return firn(project, "sql", sql, "--format", "csv").out();
+    }
+}
