@@ -8,16 +8,19 @@ execute as owner
 as $$
 declare
     started_at timestamp_ntz;
-    is_log_behind boolean;
+    can_mend_log boolean default false;
     counts resultset;
 begin
     begin transaction;
     update ops.silver_state set locked_at = sysdate();
     select locked_at into :started_at from ops.silver_state;
 
-    -- A stream that went stale or was replaced has left a gap in the change log.
-    select system$stream_has_data('silver.orders_stream') into :is_log_behind;
-    if (not is_log_behind) then
+    -- A stream that went stale or was replaced has left a gap in the change log. The gap can be
+    -- told from a backlog only while the stream is empty.
+    if (not is_dry_run) then
+        select not system$stream_has_data('silver.orders_stream') into :can_mend_log;
+    end if;
+    if (can_mend_log) then
         insert into silver.order_changes (order_id, change_type, old_status, new_status, changed_at)
         select order_id, change_type, old_status, new_status, :started_at
         from ops.check_order_changes;

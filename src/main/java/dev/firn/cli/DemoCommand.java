@@ -1,6 +1,5 @@
 package dev.firn.cli;
 
-import dev.firn.deploy.DeployException;
 import dev.firn.deploy.Deployer;
 import dev.firn.intake.Progress;
 import dev.firn.intake.RefusedFileException;
@@ -60,9 +59,6 @@ final class DemoCommand extends OperatorCommand {
 
     @Override
     Optional<Failure> explain(Exception problem) {
-        if (problem instanceof DeployException) {
-            return Optional.of(new Failure(Exit.UNFINISHED, problem));
-        }
         return problem instanceof RefusedFileException
                 ? Optional.of(new Failure(Exit.USAGE, problem))
                 : super.explain(problem);

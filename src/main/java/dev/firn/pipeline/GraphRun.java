@@ -111,7 +111,7 @@ final class GraphRun {
     private static Step step(Tasks.Run run) {
         return switch (run.state()) {
             case "SUCCEEDED" ->
-                new Step(run.task(), Outcome.SUCCEEDED, run.returnValue().orElse(""));
+                new Step(run.task(), Outcome.SUCCEEDED, run.returnValue().orElse("ran"));
             case "SKIPPED" -> new Step(run.task(), Outcome.SKIPPED, "nothing is waiting");
             default -> new Step(run.task(), Outcome.FAILED, run.error().orElse(run.state()));
         };

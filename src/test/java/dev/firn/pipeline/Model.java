@@ -1,0 +1,171 @@
+package dev.firn.pipeline;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.firn.pipeline.ModelRules.Customer;
+import dev.firn.pipeline.ModelRules.Order;
+import dev.firn.pipeline.ModelRules.Version;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What every Silver and Gold table should hold, computed the slow and obvious way. */
+final class Model {
+    final ModelFeed<Order> orders = new ModelFeed<>(ModelRules::order);
+    final ModelFeed<Customer> customers = new ModelFeed<>(ModelRules::customer);
+
+    private final List<String> changeLog = new ArrayList<>();
+    private final List<String> deletionLog = new ArrayList<>();
+    private final Map<String, String> enriched = new HashMap<>();
+    private final Set<String> absentSinceLastRun = new HashSet<>();
+    private Map<String, Order> atLastRun = Map.of();
+
+    void retract(String path) {
+        orders.retract(path);
+        customers.retract(path);
+        noteAbsences();
+    }
+
+    void reprocess() {
+        orders.merge();
+        customers.merge();
+        noteAbsences();
+    }
+
+    void run() {
+        reprocess();
+        Map<String, Order> now = live();
+        Set<String> ids = new HashSet<>(now.keySet());
+        ids.addAll(atLastRun.keySet());
+        ids.stream()
+                .filter(id -> !Objects.equals(atLastRun.get(id), now.get(id)) || absentSinceLastRun.contains(id))
+                .forEach(id -> recordChange(id, atLastRun.get(id), now.get(id)));
+        atLastRun = now;
+        absentSinceLastRun.clear();
+    }
+
+    /** The rows that each query should give. */
+    Map<String, List<String>> tables() {
+        Map<String, List<String>> tables = new LinkedHashMap<>();
+        tables.put(
+                "select * from silver.orders",
+                live().values().stream().map(Order::line).toList());
+        tables.put(
+                "select order_id, is_deleted, updated_at from silver.order_versions",
+                orders.silver().versions().values().stream()
+                        .map(version -> line(version.key(), version.value() == null, version.updatedAt()))
+                        .toList());
+        tables.put(
+                "select customer_id, customer_name, region, updated_at from silver.customers",
+                customers.silver().versions().values().stream()
+                        .map(version -> line(version.key(), customerColumns(version.key()), version.updatedAt()))
+                        .toList());
+        tables.put(
+                "select source_file, source_row, reason from silver.rejected_orders",
+                orders.silver().rejects());
+        tables.put(
+                "select source_file, source_row, reason from silver.rejected_customers",
+                customers.silver().rejects());
+        tables.put("select order_id, change_type, old_status, new_status from silver.order_changes", changeLog);
+        tables.put("select * from gold.orders_enriched", List.copyOf(enriched.values()));
+        tables.put("select * from gold.deleted_orders", deletionLog);
+        tables.put(
+                "select * from gold.daily_revenue",
+                groups(
+                        order -> line(order.orderedAt().toLocalDate(), order.channel()),
+                        group -> line(group.size(), total(group, is("PAID")), total(group, is("REFUNDED")))));
+        tables.put(
+                "select * from gold.daily_order_summary",
+                groups(
+                        order -> line(order.orderedAt().toLocalDate(), order.status()),
+                        group -> line(
+                                group.size(),
+                                total(group),
+                                total(group).divide(BigDecimal.valueOf(group.size()), RoundingMode.HALF_UP))));
+        tables.put(
+                "select * from gold.sku_sales",
+                groups(order -> line(order.sku()), group -> line(group.size(), units(group), total(group))));
+        tables.put(
+                "select * from gold.customer_totals",
+                groups(order -> line(order.customer()), group -> line(group.size(), total(group))).stream()
+                        .filter(row -> !row.startsWith("null|"))
+                        .toList());
+        return tables;
+    }
+
+    /** An order that leaves and returns between two runs has changed, even if its values have not. */
+    private void noteAbsences() {
+        Map<String, Order> now = live();
+        atLastRun.keySet().stream().filter(id -> !now.containsKey(id)).forEach(absentSinceLastRun::add);
+    }
+
+    private void recordChange(String id, @Nullable Order before, @Nullable Order after) {
+        if (after == null) {
+            changeLog.add(line(id, "DELETE", Objects.requireNonNull(before).status(), null));
+            deletionLog.add(before.line());
+            enriched.remove(id);
+        } else {
+            changeLog.add(
+                    before == null
+                            ? line(id, "INSERT", null, after.status())
+                            : line(id, "UPDATE", before.status(), after.status()));
+            enriched.put(id, line(after.line(), customerColumns(after.customer())));
+        }
+    }
+
+    private String customerColumns(@Nullable String id) {
+        Version<Customer> version = customers.silver().versions().get(id);
+        Customer customer = version == null ? null : version.value();
+        return customer == null ? line(null, null) : line(customer.name(), customer.region());
+    }
+
+    private Map<String, Order> live() {
+        Map<String, Order> live = new HashMap<>();
+        orders.silver().versions().forEach((id, version) -> {
+            if (version.value() != null) {
+                live.put(id, version.value());
+            }
+        });
+        return live;
+    }
+
+    private List<String> groups(Function<Order, String> key, Function<List<Order>, String> figures) {
+        return live().values().stream().collect(groupingBy(key)).entrySet().stream()
+                .map(group -> line(group.getKey(), figures.apply(group.getValue())))
+                .toList();
+    }
+
+    private static Predicate<Order> is(String status) {
+        return order -> status.equals(order.status());
+    }
+
+    private static BigDecimal total(List<Order> group) {
+        return total(group, order -> true);
+    }
+
+    private static BigDecimal total(List<Order> group, Predicate<Order> counts) {
+        return group.stream().filter(counts).map(Order::amount).reduce(new BigDecimal("0.00"), BigDecimal::add);
+    }
+
+    private static BigDecimal units(List<Order> group) {
+        return group.stream()
+                .flatMap(order -> Stream.ofNullable(order.quantity()))
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
+    private static String line(@Nullable Object... cells) {
+        return Workbench.line(Arrays.asList(cells));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.firn.pipeline;
+
+import dev.firn.pipeline.ModelRules.Version;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** One feed's files, and what Silver holds after replaying the merged ones row by row. */
+final class ModelFeed<T> {
+    private static final Comparator<LocalDateTime> AGE = Comparator.nullsFirst(Comparator.naturalOrder());
+
+    private final Function<Map<String, String>, Version<T>> rules;
+    private final Map<String, String> waiting = new LinkedHashMap<>();
+    private final Map<String, String> merged = new LinkedHashMap<>();
+
+    /** The newest version of each key, deletions included, and the rejects as file, line and reason. */
+    record Silver<T>(Map<String, Version<T>> versions, List<String> rejects) {}
+
+    ModelFeed(Function<Map<String, String>, Version<T>> rules) {
+        this.rules = rules;
+    }
+
+    void load(String path, String text) {
+        waiting.put(path, text);
+    }
+
+    void merge() {
+        merged.putAll(waiting);
+        waiting.clear();
+    }
+
+    void retract(String path) {
+        waiting.remove(path);
+        merged.remove(path);
+    }
+
+    Silver<T> silver() {
+        Silver<T> silver = new Silver<>(new HashMap<>(), new ArrayList<>());
+        merged.forEach((path, text) -> {
+            List<String> lines = text.lines().toList();
+            for (int index = 1; index < lines.size(); index++) {
+                try {
+                    Version<T> version = rules.apply(cells(lines.get(0), lines.get(index)));
+                    silver.versions()
+                            .merge(
+                                    version.key(),
+                                    version,
+                                    (held, next) -> AGE.compare(next.updatedAt(), held.updatedAt()) < 0 ? held : next);
+                } catch (ModelRules.Rejected rejected) {
+                    silver.rejects().add(path + "|" + (index + 1) + "|" + rejected.getMessage());
+                }
+            }
+        });
+        return silver;
+    }
+
+    private static Map<String, String> cells(String header, String line) {
+        String[] names = header.split(",", -1);
+        String[] values = line.split(",", -1);
+        Map<String, String> cells = new HashMap<>();
+        for (int index = 0; index < names.length; index++) {
+            cells.put(names[index], values[index]);
+        }
+        return cells;
+    }
+}

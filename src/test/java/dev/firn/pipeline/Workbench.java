@@ -1,0 +1,165 @@
+package dev.firn.pipeline;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.cli.Outcome;
+import dev.firn.deploy.Deployed;
+import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
+import dev.firn.pipeline.load.Loader;
+import dev.firn.project.Environment;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A deployed copy of the shipped project, to load files into, edit and break. */
+final class Workbench implements AutoCloseable {
+    static final String HEADER = "order_id,customer_id,sku,ordered_at,status,amount,updated_at,is_deleted\n";
+
+    private final Path folder;
+    private final Environment environment;
+    private final Warehouse warehouse;
+
+    Workbench(Path folder) {
+        this.folder = folder;
+        this.environment = Deployed.copyInto(folder);
+        this.warehouse = Warehouse.connect(environment);
+    }
+
+    /** The SQL examples on a page of the manual, in order. */
+    static List<String> examples(String page) {
+        return examples(page, "sql");
+    }
+
+    static List<String> examples(String page, String language) {
+        return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
+                .matcher(read(Path.of("docs", page)))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+
+    Warehouse warehouse() {
+        return warehouse;
+    }
+
+    Path path(String relative) {
+        return folder.resolve(relative);
+    }
+
+    Outcome firn(String... arguments) {
+        return Outcome.firn(folder, arguments);
+    }
+
+    /** Runs a command that must succeed, and returns what it printed. */
+    String ok(String... arguments) {
+        Outcome outcome = firn(arguments);
+        assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isZero();
+        return outcome.out();
+    }
+
+    /** Runs a command that must end with a finding, and returns what it printed. */
+    String finding(String... arguments) {
+        Outcome outcome = firn(arguments);
+        assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isEqualTo(1);
+        return outcome.out();
+    }
+
+    /** Loads rows under {@link #HEADER}. */
+    void loadOrders(String name, String rows) {
+        load("orders", name, HEADER + rows);
+    }
+
+    /** Loads a file even if it was loaded before, and returns its path in the stage. */
+    String load(String feed, String name, String text) {
+        return new Loader(warehouse, Progress.NONE)
+                .load(
+                        feed,
+                        List.of(write("files/" + name, text)),
+                        ReadOptions.DETECT.withDecimal(ReadOptions.DecimalMark.POINT),
+                        true)
+                .files()
+                .get(0)
+                .sourceFile();
+    }
+
+    void run(String... roots) {
+        RunReport report = new Runner(warehouse, environment).run(List.of(roots), step -> {});
+        assertThat(report.steps()).noneMatch(RunReport.Step::failed);
+    }
+
+    void verify() {
+        assertThat(new Verifier(warehouse, environment).verify().failures()).isEmpty();
+    }
+
+    Corrections corrections() {
+        return new Corrections(warehouse, environment);
+    }
+
+    void advance(Duration time) {
+        warehouse.run("call system$advance_clock(" + time.toSeconds() + ")");
+    }
+
+    /** Each row as its cells with a bar between them. */
+    List<String> rows(String query) {
+        return warehouse.query(query).stream()
+                .map(Row::values)
+                .map(Workbench::line)
+                .toList();
+    }
+
+    long count(String relation) {
+        return warehouse.queryOne("select count(*) as n from " + relation).number("n");
+    }
+
+    static String line(List<? extends @Nullable Object> cells) {
+        return cells.stream()
+                .map(cell -> cell instanceof BigDecimal number ? number.toPlainString() : String.valueOf(cell))
+                .collect(joining("|"));
+    }
+
+    /** Replaces text that must be there, in a file of the project. */
+    void edit(String file, String from, String to) {
+        String text = read(path(file));
+        assertThat(text).contains(from);
+        write(file, text.replace(from, to));
+    }
+
+    void set(String placeholder, String value) {
+        edit(
+                "env/local.toml",
+                "[flyway.placeholders]",
+                "[flyway.placeholders]\n%s = \"%s\"".formatted(placeholder, value));
+    }
+
+    Path write(String file, String text) {
+        try {
+            Files.createDirectories(path(file).getParent());
+            return Files.writeString(path(file), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        warehouse.close();
+    }
+}
