@@ -33,8 +33,7 @@ public final class Controls {
             List<Task> chosen = named.isEmpty() ? wouldRun(tasks, memory) : find(named, tasks);
             lock.remember(warehouse, found.pausing(chosen));
             take(tasks, task -> task.started() && !chosen.contains(task));
-            List<Name> running = control.drain((named.isEmpty() ? tasks : chosen)
-                    .stream().filter(Task::isRoot).map(Task::name).toList());
+            List<Name> running = control.drain(new TaskGraphs(named.isEmpty() ? tasks : chosen).rootNames());
             if (!running.isEmpty()) {
                 throw new DeployException(
                         "still-running",

@@ -16,14 +16,23 @@ public final class DeployException extends RuntimeException {
      * @param details the consequences, then the way out
      */
     DeployException(String id, String headline, List<String> details) {
-        super("error [%s]: %s\n%s"
-                .formatted(id, headline, String.join("\n", details).indent(2))
-                .stripTrailing());
+        this(
+                id,
+                "error [%s]: %s\n%s"
+                        .formatted(id, headline, String.join("\n", details).indent(2)));
+    }
+
+    private DeployException(String id, String message) {
+        super(message.stripTrailing());
         this.id = id;
     }
 
     DeployException(String id, String headline, String... details) {
         this(id, headline, List.of(details));
+    }
+
+    DeployException followedBy(String detail) {
+        return new DeployException(id, getMessage() + "\n" + detail.indent(2));
     }
 
     public String id() {

@@ -24,6 +24,7 @@ import org.flywaydb.core.api.output.MigrateResult;
 import org.flywaydb.core.api.output.RepairResult;
 import org.flywaydb.core.internal.configuration.ConfigUtils;
 import org.flywaydb.core.internal.exception.sqlExceptions.FlywaySqlUnableToConnectToDbException;
+import org.flywaydb.core.internal.sqlscript.FlywaySqlScriptException;
 import org.flywaydb.core.utilities.configuration.BuildToolTomlConfiguration;
 
 /**
@@ -98,6 +99,10 @@ public final class Deployer {
             }
         }
         RuntimeException explained = reported.isEmpty() ? describe(failure, files) : reported.get(0);
+        if (!reported.isEmpty() && !(failure.getCause() instanceof FlywaySqlScriptException)) {
+            // The callback is told why only when a statement of a migration fails.
+            explained = reported.get(0).followedBy("Flyway said: " + failure.getMessage());
+        }
         explained.addSuppressed(failure);
         return explained;
     }

@@ -2,6 +2,7 @@ package dev.firn.deploy;
 
 import dev.firn.project.Migration;
 import dev.firn.sql.Name;
+import dev.firn.sql.Script;
 import dev.firn.warehouse.History;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
@@ -61,6 +62,20 @@ final class Deployment {
             throw e;
         }
         trace.starting(name, file);
+        file.ifPresent(this::warnOfMarks);
+    }
+
+    private void warnOfMarks(Migration file) {
+        for (Script.Piece statement : file.statements()) {
+            statement
+                    .snowflakeOnly()
+                    .ifPresent(reason -> target.progress()
+                            .accept("warning: %s, line %d runs on Snowflake only, and the local engine skips it: %s"
+                                    .formatted(
+                                            file.fileName(),
+                                            statement.position().line(),
+                                            reason)));
+        }
     }
 
     MigrationTrace trace() {

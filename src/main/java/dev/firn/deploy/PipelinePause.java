@@ -9,6 +9,7 @@ import dev.firn.sql.Name;
 import dev.firn.warehouse.LockRow;
 import dev.firn.warehouse.Task;
 import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,11 +42,15 @@ final class PipelinePause {
         Memory found = memory;
         List<Task> tasks = record(control);
         List<Step> steps = TaskSteps.before(tasks);
-        List<String> problems = control.take(steps, tasks);
-        List<Name> running = problems.isEmpty()
-                ? control.drain(
-                        new TaskGraphs(tasks).roots().stream().map(Task::name).toList())
-                : List.of();
+        List<String> problems = new ArrayList<>(control.take(steps, tasks));
+        List<Name> running = List.of();
+        try {
+            if (problems.isEmpty()) {
+                running = control.drain(new TaskGraphs(tasks).rootNames());
+            }
+        } catch (WarehouseException e) {
+            problems.add("The runs in flight could not be read: " + e.getMessage());
+        }
         if (problems.isEmpty() && running.isEmpty()) {
             return;
         }
@@ -61,7 +66,7 @@ final class PipelinePause {
         }
         details.add("Nothing was applied" + (stuck.isEmpty() ? ", and the tasks are as they were." : "."));
         if (running.isEmpty()) {
-            details.add("Next: if the task is another team's, name this project's schemas in task_schemas.");
+            details.add("Next: check the role's privileges; or, for another team's task, narrow task_schemas.");
             throw new DeployException("suspend-failed", "the deploy could not pause " + target.environment(), details);
         }
         details.add("Next: deploy again when the run has ended, or raise drain_limit_seconds.");
@@ -121,8 +126,7 @@ final class PipelinePause {
         List<Task> stopped = tasks.stream()
                 .map(task -> task.isRoot() ? task.withStarted(false) : task)
                 .toList();
-        List<Name> roots =
-                new TaskGraphs(tasks).roots().stream().map(Task::name).toList();
+        List<Name> roots = new TaskGraphs(tasks).rootNames();
         List<Name> waiting = TaskSteps.after(
                         memory.before().orElseThrow(),
                         stopped,

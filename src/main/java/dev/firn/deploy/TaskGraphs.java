@@ -51,6 +51,10 @@ final class TaskGraphs {
         return tasks.values().stream().filter(Task::isRoot).toList();
     }
 
+    List<Name> rootNames() {
+        return roots().stream().map(Task::name).toList();
+    }
+
     /** Every task but the roots: finalizers first, then each child before its parents. */
     List<Task> membersFromTheBottom() {
         return tasks.values().stream()

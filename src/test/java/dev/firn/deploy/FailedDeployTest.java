@@ -79,6 +79,38 @@ class FailedDeployTest extends SiteTest {
                 .doesNotContain("not for logs");
     }
 
+    @Test
+    void deployThatCannotSeeTheRunsInFlightPutsTheRootsBack() throws IOException {
+        deploy("V1__pipeline", PIPELINE);
+        migration("V2__seed", "insert into ops.landed values (1);");
+        watch(statement -> {
+            if (statement.contains("current_task_graphs")) {
+                throw new IOException("no answer");
+            }
+        });
+
+        assertThat(stops("migrate")).contains("[suspend-failed]", "no answer", "the tasks are as they were");
+        assertThat(started()).containsExactly("ops.child", "ops.root");
+        assertThat(column("select n from ops.landed")).isEmpty();
+    }
+
+    /** The record outlives the release of Firn that wrote it, so its form is fixed here. */
+    @Test
+    void recordOfAnUnfinishedDeployIsReadAsItWasWritten() throws IOException {
+        deploy("V1__pipeline", PIPELINE);
+        warehouse.execute("alter task ops.root suspend");
+        String record = """
+                {"keepsRootsSuspended":false,"held":[],"paused":[],"before":[{"name":{"parts":["OPS","ROOT"]},\
+                "id":"1","started":true,"suspendedReason":null,"parents":[],"finalizes":null,"schedule":"5 MINUTES",\
+                "condition":null,"inGraphObject":false}],"applied":true,"changes":{"names":[],"unknown":false}}""";
+        warehouse.execute("update ops.deploy_lock set memory = ?", record);
+
+        succeeds("migrate");
+
+        assertThat(started()).containsExactly("ops.child", "ops.root");
+        assertThat(Memory.fromJson(record).toJson()).isEqualTo(record);
+    }
+
     /** A killed process sends nothing more, so it is played by a driver that goes dead before its n-th write. */
     @Test
     void deployKilledBeforeAnyOfItsWritesIsFinishedByTheNext() throws IOException {

@@ -60,6 +60,12 @@ class GuardsTest extends SiteTest {
     }
 
     @Test
+    void statementLeftToSnowflakeIsSkippedWithAWarning() throws IOException {
+        assertThat(deploy("V1__policy", "-- firn:snowflake-only no local network\ncreate network policy office;"))
+                .contains("warning: V1__policy.sql, line 2", "no local network");
+    }
+
+    @Test
     void migrationCannotMoveTheNextOne() throws IOException {
         migration("V1__wander", """
                 create warehouse elsewhere;
