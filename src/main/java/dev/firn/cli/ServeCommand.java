@@ -44,26 +44,12 @@ final class ServeCommand extends Subcommand {
             err().println("Serving the local warehouse. The URL holds its password, which is also in "
                     + warehouse.secretFile() + ". Press Ctrl-C to stop.");
             err().flush();
-            keepTime(warehouse);
+            warehouse.keepTime(problem -> warn("scheduled work will be tried again: " + problem.getMessage()));
+            stopRequested.await();
         } finally {
             stopped.countDown();
         }
         return Exit.OK;
-    }
-
-    private void keepTime(SharedWarehouse warehouse) throws InterruptedException {
-        String reported = "";
-        while (!stopRequested.await(1, TimeUnit.SECONDS)) {
-            try {
-                warehouse.tick();
-                reported = "";
-            } catch (IOException | RuntimeException problem) {
-                if (!reported.equals(problem.toString())) {
-                    warn("scheduled work did not run and will be tried again: " + problem.getMessage());
-                }
-                reported = problem.toString();
-            }
-        }
     }
 
     /** Holds the JVM's exit until the warehouse has closed. */

@@ -66,7 +66,15 @@ class ServeCommandTest {
     void aKilledClientsTransactionIsRolledBackAndAKilledServerLeavesNothingInTheWay() throws Exception {
         try (FirnProcess server = new FirnProcess(project, "serve")) {
             server.await(() -> server.out().endsWith("\n"));
-            String script = "create table t (n int); begin; insert into t values (1); call system$wait(2); commit";
+            String script = """
+                    create table t (n int);
+                    create task waiter schedule = '10 seconds' warehouse = wh as delete from t where n < 0;
+                    alter task waiter resume;
+                    call system$advance_clock(9);
+                    begin;
+                    insert into t values (1);
+                    call system$wait(4);
+                    commit""";
             try (FirnProcess client = new FirnProcess(project, "sql", script)) {
                 client.await(() -> client.out().contains("inserted"));
                 client.kill();

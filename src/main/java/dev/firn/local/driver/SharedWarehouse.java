@@ -10,11 +10,17 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
 /** A local warehouse kept open for other processes, which find it through a file in its state folder. */
 public final class SharedWarehouse implements AutoCloseable {
     private final Host host;
     private final Path secretFile;
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
 
     private SharedWarehouse(Host host, Path secretFile) {
         this.host = host;
@@ -61,20 +67,48 @@ public final class SharedWarehouse implements AutoCloseable {
         return secretFile;
     }
 
-    /** Ends the sessions of clients that are gone, then runs whatever has fallen due. */
-    public void tick() throws IOException {
-        host.server().tidy();
-        host.tick();
+    /**
+     * From now on, runs whatever falls due and ends the sessions of clients that are gone. Each has a thread, since a
+     * schedule may be waiting for such a client's transaction.
+     *
+     * @param problems told once of each failure that keeps recurring
+     */
+    public void keepTime(Consumer<Exception> problems) {
+        everySecond(host::tick, problems);
+        everySecond(host.server()::tidy, problems);
     }
 
-    /** Ends every session and releases the folder. */
+    private void everySecond(Chore chore, Consumer<Exception> problems) {
+        AtomicReference<String> reported = new AtomicReference<>("");
+        Runnable guarded = () -> {
+            try {
+                chore.run();
+                reported.set("");
+            } catch (IOException | RuntimeException problem) {
+                if (!problem.toString().equals(reported.getAndSet(problem.toString()))) {
+                    problems.accept(problem);
+                }
+            }
+        };
+        var unused = timer.scheduleWithFixedDelay(guarded, 0, 1, TimeUnit.SECONDS);
+    }
+
+    /** Ends every session, lets a scheduled run finish and releases the folder. */
     @Override
     public void close() throws IOException {
+        timer.shutdown();
         try {
             host.lock().withdraw();
             host.server().endSessions();
+            timer.awaitTermination(1, TimeUnit.DAYS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
         } finally {
             host.release();
         }
+    }
+
+    private interface Chore {
+        void run() throws IOException;
     }
 }

@@ -78,9 +78,11 @@ final class Conversation {
     }
 
     /** Ends the session. Only a client that says goodbye is known to have finished copying. */
-    synchronized void close(boolean graceful) throws IOException {
+    synchronized void close(boolean graceful) {
         try (session) {
             endUpload(graceful);
+        } catch (IOException problem) {
+            throw explain(problem);
         }
     }
 

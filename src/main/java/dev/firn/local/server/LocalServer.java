@@ -76,13 +76,13 @@ public final class LocalServer implements AutoCloseable {
     }
 
     /** Rolls back and disconnects every client. */
-    public void endSessions() throws IOException {
+    public void endSessions() {
         protocol.endAll();
     }
 
     /** Ends every session. The port closes a moment later, so that a reply on its way still arrives. */
     @Override
-    public void close() throws IOException {
+    public void close() {
         try {
             endSessions();
         } finally {
@@ -123,7 +123,7 @@ public final class LocalServer implements AutoCloseable {
         } catch (JacksonException malformed) {
             exchange.sendResponseHeaders(HTTP_BAD_REQUEST, -1);
             return;
-        } catch (IOException | RuntimeException problem) {
+        } catch (RuntimeException problem) {
             reply = Replies.failure(Conversation.explain(problem));
         }
         send(exchange, reply);

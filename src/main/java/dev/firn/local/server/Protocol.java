@@ -13,10 +13,12 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What each of the driver's requests means, and who may make it. */
@@ -48,7 +50,7 @@ final class Protocol {
         return conversations.containsKey(token);
     }
 
-    Json answer(String path, Map<String, String> query, String token, Json body) throws IOException {
+    Json answer(String path, Map<String, String> query, String token, Json body) {
         if (path.equals(LOGIN)) {
             return signIn(query, body.object("data"));
         }
@@ -73,21 +75,23 @@ final class Protocol {
 
     /** Rolls back for clients that went away without a word, and publishes the files that have arrived. */
     void tidy() throws IOException {
-        for (Map.Entry<String, Conversation> entry : conversations.entrySet()) {
-            if (entry.getValue().isAbandoned()) {
-                end(entry.getKey(), false);
-            }
-        }
+        var unused = endEach(Conversation::isAbandoned);
         uploads.publishComplete();
     }
 
-    void endAll() throws IOException {
-        for (String token : conversations.keySet()) {
-            end(token, false);
-        }
+    void endAll() {
+        endEach(conversation -> true).join();
     }
 
-    private Json end(String token, boolean graceful) throws IOException {
+    /** Side by side, since a session ends only after its statement, which may be waiting for another session. */
+    private CompletableFuture<Void> endEach(Predicate<Conversation> chosen) {
+        return CompletableFuture.allOf(conversations.entrySet().stream()
+                .filter(entry -> chosen.test(entry.getValue()))
+                .map(entry -> CompletableFuture.runAsync(() -> end(entry.getKey(), false), executor))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    private Json end(String token, boolean graceful) {
         Conversation conversation = conversations.remove(token);
         if (conversation != null) {
             conversation.close(graceful);
