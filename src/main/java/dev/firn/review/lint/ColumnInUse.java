@@ -30,8 +30,8 @@ final class ColumnInUse extends Rule {
                             Place.of(step.action()),
                             name,
                             "This removes %s, which is still used by %s.".formatted(name, Names.list(users)),
-                            "The deploy can succeed and leave them failing whenever they next run.",
-                            "change them first, or in this same release."));
+                            "The deploy can succeed, and each use of it fail from then on.",
+                            "change what uses it first, or in this same release."));
                 }
             }
         }

@@ -144,7 +144,7 @@ public final class Linter {
                         && !step.is(Create.Mode.PLAIN)
                         && !step.is(Create.Mode.IF_NOT_EXISTS)
                         && !allowance.file().isRepeatable());
-        return subject.change().isPresent()
+        return subject.change().filter(Change::isProposal).isPresent()
                 || switch (rule.basis()) {
                     case HISTORY -> !isAboutRepeatablesObject;
                     case END_STATE -> allowance.file().isRepeatable();

@@ -44,8 +44,8 @@ final class ObjectInUse extends Rule {
                             gone.toString(),
                             "This removes the %s %s, which is still used by %s."
                                     .formatted(gone.kindWords(), gone, Names.list(users)),
-                            "The deploy can succeed and leave them failing whenever they next run.",
-                            "change or drop them first, or in this same release."));
+                            "The deploy can succeed, and each use of it fail from then on.",
+                            "change or drop what uses it first, or in this same release."));
                 }
             }
         }

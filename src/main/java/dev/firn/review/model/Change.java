@@ -18,6 +18,7 @@ import org.flywaydb.core.api.MigrationVersion;
  * @param edited versioned files of the head that the base has with other contents
  * @param removed the names of files that the base has and the head lacks
  * @param newest the highest version that has been released
+ * @param isProposal whether the pending files can still be edited, and were written against this very base
  */
 public record Change(
         Checkout base,
@@ -26,7 +27,8 @@ public record Change(
         Timeline upgrade,
         List<SourceFile> edited,
         List<String> removed,
-        Optional<MigrationVersion> newest) {
+        Optional<MigrationVersion> newest,
+        boolean isProposal) {
 
     /** Against another commit. {@code releasedSince} are versions that the base's branch has gained since then. */
     public static Change between(Checkout base, Checkout head, List<MigrationVersion> releasedSince) {
@@ -57,7 +59,8 @@ public record Change(
                         .toList(),
                 Stream.concat(
                         base.files().stream().flatMap(file -> file.migration().version().stream()),
-                        releasedSince.stream()));
+                        releasedSince.stream()),
+                !base.files().isEmpty());
     }
 
     /** Against a database's history. The base holds as much as is known of the files that were applied. */
@@ -75,7 +78,8 @@ public record Change(
                 history.missingFrom(migrations).stream()
                         .map(History.Entry::script)
                         .toList(),
-                history.entries().stream().filter(History.Entry::succeeded).flatMap(entry -> entry.version().stream()));
+                history.entries().stream().filter(History.Entry::succeeded).flatMap(entry -> entry.version().stream()),
+                false);
     }
 
     private static Change of(
@@ -84,7 +88,8 @@ public record Change(
             List<SourceFile> pending,
             List<SourceFile> edited,
             List<String> removed,
-            Stream<MigrationVersion> released) {
+            Stream<MigrationVersion> released,
+            boolean isProposal) {
         return new Change(
                 base,
                 head,
@@ -92,6 +97,7 @@ public record Change(
                 Timeline.replay(base.objects(), pending, head.home()),
                 List.copyOf(edited),
                 removed,
-                released.max(Comparator.naturalOrder()));
+                released.max(Comparator.naturalOrder()),
+                isProposal);
     }
 }

@@ -16,46 +16,26 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What a deploy would do. It has no time in it, so the same change always gives the same report. */
-public final class Plan implements Report {
+/**
+ * What a deploy would do. It has no time in it, so the same change always gives the same report.
+ *
+ * @param obstacles what would fail the deploy, beyond lint's findings
+ * @param notes why some tasks would not be started
+ * @param sql the statements that change something
+ */
+public record Plan(
+        String comparison,
+        List<String> migrations,
+        List<String> obstacles,
+        LintReport lint,
+        List<PlannedStep> steps,
+        List<String> notes,
+        List<Downstream.Affected> affected,
+        List<String> notChecked,
+        String lineage,
+        String sql)
+        implements Report {
     private static final int LONGEST_LIST = 15;
-
-    private final String comparison;
-    private final List<String> migrations;
-    private final int pausedGraphs;
-    private final List<String> obstacles;
-    private final LintReport lint;
-    private final List<PlannedStep> steps;
-    private final List<String> notes;
-    private final List<Downstream.Affected> affected;
-    private final List<String> notChecked;
-    private final String lineage;
-    private final String sql;
-
-    Plan(
-            String comparison,
-            List<String> migrations,
-            int pausedGraphs,
-            List<String> obstacles,
-            LintReport lint,
-            List<PlannedStep> steps,
-            List<String> notes,
-            List<Downstream.Affected> affected,
-            List<String> notChecked,
-            String lineage,
-            String sql) {
-        this.comparison = comparison;
-        this.migrations = migrations;
-        this.pausedGraphs = migrations.isEmpty() ? 0 : pausedGraphs;
-        this.obstacles = obstacles;
-        this.lint = lint;
-        this.steps = steps;
-        this.notes = migrations.isEmpty() ? List.of() : notes;
-        this.affected = affected;
-        this.notChecked = notChecked;
-        this.lineage = lineage;
-        this.sql = sql;
-    }
 
     @Override
     public boolean passed() {
@@ -149,13 +129,16 @@ public final class Plan implements Report {
     }
 
     private String summary() {
+        long paused = steps.stream()
+                .takeWhile(step -> step.source().equals(PlannedStep.CALLBACK))
+                .count();
         long refreshes = count(Impact.FULL_REFRESH);
         return String.join(
                 " · ",
                 Names.count(migrations.size(), "migration"),
                 count(Impact.DESTRUCTIVE) + " destructive",
                 refreshes + (refreshes == 1 ? " full refresh" : " full refreshes"),
-                Names.count(pausedGraphs, "task graph") + " paused");
+                Names.count(paused, "task graph") + " paused");
     }
 
     private long count(Impact impact) {

@@ -50,12 +50,11 @@ public final class Planner {
         return new Plan(
                 base.description() + (base.tasks().isPresent() ? "" : " No live database was read."),
                 change.pending().stream().map(SourceFile::path).toList(),
-                tasks.opening().size(),
                 Stream.concat(base.obstacles().stream(), tasks.obstacles().stream())
                         .toList(),
                 lint,
                 steps,
-                tasks.notes(),
+                steps.isEmpty() ? List.of() : tasks.notes(),
                 Downstream.of(change.upgrade().end(), changed).stream()
                         .sorted(Comparator.comparing(affected ->
                                 affected.object().isRoutine() || change.head().isBookkeeping(affected.object())))

@@ -42,6 +42,7 @@ public final class Rehearsal {
     private final List<String> done = new ArrayList<>();
     private Optional<Correction> reprocessed = Optional.empty();
     private Optional<List<TableDiff>> diff = Optional.empty();
+    private boolean builtFromEmpty;
 
     private Rehearsal(
             Environment environment, Base base, Baseline baseline, Throwaway scratch, Consumer<String> progress) {
@@ -76,7 +77,13 @@ public final class Rehearsal {
                 attempt("run", "", () -> exercise(upgraded));
             }
         }
-        return new RehearsalReport(base.description(), faults, done, reprocessed, diff, notChecked());
+        return new RehearsalReport(
+                base.description(),
+                List.copyOf(faults),
+                List.copyOf(done),
+                reprocessed.filter(correction -> faults.isEmpty()),
+                diff,
+                notChecked());
     }
 
     private void exercise(Sandbox upgraded) {
@@ -103,11 +110,14 @@ public final class Rehearsal {
             report(checks, "");
             compare(upgraded);
         }
-        progress.accept("Building the work tree from empty");
-        fromEmpty(schema, needsReprocess);
+        if (faults.isEmpty()) {
+            progress.accept("Building the work tree from empty");
+            fromEmpty(schema, needsReprocess);
+        }
     }
 
     private void fromEmpty(SchemaSnapshot upgraded, boolean withFiles) {
+        builtFromEmpty = true;
         try (Sandbox fresh = sandbox(scratch.folder("fresh"))) {
             if (!attempt("deploy", "On an empty database: ", fresh::deploy)) {
                 return;
@@ -204,6 +214,9 @@ public final class Rehearsal {
     private List<String> notChecked() {
         List<String> items = new ArrayList<>(baseline.notes());
         items.addAll(baseline.deliveries().notes());
+        if (!builtFromEmpty) {
+            items.add("The schema against one built from empty: that comes once the failures above are mended.");
+        }
         if (baseline.deliveries().merged().isEmpty()) {
             items.add("An upgrade of tables that already have rows: that takes two files of one feed.");
         }

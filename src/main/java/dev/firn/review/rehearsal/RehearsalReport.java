@@ -15,32 +15,23 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** How a rehearsal went. */
-public final class RehearsalReport implements Report {
-    private final String comparison;
-    private final List<Fault> faults;
-    private final List<String> done;
-    private final Optional<Correction> reprocessed;
-    private final Optional<List<TableDiff>> diff;
-    private final List<String> notChecked;
+/**
+ * How a rehearsal went.
+ *
+ * @param reprocessed what it took to bring old rows in line with a changed rule
+ * @param diff empty if the pipeline did not get far enough to have one
+ */
+public record RehearsalReport(
+        String comparison,
+        List<Fault> faults,
+        List<String> done,
+        Optional<Correction> reprocessed,
+        Optional<List<TableDiff>> diff,
+        List<String> notChecked)
+        implements Report {
 
     /** Something that fails the rehearsal. The stage is deploy, lost rows, load, run, check or schema. */
     record Fault(String stage, String message) {}
-
-    RehearsalReport(
-            String comparison,
-            List<Fault> faults,
-            List<String> done,
-            Optional<Correction> reprocessed,
-            Optional<List<TableDiff>> diff,
-            List<String> notChecked) {
-        this.comparison = comparison;
-        this.faults = List.copyOf(faults);
-        this.done = List.copyOf(done);
-        this.reprocessed = reprocessed.filter(correction -> faults.isEmpty());
-        this.diff = diff;
-        this.notChecked = notChecked;
-    }
 
     @Override
     public boolean passed() {

@@ -12,6 +12,7 @@ import dev.firn.pipeline.Verifier;
 import dev.firn.pipeline.load.Loader;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
+import dev.firn.project.ProjectException;
 import dev.firn.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,18 +23,24 @@ import java.util.Map;
 
 /** A throwaway local warehouse, and one state of the project to use on it. */
 final class Sandbox implements AutoCloseable {
-    /** Set as Flyway's own override, so that neither a file nor a variable can point a rehearsal anywhere else. */
-    private static final Map<String, String> IN_FOLDER = Map.of("FLYWAY_URL", "jdbc:snowflake:local:.firn");
-
     private final Environment environment;
     private final Warehouse warehouse;
     private final Map<String, String> stagedNames = new HashMap<>();
 
     Sandbox(Project project, String environmentName, Path folder) {
         this.environment = project.workingIn(folder)
-                .withVariables(IN_FOLDER)
+                .withVariables(Map.of())
                 .environment(environmentName)
                 .withPlaceholder("roots", "started");
+        if (environment
+                .stateFolder()
+                .filter(state ->
+                        state.normalize().startsWith(environment.project().workingFolder()))
+                .isEmpty()) {
+            throw new ProjectException(
+                    "a rehearsal needs throwaway warehouses, and the url in %s leads out of the project.\nUse an environment with a url like jdbc:snowflake:local:.firn."
+                            .formatted(environment.fileName()));
+        }
         this.warehouse = Warehouse.connect(environment);
     }
 

@@ -11,7 +11,7 @@ public final class Markdown {
      * underscore inside a word starts nothing, which keeps names readable in the source.
      */
     private static final Pattern ACTIVE = Pattern.compile(
-            "[\\\\`*\\[\\]<>|#~&$!@%{^]|(?<![\\p{Alnum}_])_|_(?!_*\\p{Alnum})|:(?=//|[\\w+-]+:)|(?<=www)\\.|^[-+=/]|(?<=^\\d{1,9})[.)](?= )");
+            "[\\\\`*\\[\\]<>|#~&$!@%{^]|(?<!\\p{Alnum}_{0,3})_|_(?!_*\\p{Alnum})|:(?=//|[a-z_][\\w+-]*:)|(?<=www)\\.|^[-+=/]|(?<=^\\d{1,9})[.)](?= )");
 
     private static final Pattern BACKTICKS = Pattern.compile("`+");
 

@@ -1,0 +1,75 @@
+package dev.firn.review.graph;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.cli.Outcome;
+import dev.firn.review.ScratchRepository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LineageTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void thePictureInTheDocsIsCurrent() throws IOException {
+        assertThat(Files.readString(Path.of("docs/lineage.md")))
+                .as("the picture should be the output of `firn graph`")
+                .contains("```mermaid\n" + Outcome.firn("graph").out() + "```\n");
+    }
+
+    @Test
+    void aChangedProcedureMarksItsTaskAndNothingElse() {
+        ScratchRepository repository = ScratchRepository.ofShipped(folder)
+                .edit("migrations/repeatable/R__430_gold_sku_sales.sql", "sum(amount)", "max(amount)")
+                .edit("migrations/repeatable/R__400_gold_daily_revenue.sql", "create", "-- Only a comment.\ncreate");
+
+        assertThat(repository.firn("graph", "--base", "main").out().lines().filter(line -> line.endsWith(":::changed")))
+                .singleElement()
+                .asString()
+                .contains("ops.build_marts<br>task, changed");
+    }
+
+    @Test
+    void aPipeLeadsFromItsStageToItsTable() {
+        ScratchRepository shop = ScratchRepository.ofShop(folder)
+                .write(
+                        "migrations/V2__pipe.sql",
+                        "create stage core.inbox; create pipe core.intake as copy into core.sales from @core.inbox;");
+
+        assertThat(shop.firn("graph").out())
+                .contains("n_core_inbox --> n_core_intake\n", "n_core_intake --> n_core_sales\n");
+    }
+
+    @Test
+    void bookkeepingIsLookedThroughUnlessAskedFor() {
+        ScratchRepository shop = ScratchRepository.ofShop(folder)
+                .write(
+                        "migrations/V2__views.sql",
+                        "create view ops.step as select id from core.seen; create view mart.last as select id from ops.step;");
+
+        assertThat(shop.firn("graph").out())
+                .contains("n_core_seen --> n_mart_last\n")
+                .doesNotContain("ops.step");
+        assertThat(shop.firn("graph", "--all").out())
+                .contains("n_core_seen --> n_ops_step\n", "n_ops_step --> n_mart_last\n");
+    }
+
+    @Test
+    void namesStayTextAndStayApart() {
+        ScratchRepository shop = ScratchRepository.ofShop(folder).write("migrations/V2__names.sql", """
+                create table core."a""] --> <b>`x`" (id int);
+                create table core."a-b" (id int);
+                create table core."a b" (id int);
+                """);
+
+        assertThat(shop.firn("graph").out())
+                .contains(
+                        "[\"core#46;#34;a#34;#34;#93; #45;#45;#62; #60;b#62;#96;x#96;#34;<br>table\"]",
+                        "n_core__a_b_[",
+                        "n_core__a_b__[");
+    }
+}

@@ -1,0 +1,230 @@
+package dev.firn.review.rehearsal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.cli.Outcome;
+import dev.firn.project.Environment;
+import dev.firn.review.ScratchRepository;
+import dev.firn.review.base.Base;
+import dev.firn.review.base.Throwaway;
+import dev.firn.review.report.PlainText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Changes to the real pipeline, each in a repository of its own. They all have one base, which is built once. */
+class RehearsalTest {
+    private static final String REPEATABLE = "migrations/repeatable/";
+    private static final String MERGE = REPEATABLE + "R__300_merge_order_files.sql";
+    private static final Pattern DIFF = Pattern.compile("```diff\\n\\+\\+\\+ (\\S+)\\n(.*?)```", Pattern.DOTALL);
+
+    private static Throwaway shared;
+    private static Baseline baseline;
+
+    @TempDir
+    Path folder;
+
+    private ScratchRepository repository;
+
+    /** With the samples of the walk-through, which has one more than the project. */
+    @BeforeAll
+    static void buildBase() throws IOException {
+        shared = new Throwaway();
+        Environment environment = withCoupon(ScratchRepository.ofShipped(shared.folder("project")))
+                .environment();
+        baseline = Baseline.build(
+                Base.atRef(environment, "main", shared), "local", Deliveries.ofSamples(environment.project()), shared);
+    }
+
+    @AfterAll
+    static void deleteBase() {
+        shared.close();
+    }
+
+    @BeforeEach
+    void createRepository() {
+        repository = ScratchRepository.ofShipped(folder);
+    }
+
+    @Test
+    void aColumnAddedThroughEveryLayerIsAllThatTheDiffShows() throws IOException {
+        withCoupon(repository);
+        assertThat(repository.firn("plan", "--base", "main").out()).startsWith("Plan: ready to deploy\n");
+
+        RehearsalReport report = rehearse();
+
+        assertThat(report.faults()).isEmpty();
+        assertThat(report.reprocessed()).isEmpty();
+        assertThat(changed(report))
+                .extracting(table -> table.table().display())
+                .containsExactly("gold.orders_enriched", "silver.orders");
+        assertThat(changed(report)).allSatisfy(table -> {
+            assertThat(table.addedColumns()).containsExactly(new TableDiff.NewColumn("COUPON", 1));
+            assertThat(table.added() + table.removed() + table.changed()).isZero();
+        });
+        assertThat(walkThrough())
+                .contains(text(report)
+                        .lines()
+                        .filter(line -> line.contains("coupon"))
+                        .map(String::strip)
+                        .toList());
+    }
+
+    @Test
+    void aNewGoldFormulaShowsTheTotalThatMoved() {
+        repository.edit(
+                REPEATABLE + "R__400_gold_daily_revenue.sql", "status = 'PAID'", "status in ('PAID', 'PENDING')");
+
+        RehearsalReport report = rehearse();
+
+        assertThat(report.faults()).isEmpty();
+        assertThat(changed(report))
+                .singleElement()
+                .satisfies(table -> assertThat(table.changedColumns()).containsExactly("PAID_REVENUE"));
+        // The one order that is still pending: six at 18.25.
+        assertThat(text(report)).containsPattern("gold.daily_revenue.paid_revenue +[0-9.]+ +[0-9.]+ +\\+109.50");
+    }
+
+    @Test
+    void aReplacedStreamFailsLintAndOnceAllowedStillFailsForItsLostRows() {
+        String file = "migrations/versioned/V100__replace.sql";
+        repository.write(
+                file, "create or replace stream bronze.orders_stream on table bronze.orders append_only = true;");
+        Outcome lint = repository.firn("lint", "--base", "main");
+        assertThat(lint.exit()).isEqualTo(1);
+        assertThat(lint.out()).contains("[stream-replaced]");
+        assertThat(repository
+                        .edit(file, "create", "-- firn:allow stream-replaced It is idle.\ncreate")
+                        .firn("lint", "--base", "main")
+                        .exit())
+                .isZero();
+
+        RehearsalReport report = rehearse();
+
+        assertThat(report.faults()).singleElement().satisfies(fault -> {
+            assertThat(fault.stage()).isEqualTo("lost rows");
+            assertThat(fault.message()).contains("3 of the 3 rows that waited in bronze.orders_stream", file + ":2");
+        });
+    }
+
+    @Test
+    void aTypoInATaskBodyFailsWithTheNameOfItsFile() {
+        repository.edit(MERGE, "status = winners.status", "status = winners.stauts");
+
+        RehearsalReport report = rehearse();
+
+        assertThat(report.faults()).singleElement().satisfies(fault -> {
+            assertThat(fault.stage()).isEqualTo("run");
+            assertThat(fault.message()).contains("ops.merge_orders failed", "STAUTS", "Look in " + MERGE);
+        });
+    }
+
+    @Test
+    void aCommentChangesNoDataAndTheCommandLeavesTheProjectAlone(@TempDir Path data) throws IOException {
+        repository.edit(MERGE, "-- Merges", "-- Reworded.\n-- Merges");
+        for (int day = 1; day <= 3; day++) {
+            Files.writeString(
+                    data.resolve("day" + day + ".csv"),
+                    "order_id,order_date,amount\n%d,2026-03-01,5\nbad,,\n".formatted(day));
+        }
+
+        Outcome outcome = repository.firn("rehearse", "--base", "main", "--data", data.toString(), "--format", "json");
+
+        assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isZero();
+        JsonNode report = JsonMapper.shared().readTree(outcome.out());
+        assertThat(report.get("verdict").asString()).isEqualTo("passed, no data change");
+        assertThat(report.get("tables")
+                        .valueStream()
+                        .filter(table -> table.get("table").asString().equals("silver.orders")))
+                .singleElement()
+                .satisfies(table ->
+                        assertThat(table.at("/totals/amount/after").asInt()).isEqualTo(15));
+        assertThat(repository.git("status", "--porcelain", "--ignored")).isEqualTo(" M " + MERGE + "\n");
+    }
+
+    @Test
+    void aRelaxedRuleIsReprocessedAndTheReportSaysThatTheDeployWillNeedIt() {
+        repository.edit(REPEATABLE + "R__200_parsed_orders.sql", "when amount <= 0", "when amount < 0");
+
+        RehearsalReport report = rehearse();
+
+        assertThat(report.faults()).isEmpty();
+        assertThat(text(report))
+                .contains("The real deploy will need firn reprocess too.", "silver.orders, order_id 508: added");
+    }
+
+    @Test
+    void aBrokenMergeIsNotPassedOffAsAChangedRule() {
+        repository.edit(
+                REPEATABLE + "R__320_merge_orders.sql",
+                "call ops.merge_batch(false);",
+                "truncate table ops.batch_files;");
+
+        RehearsalReport report = rehearse();
+
+        assertThat(report.faults())
+                .isNotEmpty()
+                .allSatisfy(fault -> assertThat(fault.message()).contains("reprocessing is no cure"));
+        assertThat(report.reprocessed()).isEmpty();
+    }
+
+    @Test
+    void aMigrationThatFailsOnlyOnExistingRowsFails() {
+        repository.write(
+                "migrations/versioned/V100__require.sql",
+                "alter table silver.orders alter column customer_id set not null;");
+
+        assertThat(text(rehearse()))
+                .startsWith("Rehearsal: failed (deploy)")
+                .contains("V100__require.sql")
+                .doesNotContain("firn repair");
+    }
+
+    private RehearsalReport rehearse() {
+        try (Throwaway scratch = new Throwaway()) {
+            Environment environment = repository.environment();
+            return Rehearsal.run(environment, Base.atRef(environment, "main", scratch), baseline, scratch, line -> {});
+        }
+    }
+
+    private static List<TableDiff> changed(RehearsalReport report) {
+        return report.diff().orElseThrow().stream()
+                .filter(table -> !table.isEmpty())
+                .toList();
+    }
+
+    private static String text(RehearsalReport report) {
+        return PlainText.render(report.document());
+    }
+
+    private static String walkThrough() throws IOException {
+        return Files.readString(Path.of("docs/adding-a-column.md"));
+    }
+
+    /** Makes the edits that the walk-through shows. */
+    private static ScratchRepository withCoupon(ScratchRepository repository) throws IOException {
+        DIFF.matcher(walkThrough())
+                .results()
+                .forEach(file -> Stream.of(file.group(2).split("@@\n", -1))
+                        .forEach(hunk -> repository.edit(file.group(1), side(hunk, "+"), side(hunk, "-"))));
+        return repository;
+    }
+
+    private static String side(String hunk, String without) {
+        return hunk.lines()
+                .filter(line -> !line.startsWith(without))
+                .map(line -> line.substring(1) + "\n")
+                .collect(Collectors.joining());
+    }
+}

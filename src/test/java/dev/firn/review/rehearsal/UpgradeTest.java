@@ -1,0 +1,104 @@
+package dev.firn.review.rehearsal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.project.Project;
+import dev.firn.review.ScratchRepository;
+import dev.firn.review.base.Base;
+import dev.firn.review.base.Throwaway;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a rehearsal reads from an upgraded warehouse, on a project small enough to deploy many times. */
+class UpgradeTest {
+    private static final String NEXT = "migrations/V2__next.sql";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void rowsAreLostOnlyIfNothingTookThemOver() {
+        String streams = Stream.of("replaced", "kept", "handed", "drained")
+                .map("create stream core.%s on table core.drafts;"::formatted)
+                .collect(Collectors.joining("\n"));
+        ScratchRepository shop = ScratchRepository.ofShop(folder)
+                .write(
+                        NEXT,
+                        streams + "create table core.other (id int); create stream core.orphaned on table core.other;")
+                .commit();
+        try (Throwaway scratch = new Throwaway();
+                Sandbox sandbox = deployed(shop, scratch)) {
+            sandbox.warehouse().execute("insert into core.drafts (id) values (1), (2)");
+            sandbox.warehouse().execute("insert into core.other (id) values (1)");
+            Backlog before = Backlog.of(sandbox.warehouse());
+            shop.write("migrations/V3__streams.sql", """
+                    create or replace stream core.replaced on table core.drafts;
+                    create or replace stream core.kept on table core.drafts at (stream => 'core.kept');
+                    create stream core.heir on table core.drafts at (stream => 'core.handed');
+                    drop stream core.handed;
+                    insert into core.seen (id) select id from core.drained;
+                    create or replace table core.other (id int);
+                    """);
+            sandbox.deploy();
+
+            assertThat(before.lostIn(
+                            Backlog.of(sandbox.warehouse()),
+                            Base.atRef(shop.environment(), "main", scratch)
+                                    .change()
+                                    .upgrade()))
+                    .satisfiesExactly(
+                            loss -> assertThat(loss).contains("core.orphaned", "V3__streams.sql:6"),
+                            loss -> assertThat(loss)
+                                    .contains("2 of the 2 rows that waited in core.replaced", "V3__streams.sql:1"));
+        }
+    }
+
+    @Test
+    void anUpgradeThatEndsElsewhereThanANewDatabaseIsToldApart() {
+        ScratchRepository shop = ScratchRepository.ofShop(folder).write("migrations/R__300_rates.sql", """
+                create table if not exists mart.rates (rate number(5, 2));
+                create function if not exists mart.vat() returns number as $$ 19 $$;
+                create or replace view mart.retired as select 1 as one;
+                """);
+        try (Throwaway scratch = new Throwaway();
+                Sandbox upgraded = deployed(shop, scratch)) {
+            shop.write("migrations/R__300_rates.sql", """
+                    create table if not exists mart.rates (rate number(7, 2));
+                    create function if not exists mart.vat() returns number as $$ 21 $$;
+                    """).write(NEXT, "drop view if exists mart.ids;");
+            upgraded.deploy();
+            try (Sandbox fresh = deployed(shop, scratch)) {
+                assertThat(SchemaSnapshot.of(upgraded.warehouse())
+                                .differencesFrom(SchemaSnapshot.of(fresh.warehouse())))
+                        .satisfiesExactly(
+                                difference -> assertThat(difference).contains("function mart.vat differs", "19", "21"),
+                                difference ->
+                                        assertThat(difference).contains("table mart.rates differs in its column rate"),
+                                difference ->
+                                        assertThat(difference).contains("view mart.ids is missing after the upgrade"),
+                                difference -> assertThat(difference).contains("view mart.retired is left over"));
+            }
+        }
+    }
+
+    @Test
+    void aWarehouseOutsideTheThrowawayFolderIsRefused() {
+        ScratchRepository shop = ScratchRepository.ofShop(folder)
+                .edit("env/local.toml", "local:.firn", "local:" + folder.resolve("precious"));
+
+        try (Throwaway scratch = new Throwaway()) {
+            assertThatThrownBy(() -> deployed(shop, scratch)).hasMessageContaining("leads out of the project");
+        }
+        assertThat(folder.resolve("precious")).doesNotExist();
+    }
+
+    private static Sandbox deployed(ScratchRepository shop, Throwaway scratch) {
+        Sandbox sandbox = new Sandbox(Project.at(shop.root()), "local", scratch.folder("warehouse"));
+        sandbox.deploy();
+        return sandbox;
+    }
+}
