@@ -99,6 +99,7 @@ final class PipelinePause {
         }
         List<String> problems = new ArrayList<>(control.take(outcome.steps(), tasks));
         outcome.notes().forEach(target.progress());
+        warnOfEmptySchemas(tasks);
         if (!problems.isEmpty()) {
             problems.add("The migrations are applied. Those tasks' graphs are not running.");
             problems.add(
@@ -147,6 +148,17 @@ final class PipelinePause {
                         : "Still suspended: %s%s. New rows wait in the streams."
                                 .formatted(DeployException.list(waiting), since));
         return lines;
+    }
+
+    /** A misspelt schema would otherwise leave its tasks unmanaged without a word. */
+    private void warnOfEmptySchemas(List<Task> tasks) {
+        for (String schema : target.settings().schemas()) {
+            Name name = Name.of(schema);
+            if (tasks.stream().noneMatch(task -> task.name().parent().equals(name))) {
+                target.progress()
+                        .accept("warning: task_schemas names " + name.display() + ", where no task was found.");
+            }
+        }
     }
 
     private List<Task> record(TaskControl control) {

@@ -35,7 +35,17 @@ public final class SignInDriver extends SnowflakeDriver {
 
     @Override
     public Connection connect(String url, Properties configured) throws SQLException {
+        checkAccount(url);
         return super.connect(url, signIn(configured));
+    }
+
+    /** With an address in place of the identifier, the driver would spend minutes on a host that does not exist. */
+    static void checkAccount(String url) {
+        if (url.matches(
+                "(?i)jdbc:snowflake://(https?://.*|[^/]*\\.snowflakecomputing\\.com/?\\.snowflakecomputing\\.com.*)")) {
+            throw new ProjectException("SNOWFLAKE_ACCOUNT holds a web address.\n"
+                    + "Set it to the account identifier alone, such as myorg-myaccount.");
+        }
     }
 
     /** What every session of ours has, whichever driver opens it. */

@@ -51,10 +51,6 @@ public final class Warehouse implements AutoCloseable {
         return new Warehouse(connection);
     }
 
-    public Connection connection() {
-        return connection;
-    }
-
     /** Runs any one statement. DML answers with one row of counts, and DDL with one row of status. */
     public Rows run(String sql, @Nullable Object... binds) {
         // Unlike execute, the driver's executeQuery hands over the result of every kind of statement.

@@ -148,7 +148,7 @@ class TaskGraphDeployTest extends SiteTest {
         warehouse.execute("alter task theirs.job resume");
         set("task_schemas", "ops, not_there_yet");
 
-        deploy("V1__pipeline", PIPELINE);
+        assertThat(deploy("V1__pipeline", PIPELINE)).contains("warning: task_schemas names not_there_yet");
 
         assertThat(sent).noneMatch(statement -> statement.contains("THEIRS"));
         assertThat(started()).containsExactly("ops.child", "ops.root", "theirs.job");

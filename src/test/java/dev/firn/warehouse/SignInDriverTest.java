@@ -1,10 +1,12 @@
 package dev.firn.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.project.ProjectException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -29,6 +31,18 @@ class SignInDriverTest {
         refused(Map.of("SNOWFLAKE_PRIVATE_KEY_FILE", "-----BEGIN PRIVATE KEY-----\nsecret"))
                 .hasMessageContaining("type File")
                 .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void addressInPlaceOfTheAccountIsNamed() {
+        String url = "jdbc:snowflake://%s.snowflakecomputing.com";
+
+        for (String account : List.of("org-a.snowflakecomputing.com", "https://org-a")) {
+            assertThatThrownBy(() -> SignInDriver.checkAccount(url.formatted(account)))
+                    .hasMessageContaining("SNOWFLAKE_ACCOUNT");
+        }
+        assertThatCode(() -> SignInDriver.checkAccount(url.formatted("xy12345.eu-west-1")))
+                .doesNotThrowAnyException();
     }
 
     @Test
