@@ -11,7 +11,6 @@ alter task ops.merge_orders set schedule = '${schedule}';
 alter task ops.build_marts set schedule = '${marts_schedule}';
 
 -- Tables inherit these. An unread stream goes stale after the longer of the two.
--- The deploy extends that where roots are kept suspended. Here they are ${roots}.
 alter schema bronze set
     data_retention_time_in_days = ${retention_days}
     max_data_extension_time_in_days = ${stream_extension_days};
@@ -21,3 +20,9 @@ alter schema silver set
     max_data_extension_time_in_days = ${stream_extension_days};
 
 alter schema gold set data_retention_time_in_days = ${retention_days};
+
+-- Where roots are kept suspended, the deploy afterwards gives each stream's table the longest
+-- extension. This undoes that once they no longer are. Here they are ${roots}.
+alter table bronze.orders unset max_data_extension_time_in_days;
+alter table bronze.customers unset max_data_extension_time_in_days;
+alter table silver.orders unset max_data_extension_time_in_days;

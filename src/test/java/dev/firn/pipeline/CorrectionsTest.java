@@ -152,7 +152,23 @@ class CorrectionsTest extends OnWorkbench {
     }
 
     @Test
+    void reprocessBesideARunningTaskLogsEachChangeOnce() {
+        for (int id = 1; id <= 2; id++) {
+            bench.loadOrders(id + ".csv", order(id) + "x,,,,,,,\n");
+            bench.warehouse().execute("execute task ops.merge_orders");
+            bench.corrections().reprocess(false);
+        }
+        bench.run();
+
+        assertThat(bench.rows("select order_id, change_type from silver.order_changes order by 1"))
+                .containsExactly("1|INSERT", "2|INSERT");
+        assertThat(bench.count("silver.rejected_orders")).isEqualTo(2);
+    }
+
+    @Test
     void theRunbookRecoversEveryRowAfterAPauseOfFifteenDays() {
+        bench.set("target_lag", "1 DAYS");
+        bench.ok("migrate");
         bench.loadOrders("unlogged.csv", order(1));
         bench.warehouse().run("call ops.merge_orders()");
         bench.ok("pause");

@@ -101,10 +101,10 @@ class StatusTest extends OnWorkbench {
     void aFailedDeployIsAProblem() {
         bench.write("migrations/versioned/V900__broken.sql", "alter table silver.no_such_table add column a varchar;");
         assertThat(bench.firn("migrate").exit()).isEqualTo(3);
-        assertThat(problems()).contains("migration-failed deploy");
+        assertThat(problems()).containsExactly("migration-failed deploy");
 
         bench.ok("repair");
-        assertThat(problems()).contains("deploy-unfinished deploy");
+        assertThat(problems()).containsExactly("deploy-unfinished deploy");
     }
 
     @Test

@@ -16,7 +16,7 @@ public record DeployStatus(
         Optional<Instant> lockedSince,
         Optional<Instant> unfinishedSince,
         Optional<String> failedMigration) {
-    private static final String DEPLOYING = "deploying";
+    private static final String IDLE = "idle";
 
     static DeployStatus read(Inspection inspection) {
         Optional<LockRow> lock =
@@ -40,7 +40,7 @@ public record DeployStatus(
                 inspection.report(
                         "migration-failed",
                         "deploy",
-                        failed.get() + " failed, and blocks every deploy.",
+                        failed.get() + " failed. It blocks every deploy, and the tasks stay suspended.",
                         "Correct it, then run %s and %s."
                                 .formatted(inspection.command("repair"), inspection.command("migrate")));
             } else if (unfinished.isPresent()) {
@@ -53,14 +53,15 @@ public record DeployStatus(
         }
         boolean isUnfinished = holder.isPresent() || unfinished.isPresent() || failed.isPresent();
         return new DeployStatus(
-                isAtWork ? DEPLOYING : isUnfinished ? "unfinished" : "idle",
+                isAtWork ? "deploying" : isUnfinished ? "unfinished" : IDLE,
                 holder.map(LockRow.Holder::description),
                 holder.map(LockRow.Holder::since),
                 unfinished,
                 failed);
     }
 
-    boolean isAtWork() {
-        return state.equals(DEPLOYING);
+    /** A deploy suspends the roots, and they are its to restore until it has finished. */
+    boolean holdsRoots() {
+        return !state.equals(IDLE);
     }
 }

@@ -17,8 +17,6 @@ final class GraphHealth {
     /** Snowflake refuses to look back more than seven days. */
     private static final Duration HISTORY = Duration.ofDays(7).minusMinutes(5);
 
-    private static final Duration OVERDUE = Duration.ofHours(1);
-
     private final Inspection inspection;
     private final Graph graph;
     private final Map<Task, List<Run>> histories = new HashMap<>();
@@ -28,7 +26,7 @@ final class GraphHealth {
         this.graph = graph;
     }
 
-    List<TaskStatus> inspect(boolean isDeploying) {
+    List<TaskStatus> inspect(boolean isHeldByDeploy) {
         Task root = graph.root();
         String name = root.name().display();
         List<Run> failures =
@@ -38,7 +36,10 @@ final class GraphHealth {
                     "task-auto-suspended",
                     name,
                     "It suspended itself after repeated failures. "
-                            + failures.stream().findFirst().map(this::describe).orElse("None is its latest run."),
+                            + failures.stream()
+                                    .findFirst()
+                                    .map(this::describe)
+                                    .orElse("They are no longer the last runs in its history."),
                     "Deploy the fix, which restarts it. If nothing needs deploying, run %s."
                             .formatted(inspection.command("resume " + name)));
         } else {
@@ -49,7 +50,7 @@ final class GraphHealth {
                     "Deploy the fix, then try it with %s.".formatted(inspection.command("run " + name))));
         }
         for (Task task : graph.members()) {
-            if (!isDeploying && isPausedByMistake(task)) {
+            if (!isHeldByDeploy && isPausedByMistake(task)) {
                 inspection.report(
                         "task-suspended",
                         task.name().display(),
@@ -58,12 +59,6 @@ final class GraphHealth {
                                 .formatted(inspection.command(
                                         "resume " + task.name().display())));
             }
-            overdue(task)
-                    .ifPresent(run -> inspection.report(
-                            "task-overdue",
-                            task.name().display(),
-                            "A run that was due %s has not started.".formatted(inspection.ago(run.scheduledAt())),
-                            "Check that its warehouse can resume, and that no resource monitor has stopped it."));
         }
         return graph.members().stream().map(this::status).toList();
     }
@@ -82,13 +77,6 @@ final class GraphHealth {
                 .filter(failed -> runs(graph.root())
                         .noneMatch(run -> run.state().equals("SKIPPED")
                                 && run.scheduledAt().isAfter(failed.scheduledAt())));
-    }
-
-    private Optional<Run> overdue(Task task) {
-        return runs(task)
-                .filter(run -> run.state().equals("SCHEDULED"))
-                .filter(run -> inspection.since(run.scheduledAt()).compareTo(OVERDUE) > 0)
-                .findFirst();
     }
 
     private String describe(Run failure) {
@@ -124,7 +112,7 @@ final class GraphHealth {
         if (runs(task).anyMatch(run -> run.state().equals("EXECUTING"))) {
             return "running";
         }
-        if (graph.root().isSuspendedByErrors() || overdue(task).isPresent()) {
+        if (graph.root().isSuspendedByErrors()) {
             return "stuck";
         }
         return task.started() && graph.root().started() ? "idle" : "paused";

@@ -33,7 +33,7 @@ public record Status(
         List<Task> tasks = Tasks.list(warehouse, schemas);
         List<Streams.Stream> streams = Streams.list(warehouse, schemas);
 
-        List<TaskStatus> taskStatuses = TaskStatus.read(inspection, Graph.of(tasks), deploy.isAtWork());
+        List<TaskStatus> taskStatuses = TaskStatus.read(inspection, Graph.of(tasks), deploy.holdsRoots());
         List<StreamStatus> streamStatuses = streams.stream()
                 .map(stream -> StreamStatus.read(inspection, stream))
                 .toList();

@@ -22,8 +22,7 @@ public record TaskStatus(
         long failuresLastDay,
         Optional<String> error) {
 
-    /** While a deploy is at work, it is the one that has suspended the roots. */
-    static List<TaskStatus> read(Inspection inspection, List<Graph> graphs, boolean isDeploying) {
+    static List<TaskStatus> read(Inspection inspection, List<Graph> graphs, boolean isHeldByDeploy) {
         if (graphs.isEmpty()) {
             inspection.report(
                     "no-tasks",
@@ -32,7 +31,7 @@ public record TaskStatus(
                     "Run %s, or use a role with MONITOR on the tasks.".formatted(inspection.command("migrate")));
         }
         return graphs.stream()
-                .flatMap(graph -> new GraphHealth(inspection, graph).inspect(isDeploying).stream())
+                .flatMap(graph -> new GraphHealth(inspection, graph).inspect(isHeldByDeploy).stream())
                 .toList();
     }
 }
