@@ -13,6 +13,9 @@ import java.sql.SQLException;
 final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    /** The driver's error for a PUT, whose message leaves the reason to its cause. */
+    private static final int UPLOAD_FAILED = 200_066;
+
     private final Exit exit;
 
     Failure(Exit exit, String message) {
@@ -36,6 +39,15 @@ final class Failure extends RuntimeException {
         }
         if (problem instanceof DeployException) {
             return new Failure(Exit.UNFINISHED, problem);
+        }
+        if (problem instanceof WarehouseException refused && refused.errorCode() == UPLOAD_FAILED) {
+            Throwable cause = problem;
+            while (cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            return new Failure(
+                    Exit.UNFINISHED,
+                    "a file could not be uploaded: " + cause.getMessage() + "\nPut that right and repeat the command.");
         }
         if (problem instanceof WarehouseException refused) {
             return new Failure(refused.isConnectionFailure() ? Exit.UNFINISHED : Exit.FINDING, problem);

@@ -7,9 +7,11 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.LogManager;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -28,6 +30,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footerHeading = "%nExample:%n",
         footer = {"  firn demo", "  firn load --help"})
 public final class Firn {
+    /** A message that opens with its severity, or with a place and then its severity. */
+    private static final Pattern HAS_SEVERITY = Pattern.compile("error|.*: error \\[");
+
     @Option(
             names = "--env",
             paramLabel = "NAME",
@@ -66,7 +71,15 @@ public final class Firn {
         if (!List.of(arguments).contains("--verbose")) {
             LogManager.getLogManager().reset();
         }
-        System.exit(run(List.of(arguments), writer(FileDescriptor.out), writer(FileDescriptor.err)));
+        PrintWriter out = writer(FileDescriptor.out);
+        PrintWriter err = writer(FileDescriptor.err);
+        int exit = run(List.of(arguments), out, err);
+        // A reader that closes its pipe early, as head does, has what it wanted. A file that is cut short does not.
+        if (out.checkError() && Files.isRegularFile(Path.of("/dev/stdout"))) {
+            err.println("error: the output could not be written in full. Check that the disk has room.");
+            exit = Exit.UNFINISHED.code();
+        }
+        System.exit(exit);
     }
 
     /** Runs one command in this process and returns its exit code. Both writers are flushed, not closed. */
@@ -88,6 +101,9 @@ public final class Firn {
                 return Exit.USAGE.code();
             }
             return line.execute(arguments.stream().map(Firn::shieldComment).toArray(String[]::new));
+        } catch (OutOfMemoryError exhausted) {
+            err.println("error: Java ran out of memory. Ask for fewer rows, or set FIRN_JAVA_OPTIONS=-Xmx4g.");
+            return Exit.UNFINISHED.code();
         } finally {
             out.flush();
             err.flush();
@@ -141,7 +157,7 @@ public final class Firn {
                 : command.<Subcommand>getCommand().explain(problem).orElseGet(() -> Failure.of(problem));
         command.getOut().flush();
         String message = failure.getMessage();
-        command.getErr().println(message.startsWith("error") ? message : "error: " + message);
+        command.getErr().println(HAS_SEVERITY.matcher(message).lookingAt() ? message : "error: " + message);
         if (verbose) {
             problem.printStackTrace(command.getErr());
         }

@@ -78,15 +78,15 @@ final class SqlCommand extends Subcommand {
             }
             return rows;
         } catch (WarehouseException problem) {
-            Exit exit = Failure.of(problem).exit();
+            Failure failure = Failure.of(problem);
             if (file == null && statements.size() == 1) {
-                throw new Failure(exit, problem);
+                throw problem;
             }
             throw new Failure(
-                    exit,
+                    failure.exit(),
                     "%s%s%nStopped at statement %d of %d. Those before it have run."
                             .formatted(
-                                    place(statement.position()), problem.getMessage(), index + 1, statements.size()));
+                                    place(statement.position()), failure.getMessage(), index + 1, statements.size()));
         }
     }
 

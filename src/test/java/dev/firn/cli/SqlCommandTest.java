@@ -63,10 +63,14 @@ class SqlCommandTest {
     }
 
     @Test
-    void putWorksBehindAComment() throws IOException {
+    void putWorksBehindACommentAndGetBringsTheFileBack() throws IOException {
         Path file = Files.writeString(project.resolve("a.csv"), "1\n");
         Outcome outcome = firn(project, "sql", "create stage s;\n-- upload\nput 'file://" + file + "' @s;\nlist @s");
         assertThat(outcome.out()).contains("UPLOADED", "s/a.csv.gz");
+
+        Path back = project.resolve("back");
+        assertThat(firn(project, "sql", "get @s 'file://" + back + "/'").out()).contains("DOWNLOADED");
+        assertThat(back.resolve("a.csv.gz")).isNotEmptyFile();
     }
 
     @Test

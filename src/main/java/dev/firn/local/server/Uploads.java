@@ -20,6 +20,10 @@ final class Uploads {
     }
 
     synchronized Upload begin(Result.Transfer transfer) throws IOException {
+        if (folder.toString().contains("~")) {
+            throw new IOException("Snowflake's driver would read the ~ in " + folder
+                    + " as the home folder. Move the project to a path without one.");
+        }
         Upload upload = Upload.begin(folder.resolve(UUID.randomUUID().toString()), transfer);
         open.add(upload);
         return upload;
@@ -41,7 +45,10 @@ final class Uploads {
 
     synchronized void end(Upload upload, boolean clientFinished) throws IOException {
         open.remove(upload);
-        upload.publish(clientFinished);
-        upload.discard();
+        try {
+            upload.publish(clientFinished);
+        } finally {
+            upload.discard();
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.store.Duck;
 import java.io.EOFException;
 import java.io.IOException;
@@ -73,7 +74,10 @@ final class Scan {
                     : "Invalid data encountered during decompression for file: '" + file.name() + "'";
             firstFault = new Fault(100_076, reason, records + 1, records + 1, 1, null);
         } catch (IOException problem) {
-            throw file.unreadable(problem);
+            throw EngineException.storage(
+                    "Cannot make a working copy of " + file.url() + ": " + problem.getMessage()
+                            + ". Check that the disk has room, then repeat the command.",
+                    problem);
         }
     }
 

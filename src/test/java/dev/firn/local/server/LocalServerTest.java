@@ -244,6 +244,20 @@ class LocalServerTest {
         assertThat(folder.resolve("uploads")).isEmptyDirectory();
     }
 
+    @Test
+    void aFileThatCannotBeStagedFailsOneStatementAndNoMore() throws Exception {
+        Path source = Files.writeString(folder.resolve("a.csv"), "1,2\n");
+        Files.createDirectories(folder.resolve("stage/a.csv.gz/taken"));
+        answerPut(source.toString(), folder.resolve("stage"), true);
+        try (Connection connection = connect()) {
+            put(connection, source);
+            assertThatThrownBy(() -> connection.createStatement().execute("select"))
+                    .hasMessageContaining("Cannot write to the local stage");
+            connection.createStatement().execute("select");
+        }
+        assertThat(folder.resolve("uploads")).isEmptyDirectory();
+    }
+
     private void answerPut(String local, Path stage, boolean overwrite) {
         Result.Transfer transfer = new Result.Transfer(local, stage, List.of(), true, "auto_detect", overwrite);
         engine.answer = (sql, binds) -> sql.startsWith("put")

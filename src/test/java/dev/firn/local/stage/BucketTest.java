@@ -130,6 +130,8 @@ class BucketTest {
                 .hasMessageContainingAll("Invalid UTF8", "line 1, character 6");
         session.run("copy into t from @s/windows file_format = (encoding = 'WINDOWS1252')");
         assertThat(rows("select text from t order by id")).containsExactly("a", "b", "c", "café €");
+        session.run("copy into t from @s/windows force = true file_format = (replace_invalid_characters = true)");
+        assertThat(rows("select text from t")).contains("caf\uFFFD \uFFFD");
     }
 
     @Test
