@@ -11,7 +11,8 @@ public final class AccountClock {
     private long lastMicros;
 
     AccountClock(long advancedMicros, long closedMicros, long savedMicros) {
-        this.advancedMicros = advancedMicros;
+        // If the machine's clock was set back, the account's goes on from where it stood.
+        this.advancedMicros = Math.max(advancedMicros, savedMicros - micros(Instant.now()));
         this.lastMicros = savedMicros;
         this.closedMicros = closedMicros + (savedMicros == 0 ? 0 : micros(now()) - savedMicros);
     }
@@ -23,7 +24,7 @@ public final class AccountClock {
 
     /** Moves the clock forward to {@code time}, if that is still to come. */
     public synchronized void advanceTo(Instant time) {
-        advancedMicros += Math.max(0, micros(time) - micros(now()));
+        advancedMicros = Math.max(advancedMicros, micros(time) - micros(Instant.now()));
     }
 
     /** How far the clock is ahead of the machine's. */
