@@ -9,7 +9,7 @@ final class Spelling {
     /** A slip or two, a longer name that holds this one, or an abbreviation such as qty. */
     static boolean isNear(String written, String wanted) {
         if (written.length() < 3) {
-            return false;
+            return written.equals("id") && wanted.endsWith(written);
         }
         int distance = distance(written, wanted);
         boolean abbreviates = distance == wanted.length() - written.length()

@@ -12,6 +12,7 @@ import dev.firn.project.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import net.snowflake.client.api.driver.SnowflakeDriver;
@@ -47,8 +48,7 @@ final class RoundTrips implements Engine {
             Count idle = counter.count(deploy);
             Count bare = counter.count(() -> withoutCallbacks(environment).migrate());
             Files.writeString(
-                    folder.resolve("migrations/versioned/V900__add_note.sql"),
-                    "alter table silver.orders add column note varchar;\n");
+ folder.resolve("migrations/repeatable/R__320_merge_orders.sql"), "-- Edited.\n", StandardOpenOption.APPEND);
             Count change = counter.count(deploy);
 
             Count extra = new Count(idle.statements - bare.statements, idle.logins - bare.logins);
@@ -60,7 +60,7 @@ final class RoundTrips implements Engine {
                     extra.statements <= 12 && extra.logins <= 2);
             Report.fact(
                     "The first deploy, of " + (environment.migrations().size() - 1) + " files", first.toString(), "");
-            Report.fact("A deploy that adds a column to `silver.orders`", change.toString(), "");
+            Report.fact("A deploy of an edit to the merge task's procedure", change.toString(), "");
         }
     }
 

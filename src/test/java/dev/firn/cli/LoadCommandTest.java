@@ -126,14 +126,14 @@ class LoadCommandTest {
     }
 
     @Test
-    void aLoadThatFailsAfterItsCopyLeavesNoRowsAndCanBeRepeated() throws IOException {
+    void aLoadThatFailsAfterItsCopyLeavesNoRowsOrFilesAndCanBeRepeated() throws IOException {
         Path file = write("orders.csv", HEADER + "1,2026-03-01,5,new\n");
         warehouse.execute("alter table ops.loads rename column row_count to hidden");
         warehouse.execute(
                 "create or replace view ops.standing_loads as select feed, source_file, fingerprint from ops.loads");
 
-        assertThat(firn(file).exit()).isNotZero();
-        assertThat(warehouse.query("list @bronze.landing")).hasSize(1);
+        assertThat(firn(file).err()).contains("ROW_COUNT");
+        assertThat(warehouse.query("list @bronze.landing")).isEmpty();
         assertThat(rows("select order_id from bronze.orders")).isEmpty();
 
         warehouse.execute("alter table ops.loads rename column hidden to row_count");

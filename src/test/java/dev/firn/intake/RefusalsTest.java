@@ -75,6 +75,7 @@ class RefusalsTest {
                         "order_id,ordered_at,amout\n",
                         ":1: error [missing-column]",
                         "--map 'amout=amount'"),
+                text("a key called id", "id,ordered_at,amount\n", ":1: error [missing-column]", "--map 'id=order_id'"),
                 text("no header", "1,2026-03-01,5,5\n", ":1: error [missing-column]", "The header has '1', "),
                 text(
                         "not all deletions",

@@ -29,7 +29,6 @@ class SqlFilesTest {
 
     @TestFactory
     Stream<DynamicTest> everyFileHolds() throws IOException {
-        assumeFalse(Files.notExists(ROOT), "there are no files yet");
         List<String> names;
         try (Stream<Path> files = Files.walk(ROOT)) {
             names = files.map(file -> ROOT.relativize(file).toString().replace(File.separatorChar, '/'))

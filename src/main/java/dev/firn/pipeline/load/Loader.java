@@ -48,7 +48,7 @@ public final class Loader {
     public LoadReport load(String feed, List<Path> filesAndFolders, ReadOptions options, boolean force) {
         InputFiles input = InputFiles.of(filesAndFolders);
         Destination destination = Destination.of(warehouse, feed);
-        try (Scratch scratch = Scratch.create()) {
+        try (Scratch scratch = new Scratch()) {
             List<CheckedFile> files = new Intake(destination.feed(), options, progress).check(input.files());
             Arrivals arrivals = new Arrivals(destination, files, force, scratch.folder());
             List<FileReport> reports = new ArrayList<>();
@@ -117,25 +117,27 @@ public final class Loader {
                 return;
             }
             Stage stage = new Stage(warehouse, destination, scratch);
-            for (StagedFile file : files) {
-                progress.start("Staging " + file.checked().path().getFileName(), 0);
-                stage.put(file);
-            }
-            progress.start("Copying into " + destination.rawTable().display(), 0);
-            warehouse.execute("begin transaction");
             try {
+                for (StagedFile file : files) {
+                    progress.start("Staging " + file.checked().path().getFileName(), 0);
+                    stage.put(file);
+                }
+                progress.start("Copying into " + destination.rawTable().display(), 0);
+                warehouse.execute("begin transaction");
                 stage.copy(files);
                 ledger.record(files);
-            } catch (RuntimeException failure) {
-                rollBack(failure);
+            } catch (IOException | RuntimeException failure) {
+                undo(stage, failure);
                 throw failure;
             }
+            // A commit whose answer is lost may have happened, so its failure removes nothing.
             warehouse.execute("commit");
         }
 
-        private void rollBack(RuntimeException cause) {
+        private void undo(Stage stage, Exception cause) {
             try {
                 warehouse.execute("rollback");
+                stage.removeWhatWasPut();
             } catch (RuntimeException alsoFailed) {
                 cause.addSuppressed(alsoFailed);
             }

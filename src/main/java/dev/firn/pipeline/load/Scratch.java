@@ -1,24 +1,36 @@
 package dev.firn.pipeline.load;
 
-import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
-/** A private temporary folder for converted files and links. */
-record Scratch(Path folder) implements Closeable {
-    static Scratch create() throws IOException {
-        return new Scratch(Files.createTempDirectory("firn-load"));
+/** A private temporary folder for converted files and links, which Ctrl-C does not leave behind. */
+final class Scratch implements AutoCloseable {
+    private final Path folder;
+    private final Thread onExit = new Thread(this::delete, "firn-scratch");
+
+    Scratch() throws IOException {
+        folder = Files.createTempDirectory("firn-load");
+        Runtime.getRuntime().addShutdownHook(onExit);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** A file that cannot be deleted is no reason to call a finished load a failure. */
+    private void delete() {
+        File[] files = folder.toFile().listFiles();
+        for (File file : files == null ? new File[0] : files) {
+            file.delete();
+        }
+        folder.toFile().delete();
     }
 
     @Override
-    public void close() throws IOException {
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) {
-                Files.delete(file);
-            }
-        }
-        Files.delete(folder);
+    public void close() {
+        delete();
+        Runtime.getRuntime().removeShutdownHook(onExit);
     }
 }

@@ -21,6 +21,7 @@ final class Stage {
     private final Warehouse warehouse;
     private final Destination destination;
     private final Path scratch;
+    private final List<String> stagedPaths = new ArrayList<>();
 
     Stage(Warehouse warehouse, Destination destination, Path scratch) {
         this.warehouse = warehouse;
@@ -54,6 +55,12 @@ final class Stage {
             throw new LoadFailedException("PUT answered " + result.text("status") + " for " + folder + name + ". "
                     + result.optionalText("message").orElse(""));
         }
+        stagedPaths.add(folder + name);
+    }
+
+    /** For a load that failed: the next attempt has new names, so these files would only take up room. */
+    void removeWhatWasPut() {
+        stagedPaths.forEach(path -> warehouse.execute("remove " + Quoting.literal(path)));
     }
 
     /** Copies the files, with one statement for all that have their columns in the same places. */
