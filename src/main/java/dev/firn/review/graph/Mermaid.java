@@ -67,8 +67,9 @@ final class Mermaid {
         };
     }
 
+    /** Mermaid takes two dollar signs for a formula even when they are escaped, so a word joiner parts them. */
     private static String text(String name) {
-        return UNSAFE.matcher(PlainText.printable(name))
+        return UNSAFE.matcher(PlainText.printable(name).replace("$", "$\u2060"))
                 .replaceAll(found -> "#" + found.group().codePointAt(0) + ";");
     }
 }

@@ -22,7 +22,7 @@ final class ColumnInUse extends Rule {
                 Id table = step.target().orElseThrow();
                 List<DatabaseObject> users = subject.end().objects().stream()
                         .filter(object ->
-                                names(subject.end().usage(object), table, column) || isStarView(subject, step, object))
+                                subject.end().usage(object).lacks(table, column) || isStarView(subject, step, object))
                         .toList();
                 if (!users.isEmpty()) {
                     String name = table + "." + Names.column(column);
@@ -35,12 +35,6 @@ final class ColumnInUse extends Rule {
                 }
             }
         }
-    }
-
-    private static boolean names(Usage usage, Id table, String column) {
-        return usage.unknownColumns().stream()
-                .anyMatch(unknown ->
-                        unknown.column().equals(column) && unknown.candidates().contains(table));
     }
 
     /** A view keeps the columns that its {@code *} stood for when it was created. */

@@ -60,6 +60,13 @@ public record Usage(
     }
 
     public boolean uses(Id relation, String column) {
-        return columns.contains(new ColumnUse(relation, column));
+        return columns.contains(new ColumnUse(relation, column)) || lacks(relation, column);
+    }
+
+    /** Whether it names a column that this relation could have provided, and does not have. */
+    public boolean lacks(Id relation, String column) {
+        return unknownColumns.stream()
+                .anyMatch(unknown ->
+                        unknown.column().equals(column) && unknown.candidates().contains(relation));
     }
 }

@@ -135,7 +135,8 @@ final class Effects {
             return row(action, loss.get(), Impact.DESTRUCTIVE);
         } else if (step.now().filter(now -> now.is(ObjectKind.DYNAMIC_TABLE)).isPresent()) {
             return row(action, "full refresh", Impact.FULL_REFRESH);
-        } else if (step.was().filter(was -> was.is(ObjectKind.TASK)).isPresent()) {
+        } else if (step.after().all(ObjectKind.TASK).stream()
+                .anyMatch(task -> step.target().filter(task.parents()::contains).isPresent())) {
             return row(action, "links to its children are cut", Impact.ORDINARY);
         }
         return row(action, "", sameDefinition ? Impact.NONE : Impact.ORDINARY);

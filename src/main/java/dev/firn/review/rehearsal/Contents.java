@@ -7,19 +7,21 @@ import dev.firn.review.model.FeedRoute;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.Row;
-import dev.firn.warehouse.Rows;
+import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,23 +34,21 @@ record Contents(Map<Name, Table> tables, Map<Name, String> unreadable) {
     /** Stands for any time during the rehearsal. */
     static final String CLOCK = "(time of the run)";
 
-    /** A relation's rows. Equal numbers are equal values, whatever their scale. */
+    private static final int PAGE_ROWS = 50_000;
+
+    /** A relation's rows. One that does not exist has no columns. */
     record Table(List<String> columns, List<List<@Nullable Object>> rows) {}
 
     static Contents read(Sandbox sandbox, Checkout checkout, Instant start) {
         Contents contents = new Contents(new TreeMap<>(), new TreeMap<>());
         Instant end = sandbox.warehouse().now();
-        UnaryOperator<Object> comparable = value -> comparable(value, start, end, sandbox.stagedNames());
+        // Most values recur, within a table and from layer to layer, so each is kept once.
+        Map<Object, Object> distinct = new HashMap<>();
+        UnaryOperator<Object> comparable =
+                value -> distinct.computeIfAbsent(value, first -> comparable(first, start, end, sandbox.stagedNames()));
         for (Name name : refined(checkout)) {
             try {
-                Rows rows = sandbox.warehouse().run("select * from " + name.sql());
-                contents.tables.put(
-                        name,
-                        new Table(
-                                rows.columns(),
-                                rows.rows().stream()
-                                        .map(row -> converted(row, comparable))
-                                        .toList()));
+                contents.tables.put(name, table(sandbox.warehouse(), name, comparable, PAGE_ROWS));
             } catch (WarehouseException e) {
                 if (e.isConnectionFailure()) {
                     throw e;
@@ -57,6 +57,32 @@ record Contents(Map<Name, Table> tables, Map<Name, String> unreadable) {
             }
         }
         return contents;
+    }
+
+    /** The local engine limits the size of an answer, so a large relation is read in pages, and a wide one in small pages. */
+    static Table table(Warehouse warehouse, Name name, UnaryOperator<Object> comparable, int pageRows) {
+        List<String> columns =
+                warehouse.run("select * from " + name.sql() + " limit 0").columns();
+        String order = IntStream.rangeClosed(1, columns.size())
+                .mapToObj(String::valueOf)
+                .collect(Collectors.joining(", "));
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        int limit = pageRows;
+        while (true) {
+            try {
+                List<Row> page = warehouse.query("select * from %s order by %s limit %d offset %d"
+                        .formatted(name.sql(), order, limit, rows.size()));
+                page.forEach(row -> rows.add(converted(row, comparable)));
+                if (page.size() < limit) {
+                    return new Table(columns, rows);
+                }
+            } catch (WarehouseException perhapsTooLarge) {
+                limit /= 10;
+                if (limit == 0) {
+                    throw perhapsTooLarge;
+                }
+            }
+        }
     }
 
     /** Tables, dynamic tables and views, apart from bookkeeping and the schemas that files are loaded into. */

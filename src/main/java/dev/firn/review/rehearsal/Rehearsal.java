@@ -198,6 +198,7 @@ public final class Rehearsal {
         Set<Name> names = new TreeSet<>(before.tables().keySet());
         names.addAll(after.tables().keySet());
         names.removeAll(after.unreadable().keySet());
+        names.removeAll(before.unreadable().keySet());
         Contents.Table absent = new Contents.Table(List.of(), List.of());
         diff = Optional.of(names.stream()
                 .map(name -> TableDiff.between(
@@ -214,6 +215,11 @@ public final class Rehearsal {
     private List<String> notChecked() {
         List<String> items = new ArrayList<>(baseline.notes());
         items.addAll(baseline.deliveries().notes());
+        baseline.outcome()
+                .unreadable()
+                .keySet()
+                .forEach(name ->
+                        items.add("The rows of %s, which cannot be read in the base.".formatted(name.display())));
         if (!builtFromEmpty) {
             items.add("The schema against one built from empty: that comes once the failures above are mended.");
         }

@@ -116,6 +116,9 @@ public record RehearsalReport(
     }
 
     private static String columns(TableDiff table) {
+        if (table.presence() != TableDiff.Presence.BOTH) {
+            return table.presence() == TableDiff.Presence.NEW ? "the table is new" : "the table is gone";
+        }
         List<String> parts = new ArrayList<>();
         table.addedColumns()
                 .forEach(column -> parts.add("%s is new, set in %s"

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 record TableDiff(
         Name table,
+        Presence presence,
         int rowsBefore,
         int rowsAfter,
         int added,
@@ -39,6 +40,13 @@ record TableDiff(
         List<String> examples) {
 
     private static final int EXAMPLES = 3;
+
+    /** Which sides have the relation. */
+    enum Presence {
+        BOTH,
+        NEW,
+        GONE
+    }
 
     /** A column that only the upgrade has, and the number of rows with a value in it. */
     record NewColumn(String name, long filled) {}
@@ -68,6 +76,7 @@ record TableDiff(
         pairing.pair(before, after);
         return new TableDiff(
                 name,
+                before.columns().isEmpty() ? Presence.NEW : after.columns().isEmpty() ? Presence.GONE : Presence.BOTH,
                 before.rows().size(),
                 after.rows().size(),
                 pairing.added,
@@ -83,21 +92,30 @@ record TableDiff(
                         .filter(column -> !shared.contains(column))
                         .toList(),
                 totals(before, after),
-                List.copyOf(pairing.examples));
+                shared.isEmpty() ? List.of() : List.copyOf(pairing.examples));
     }
 
     private static boolean isUnique(Contents.Table table, List<String> columns) {
         Set<List<@Nullable Object>> seen = new HashSet<>();
-        return table.rows().stream().allMatch(row -> seen.add(pick(table, row, columns)));
+        return table.rows().stream().allMatch(row -> seen.add(identity(table, row, columns)));
     }
 
     private static List<@Nullable Object> pick(Contents.Table table, List<@Nullable Object> row, List<String> columns) {
         List<@Nullable Object> values = new ArrayList<>(columns.size());
         for (String column : columns) {
-            Object value = row.get(table.columns().indexOf(column));
-            values.add(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+            values.add(row.get(table.columns().indexOf(column)));
         }
         return values;
+    }
+
+    private static List<@Nullable Object> identity(Contents.Table table, List<@Nullable Object> row, List<String> key) {
+        List<@Nullable Object> values = pick(table, row, key);
+        values.replaceAll(TableDiff::withoutScale);
+        return values;
+    }
+
+    private static @Nullable Object withoutScale(@Nullable Object value) {
+        return value instanceof BigDecimal number ? number.stripTrailingZeros() : value;
     }
 
     /** Ids are left out, since their sum means nothing. */
@@ -141,10 +159,10 @@ record TableDiff(
         void pair(Contents.Table before, Contents.Table after) {
             Map<List<@Nullable Object>, Deque<List<@Nullable Object>>> unpaired = new HashMap<>();
             before.rows()
-                    .forEach(row -> unpaired.computeIfAbsent(pick(before, row, key), values -> new ArrayDeque<>(1))
+                    .forEach(row -> unpaired.computeIfAbsent(identity(before, row, key), values -> new ArrayDeque<>(1))
                             .add(row));
             for (List<@Nullable Object> row : after.rows()) {
-                List<@Nullable Object> identity = pick(after, row, key);
+                List<@Nullable Object> identity = identity(after, row, key);
                 Deque<List<@Nullable Object>> partners = unpaired.get(identity);
                 if (partners == null || partners.isEmpty()) {
                     added++;
@@ -160,17 +178,16 @@ record TableDiff(
         }
 
         private void compare(List<@Nullable Object> identity, List<@Nullable Object> was, List<@Nullable Object> now) {
-            if (!was.equals(now)) {
-                changed++;
-                StringJoiner differences = new StringJoiner(", ");
-                for (int index = 0; index < shared.size(); index++) {
-                    if (!Objects.equals(was.get(index), now.get(index))) {
-                        changedColumns.add(shared.get(index));
-                        differences.add("%s from %s to %s"
-                                .formatted(
-                                        Names.column(shared.get(index)), text(was.get(index)), text(now.get(index))));
-                    }
+            StringJoiner differences = new StringJoiner(", ");
+            for (int index = 0; index < shared.size(); index++) {
+                if (!Objects.equals(withoutScale(was.get(index)), withoutScale(now.get(index)))) {
+                    changedColumns.add(shared.get(index));
+                    differences.add("%s from %s to %s"
+                            .formatted(Names.column(shared.get(index)), text(was.get(index)), text(now.get(index))));
                 }
+            }
+            if (differences.length() > 0) {
+                changed++;
                 example(identity, differences.toString());
             }
         }

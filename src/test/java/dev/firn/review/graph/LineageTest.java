@@ -64,12 +64,14 @@ class LineageTest {
                 create table core."a""] --> <b>`x`" (id int);
                 create table core."a-b" (id int);
                 create table core."a b" (id int);
+                create table core.a$$b (id int);
                 """);
 
         assertThat(shop.firn("graph").out())
                 .contains(
                         "[\"core#46;#34;a#34;#34;#93; #45;#45;#62; #60;b#62;#96;x#96;#34;<br>table\"]",
                         "n_core__a_b_[",
-                        "n_core__a_b__[");
+                        "n_core__a_b__[",
+                        "core.a#36;#8288;#36;#8288;b");
     }
 }

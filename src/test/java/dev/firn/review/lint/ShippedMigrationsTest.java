@@ -2,14 +2,18 @@ package dev.firn.review.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.project.Project;
+import dev.firn.review.ScratchRepository;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.SourceFile;
+import dev.firn.sql.ObjectKind;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -27,6 +31,24 @@ class ShippedMigrationsTest {
             assertThat(report.findings()).as(report.text()).isEmpty();
             assertThat(report.accepted()).isEmpty();
         }
+    }
+
+    @Test
+    void areCleanWithTheBucketSwitchedOn(@TempDir Path folder) {
+        ScratchRepository repository = ScratchRepository.ofShipped(folder)
+                .edit(
+                        "env/common.toml",
+                        "\"filesystem:migrations/repeatable\"",
+                        "\"filesystem:migrations/repeatable\", \"filesystem:migrations/s3\"");
+        Environment environment = repository
+                .environment()
+                .withPlaceholder("s3_url", "s3://bucket/in/")
+                .withPlaceholder("s3_integration", "LAKE");
+
+        Checkout checkout = SHIPPED.other(environment.project(), environment.migrations());
+
+        assertThat(checkout.objects().all(ObjectKind.PIPE)).isNotEmpty();
+        assertThat(Linter.lint(checkout).findings()).isEmpty();
     }
 
     @ParameterizedTest

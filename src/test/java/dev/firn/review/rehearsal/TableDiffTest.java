@@ -19,7 +19,7 @@ class TableDiffTest {
         assertThat(diff.changedColumns()).containsExactly("REVENUE");
         assertThat(diff.examples())
                 .containsExactly(
-                        "day mon, channel web: revenue from 10.5 to 12.5",
+                        "day mon, channel web: revenue from 10.50 to 12.50",
                         "day tue, channel web: removed",
                         "day wed, channel web: added");
         assertThat(diff.totals())
@@ -57,6 +57,7 @@ class TableDiffTest {
         TableDiff diff = diff(new Contents.Table(List.of(), List.of()), table("SKU", "tent", "rope"));
 
         assertThat(List.of(diff.added(), diff.removed(), diff.changed())).containsExactly(2, 0, 0);
+        assertThat(diff.presence()).isEqualTo(TableDiff.Presence.NEW);
     }
 
     private static TableDiff diff(Contents.Table before, Contents.Table after) {

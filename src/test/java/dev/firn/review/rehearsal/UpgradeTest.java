@@ -7,6 +7,7 @@ import dev.firn.project.Project;
 import dev.firn.review.ScratchRepository;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
+import dev.firn.sql.Name;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -82,6 +83,20 @@ class UpgradeTest {
                                         assertThat(difference).contains("view mart.ids is missing after the upgrade"),
                                 difference -> assertThat(difference).contains("view mart.retired is left over"));
             }
+        }
+    }
+
+    @Test
+    void aTableIsReadWholeHoweverManyPagesItTakes() {
+        try (Throwaway scratch = new Throwaway();
+                Sandbox sandbox = new Sandbox(
+                        Project.at(ScratchRepository.ofShop(folder).root()), "local", scratch.folder("warehouse"))) {
+            sandbox.warehouse().execute("create table public.pages (id int)");
+            sandbox.warehouse().execute("insert into public.pages (id) values (3), (null), (1), (3), (2), (3)");
+
+            assertThat(Contents.table(sandbox.warehouse(), Name.of("PUBLIC", "PAGES"), value -> value, 2)
+                            .rows())
+                    .hasToString("[[1], [2], [3], [3], [3], [null]]");
         }
     }
 
