@@ -78,11 +78,17 @@ final class Encodings {
         return Charset.forName("windows-1252");
     }
 
+    /**
+     * Only for the UTF-8 of Latin letters, punctuation and emoji. Other lead bytes are everyday letters of
+     * Windows-1252, which a closing quotation mark would turn into valid UTF-8 by chance.
+     */
     private static int continuationsAfter(int lead) {
-        if (lead < 0xc2 || lead > 0xf4) {
-            return 0;
-        }
-        return lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
+        return switch (lead) {
+            case 0xc2, 0xc3, 0xc4, 0xc5 -> 1;
+            case 0xe2, 0xef -> 2;
+            case 0xf0 -> 3;
+            default -> 0;
+        };
     }
 
     static RefusedFileException unclear(Source source, long line, String cause) {

@@ -108,7 +108,9 @@ record Layout(char separator, Header header, long headerLine, int width, int usu
         }
         int usualSize = names.size();
         for (int size = width; size < rowsOfSize.length; size++) {
-            usualSize = rowsOfSize[size] > rowsOfSize[usualSize] ? size : usualSize;
+            // Rows longer than the header may be shifted ones, unless nearly every row is like them.
+            int odds = size > names.size() ? 9 : 1;
+            usualSize = rowsOfSize[size] > odds * rowsOfSize[usualSize] ? size : usualSize;
         }
         return new Layout(found.separator, found.header, found.line, width, usualSize);
     }

@@ -32,7 +32,7 @@ record WrittenTime(
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\\.?,? )?";
     private static final String PART = "([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?";
     private static final String BETWEEN = "(?:[-/.]|[.,]? )";
-    private static final String FRACTION = "(?:[.,]([0-9]{1,12}))?";
+    private static final String FRACTION = "(?:[.,]([0-9]+))?";
     private static final String ZONE = " ?(z|utc|gmt)?(?:([-+])([0-9]{1,2}):?([0-9]{2})?)?";
 
     // Both have the same groups: three for the date, then hour, minute, second, fraction, am or pm, and the zone's.
@@ -121,7 +121,8 @@ record WrittenTime(
         }
         int month = month(monthText);
         int day = Integer.parseInt(dayText);
-        boolean real = year >= 1000
+        boolean real = yearText.length() % 2 == 0
+                && year > 0
                 && month >= 1
                 && month <= 12
                 && YearMonth.of(year, month).isValidDay(day);

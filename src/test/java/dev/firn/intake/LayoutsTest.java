@@ -105,6 +105,23 @@ class LayoutsTest {
     }
 
     @Test
+    void windows1252IsNotTakenForUtf8BecauseOfAQuotationMark() {
+        byte[] content =
+                (HEADER + "1,2026-03-01,5,„Groß“ «\u00a0café\u00a0»\n").getBytes(Charset.forName("windows-1252"));
+
+        assertThat(Reading.of(folder, content, ReadOptions.DETECT).rows())
+                .containsExactly("1|2026-03-01|5|„Groß“ « café »");
+    }
+
+    @Test
+    void shiftedRowsAreNotTakenForATrailingSeparatorEvenIfTheyAreTheMajority() {
+        Reading reading =
+                Reading.of(folder, HEADER + "1,2026-03-01,5,\n2,2026-03-01,1,234.50,\n3,2026-03-01,2,100.00,\n");
+
+        assertThat(reading.rows()).map(row -> row.endsWith("!ragged_row")).containsExactly(false, true, true);
+    }
+
+    @Test
     void aRowKeepsItsLineInTheOriginal() {
         Reading reading = Reading.of(
                 folder, "Report\r\n" + HEADER + "1,2026-03-01,5,\"two\r\n\"\"lines\"\"\"\n\n2,2026-03-01,6,x\n");
