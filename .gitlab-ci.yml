@@ -17,7 +17,7 @@ default:
     paths: [.m2/repository]
 
 variables:
-  MAVEN_OPTS: -Dmaven.repo.local=$CI_PROJECT_DIR/.m2/repository
+  MAVEN_OPTS: -Dmaven.repo.local=.m2/repository
   MAVEN_ARGS: --batch-mode --no-transfer-progress
   SNOWFLAKE_DISABLE_PLATFORM_DETECTION: "true"
   SNOWFLAKE_DISABLE_MINICORE: "true"
