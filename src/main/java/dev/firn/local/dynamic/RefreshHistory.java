@@ -115,7 +115,12 @@ final class RefreshHistory {
                         run -> run.done() == null ? null : run.done().action())
                 .text("REFRESH_TRIGGER", RefreshRun::trigger)
                 .number("TARGET_LAG_SEC", run -> run.lagSeconds() == 0 ? null : run.lagSeconds())
-                .of(context.transaction().events(RefreshRun.class, null, null).stream()
+                .of(context
+                        .transaction()
+                        .eventsOutliving(
+                                RefreshRun.class,
+                                start.plus(Refreshes.HISTORY_KEPT).minusSeconds(1))
+                        .stream()
                         .filter(run -> !run.started().isBefore(start)
                                 && !run.started().isAfter(end)
                                 && (!errorsOnly || run.done() == null))

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Refreshes a dynamic table after those that it reads, by hand or when its target lag is up, and keeps the history. */
 final class Refreshes implements Schedule {
     private static final int FAILURES_BEFORE_SUSPENSION = 5;
-    private static final Duration HISTORY_KEPT = Duration.ofDays(7);
+    static final Duration HISTORY_KEPT = Duration.ofDays(7);
     private static final String SCHEDULED = "SCHEDULED";
 
     @Override

@@ -53,6 +53,7 @@ public final class Duck implements AutoCloseable {
         execute("""
                 set global default_null_order = 'nulls_last_on_asc_first_on_desc';
                 set global ieee_floating_point_ops = false;
+                set global preserve_insertion_order = false;
                 set global memory_limit = %s;
                 set global allowed_directories = [%s];
                 set global enable_external_access = false;

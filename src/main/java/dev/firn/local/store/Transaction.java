@@ -4,6 +4,7 @@ import dev.firn.local.api.EngineException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -262,7 +263,17 @@ public final class Transaction {
 
     /** The details of unexpired events, oldest first; of one object and one key where those are given. */
     public <T extends Record> List<T> events(Class<T> type, @Nullable Long subject, @Nullable String key) {
-        Instant now = store.clock().now();
+        return events(type, subject, key, store.clock().now());
+    }
+
+    /** Those that outlive a later time, which for a history kept a fixed time are the recent ones. */
+    public <T extends Record> List<T> eventsOutliving(Class<T> type, Instant time) {
+        return events(
+                type, null, null, Collections.max(List.of(time, store.clock().now())));
+    }
+
+    private <T extends Record> List<T> events(
+            Class<T> type, @Nullable Long subject, @Nullable String key, Instant now) {
         return query(CatalogTables.selectingEvents(type, subject, key, now), rows -> {
             List<T> found = new ArrayList<>();
             while (rows.next()) {

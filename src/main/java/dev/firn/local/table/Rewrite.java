@@ -46,6 +46,9 @@ final class Rewrite implements Supplier<Counts> {
     private final boolean refusesAmbiguity;
     private final String fates;
 
+    /** For a MERGE with one INSERT clause: the rows that it gives an empty table, which needs no join. */
+    private @Nullable String intoEmpty;
+
     Rewrite(Context context, Translator translator, Entry target, Dml statement) {
         this.context = context;
         this.translator = translator;
@@ -103,6 +106,10 @@ final class Rewrite implements Supplier<Counts> {
         List<Scope.Member> all =
                 Stream.concat(own.stream(), source.members().stream()).toList();
         String condition = match == null ? "true" : translator.condition(match, Scope.NONE.inner(all));
+        List<Dml.Clause> inserts = clauses.stream()
+                .filter(clause -> clause.action() == Dml.Action.INSERT)
+                .toList();
+        intoEmpty = inserts.size() == 1 ? unmatched(inserts.get(0), source) : null;
         String target = table.table() + " as " + alias;
         String from = relation == null
                 ? target + " where " + condition
@@ -125,6 +132,16 @@ final class Rewrite implements Supplier<Counts> {
         }
         return "select place, identity, clause" + images(carried) + " from (" + pairs
                 + ") as pair where clause is not null";
+    }
+
+    private String unmatched(Dml.Clause insert, Source source) {
+        Scope scope = Scope.NONE.inner(source.members());
+        String where = insert.condition() == null ? "" : " where " + translator.condition(insert.condition(), scope);
+        return writer
+                .complete(translator, Insertion.paired(translator, table, insert.columns(), insert.values(), scope))
+                .stream()
+                .map(Typed::sql)
+                .collect(Collectors.joining(", ", "select ", " from " + source.sql() + where));
     }
 
     private String choice(List<Scope.Member> all, List<Scope.Member> ofSource) {
@@ -173,8 +190,10 @@ final class Rewrite implements Supplier<Counts> {
     @Override
     public Counts get() {
         String values = Rows.names(own.size());
-        if (has(Dml.Action.INSERT)
-                && (clauses.stream().allMatch(clause -> clause.action() == Dml.Action.INSERT) || writer.isEmpty())) {
+        if (intoEmpty != null && writer.isEmpty()) {
+            return new Counts(writer.append(intoEmpty), 0, 0);
+        }
+        if (!has(Dml.Action.UPDATE) && !has(Dml.Action.DELETE)) {
             return new Counts(writer.append("select " + values + " from (" + fates + ")"), 0, 0);
         }
         if (context.transaction().execute("create or replace temp table fates as " + fates) == 0) {

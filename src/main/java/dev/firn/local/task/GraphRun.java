@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a task graph, on the definitions it had at the start. Tasks run one after another, parents first. */
 final class GraphRun {
-    private static final Duration HISTORY_KEPT = Duration.ofDays(7);
+    static final Duration HISTORY_KEPT = Duration.ofDays(7);
 
     private final Context context;
     private final Entry root;

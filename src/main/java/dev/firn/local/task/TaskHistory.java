@@ -29,12 +29,17 @@ record TaskHistory(TaskRunner runner) {
         given.only(
                 "SCHEDULED_TIME_RANGE_START SCHEDULED_TIME_RANGE_END RESULT_LIMIT TASK_NAME DATABASE_NAME SCHEMA_NAME ERROR_ONLY ROOT_TASK_ID");
         Instant start =
-                given.recentTime("SCHEDULED_TIME_RANGE_START", context.now(), 7).orElse(Instant.MIN);
+                given.recentTime("SCHEDULED_TIME_RANGE_START", context.now(), 7).orElse(Instant.EPOCH);
         Instant end = given.time("SCHEDULED_TIME_RANGE_END").orElse(Instant.MAX);
         boolean errorsOnly = given.flag("ERROR_ONLY");
         Optional<String> rootId = given.text("ROOT_TASK_ID");
         Stream<TaskRun> runs = Stream.of(
-                        context.transaction().events(TaskRun.class, null, null).stream(),
+                        context
+                                .transaction()
+                                .eventsOutliving(
+                                        TaskRun.class,
+                                        start.plus(GraphRun.HISTORY_KEPT).minusSeconds(1))
+                                .stream(),
                         runner.runs().stream().flatMap(run -> run.executing().stream()),
                         upcoming(context))
                 .flatMap(Function.identity())
