@@ -71,6 +71,7 @@ public final class Firn {
         if (!List.of(arguments).contains("--verbose")) {
             LogManager.getLogManager().reset();
         }
+        new HeadStart().start();
         PrintWriter out = writer(FileDescriptor.out);
         PrintWriter err = writer(FileDescriptor.err);
         int exit = run(List.of(arguments), out, err);
