@@ -1,6 +1,6 @@
 -- Whether one version of a record beats another: by updated_at, where none is oldest, then by the
 -- arrival of its file, then by its row. No two rows tie, so batching cannot change the winner.
--- Every row_number() that picks a newest version sorts by these four columns.
+-- Every row_number() that picks a newest version sorts in this order too.
 create or replace function ops.is_newer(
     new_updated_at timestamp_ntz,
     new_arrived_at timestamp_ntz,

@@ -115,6 +115,12 @@ qualify row_number() over (
 
 -- Holds one batch for the length of a transaction, so that each value is parsed once.
 create or replace transient table ops.order_batch data_retention_time_in_days = 0 as
-select *
+select * exclude (arrived_at, source_file), 0::number(9, 0) as file_number
 from bronze.parsed_orders
 where false;
+
+-- The batch with its files spelled out.
+create or replace view ops.batched_orders as
+select batch.*, files.arrived_at, files.source_file
+from ops.order_batch as batch
+inner join ops.numbered_files as files on batch.file_number = files.file_number;

@@ -21,9 +21,9 @@ begin
     end if;
 
     insert into ops.order_batch
-    select parsed.*
+    select parsed.* exclude (arrived_at, source_file), files.file_number
     from bronze.parsed_orders as parsed
-    inner join ops.batch_files as files
+    inner join ops.numbered_files as files
         on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
     where files.feed = 'orders' and parsed.arrived_at between :first_arrival and :last_arrival;
 
@@ -33,7 +33,7 @@ begin
         delete from silver.rejected_orders as rejects
         where not exists (
             select 1
-            from ops.order_batch as batch
+            from ops.batched_orders as batch
             where batch.source_file = rejects.source_file
                 and batch.arrived_at = rejects.arrived_at
                 and batch.source_row = rejects.source_row
@@ -43,7 +43,7 @@ begin
         delete from silver.order_versions as versions
         where not exists (
             select 1
-            from ops.order_batch as batch
+            from ops.batched_orders as batch
             where batch.order_id = versions.order_id
                 and batch.source_file = versions.source_file
                 and batch.arrived_at = versions.arrived_at
@@ -63,7 +63,7 @@ begin
         batch.source_file, batch.source_row, batch.reject_reason, batch.arrived_at,
         raw.order_id, raw.customer_id, raw.sku, raw.ordered_at, raw.order_date, raw.channel,
         raw.status, raw.quantity, raw.unit_price, raw.amount, raw.updated_at, raw.is_deleted
-    from ops.order_batch as batch
+    from ops.batched_orders as batch
     inner join bronze.orders as raw
         on batch.source_file = raw.source_file
         and batch.arrived_at = raw.arrived_at
@@ -81,13 +81,19 @@ begin
     -- Each order's newest row in the batch becomes its version, unless the one on record is newer.
     merge into silver.order_versions as versions
     using (
-        select order_id, is_deleted, updated_at, arrived_at, source_file, source_row
-        from ops.order_batch
-        where reject_reason is null
-        qualify row_number() over (
-            partition by order_id
-            order by updated_at desc nulls last, arrived_at desc, source_file desc, source_row desc
-        ) = 1
+        select
+            latest.order_id, latest.is_deleted, latest.updated_at,
+            files.arrived_at, files.source_file, latest.source_row
+        from (
+            select order_id, is_deleted, updated_at, file_number, source_row
+            from ops.order_batch
+            where reject_reason is null
+            qualify row_number() over (
+                partition by order_id
+                order by updated_at desc nulls last, file_number desc, source_row desc
+            ) = 1
+        ) as latest
+        inner join ops.numbered_files as files on latest.file_number = files.file_number
     ) as newest
         on versions.order_id = newest.order_id
     when matched and ops.is_newer(
@@ -109,15 +115,16 @@ begin
     -- The rows that won are written only where they differ, so Gold sees real changes only.
     merge into silver.orders as orders
     using (
-        select batch.*
-        from ops.order_batch as batch
-        inner join silver.order_versions as versions
-            on batch.order_id = versions.order_id
-            and batch.source_file = versions.source_file
-            and batch.arrived_at = versions.arrived_at
-            and batch.source_row = versions.source_row
-        where batch.reject_reason is null
-            and versions.arrived_at between :first_arrival and :last_arrival
+        select *
+        from ops.order_batch
+        where reject_reason is null and (file_number, source_row) in (
+            select files.file_number, versions.source_row
+            from silver.order_versions as versions
+            inner join ops.numbered_files as files
+                on versions.source_file = files.source_file
+                and versions.arrived_at = files.arrived_at
+            where versions.arrived_at between :first_arrival and :last_arrival
+        )
     ) as winners
         on orders.order_id = winners.order_id
     when matched and winners.is_deleted then delete

@@ -1,5 +1,5 @@
 -- Merges the customers files listed in ops.batch_files into Silver, in the caller's transaction.
--- It is ops.merge_order_files without deletions, and the one to copy for a new feed.
+-- It is a plainer ops.merge_order_files, without deletions, and the one to copy for a new feed.
 create or replace procedure ops.merge_customer_files(is_rebuild boolean)
 returns varchar
 language sql

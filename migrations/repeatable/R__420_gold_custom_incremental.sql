@@ -27,7 +27,7 @@ refresh using (
     merge into self as enriched
     using (
         select
-            orders.order_id,
+            coalesce(orders.order_id, removed.order_id) as order_id,
             orders.customer_id,
             orders.sku,
             orders.ordered_at,
@@ -39,14 +39,20 @@ refresh using (
             orders.updated_at,
             customers.customer_name,
             customers.region,
-            orders.metadata$action = 'DELETE' as is_deleted
-        from silver.orders changes(information => default) as orders
+            orders.order_id is null as is_deleted
+        -- An update is a DELETE and an INSERT, which this join folds into one row. The INSERT wins
+        -- whatever updated_at says, because a retraction moves updated_at backwards.
+        from (
+            select *
+            from silver.orders changes(information => default)
+            where metadata$action = 'INSERT'
+        ) as orders
+        full outer join (
+            select order_id
+            from silver.orders changes(information => default)
+            where metadata$action = 'DELETE'
+        ) as removed on orders.order_id = removed.order_id
         left join silver.customers as customers on orders.customer_id = customers.customer_id
-        -- An update is a DELETE and an INSERT. The INSERT wins whatever updated_at says,
-        -- because a retraction moves updated_at backwards.
-        qualify row_number() over (
-            partition by orders.order_id order by orders.metadata$action desc
-        ) = 1
     ) as changed
         on enriched.order_id = changed.order_id
     when matched and changed.is_deleted then delete

@@ -23,6 +23,8 @@ import java.util.Optional;
 final class GraphRun {
     private static final Duration HISTORY_MARGIN = Duration.ofSeconds(10);
 
+    private static final long MAX_PAUSE_MILLIS = 5000;
+
     private final Warehouse warehouse;
     private final Graph graph;
     private final Instant requestedAt;
@@ -48,7 +50,8 @@ final class GraphRun {
                 return steps.get();
             }
             try {
-                Thread.sleep(poll.toMillis());
+                // The longer a run has taken, the less a quick answer matters.
+                Thread.sleep(Math.max(poll.toMillis(), Math.min(elapsed().toMillis() / 50, MAX_PAUSE_MILLIS)));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 break;

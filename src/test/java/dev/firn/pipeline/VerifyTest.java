@@ -81,7 +81,7 @@ class VerifyTest extends OnWorkbench {
     void goldThatHasDriftedFailsItsChecks() {
         String custom = "migrations/repeatable/R__420_gold_custom_incremental.sql";
         bench.edit(custom, "amount, -amount", "amount, 0");
-        bench.edit(custom, "orders.metadata$action desc", "orders.metadata$action");
+        bench.edit(custom, "status = changed.status", "status = enriched.status");
         for (String file : List.of("R__400_gold_daily_revenue.sql", "R__410_gold_daily_order_summary.sql")) {
             bench.edit("migrations/repeatable/" + file, "from silver.orders", "from silver.orders where order_id > 1");
         }

@@ -145,18 +145,21 @@ final class BatchFlow {
     private Optional<Batch> join(Relation.Join join, Context context) {
         Optional<Batch> left = relation(join.left(), context);
         Optional<Batch> right = relation(join.right(), context);
+        // A full join keeps every row of both sides, so it is only as unique as the worse of them.
+        boolean keepsBoth = join.kind().equals("FULL");
         Optional<Batch> batch = Stream.concat(left.stream(), right.stream())
-                .max(Comparator.comparing(side -> side.key().isPresent()));
+                .max(Comparator.comparing(side -> side.key().isPresent() != keepsBoth));
         Optional<Set<String>> ledger = join.kind().equals("INNER")
                         && (left.isPresent() ? join.right() : join.left()) instanceof Relation.Table other
                 ? ledgerKey(context.id(other), Statements.columnNames(join.on()))
+                        .filter(Statements.columnNames(join.on())::containsAll)
                 : Optional.empty();
         return batch.map(rows -> ledger.map(key -> rows.uniqueIn(key).current()).orElse(rows));
     }
 
     /**
-     * The key of a table in which another MERGE records each key's newest version, if the join matches that key and
-     * that version. Only the newest rows get through such a join, and the other MERGE answers for which they are.
+     * The key of a table in which another MERGE records each key's newest version, if a join matches that
+     * version. Only the newest rows get through such a join, and the other MERGE answers for which they are.
      */
     private Optional<Set<String>> ledgerKey(Id table, Set<String> joined) {
         for (Subject.Part part : writes(table, Dml.Merge.class)) {
@@ -165,7 +168,7 @@ final class BatchFlow {
             Set<String> version = Statements.columnNames(Trees.find(merge.source(), Query.Order.class));
             merge.clauses().forEach(clause -> version.addAll(Statements.columnNames(clause.condition())));
             version.removeAll(key);
-            if (joined.containsAll(key) && !Collections.disjoint(joined, version)) {
+            if (!Collections.disjoint(joined, version)) {
                 return Optional.of(key);
             }
         }
@@ -185,8 +188,29 @@ final class BatchFlow {
                     : left;
         }
         return body instanceof QueryBody.Select select
-                ? relation(select.from(), context).map(batch -> select(select, batch))
+                ? relation(select.from(), context).map(batch -> select(select, filtered(select, batch, context)))
                 : Optional.empty();
+    }
+
+    /** The two conditions that leave one row for each key: being in a ledger, and being one half of a net change. */
+    private Batch filtered(QueryBody.Select select, Batch batch, Context context) {
+        Optional<Batch> inLedger = Trees.find(select.where(), Expression.InQuery.class).stream()
+                .flatMap(test -> Trees.find(test.query(), Relation.Table.class).stream()
+                        .flatMap(table -> ledgerKey(context.id(table), Statements.columnNames(test.values())).stream()))
+                .findFirst()
+                .map(key -> batch.uniqueIn(key).current());
+        if (select.from() instanceof Relation.Table table
+                && table.changes() == Relation.Changes.DEFAULT
+                && select.where() instanceof Expression.Operation test
+                && test.operator() == Expression.Operator.EQUAL
+                && Statements.columnNames(test).equals(Set.of("METADATA$ACTION"))) {
+            return writes(context.id(table), Dml.Merge.class).stream()
+                    .map(part -> Statements.columnNames(((Dml.Merge) part.run().statement()).on()))
+                    .findFirst()
+                    .map(batch::uniqueIn)
+                    .orElse(batch);
+        }
+        return inLedger.orElse(batch);
     }
 
     private static Batch select(QueryBody.Select select, Batch input) {

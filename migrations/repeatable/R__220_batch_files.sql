@@ -1,7 +1,0 @@
--- One row per file that the open transaction is merging. It is empty otherwise.
-create or replace transient table ops.batch_files (
-    feed varchar not null,
-    source_file varchar not null,
-    arrived_at timestamp_ntz not null
-)
-data_retention_time_in_days = 0;
