@@ -3,8 +3,10 @@ package dev.firn.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -25,6 +27,8 @@ class PipelinePropertyTest extends OnWorkbench {
     void everyTableEqualsTheModelAfterEveryRun(long seed) {
         Random random = new Random(seed);
         RandomFiles files = new RandomFiles(random.nextLong());
+        Set<String> alwaysEmpty = new HashSet<>(model.tables().keySet());
+        load("customers", model.customers, files.customers() + "A,Shop,,\n,No id,,\n");
         for (int run = 1; run <= RUNS; run++) {
             for (int steps = 1 + random.nextInt(3); steps > 0; steps--) {
                 if (random.nextInt(3) == 0) {
@@ -45,12 +49,14 @@ class PipelinePropertyTest extends OnWorkbench {
             model.run();
 
             String place = "seed %d, run %d: ".formatted(seed, run);
-            model.tables()
-                    .forEach((query, rows) ->
-                            assertThat(bench.rows(query)).as(place + query).containsExactlyInAnyOrderElementsOf(rows));
+            model.tables().forEach((query, rows) -> {
+                assertThat(bench.rows(query)).as(place + query).containsExactlyInAnyOrderElementsOf(rows);
+                if (!rows.isEmpty()) {
+                    alwaysEmpty.remove(query);
+                }
+            });
         }
-        assertThat(model.tables())
-                .allSatisfy((query, rows) -> assertThat(rows).as(query).isNotEmpty());
+        assertThat(alwaysEmpty).as("tables that seed %d never filled", seed).isEmpty();
         bench.verify();
     }
 
