@@ -2,7 +2,8 @@
 -- ordinary lag does not show here.
 
 -- A plain dynamic table equals its query, and repeating its formulas would only test the copy.
--- These two check that every order is counted once, in the right group.
+-- These two check that every order is counted once, in the right group, and the second that every
+-- amount is too.
 create or replace view ops.check_daily_revenue
     comment = 'gold.daily_revenue does not count the orders in silver.orders.'
 as
@@ -21,14 +22,19 @@ group by all
 having expected_rows <> actual_rows;
 
 create or replace view ops.check_daily_order_summary
-    comment = 'gold.daily_order_summary does not count the orders in silver.orders.'
+    comment = 'gold.daily_order_summary does not add up to the orders in silver.orders.'
 as
 with sides as (
-    select to_date(ordered_at) as order_date, status, count(*) as order_count, 1 as expected
+    select
+        to_date(ordered_at) as order_date,
+        status,
+        count(*) as order_count,
+        sum(amount) as total_revenue,
+        1 as expected
     from silver.orders
     group by order_date, status
     union all
-    select order_date, status, order_count, 0 as expected
+    select order_date, status, order_count, total_revenue, 0 as expected
     from gold.daily_order_summary
 )
 

@@ -54,12 +54,19 @@ final class Benchmark {
         Site site = Site.deploy(folder, 1);
         List<Double> firn = new ArrayList<>();
         List<Double> bare = new ArrayList<>();
+        List<Double> unpacked = new ArrayList<>();
+        String database = folder.resolve("bare.duckdb").toString();
         while (firn.size() < STARTS) {
             firn.add(Timed.firn(site.folder(), "sql", "select 1").seconds());
-            bare.add(Timed.baseline(folder.resolve("bare.duckdb").toString(), "select 1")
-                    .seconds());
+            bare.add(Timed.baselineAsPublished(database, "select 1").seconds());
+            unpacked.add(Timed.baseline(database, "select 1").seconds());
         }
         Report.ratio(
                 "`./firn sql \"select 1\"` against a bare Java program", Timed.median(firn), Timed.median(bare), 3);
+        Report.ratio(
+                "The same, if that program too finds DuckDB's library unpacked",
+                Timed.median(firn),
+                Timed.median(unpacked),
+                3);
     }
 }

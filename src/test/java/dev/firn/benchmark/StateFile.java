@@ -46,7 +46,8 @@ final class StateFile {
                 warehouse.execute("select " + columns + " from " + table + " limit 0");
                 String translation =
                         warehouse.queryOne("select system$duckdb_sql() as sql").text("sql");
-                ours.put(table, translation.replaceFirst("(?i) limit 0", ""));
+                // The engine adds a limit of its own, which bounds the size of a result.
+                ours.put(table, translation.replaceAll(" limit [0-9]+", ""));
             }
         }
         try (Connection connection = open(site);

@@ -1,5 +1,6 @@
 package dev.firn.benchmark;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,12 +20,23 @@ record Timed(double seconds, long peakBytes) {
 
     /** The same JVM and collector as the launcher's, with DuckDB's library already unpacked. */
     static Timed baseline(String... arguments) throws IOException, InterruptedException {
+        return bare(System.getProperty("java.class.path"), arguments);
+    }
+
+    /** The same with DuckDB's jar as it is published, which unpacks its library at every start. */
+    static Timed baselineAsPublished(String... arguments) throws IOException, InterruptedException {
+        return bare(
+                System.getProperty("firn.duckdb.jar") + File.pathSeparator + System.getProperty("java.class.path"),
+                arguments);
+    }
+
+    private static Timed bare(String classPath, String... arguments) throws IOException, InterruptedException {
         return process(
                 List.of(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+UseSerialGC",
                         "-cp",
-                        System.getProperty("java.class.path"),
+                        classPath,
                         Baseline.class.getName()),
                 arguments);
     }

@@ -60,6 +60,24 @@ class VerifyTest extends OnWorkbench {
     }
 
     @Test
+    void aDailyTableThatLosesMoneyOrOrdersFails() {
+        bench.edit(
+                "repeatable/R__410_gold_daily_order_summary.sql",
+                "sum(amount)::number(38, 2)",
+                "max(amount)::number(38, 2)");
+        bench.edit(
+                "repeatable/R__400_gold_daily_revenue.sql",
+                "from silver.orders",
+                "from silver.orders where order_id > 1");
+        bench.ok("migrate");
+        bench.loadOrders("a.csv", order(1) + order(2));
+        bench.run();
+
+        assertThat(bench.finding("verify"))
+                .contains("FAILED  ops.check_daily_order_summary\n", "FAILED  ops.check_daily_revenue\n");
+    }
+
+    @Test
     void tamperingWithAnyOtherTableFailsItsCheck() {
         bench.loadOrders("a.csv", order(1) + "x,,,,,,,\n");
         bench.load("customers", "c.csv", "customer_id,region\nA,North\n,South\n");

@@ -28,7 +28,6 @@ final class CatalogTables {
                     create table firn.objects (
                         id bigint, kind varchar, name varchar, variant varchar, created bigint, owner varchar, facets varchar);
                     create table firn.events (kind varchar, subject bigint, key varchar, expires bigint, detail varchar);
-                    create sequence firn.row_ids;
                     commit""");
         }
     }

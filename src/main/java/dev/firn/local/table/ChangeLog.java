@@ -43,7 +43,7 @@ public final class ChangeLog {
             context.transaction()
                     .execute("create table " + table.log() + " as select *, 0::BIGINT as " + RETIRED + " from "
                             + table.table() + " limit 0");
-            context.transaction().execute("update " + table.table() + " set " + ROW + " = nextval('firn.row_ids')");
+            context.transaction().execute("update " + table.table() + " set " + ROW + " = uuid()");
         }
         context.transaction().save(tracked(context.latest(entry)).with(table.withLog()));
     }

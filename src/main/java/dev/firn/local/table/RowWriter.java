@@ -68,8 +68,9 @@ public final class RowWriter {
         return write("select * exclude (identity), false, identity from (" + query + ")", false);
     }
 
+    /** Not from a sequence, which would keep DuckDB to one thread. */
     private String newIdentity() {
-        return table().logged() ? "nextval('firn.row_ids')" : "NULL";
+        return table().logged() ? "uuid()" : "NULL";
     }
 
     private long write(String query, boolean inserts) {

@@ -37,7 +37,7 @@ public final class Storage {
                 .collect(Collectors.joining(", "));
         context.transaction()
                 .execute("create table " + table.table() + " (" + declared + ", " + StoredTable.VERSION + " BIGINT, "
-                        + StoredTable.INSERTED + " BOOLEAN, " + StoredTable.ROW + " BIGINT)");
+                        + StoredTable.INSERTED + " BOOLEAN, " + StoredTable.ROW + " UUID)");
         return entry.with(table);
     }
 
