@@ -62,11 +62,11 @@ class VerifyTest extends OnWorkbench {
     @Test
     void aDailyTableThatLosesMoneyOrOrdersFails() {
         bench.edit(
-                "repeatable/R__410_gold_daily_order_summary.sql",
+                "migrations/repeatable/R__410_gold_daily_order_summary.sql",
                 "sum(amount)::number(38, 2)",
                 "max(amount)::number(38, 2)");
         bench.edit(
-                "repeatable/R__400_gold_daily_revenue.sql",
+                "migrations/repeatable/R__400_gold_daily_revenue.sql",
                 "from silver.orders",
                 "from silver.orders where order_id > 1");
         bench.ok("migrate");
