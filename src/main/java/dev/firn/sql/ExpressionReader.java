@@ -124,10 +124,7 @@ final class ExpressionReader {
         } else if (node instanceof InExpression test) {
             return negated(test.isNot(), membership(test));
         } else if (node instanceof LikeExpression test) {
-            String word = test.getLikeKeyWord().name();
-            Operator operator = word.equals("RLIKE") ? Operator.REGEXP : Operator.valueOf(word);
-            return negated(
-                    test.isNot(), of(operator, test.getLeftExpression(), test.getRightExpression(), test.getEscape()));
+            return negated(test.isNot(), match(test));
         } else if (node instanceof BinaryExpression binary) {
             return of(operator(binary.getStringExpression()), binary.getLeftExpression(), binary.getRightExpression());
         }
@@ -153,6 +150,24 @@ final class ExpressionReader {
             case "%" -> Operator.MODULO;
             default -> throw skeleton.unsupported("the operator " + symbol);
         };
+    }
+
+    /** ANY and ALL before a list of patterns arrive as calls, and become OR and AND. */
+    private Expression match(LikeExpression test) {
+        String word = test.getLikeKeyWord().name();
+        Operator operator = word.equals("RLIKE") ? Operator.REGEXP : Operator.valueOf(word);
+        if (test.getRightExpression() instanceof Function list
+                && queries.name(list.getName()).last().matches("ANY|ALL")) {
+            Operator joined = queries.name(list.getName()).last().equals("ANY") ? Operator.OR : Operator.AND;
+            if (list.getParameters() == null || list.getParameters().size() > MAX_DEPTH) {
+                throw skeleton.unsupported("a list of no patterns, or of over " + MAX_DEPTH);
+            }
+            return list.getParameters().stream()
+                    .map(pattern -> of(operator, test.getLeftExpression(), pattern, test.getEscape()))
+                    .reduce((left, right) -> new Expression.Operation(joined, List.of(left, right)))
+                    .orElseThrow(() -> skeleton.unexpectedAt(Integer.MAX_VALUE));
+        }
+        return of(operator, test.getLeftExpression(), test.getRightExpression(), test.getEscape());
     }
 
     private Expression membership(InExpression test) {

@@ -59,20 +59,17 @@ final class Skeleton {
             "INSERT ALL",
             "INSERT FIRST",
             "IDENTIFIER (",
-            "FETCH FIRST",
-            "FETCH NEXT",
             "* RENAME",
             "TABLE ( IDENTIFIER",
             "* REPLACE (",
             "* ILIKE",
-            "LIKE ANY",
-            "LIKE ALL",
-            "ILIKE ANY",
             "BY NAME (",
             "UNION BY",
             "ALL BY",
             "FOR UPDATE",
             "COLLATE",
+            "IS NULL =",
+            "IS NOT NULL =",
             "[",
             "{",
             "->");
@@ -275,6 +272,13 @@ final class Skeleton {
         } else if (beforeString && token.value().matches("DATE|TIME|TIMESTAMP(_(NTZ|LTZ|TZ))?")) {
             DataType type = TypeParser.parse(cursor);
             atom(token, new Expression.Cast(new Expression.Literal(DataType.Kind.TEXT, cursor.string()), type, false));
+        } else if (cursor.accept("FETCH FIRST", "FETCH NEXT")) {
+            emit(token, "LIMIT " + cursor.integer());
+            cursor.accept("ROWS", "ROW");
+            cursor.accept("ONLY");
+        } else if ((cursor.peek(-1).is("LIKE") || cursor.peek(-1).is("ILIKE"))
+                && (cursor.at("ANY (") || cursor.at("ALL ("))) {
+            atom(cursor.next(), token);
         } else if (cursor.accept("GROUP BY ALL")) {
             emit(token, "GROUP BY");
             atom(token, ALL);

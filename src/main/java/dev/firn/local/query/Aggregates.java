@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 final class Aggregates {
     static final Set<String> NAMES = Set.of("""
             COUNT COUNT_IF SUM AVG MIN MAX MIN_BY MAX_BY ANY_VALUE LISTAGG MEDIAN BOOLAND_AGG BOOLOR_AGG STDDEV STDDEV_SAMP \
-            STDDEV_POP ROW_NUMBER RANK DENSE_RANK NTILE PERCENT_RANK CUME_DIST LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE""".split(" ", -1));
+            STDDEV_POP MODE RATIO_TO_REPORT ROW_NUMBER RANK DENSE_RANK NTILE PERCENT_RANK CUME_DIST LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE""".split(" ", -1));
 
     private static final String ORDERED =
             "ROW_NUMBER|RANK|DENSE_RANK|NTILE|PERCENT_RANK|CUME_DIST|LAG|LEAD|FIRST_VALUE|LAST_VALUE|NTH_VALUE";
@@ -81,7 +81,7 @@ final class Aggregates {
         table.add("SUM", 1, 1, given -> sum(given.numeric(0)));
         table.add("AVG", 1, 1, given -> average(given.numeric(0)));
         table.add(
-                "MIN MAX ANY_VALUE",
+                "MIN MAX MODE ANY_VALUE",
                 1,
                 1,
                 given -> applied(given.any(0).type(), name, given.any(0).sql()));
@@ -129,6 +129,12 @@ final class Aggregates {
 
     private void addWindowFunctions() {
         table.add("ROW_NUMBER RANK DENSE_RANK", 0, 0, given -> applied(COUNT, name, ""));
+        table.add("RATIO_TO_REPORT", 1, 1, given -> {
+            if (call.window() == null || !call.window().order().isEmpty()) {
+                throw EngineException.unsupported("RATIO_TO_REPORT other than over a whole partition");
+            }
+            return Arithmetic.divide(given.numeric(0), sum(given.numeric(0)));
+        });
         table.add("PERCENT_RANK CUME_DIST", 0, 0, given -> applied(DataType.FLOAT, name, ""));
         table.add("NTILE", 1, 1, given -> applied(COUNT, name, given.whole(0).sql()));
         table.add(

@@ -1,9 +1,12 @@
 package dev.firn.local.query;
 
 import dev.firn.local.session.Listing;
+import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Value;
+import dev.firn.local.store.AccountClock;
 import dev.firn.sql.DataType;
 import dev.firn.sql.ObjectKind;
+import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 
@@ -13,6 +16,15 @@ final class ContextFunctions {
 
     static void addTo(FunctionTable table) {
         add(table, "CURRENT_TIMESTAMP LOCALTIMESTAMP GETDATE SYSTIMESTAMP", DataType.TIMESTAMP_LTZ, Translator::now);
+        table.add("CURRENT_TIMESTAMP LOCALTIMESTAMP", 1, 1, call -> {
+            int digits = call.constantInt(0, 9);
+            if (digits < 0 || digits > 9) {
+                throw OptionRules.invalid(call.name(), String.valueOf(digits));
+            }
+            long micros = AccountClock.micros(call.translator().now());
+            long unit = BigInteger.TEN.pow(Math.max(0, 6 - digits)).longValue();
+            return Typed.of(Value.of(AccountClock.instant(micros - micros % unit)));
+        });
         add(
                 table,
                 "SYSDATE",

@@ -53,6 +53,11 @@ final class DateFunctions {
                 "WWW",
                 DataType.DATE,
                 "cast(make_date(#0, 1, 1) + to_months((#1 - 1)::INTEGER) + to_days((#2 - 1)::INTEGER) as DATE)");
+        table.add(
+                "TIMESTAMP_FROM_PARTS TIMESTAMP_NTZ_FROM_PARTS",
+                "WWWWWW",
+                DataType.TIMESTAMP_NTZ,
+                "(make_date(#0, 1, 1) + to_months((#1 - 1)::INTEGER) + to_seconds((#2 - 1) * 86400 + #3 * 3600 + #4 * 60 + #5))");
         table.add("ADD_MONTHS", 2, 2, DateFunctions::addMonths);
         table.add("CONVERT_TIMEZONE", 2, 3, DateFunctions::convertTimezone);
     }

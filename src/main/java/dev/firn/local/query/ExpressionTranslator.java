@@ -61,7 +61,7 @@ final class ExpressionTranslator {
         } else if (expression instanceof Expression.InQuery membership) {
             return membership(membership);
         }
-        throw Errors.refused("*, DEFAULT, INTERVAL and named arguments cannot stand where a value is expected.");
+        throw EngineException.unsupported("*, DEFAULT, INTERVAL or a named argument in this place");
     }
 
     private static Value literal(Expression.Literal literal) {

@@ -48,7 +48,9 @@ public final class Scope {
 
     Typed resolve(Expression.Column column) {
         return find(column.name())
-                .orElseThrow(() -> Errors.invalidIdentifier(column.name().sql(), column.position()));
+                .orElseThrow(() -> column.name().last().matches("\\$[0-9]+")
+                        ? EngineException.unsupported("a column named by its position, outside COPY")
+                        : Errors.invalidIdentifier(column.name().sql(), column.position()));
     }
 
     Optional<Typed> find(Name name) {

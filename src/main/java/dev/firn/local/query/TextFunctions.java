@@ -45,6 +45,7 @@ final class TextFunctions {
         table.add("STARTSWITH", "TT", DataType.BOOLEAN, "starts_with(#0, #1)");
         table.add("ENDSWITH", "TT", DataType.BOOLEAN, "ends_with(#0, #1)");
         table.add("CHR CHAR", "W", TEXT, "chr(#0::INTEGER)");
+        table.add("ASCII", "T", COUNT, "case when #0 = '' then 0 else cast('0x' || hex(#0)[1:2] as INTEGER) end");
         table.add("UNICODE", "T", COUNT, "ascii(#0)");
         table.add("MD5 MD5_HEX", "T", TEXT, "md5(#0)");
         table.add("SHA1 SHA1_HEX", "T", TEXT, "sha1(#0)");
