@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The {@code NAME = value} pairs of a statement, in the order written, with upper-case names. */
 public record Options(Map<String, Value> values) {
@@ -33,6 +34,29 @@ public record Options(Map<String, Value> values) {
         public Options options() {
             return new Options(nested);
         }
+
+        String sql() {
+            if (quoted || !text.isEmpty()) {
+                return quoted ? Quoting.literal(text) : text;
+            }
+            return "(" + items.stream().map(Value::sql).collect(Collectors.joining(", "))
+                    + options().sql() + ")";
+        }
+    }
+
+    /** Reads what {@link #sql} wrote. */
+    public static Options parse(String sql) {
+        Cursor cursor = Cursor.over(sql, Position.START);
+        Options options = OptionParser.all(cursor);
+        cursor.expectEnd();
+        return options;
+    }
+
+    public String sql() {
+        return values.entrySet().stream()
+                .map(option -> Quoting.identifier(option.getKey()) + " = "
+                        + option.getValue().sql())
+                .collect(Collectors.joining(" "));
     }
 
     public boolean has(String name) {

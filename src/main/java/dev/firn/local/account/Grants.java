@@ -5,6 +5,7 @@ import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Listing;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import dev.firn.sql.Command;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The privileges of one role or user. They are checked for their spelling and their objects, and never enforced. */
+@Stored("grants(held)")
 record Grants(List<Privilege> held) {
     private static final Pattern KNOWN = Pattern.compile("""
             ALL( PRIVILEGES)?|OWNERSHIP|USAGE|MONITOR|OPERATE|MODIFY|SELECT|INSERT|UPDATE|DELETE|TRUNCATE|REFERENCES|READ|WRITE|\
@@ -24,6 +26,7 @@ record Grants(List<Privilege> held) {
             TASK|FUNCTION|PROCEDURE|SEQUENCE|ALERT)""");
 
     /** {@code on} is an object kind, or ACCOUNT; a future grant is named after its schema or database. */
+    @Stored("privilege(privilege, on, name, future)")
     record Privilege(String privilege, String on, String name, boolean future) {}
 
     static Result run(Context context, Command.Grant grant) {

@@ -1,10 +1,12 @@
 package dev.firn.local.dynamic;
 
+import dev.firn.local.store.Stored;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A row of DYNAMIC_TABLE_REFRESH_HISTORY. {@code name} is the table's full name, as parts. */
+@Stored("refresh_run(name, trigger, started, ended, lag_seconds, state, done, code, message)")
 record RefreshRun(
         List<String> name,
         String trigger,

@@ -1,6 +1,7 @@
 package dev.firn.local.dynamic;
 
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Freshness;
 import dev.firn.sql.Definition;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param refreshed when it last succeeded; null until it is initialized
  * @param failures scheduled refreshes that have failed in a row
  */
+@Stored("refresh_state(mode, mode_reason, sources, reinitialize, refreshed, attempted, failures, suspension)")
 record RefreshState(
         String mode,
         @Nullable String modeReason,
@@ -31,6 +33,7 @@ record RefreshState(
         int failures,
         @Nullable Suspension suspension) {
     /** A table's identity, last change and shape; for a view or function, a hash of its text stands for the change. */
+    @Stored("refresh_source(id, changed, shape)")
     record Seen(long id, long changed, int shape) {
         private static final int NO_ROWS = -1;
 
@@ -51,6 +54,7 @@ record RefreshState(
     }
 
     /** Why and when scheduled refreshes stopped. */
+    @Stored("suspension(reason, at)")
     record Suspension(String reason, Instant at) {}
 
     static RefreshState of(Entry table) {

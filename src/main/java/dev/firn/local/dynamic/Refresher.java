@@ -3,6 +3,7 @@ package dev.firn.local.dynamic;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Frame;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import dev.firn.local.table.Counts;
 import dev.firn.sql.Definition;
 import java.util.Collection;
@@ -18,6 +19,7 @@ interface Refresher {
     }
 
     /** What a refresh did: REFRESH_ACTION and the rows that changed. */
+    @Stored("refresh_outcome(action, counts)")
     record Done(String action, Counts counts) {
         static final Done NO_DATA = new Done("NO_DATA", Counts.NONE);
     }

@@ -1,5 +1,6 @@
 package dev.firn.local.stage;
 
+import dev.firn.local.store.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param record counted from one, after the header
  * @param column the target column, if the fault lies in converting to it
  */
+@Stored("load_fault(code, message, record, line, character, column)")
 record Fault(
         int code,
         String message,

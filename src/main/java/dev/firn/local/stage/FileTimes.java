@@ -3,6 +3,7 @@ package dev.firn.local.stage;
 import dev.firn.local.session.Context;
 import dev.firn.local.store.AccountClock;
 import dev.firn.local.store.Event;
+import dev.firn.local.store.Stored;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -13,6 +14,7 @@ final class FileTimes {
     private volatile Duration noted = Duration.ZERO;
 
     /** From that time of the machine on, the account was so far ahead. */
+    @Stored("clock_move(since_micros, ahead)")
     record ClockMove(long sinceMicros, Duration ahead) {}
 
     static Instant onAccountClock(Context context, Instant written) {

@@ -1,6 +1,7 @@
 package dev.firn.local.stage;
 
 import dev.firn.local.session.Listing;
+import dev.firn.local.store.Stored;
 import dev.firn.sql.Name;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param truncations how often the table had been truncated by then
  * @param pipe null for a COPY statement
  */
+@Stored("loaded_file(location, name, size, written, content_key, at, truncations, pipe, tally)")
 record LoadedFile(
         String location,
         String name,
@@ -24,6 +26,7 @@ record LoadedFile(
         @Nullable Name pipe,
         Tally tally) {
     /** What became of a file's records. */
+    @Stored("load_tally(parsed, loaded, errors, error_limit, first_fault)")
     record Tally(
             long parsed,
             long loaded,

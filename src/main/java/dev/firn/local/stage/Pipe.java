@@ -7,6 +7,7 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.stage.LoadedFile.Tally;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Event;
+import dev.firn.local.store.Stored;
 import dev.firn.sql.Fragment;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Staging;
@@ -34,12 +35,15 @@ final class Pipe {
     private final Staging.Load copy;
 
     /** The pipe's COPY, and the stage as it was when the pipe was made. */
+    @Stored("pipe(copy, stage, url)")
     record PipeSource(Fragment copy, long stage, String url) {}
 
     /** A file that needs no more announcing. */
+    @Stored("noticed_file(name, written)")
     record NoticedFile(String name, Instant written) {}
 
     /** A name that the pipe has tried, whether or not it loaded, and will pass over while it remembers. */
+    @Stored("taken_name(name, at)")
     record TakenName(String name, Instant at) {}
 
     Pipe(Context context, Entry entry) {

@@ -18,18 +18,36 @@ final class CatalogTables {
     /** The counters, as last saved. */
     record Counters(long version, long lastId, AccountClock clock) {}
 
-    static void createIfMissing(Duck duck) {
-        if (!duck.query("select 1 from duckdb_schemas() where schema_name = 'firn'", ResultSet::next)) {
+    /**
+     * Creates or upgrades the tables, in one transaction. They say which format they are in, so a process that is killed
+     * at any point leaves them whole. The folder is marked just before the commit, to turn older programs away in time.
+     */
+    static void prepare(Duck duck, Runnable markFolder) {
+        if (has(duck, "format")) {
+            markFolder.run();
+            return;
+        }
+        duck.execute("begin");
+        if (has(duck, "objects")) {
+            FormatOne.upgrade(duck);
+        } else {
             duck.execute("""
-                    begin;
                     create schema firn;
                     create table firn.counters as
                         select 0::bigint as version, 0::bigint as last_id, 0::bigint as advanced, 0::bigint as closed, 0::bigint as saved;
                     create table firn.objects (
                         id bigint, kind varchar, name varchar, variant varchar, created bigint, owner varchar, facets varchar);
-                    create table firn.events (kind varchar, subject bigint, key varchar, expires bigint, detail varchar);
-                    commit""");
+                    create table firn.events (kind varchar, subject bigint, key varchar, expires bigint, detail varchar)""");
         }
+        duck.execute("create table firn.format as select " + StateFolder.FORMAT + " as number");
+        markFolder.run();
+        duck.execute("commit");
+    }
+
+    private static boolean has(Duck duck, String table) {
+        return duck.query(
+                "select 1 from duckdb_tables() where schema_name = 'firn' and table_name = '" + table + "'",
+                ResultSet::next);
     }
 
     static Counters counters(Duck duck) {
@@ -95,13 +113,14 @@ final class CatalogTables {
     }
 
     private static String row(Event event) {
-        return "('" + event.detail().getClass().getSimpleName() + "', " + event.subject() + ", "
+        return "('" + StoredJson.layout(event.detail().getClass()).name() + "', " + event.subject() + ", "
                 + Duck.literal(event.key()) + ", " + AccountClock.micros(event.expires()) + ", "
-                + Duck.literal(Facets.encode(event.detail())) + ")";
+                + Duck.literal(StoredJson.write(event.detail())) + ")";
     }
 
     static String selectingEvents(Class<?> type, @Nullable Long subject, @Nullable String key, Instant now) {
-        return "select detail from firn.events where kind = '" + type.getSimpleName() + "' and expires > "
+        return "select detail from firn.events where kind = '"
+                + StoredJson.layout(type).name() + "' and expires > "
                 + AccountClock.micros(now)
                 + (subject == null ? "" : " and subject = " + subject)
                 + (key == null ? "" : " and key = " + Duck.literal(key))

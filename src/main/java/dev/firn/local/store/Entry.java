@@ -18,6 +18,7 @@ import java.util.Optional;
  */
 public record Entry(long id, ObjectKind kind, Name name, String variant, Instant created, String owner, Facets facets) {
     /** The words without a value that its CREATE had. */
+    @Stored("modifiers(words)")
     record Modifiers(List<String> words) {}
 
     public static Entry of(long id, Create create, Name name, String variant, Instant created, String owner) {

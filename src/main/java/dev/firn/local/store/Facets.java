@@ -5,13 +5,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The records that features attach to a catalog entry, at most one of each class.
  *
- * <p>They are stored as JSON under the record's simple name, so those names and the records' components are part of
- * the state folder's format. Each is decoded only when it is first asked for, which keeps opening quick.
+ * <p>Each is stored as a line of JSON under its {@link Stored} name. It is decoded only when it is first asked for,
+ * which keeps opening quick.
  */
 public final class Facets {
     static final Facets NONE = new Facets(Map.of());
@@ -31,12 +30,13 @@ public final class Facets {
 
     <T extends Record> Optional<T> find(Class<T> type) {
         return Optional.ofNullable(type.cast(values.computeIfPresent(
-                type.getSimpleName(), (name, value) -> value instanceof String json ? decode(json, type) : value)));
+                StoredJson.layout(type).name(),
+                (name, value) -> value instanceof String json ? StoredJson.read(json, type) : value)));
     }
 
     Facets with(Record facet) {
         Facets changed = new Facets(values);
-        changed.values.put(facet.getClass().getSimpleName(), facet);
+        changed.values.put(StoredJson.layout(facet.getClass()).name(), facet);
         return changed;
     }
 
@@ -44,22 +44,9 @@ public final class Facets {
         return new TreeMap<>(values)
                 .entrySet().stream()
                         .map(facet -> facet.getKey() + "\t"
-                                + (facet.getValue() instanceof Record value ? encode(value) : facet.getValue()))
+                                + (facet.getValue() instanceof Record value
+                                        ? StoredJson.write(value)
+                                        : facet.getValue()))
                         .collect(Collectors.joining("\n"));
-    }
-
-    static String encode(Record value) {
-        return Json.MAPPER.writeValueAsString(value);
-    }
-
-    static <T> T decode(String json, Class<T> type) {
-        return Json.MAPPER.readValue(json, type);
-    }
-
-    /** Loads Jackson on first use. */
-    private static final class Json {
-        static final JsonMapper MAPPER = JsonMapper.builder()
-                .disable(tools.jackson.databind.DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                .build();
     }
 }

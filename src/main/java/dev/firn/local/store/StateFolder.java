@@ -1,5 +1,9 @@
 package dev.firn.local.store;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.firn.local.api.EngineException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,33 +14,54 @@ import java.util.UUID;
 
 /** The folder that holds a local warehouse, and the version of its layout. */
 final class StateFolder {
-    /** Raise this, and add an upgrade, when stored records or physical tables change shape. */
-    static final int FORMAT = 1;
+    /** Raise this, and add an upgrade, when something that is stored changes its name or meaning. */
+    static final int FORMAT = 2;
+
+    private static final String MARKER = "format";
 
     private StateFolder() {}
 
     /** Creates the folder if need be, and refuses one that this version cannot read before touching anything in it. */
     static Path prepare(Path folder) {
-        Path marker = folder.resolve("format");
         try {
-            if (Files.exists(marker)) {
-                check(marker, new String(Files.readAllBytes(marker), StandardCharsets.UTF_8).strip());
+            if (Files.exists(folder.resolve(MARKER))) {
+                check(folder.resolve(MARKER), marked(folder));
             } else {
-                Files.createDirectories(folder);
-                Path draft = Files.writeString(folder.resolve("format." + UUID.randomUUID()), FORMAT + "\n");
-                Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
+                mark(Files.createDirectories(folder));
             }
             return folder.toRealPath();
         } catch (IOException failure) {
-            throw EngineException.storage(
-                    "Cannot use " + folder + " for the local warehouse: " + failure
-                            + ". Check that it is a folder you can write to, on a disk with room.",
-                    failure);
+            throw unusable(folder, failure);
         }
     }
 
+    /** Says that the folder is in this version's format. */
+    static void mark(Path folder) {
+        Path marker = folder.resolve(MARKER);
+        try {
+            if (!Files.exists(marker) || !marked(folder).equals(String.valueOf(FORMAT))) {
+                Path draft = Files.writeString(
+                        folder.resolve(MARKER + "." + UUID.randomUUID()), FORMAT + "\n", CREATE, WRITE, SYNC);
+                Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException failure) {
+            throw unusable(folder, failure);
+        }
+    }
+
+    private static String marked(Path folder) throws IOException {
+        return new String(Files.readAllBytes(folder.resolve(MARKER)), StandardCharsets.UTF_8).strip();
+    }
+
+    private static EngineException unusable(Path folder, IOException failure) {
+        return EngineException.storage(
+                "Cannot use " + folder + " for the local warehouse: " + failure
+                        + ". Check that it is a folder you can write to, on a disk with room.",
+                failure);
+    }
+
     private static void check(Path marker, String found) {
-        if (found.equals(String.valueOf(FORMAT))) {
+        if (found.matches("[1-" + FORMAT + "]")) {
             return;
         }
         String problem = found.matches("[0-9]{1,9}") && Integer.parseInt(found) > FORMAT

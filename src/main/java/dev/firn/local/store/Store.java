@@ -37,7 +37,7 @@ public final class Store implements AutoCloseable {
     private Store(Path folder, Duck writer) {
         this.folder = folder;
         this.writer = writer;
-        CatalogTables.createIfMissing(writer);
+        CatalogTables.prepare(writer, () -> StateFolder.mark(folder));
         CatalogTables.Counters counters = CatalogTables.counters(writer);
         this.clock = counters.clock();
         this.version = counters.version();

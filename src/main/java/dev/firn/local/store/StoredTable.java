@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  * @param truncations counts TRUNCATEs, each of which forgets the files that were loaded
  * @param logged whether it has a log and its rows have identities
  */
+@Stored("table(id, columns, keys, shape, truncations, logged, versions)")
 public record StoredTable(
         long id,
         List<Definition.Column> columns,
@@ -30,6 +31,7 @@ public record StoredTable(
     public static final String RETIRED = "\"$retired\"";
 
     /** The last version that changed any row, inserted one, retired one, and up to which the log is pruned. */
+    @Stored("versions(changed, inserted, retired, pruned)")
     public record Versions(long changed, long inserted, long retired, long pruned) {}
 
     public String table() {

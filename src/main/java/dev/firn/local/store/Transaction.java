@@ -277,7 +277,7 @@ public final class Transaction {
         return query(CatalogTables.selectingEvents(type, subject, key, now), rows -> {
             List<T> found = new ArrayList<>();
             while (rows.next()) {
-                found.add(Facets.decode(rows.getString(1), type));
+                found.add(StoredJson.read(rows.getString(1), type));
             }
             Stream.concat(store.unsaved().stream(), events.stream())
                     .filter(event ->

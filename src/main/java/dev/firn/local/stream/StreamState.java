@@ -4,6 +4,7 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Context;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
+import dev.firn.local.store.Stored;
 import dev.firn.local.table.Freshness;
 import java.util.Objects;
 
@@ -13,6 +14,7 @@ import java.util.Objects;
  * @param tableName as it was at creation, for messages once the table is gone
  * @param initialRows whether the next read gives the rows that the table had at the offset, instead of changes
  */
+@Stored("stream_state(table_id, table_name, initial_rows)")
 public record StreamState(long tableId, String tableName, boolean initialRows) {
     public static long offset(Entry stream) {
         return Objects.requireNonNull(stream.get(Offsets.class)

@@ -6,12 +6,14 @@ import dev.firn.local.session.Context;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.Expression;
 import dev.firn.sql.Fragment;
 import org.jspecify.annotations.Nullable;
 
 /** A clustering key, which is checked and recorded but has no local effect. */
+@Stored("clustering(key)")
 public record Clustering(@Nullable String key) {
     public static Entry set(Context context, Entry entry, @Nullable Fragment key) {
         if (key != null) {

@@ -1,8 +1,10 @@
 package dev.firn.local.table;
 
+import dev.firn.local.store.Stored;
 import dev.firn.sql.Dml;
 
 /** How many rows a statement inserted, updated and deleted. */
+@Stored("row_counts(inserted, updated, deleted)")
 public record Counts(long inserted, long updated, long deleted) {
     public static final Counts NONE = new Counts(0, 0, 0);
 

@@ -2,6 +2,7 @@ package dev.firn.local.table;
 
 import dev.firn.local.session.Context;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -10,6 +11,7 @@ import java.time.Instant;
  *
  * @param closedSeconds how long the warehouse had been closed by then; time that it spends closed afterwards is free
  */
+@Stored("freshness(at, closed_seconds)")
 public record Freshness(Instant at, long closedSeconds) {
     public static Freshness now(Context context) {
         return new Freshness(context.now(), context.store().clock().closed().toSeconds());

@@ -1,6 +1,7 @@
 package dev.firn.local.task;
 
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import dev.firn.sql.Definition;
 import java.time.Instant;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the task's full name, as parts
  * @param origin SCHEDULE, TRIGGER, EXECUTE TASK or AUTOMATIC RETRY
  */
+@Stored("task_run(name, text, condition, graph, origin, attempt, scheduled, state, completed, failure)")
 record TaskRun(
         List<String> name,
         String text,
@@ -24,9 +26,11 @@ record TaskRun(
         @Nullable Instant completed,
         @Nullable Failure failure) {
     /** The run of the graph that this is part of. */
+    @Stored("graph_run(root_id, version, run_id, group_id)")
     record Graph(String rootId, int version, long runId, String groupId) {}
 
     /** Why it failed. */
+    @Stored("task_failure(code, message)")
     record Failure(int code, String message) {}
 
     static TaskRun of(Entry task, Graph graph, String origin, int attempt, Instant scheduled, String state) {

@@ -1,6 +1,7 @@
 package dev.firn.local.task;
 
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures runs that have failed in a row
  * @param version counts the times that a root was resumed
  */
+@Stored("task_state(parents, finalizes, started, suspended_reason, suspended_on, next_run, failures, version)")
 record TaskState(
         List<Long> parents,
         long finalizes,
