@@ -91,6 +91,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
@@ -140,6 +152,7 @@
           <include>migrations/**/*.sql</include>
           <include>migrations/**/*.sql.conf</include>
           <include>env/*.toml</include>
+          <include>env/profiles/*.toml</include>
           <include>env/*.sql</include>
           <include>samples/**</include>
         </includes>

@@ -86,9 +86,17 @@ public final class Corrections {
                 : stream + " is stale, but ops.renew_stream does not know it. Replace it in a migration.";
     }
 
-    /** A path in the stage names one file, whatever other files have the same name. */
+    /** A backslash is part of a name, and only failing that the end of a Windows folder. */
     private List<Candidate> candidates(String file) {
-        String name = file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1);
+        String name = file.substring(file.lastIndexOf('/') + 1);
+        List<Candidate> found = candidates(file, name);
+        return found.isEmpty() && name.contains("\\")
+                ? candidates(file, name.substring(name.lastIndexOf('\\') + 1))
+                : found;
+    }
+
+    /** A path in the stage names one file, whatever other files have the same name. */
+    private List<Candidate> candidates(String file, String name) {
         List<Streams.Stream> streams = Streams.list(warehouse, schemas);
         List<Candidate> candidates = new ArrayList<>();
         for (Feed feed : Feed.all(warehouse)) {

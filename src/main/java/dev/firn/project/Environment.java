@@ -2,6 +2,7 @@ package dev.firn.project;
 
 import dev.firn.sql.Name;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -220,13 +221,15 @@ public final class Environment {
 
     private JsonNode read(Path file) {
         try {
-            return TOML.readTree(Files.readString(file));
+            return TOML.readTree(Files.readString(file).replaceFirst("^\uFEFF", ""));
         } catch (JacksonException e) {
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
             throw new ProjectException(
                     "%s:%d: not valid TOML: %s".formatted(project.display(file), line, e.getOriginalMessage()));
+        } catch (CharacterCodingException e) {
+            throw new ProjectException(project.display(file) + " is not UTF-8 text.\nSave it as UTF-8.", e);
         } catch (IOException e) {
-            throw new ProjectException("cannot read " + project.display(file) + " as UTF-8 text: " + e, e);
+            throw new ProjectException("cannot read " + project.display(file) + ": " + e, e);
         }
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,6 +59,11 @@ public final class Migrations {
         String source;
         try {
             source = text(file.read()).replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new ProjectException(
+                    "%s is not %s text.\nSave it as %2$s: an editor may have used another encoding for its accents."
+                            .formatted(path, configuration.getEncoding()),
+                    e);
         } catch (IOException | FlywayException e) {
             throw new ProjectException(
                     "cannot read %s as %s text: %s".formatted(path, configuration.getEncoding(), e), e);

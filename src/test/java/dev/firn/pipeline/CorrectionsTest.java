@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class CorrectionsTest extends OnWorkbench {
@@ -94,6 +96,16 @@ class CorrectionsTest extends OnWorkbench {
 
         bench.ok("retract", first);
         assertThat(bench.rows("select order_id from silver.orders")).containsExactly("2");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aBackslashIsPartOfANameOrElseEndsAFolder() {
+        String plain = bench.load("orders", "a.csv", Workbench.HEADER + order(1));
+        String odd = bench.load("orders", "march\\a.csv", Workbench.HEADER + order(2));
+
+        assertThat(bench.ok("retract", "march\\a.csv", "--dry-run")).contains(odd);
+        assertThat(bench.ok("retract", "C:\\exports\\a.csv", "--dry-run")).contains(plain);
     }
 
     @Test

@@ -48,6 +48,22 @@ class EnvironmentTest {
     }
 
     @Test
+    void aByteOrderMarkIsPassedOver() throws IOException {
+        write("env/qa.toml", "\ufeff" + Files.readString(folder.resolve("env/qa.toml")));
+
+        assertThat(qa().placeholder("warehouse_size")).contains("LARGE");
+    }
+
+    @Test
+    void aMigrationInAnotherEncodingGetsASentence() throws IOException {
+        Files.write(folder.resolve("sql/V1__first.sql"), new byte[] {'-', '-', (byte) 0xe9, '\n'});
+
+        assertThatThrownBy(() -> qa().migrations())
+                .hasMessageContainingAll("V1__first.sql is not UTF-8 text", "Save it as UTF-8")
+                .hasMessageNotContaining("Exception");
+    }
+
+    @Test
     void unsetVariableIsNamed() {
         refused(() -> qa().url(), "env/qa.toml", "HOST");
         assertThat(Project.at(folder)
