@@ -8,8 +8,8 @@ import dev.firn.pipeline.Samples;
 import dev.firn.pipeline.Samples.Sample;
 import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
+import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.pipeline.load.LoadReport;
-import dev.firn.pipeline.load.Loader;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Warehouse;
 import java.util.List;
@@ -65,7 +65,7 @@ final class DemoCommand extends OperatorCommand {
     }
 
     private void load(Warehouse warehouse, Environment environment, Sample sample) {
-        LoadReport report = new Loader(warehouse, Progress.NONE).load(sample.feed(), List.of(sample.path()));
+        LoadReport report = new FeedLoader(warehouse, Progress.NONE).load(sample.feed(), List.of(sample.path()));
         boolean isRepeat = report.files().get(0).status() == LoadReport.Status.ALREADY_LOADED;
         out().printf(
                         "%-9s  %s%s%n",

@@ -5,9 +5,9 @@ import dev.firn.intake.ReadOptions;
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
 import dev.firn.intake.RefusedFileException;
+import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.pipeline.load.LoadFailedException;
 import dev.firn.pipeline.load.LoadReport;
-import dev.firn.pipeline.load.Loader;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.nio.charset.Charset;
@@ -80,7 +80,7 @@ final class LoadCommand extends Subcommand {
         LoadReport report;
         try (Warehouse warehouse = connect();
                 LoadProgress bar = new LoadProgress(err())) {
-            report = new Loader(warehouse, LoadProgress.isTerminal() ? bar : Progress.NONE)
+            report = new FeedLoader(warehouse, LoadProgress.isTerminal() ? bar : Progress.NONE)
                     .load(feed, files, options, force);
         }
         report.lines().forEach(out()::println);

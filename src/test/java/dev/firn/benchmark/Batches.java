@@ -3,7 +3,7 @@ package dev.firn.benchmark;
 import dev.firn.intake.Progress;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
-import dev.firn.pipeline.load.Loader;
+import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -78,7 +78,7 @@ final class Batches {
 
     private static Batch run(Site site, Warehouse warehouse, Path file) {
         long start = System.nanoTime();
-        new Loader(warehouse, Progress.NONE).load("orders", List.of(file));
+        new FeedLoader(warehouse, Progress.NONE).load("orders", List.of(file));
         double loaded = Timed.secondsSince(start);
         // The graph's steps are reported together, once its last task has ended.
         List<Double> reportedAt = new ArrayList<>();

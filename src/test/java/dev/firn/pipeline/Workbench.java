@@ -7,7 +7,7 @@ import dev.firn.cli.Outcome;
 import dev.firn.deploy.Deployed;
 import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
-import dev.firn.pipeline.load.Loader;
+import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
@@ -81,7 +81,7 @@ final class Workbench implements AutoCloseable {
 
     /** Loads a file even if it was loaded before, and returns its path in the stage. */
     String load(String feed, String name, String text) {
-        return new Loader(warehouse, Progress.NONE)
+        return new FeedLoader(warehouse, Progress.NONE)
                 .load(
                         feed,
                         List.of(write("files/" + name, text)),

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.cli.Outcome;
 import dev.firn.intake.Progress;
 import dev.firn.local.api.EngineException;
-import dev.firn.pipeline.load.Loader;
+import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.sql.Quoting;
 import dev.firn.sql.Script;
 import dev.firn.warehouse.Row;
@@ -149,7 +149,7 @@ final class Runner {
 
     private void load(Step step) throws IOException {
         String[] feedAndName = step.argument().split(" ", 2);
-        new Loader(session(), Progress.NONE).load(feedAndName[0], List.of(write(feedAndName[1], step)));
+        new FeedLoader(session(), Progress.NONE).load(feedAndName[0], List.of(write(feedAndName[1], step)));
     }
 
     private void migrate() throws IOException {

@@ -9,7 +9,7 @@ import dev.firn.pipeline.Runner;
 import dev.firn.pipeline.Samples.Sample;
 import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
-import dev.firn.pipeline.load.Loader;
+import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.project.ProjectException;
@@ -61,7 +61,7 @@ final class Sandbox implements AutoCloseable {
         Map<String, List<Path>> byFeed = new LinkedHashMap<>();
         samples.forEach(sample ->
                 byFeed.computeIfAbsent(sample.feed(), feed -> new ArrayList<>()).add(sample.path()));
-        byFeed.forEach((feed, files) -> new Loader(warehouse, Progress.NONE)
+        byFeed.forEach((feed, files) -> new FeedLoader(warehouse, Progress.NONE)
                 .load(feed, files).files().stream()
                         .filter(file -> file.rows() > 0)
                         .forEach(file -> stagedNames.put(

@@ -24,11 +24,11 @@ import java.util.Set;
  * <p>Every file is checked before any is staged. The rows of all of them, and their entries in the ledger, commit in
  * one transaction, so a load that dies leaves at most some staged files that nothing reads, and can be repeated.
  */
-public final class Loader {
+public final class FeedLoader {
     private final Warehouse warehouse;
     private final Progress progress;
 
-    public Loader(Warehouse warehouse, Progress progress) {
+    public FeedLoader(Warehouse warehouse, Progress progress) {
         this.warehouse = warehouse;
         this.progress = progress;
     }
