@@ -45,6 +45,7 @@ class ArchitectureTest {
     @Test
     void layersFormNoCycle() {
         slices().matching("dev.firn.(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("dev.firn.sql.(*)").should().beFreeOfCycles().check(PRODUCT);
         slices().matching("dev.firn.local.(*)..").should().beFreeOfCycles().check(PRODUCT);
     }
 

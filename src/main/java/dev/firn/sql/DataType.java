@@ -62,16 +62,6 @@ public record DataType(Kind kind, int precision, int scale) {
         return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
     }
 
-    /** Reads what {@link #sql} wrote. */
-    public static DataType parse(String sql) {
-        if (sql.startsWith("NUMBER(")) {
-            // The type of a view's column is computed, and is not held to the limits on a declared one.
-            String[] sizes = sql.split("\\D+", -1);
-            return number(Integer.parseInt(sizes[1]), Integer.parseInt(sizes[2]));
-        }
-        return sql.equals("NULL") ? NULL : TypeParser.parse(Cursor.over(sql, Position.START));
-    }
-
     /** The type as SQL, with the digits of a time. */
     public String sql() {
         if (kind == Kind.OTHER) {

@@ -1,4 +1,4 @@
-/** Snowflake SQL as data: tokens, names, statements and their positions. Nothing here runs a statement. */
+/** Snowflake SQL as words: tokens, names, types and scripts. {@code parse} makes the records of {@code tree} from them. */
 @NullMarked
 package dev.firn.sql;
 

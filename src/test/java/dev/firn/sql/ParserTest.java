@@ -3,6 +3,13 @@ package dev.firn.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Trees;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -16,9 +23,7 @@ class ParserTest {
     void keepsEachNameAtItsPlaceInTheScript() {
         Script.Piece piece = Script.split("select 1;\ncreate view v as\n\n\n  select amount\n  from silver.orders")
                 .get(1);
-        Query query = ((Definition.View) ((Create) Parser.statement(piece)).definition())
-                .query()
-                .query();
+        Query query = Parser.query(((Definition.View) ((Create) Parser.statement(piece)).definition()).query());
 
         assertThat(Trees.find(query, Relation.Table.class)).singleElement().satisfies(table -> {
             assertThat(table.name()).isEqualTo(Name.of("SILVER", "ORDERS"));

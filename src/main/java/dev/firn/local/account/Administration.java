@@ -2,11 +2,11 @@ package dev.firn.local.account;
 
 import dev.firn.local.session.Context;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Create;
-import dev.firn.sql.Definition;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Options;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

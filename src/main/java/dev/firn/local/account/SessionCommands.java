@@ -1,7 +1,7 @@
 package dev.firn.local.account;
 
 import dev.firn.local.api.Result;
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Context;
@@ -9,10 +9,10 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Settings;
-import dev.firn.sql.Command;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Command;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -69,7 +69,8 @@ public final class SessionCommands {
                 .put(
                         set.name(),
                         context.store()
-                                .gated(() -> translator.evaluate(translator.expression(set.value(), Scope.NONE))));
+                                .gated(() ->
+                                        translator.evaluate(translator.expression(set.value(), ColumnScope.NONE))));
         return done(Result.Kind.SESSION);
     }
 

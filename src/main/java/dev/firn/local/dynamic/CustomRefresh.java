@@ -3,20 +3,20 @@ package dev.firn.local.dynamic;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.ChangeLog;
 import dev.firn.local.table.Counts;
 import dev.firn.local.table.Writes;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Dml;
 import dev.firn.sql.Name;
-import dev.firn.sql.Relation;
-import dev.firn.sql.Statement;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Statement;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -61,7 +61,7 @@ final class CustomRefresh implements Refresher, Translator.Refresh {
     }
 
     @Override
-    public Rows changes(Entry source, Relation.Changes kind) {
+    public DuckQuery changes(Entry source, Relation.Changes kind) {
         StoredTable stored = source.find(StoredTable.class)
                 .orElseThrow(() -> EngineException.unsupported(
                         "CHANGES on a " + source.kind().words()));

@@ -3,10 +3,10 @@ package dev.firn.local.dynamic;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
@@ -17,12 +17,12 @@ import dev.firn.local.table.ColumnEdits;
 import dev.firn.local.table.RowWriter;
 import dev.firn.local.table.Storage;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Query;
 import dev.firn.sql.Token;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Query;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -97,7 +97,7 @@ final class Declaration {
     private RefreshState declarative() {
         Translator translator = new Translator(context).checkingOnly();
         Query query = Parsed.query(definition.body());
-        Rows rows = translator.query(query);
+        DuckQuery rows = translator.query(query);
         translator.check(rows);
         checkSources(translator.read());
         Optional<String> blocker = Blockers.find(List.of(query, translator.expanded()))

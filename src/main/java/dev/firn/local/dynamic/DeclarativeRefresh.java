@@ -1,24 +1,24 @@
 package dev.firn.local.dynamic;
 
 import dev.firn.local.api.EngineException;
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Counts;
 import dev.firn.local.table.RowWriter;
 import dev.firn.local.table.Writes;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
-import dev.firn.sql.Fragment;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Query;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Trees;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,7 @@ final class DeclarativeRefresh implements Refresher {
     /** Equal rows are numbered on both sides, so that duplicates pair off one to one. */
     private Counts writeDifference() {
         StoredTable stored = writer.table();
-        String names = Rows.names(stored.columns().size());
+        String names = DuckQuery.names(stored.columns().size());
         String active = active(translator, table);
         String numbered = ", row_number() over (partition by " + names + ") as copy from ";
         String same = IntStream.range(0, stored.columns().size())
@@ -121,8 +121,8 @@ final class DeclarativeRefresh implements Refresher {
             throw Errors.refused("FROZEN WHERE cannot hold a subquery or a user-defined function.");
         }
         List<Definition.Column> columns = table.get(StoredTable.class).columns();
-        Scope scope = Scope.NONE.inner(IntStream.range(0, columns.size())
-                .mapToObj(index -> new Scope.Member(
+        ColumnScope scope = ColumnScope.NONE.inner(IntStream.range(0, columns.size())
+                .mapToObj(index -> new ColumnScope.Member(
                         table.name(),
                         columns.get(index).name(),
                         new Typed("given.c" + index, columns.get(index).type()),

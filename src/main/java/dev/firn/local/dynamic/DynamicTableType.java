@@ -3,29 +3,29 @@ package dev.firn.local.dynamic;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.ColumnEdits;
 import dev.firn.local.table.Storage;
 import dev.firn.local.table.TableType;
-import dev.firn.sql.Alter;
-import dev.firn.sql.Create;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
-import dev.firn.sql.Fragment;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
 import dev.firn.sql.Position;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Trees;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 public final class DynamicTableType implements ObjectType {
     public static void register(Features features) {
         features.add(new DynamicTableType());
-        features.addSchedule(new Refreshes());
+        features.addSchedule(new RefreshRunner());
         features.addTableFunction("DYNAMIC_TABLES", RefreshHistory::tables);
         features.addTableFunction("DYNAMIC_TABLE_REFRESH_HISTORY", RefreshHistory::refreshes);
     }
@@ -71,7 +71,7 @@ public final class DynamicTableType implements ObjectType {
     @Override
     public void created(Context context, Entry table) {
         if (table.options().word("INITIALIZE").orElse("ON_CREATE").equals("ON_CREATE")) {
-            Refreshes.now(context, table, "CREATION");
+            RefreshRunner.now(context, table, "CREATION");
         }
     }
 
@@ -146,7 +146,7 @@ public final class DynamicTableType implements ObjectType {
     @Override
     public Result verb(Context context, Entry table, Alter.Verb verb) {
         if (verb.words().equals("REFRESH")) {
-            return Refreshes.now(context.actingFor(table), table, "MANUAL");
+            return RefreshRunner.now(context.actingFor(table), table, "MANUAL");
         }
         if (!verb.words().matches("SUSPEND|RESUME")) {
             return ObjectType.super.verb(context, table, verb);
@@ -162,7 +162,7 @@ public final class DynamicTableType implements ObjectType {
     }
 
     @Override
-    public Rows read(Context context, Entry table) {
+    public DuckQuery read(Context context, Entry table) {
         if (RefreshState.of(table).refreshed() == null) {
             throw new EngineException(
                     2741,
@@ -170,7 +170,7 @@ public final class DynamicTableType implements ObjectType {
                     "Dynamic Table '" + table.name()
                             + "' is not initialized. Please run a manual refresh or wait for a scheduled refresh before querying.");
         }
-        return Rows.of(table.get(StoredTable.class));
+        return DuckQuery.of(table.get(StoredTable.class));
     }
 
     @Override

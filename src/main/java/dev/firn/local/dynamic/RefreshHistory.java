@@ -9,10 +9,10 @@ import dev.firn.local.table.Clustering;
 import dev.firn.local.table.Counts;
 import dev.firn.local.table.Freshness;
 import dev.firn.local.table.TableType;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Fragment;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Fragment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -119,7 +119,7 @@ final class RefreshHistory {
                         .transaction()
                         .eventsOutliving(
                                 RefreshRun.class,
-                                start.plus(Refreshes.HISTORY_KEPT).minusSeconds(1))
+                                start.plus(RefreshRunner.HISTORY_KEPT).minusSeconds(1))
                         .stream()
                         .filter(run -> !run.started().isBefore(start)
                                 && !run.started().isAfter(end)

@@ -5,7 +5,7 @@ import dev.firn.local.session.Frame;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Stored;
 import dev.firn.local.table.Counts;
-import dev.firn.sql.Definition;
+import dev.firn.sql.tree.Definition;
 import java.util.Collection;
 
 /** Works out one refresh of a dynamic table. Creating it translates the definition; {@link #apply} does the work. */

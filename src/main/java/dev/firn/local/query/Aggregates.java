@@ -6,8 +6,8 @@ import dev.firn.local.session.Value;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
 import dev.firn.sql.DataType.Kind;
-import dev.firn.sql.Expression;
-import dev.firn.sql.Query;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,12 +23,12 @@ final class Aggregates {
     private static final DataType COUNT = DataType.number(18, 0);
 
     private final Translator translator;
-    private final Scope scope;
+    private final ColumnScope scope;
     private final Expression.Call call;
     private final String name;
     private final FunctionTable table = new FunctionTable();
 
-    Aggregates(Translator translator, Scope scope, Expression.Call call) {
+    Aggregates(Translator translator, ColumnScope scope, Expression.Call call) {
         this.translator = translator;
         this.scope = scope;
         this.call = call;

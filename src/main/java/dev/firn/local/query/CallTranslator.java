@@ -6,9 +6,9 @@ import dev.firn.local.session.Context;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,10 +31,10 @@ final class CallTranslator {
 
     private final Translator translator;
     private final Context context;
-    private final Scope scope;
+    private final ColumnScope scope;
     private final Expression.Call call;
 
-    CallTranslator(Translator translator, Scope scope, Expression.Call call) {
+    CallTranslator(Translator translator, ColumnScope scope, Expression.Call call) {
         this.translator = translator;
         this.context = translator.context();
         this.scope = scope;
@@ -95,7 +95,9 @@ final class CallTranslator {
         Definition.Routine definition = routine.entry().get(Definition.Routine.class);
         Expression body = Parsed.expression(definition.body());
         Typed result = translator.inside(
-                routine.entry(), body, () -> translator.expression(body, Scope.NONE.withAliases(routine.arguments())));
+                routine.entry(),
+                body,
+                () -> translator.expression(body, ColumnScope.NONE.withAliases(routine.arguments())));
         result = translator.casts().cast(result, Objects.requireNonNull(definition.returns()));
         if (routine.isStrict() && !routine.arguments().isEmpty()) {
             return new Typed(
@@ -106,7 +108,7 @@ final class CallTranslator {
         return result;
     }
 
-    static Arguments constantArguments(Translator translator, Expression.Call call, Scope scope) {
+    static Arguments constantArguments(Translator translator, Expression.Call call, ColumnScope scope) {
         Map<String, Value> values = new LinkedHashMap<>();
         for (Expression argument : call.arguments()) {
             String name = argument instanceof Expression.Named named ? named.name() : String.valueOf(values.size() + 1);

@@ -5,7 +5,7 @@ import dev.firn.local.session.Value;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
 import dev.firn.sql.DataType.Kind;
-import dev.firn.sql.Definition;
+import dev.firn.sql.tree.Definition;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;

@@ -2,7 +2,7 @@ package dev.firn.local.query;
 
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Expression;
+import dev.firn.sql.tree.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

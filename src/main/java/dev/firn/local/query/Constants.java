@@ -1,7 +1,7 @@
 package dev.firn.local.query;
 
 import dev.firn.local.api.Result;
-import dev.firn.local.session.Rows;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.AccountClock;
 import dev.firn.local.store.Duck;
@@ -60,7 +60,7 @@ final class Constants {
     }
 
     /** A query that gives exactly these rows. */
-    static Rows rows(Result result) {
+    static DuckQuery rows(Result result) {
         List<Result.Column> columns = result.columns();
         StringJoiner rows = new StringJoiner(", ");
         for (List<@Nullable Object> row : result.rows()) {
@@ -75,11 +75,11 @@ final class Constants {
                 .mapToObj(index -> (empty ? "NULL" : "c" + index) + "::"
                         + Duck.type(columns.get(index).type()) + " as c" + index)
                 .collect(Collectors.joining(", "));
-        return new Rows(
+        return new DuckQuery(
                 "select " + typed
                         + (empty
                                 ? " where false"
-                                : " from (values " + rows + ") as given(" + Rows.names(columns.size()) + ")"),
+                                : " from (values " + rows + ") as given(" + DuckQuery.names(columns.size()) + ")"),
                 columns);
     }
 

@@ -1,12 +1,12 @@
 package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
-import dev.firn.local.session.Rows;
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Expression;
-import dev.firn.sql.Query;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +16,9 @@ import java.util.stream.IntStream;
 /** Translates an expression within one scope. */
 final class ExpressionTranslator {
     private final Translator translator;
-    private final Scope scope;
+    private final ColumnScope scope;
 
-    ExpressionTranslator(Translator translator, Scope scope) {
+    ExpressionTranslator(Translator translator, ColumnScope scope) {
         this.translator = translator;
         this.scope = scope;
     }
@@ -49,7 +49,7 @@ final class ExpressionTranslator {
             parts.add(translate(choice.otherwise()));
             return ConditionalFunctions.choose(translator.casts(), parts);
         } else if (expression instanceof Expression.Subquery subquery) {
-            Rows rows = subquery(subquery.query(), 1);
+            DuckQuery rows = subquery(subquery.query(), 1);
             return new Typed("(" + rows.sql() + ")", rows.columns().get(0).type());
         } else if (expression instanceof Expression.Exists exists) {
             return new Typed(
@@ -114,8 +114,8 @@ final class ExpressionTranslator {
                         operands.stream().map(this::translate).toList());
     }
 
-    private Rows subquery(Query query, int width) {
-        Rows rows = new QueryTranslator(translator, scope).query(query);
+    private DuckQuery subquery(Query query, int width) {
+        DuckQuery rows = new QueryTranslator(translator, scope).query(query);
         if (rows.columns().size() != width) {
             throw Errors.refused(
                     "A subquery gives " + rows.columns().size() + " column(s) where " + width + " are expected.");
@@ -124,7 +124,7 @@ final class ExpressionTranslator {
     }
 
     private Typed membership(Expression.InQuery membership) {
-        Source source = translator.source(
+        FromItem source = translator.source(
                 subquery(membership.query(), membership.values().size()));
         List<List<Typed>> pairs = IntStream.range(0, membership.values().size())
                 .mapToObj(index -> translator

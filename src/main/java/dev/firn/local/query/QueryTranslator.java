@@ -2,13 +2,13 @@ package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
-import dev.firn.local.session.Rows;
-import dev.firn.sql.Expression;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.sql.Name;
-import dev.firn.sql.Query;
-import dev.firn.sql.QueryBody;
-import dev.firn.sql.Relation;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.QueryBody;
+import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Trees;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,28 +20,28 @@ import org.jspecify.annotations.Nullable;
 /** Translates WITH, set operations, VALUES and the clauses that apply to a whole query. */
 final class QueryTranslator {
     private final Translator translator;
-    private final Scope outer;
+    private final ColumnScope outer;
 
-    QueryTranslator(Translator translator, Scope outer) {
+    QueryTranslator(Translator translator, ColumnScope outer) {
         this.translator = translator;
         this.outer = outer;
     }
 
-    Rows query(Query query) {
-        Map<String, Rows> visible = new HashMap<>(translator.ctes());
+    DuckQuery query(Query query) {
+        Map<String, DuckQuery> visible = new HashMap<>(translator.ctes());
         return translator.withCtes(visible, () -> {
             StringJoiner with = new StringJoiner(", ", "with ", " ").setEmptyValue("");
             for (Query.Cte step : query.with()) {
                 if (!visible.containsKey(step.name()) && isRecursive(step)) {
                     throw EngineException.unsupported("recursive CTEs");
                 }
-                Rows rows = renamed(query(step.query()), step.columns());
+                DuckQuery rows = renamed(query(step.query()), step.columns());
                 String alias = translator.alias();
                 with.add(alias + " as (" + rows.sql() + ")");
-                visible.put(step.name(), new Rows("from " + alias, rows.columns()));
+                visible.put(step.name(), new DuckQuery("from " + alias, rows.columns()));
             }
-            Rows body = ordered(query);
-            return new Rows(
+            DuckQuery body = ordered(query);
+            return new DuckQuery(
                     with + body.sql() + bound(" limit ", query.limit()) + bound(" offset ", query.offset()),
                     body.columns());
         });
@@ -53,12 +53,12 @@ final class QueryTranslator {
                         .anyMatch(table -> table.name().equals(Name.of(step.name())));
     }
 
-    private Rows ordered(Query query) {
+    private DuckQuery ordered(Query query) {
         if (query.body() instanceof QueryBody.Select select) {
             return new SelectTranslator(translator, outer, select).translate(query.order());
         }
-        Rows rows = body(query.body());
-        Source source = translator.source(rows);
+        DuckQuery rows = body(query.body());
+        FromItem source = translator.source(rows);
         QueryBody.Item all = new QueryBody.Item(new Expression.Star(null, List.of()), null, "*");
         QueryBody.Select select = new QueryBody.Select(false, List.of(all), null, null, List.of(), false, null, null);
         return new SelectTranslator(translator, outer, select, source).translate(query.order());
@@ -68,10 +68,10 @@ final class QueryTranslator {
         if (count == null || count.equals(Expression.Literal.NULL)) {
             return "";
         }
-        return keyword + translator.expression(count, Scope.NONE).constantInt("a LIMIT or OFFSET");
+        return keyword + translator.expression(count, ColumnScope.NONE).constantInt("a LIMIT or OFFSET");
     }
 
-    private Rows body(QueryBody body) {
+    private DuckQuery body(QueryBody body) {
         if (body instanceof QueryBody.SetOperation operation) {
             return setOperation(operation);
         } else if (body instanceof QueryBody.Values values) {
@@ -80,9 +80,9 @@ final class QueryTranslator {
         return query(body instanceof Query query ? query : Query.of(body));
     }
 
-    private Rows setOperation(QueryBody.SetOperation operation) {
-        Rows left = body(operation.left());
-        Rows right = body(operation.right());
+    private DuckQuery setOperation(QueryBody.SetOperation operation) {
+        DuckQuery left = body(operation.left());
+        DuckQuery right = body(operation.right());
         if (left.columns().size() != right.columns().size()) {
             throw EngineException.compilation(
                     1789,
@@ -97,18 +97,18 @@ final class QueryTranslator {
                                 new Typed("", left.columns().get(index).type()),
                                 new Typed("", right.columns().get(index).type())))))
                 .toList();
-        return new Rows(
+        return new DuckQuery(
                 "(" + converted(left, columns) + ") " + operation.operator() + " (" + converted(right, columns) + ")",
                 columns);
     }
 
-    private String converted(Rows rows, List<Result.Column> to) {
+    private String converted(DuckQuery rows, List<Result.Column> to) {
         if (IntStream.range(0, to.size())
                 .allMatch(index ->
                         rows.columns().get(index).type().equals(to.get(index).type()))) {
             return rows.sql();
         }
-        Source source = translator.source(rows);
+        FromItem source = translator.source(rows);
         return IntStream.range(0, to.size())
                 .mapToObj(index ->
                         translator
@@ -120,7 +120,7 @@ final class QueryTranslator {
                 .collect(Collectors.joining(", ", "select ", " from " + source.sql()));
     }
 
-    private Rows values(List<List<Expression>> rows) {
+    private DuckQuery values(List<List<Expression>> rows) {
         int width = rows.get(0).size();
         if (width == 0 || rows.stream().anyMatch(row -> row.size() != width)) {
             throw EngineException.compilation(
@@ -138,7 +138,7 @@ final class QueryTranslator {
                         .map(column -> column.get(row).sql())
                         .collect(Collectors.joining(", ", "(", ")")))
                 .collect(Collectors.joining(", "));
-        return Rows.of(
+        return DuckQuery.of(
                 "values " + written,
                 IntStream.range(0, width)
                         .mapToObj(index -> new Result.Column(
@@ -148,7 +148,7 @@ final class QueryTranslator {
     }
 
     /** The rows under a column list, which may be empty. */
-    static Rows renamed(Rows rows, List<String> names) {
+    static DuckQuery renamed(DuckQuery rows, List<String> names) {
         if (names.isEmpty()) {
             return rows;
         }
@@ -159,7 +159,7 @@ final class QueryTranslator {
                     "the column list has " + names.size() + " name(s), but the query produces "
                             + rows.columns().size() + " column(s).");
         }
-        return new Rows(
+        return new DuckQuery(
                 rows.sql(),
                 IntStream.range(0, names.size())
                         .mapToObj(index -> new Result.Column(

@@ -4,18 +4,18 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Query;
-import dev.firn.sql.Relation;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,32 +29,32 @@ import org.jspecify.annotations.Nullable;
 final class RelationTranslator {
     private final Translator translator;
     private final Context context;
-    private final Scope outer;
+    private final ColumnScope outer;
 
-    RelationTranslator(Translator translator, Scope outer) {
+    RelationTranslator(Translator translator, ColumnScope outer) {
         this.translator = translator;
         this.context = translator.context();
         this.outer = outer;
     }
 
-    static Source source(Translator translator, Rows rows, Name name) {
+    static FromItem source(Translator translator, DuckQuery rows, Name name) {
         String alias = translator.alias();
-        List<Scope.Member> members = IntStream.range(0, rows.columns().size())
-                .mapToObj(index -> new Scope.Member(
+        List<ColumnScope.Member> members = IntStream.range(0, rows.columns().size())
+                .mapToObj(index -> new ColumnScope.Member(
                         name,
                         rows.columns().get(index).name(),
                         new Typed(
                                 alias + ".c" + index, rows.columns().get(index).type()),
                         false))
                 .toList();
-        return new Source("(" + rows.sql() + ") as " + alias, members);
+        return new FromItem("(" + rows.sql() + ") as " + alias, members);
     }
 
-    Source relation(Relation relation) {
+    FromItem relation(Relation relation) {
         if (relation instanceof Relation.Table table) {
             return table(table);
         } else if (relation instanceof Relation.Derived derived) {
-            Rows rows = new QueryTranslator(translator, outer).query(derived.query());
+            DuckQuery rows = new QueryTranslator(translator, outer).query(derived.query());
             return source(
                     translator, QueryTranslator.renamed(rows, derived.columns()), named(derived.alias(), Name.of()));
         } else if (relation instanceof Relation.TableFunction function) {
@@ -67,11 +67,11 @@ final class RelationTranslator {
         return alias == null ? otherwise : Name.of(alias);
     }
 
-    private Source table(Relation.Table table) {
+    private FromItem table(Relation.Table table) {
         Name name = table.name();
         Translator.Refresh refresh = translator.refresh();
         boolean self = refresh != null && name.equals(Name.of("SELF"));
-        Rows cte = name.size() == 1 ? translator.ctes().get(name.last()) : null;
+        DuckQuery cte = name.size() == 1 ? translator.ctes().get(name.last()) : null;
         if (table.changes() != null && (refresh == null || self || cte != null)) {
             throw refresh == null
                     ? EngineException.unsupported("CHANGES outside REFRESH USING")
@@ -96,11 +96,12 @@ final class RelationTranslator {
         }
         Entry entry = context.lookUp(ObjectKind.TABLE, name);
         translator.noteRead(entry);
-        Rows rows = refresh != null && table.changes() != null ? refresh.changes(entry, table.changes()) : rows(entry);
+        DuckQuery rows =
+                refresh != null && table.changes() != null ? refresh.changes(entry, table.changes()) : rows(entry);
         return source(translator, rows, named(table.alias(), full));
     }
 
-    private Rows rows(Entry entry) {
+    private DuckQuery rows(Entry entry) {
         if (entry.kind() == ObjectKind.TABLE
                 || (entry.kind() == ObjectKind.DYNAMIC_TABLE && translator.isCheckingOnly())) {
             return stored(entry);
@@ -110,7 +111,7 @@ final class RelationTranslator {
         }
         Definition.View view = entry.get(Definition.View.class);
         Query query = Parsed.query(view.query());
-        Rows rows = translator.inside(entry, query, () -> translator.query(query));
+        DuckQuery rows = translator.inside(entry, query, () -> translator.query(query));
         if (rows.columns().size() != view.columns().size()) {
             throw EngineException.compilation(
                     2057,
@@ -123,11 +124,11 @@ final class RelationTranslator {
                 rows, view.columns().stream().map(Definition.Column::name).toList());
     }
 
-    private static Rows stored(Entry entry) {
-        return Rows.of(entry.get(StoredTable.class));
+    private static DuckQuery stored(Entry entry) {
+        return DuckQuery.of(entry.get(StoredTable.class));
     }
 
-    private Rows tableFunction(Expression.Call call) {
+    private DuckQuery tableFunction(Expression.Call call) {
         Name name = call.name();
         if (name.size() == 1 && name.last().equals("RESULT_SCAN")) {
             if (!(call.arguments().size() == 1
@@ -154,10 +155,10 @@ final class RelationTranslator {
         return found;
     }
 
-    private Source join(Relation.Join join) {
-        Source left = relation(join.left());
-        Source right = relation(join.right());
-        for (Scope.Member member : right.members()) {
+    private FromItem join(Relation.Join join) {
+        FromItem left = relation(join.left());
+        FromItem right = relation(join.right());
+        for (ColumnScope.Member member : right.members()) {
             if (member.relation().size() > 0
                     && left.members().stream()
                             .anyMatch(other -> other.relation().equals(member.relation()))) {
@@ -165,13 +166,13 @@ final class RelationTranslator {
                         2027, "42601", "duplicate alias '" + member.relation().last() + "'");
             }
         }
-        List<Scope.Member> members = new ArrayList<>();
+        List<ColumnScope.Member> members = new ArrayList<>();
         StringJoiner on = new StringJoiner(" and ").setEmptyValue("true");
         for (String name : join.using()) {
             List<Typed> sides = translator
                     .casts()
                     .unify(Stream.of(left, right)
-                            .map(side -> Scope.NONE
+                            .map(side -> ColumnScope.NONE
                                     .inner(side.members())
                                     .find(Name.of(name))
                                     .orElseThrow(() -> Errors.invalidIdentifier(name)))
@@ -182,11 +183,11 @@ final class RelationTranslator {
                             "coalesce(" + Typed.list(sides, ", ") + ")",
                             sides.get(0).type())
                     : sides.get(join.kind().equals("RIGHT") ? 1 : 0);
-            members.add(new Scope.Member(Name.of(), name, merged, false));
+            members.add(new ColumnScope.Member(Name.of(), name, merged, false));
         }
         Stream.concat(left.members().stream(), right.members().stream())
                 .map(member -> join.using().contains(member.name())
-                        ? new Scope.Member(member.relation(), member.name(), member.value(), true)
+                        ? new ColumnScope.Member(member.relation(), member.name(), member.value(), true)
                         : member)
                 .forEach(members::add);
         if (join.on() != null) {
@@ -195,6 +196,6 @@ final class RelationTranslator {
         String joined = join.kind().equals("CROSS")
                 ? " cross join " + right.sql()
                 : " " + join.kind() + " join " + right.sql() + " on " + on;
-        return new Source("(" + left.sql() + joined + ")", members);
+        return new FromItem("(" + left.sql() + joined + ")", members);
     }
 }

@@ -4,9 +4,9 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** A call matched to one of the functions or procedures of its name, with each argument cast for its parameter. */
 public record RoutineCall(Entry entry, Map<String, Typed> arguments) {
-    public static RoutineCall resolve(Translator translator, Scope scope, ObjectKind kind, Expression.Call call) {
+    public static RoutineCall resolve(Translator translator, ColumnScope scope, ObjectKind kind, Expression.Call call) {
         Context context = translator.context();
         List<Entry> overloads = context.catalog()
                 .named(kind, context.qualify(kind, call.name()))
@@ -51,7 +51,7 @@ public record RoutineCall(Entry entry, Map<String, Typed> arguments) {
             Typed value = position >= 0
                     ? given.get(position)
                     : translator.expression(
-                            Parsed.expression(Objects.requireNonNull(parameter.defaultValue())), Scope.NONE);
+                            Parsed.expression(Objects.requireNonNull(parameter.defaultValue())), ColumnScope.NONE);
             arguments.put(parameter.name(), translator.casts().assign(value, parameter));
         }
         return new RoutineCall(best, arguments);

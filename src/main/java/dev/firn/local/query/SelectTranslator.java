@@ -2,12 +2,12 @@ package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
-import dev.firn.local.session.Rows;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Expression;
-import dev.firn.sql.Query;
-import dev.firn.sql.QueryBody;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.QueryBody;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,35 +21,35 @@ import org.jspecify.annotations.Nullable;
 final class SelectTranslator {
     private final Translator translator;
     private final QueryBody.Select select;
-    private final Source from;
-    private final Scope scope;
+    private final FromItem from;
+    private final ColumnScope scope;
     private final Map<String, Typed> aliases = new HashMap<>();
     private final List<Typed> values = new ArrayList<>();
     private final List<Result.Column> columns = new ArrayList<>();
 
-    SelectTranslator(Translator translator, Scope outer, QueryBody.Select select) {
+    SelectTranslator(Translator translator, ColumnScope outer, QueryBody.Select select) {
         this(
                 translator,
                 outer,
                 select,
                 select.from() == null
-                        ? new Source("", List.of())
+                        ? new FromItem("", List.of())
                         : new RelationTranslator(translator, outer).relation(select.from()));
     }
 
-    SelectTranslator(Translator translator, Scope outer, QueryBody.Select select, Source from) {
+    SelectTranslator(Translator translator, ColumnScope outer, QueryBody.Select select, FromItem from) {
         this.translator = translator;
         this.select = select;
         this.from = from;
         this.scope = outer.inner(from.members()).withAliases(aliases);
     }
 
-    Rows translate(List<Query.Order> order) {
+    DuckQuery translate(List<Query.Order> order) {
         select.items().forEach(this::item);
         String list = IntStream.range(0, values.size())
                 .mapToObj(index -> values.get(index).sql() + " as c" + index)
                 .collect(Collectors.joining(", "));
-        return new Rows(
+        return new DuckQuery(
                 "select " + (select.distinct() ? "distinct " : "") + list
                         + (from.sql().isEmpty() ? "" : " from " + from.sql())
                         + condition(" where ", select.where())

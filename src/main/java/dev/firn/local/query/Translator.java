@@ -3,15 +3,15 @@ package dev.firn.local.query;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Frame;
-import dev.firn.local.session.Rows;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
-import dev.firn.sql.Query;
-import dev.firn.sql.Relation;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Relation;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -35,7 +35,7 @@ public final class Translator {
     private final Casts casts;
     private final Map<Long, Entry> read = new LinkedHashMap<>();
     private final List<Object> expanded = new ArrayList<>();
-    private Map<String, Rows> ctes = Map.of();
+    private Map<String, DuckQuery> ctes = Map.of();
     private @Nullable Refresh refresh;
     private boolean checkingOnly;
     private int aliases;
@@ -44,7 +44,7 @@ public final class Translator {
     public interface Refresh {
         Entry self();
 
-        Rows changes(Entry table, Relation.Changes kind);
+        DuckQuery changes(Entry table, Relation.Changes kind);
     }
 
     public Translator(Context context) {
@@ -64,24 +64,24 @@ public final class Translator {
         return this;
     }
 
-    public Rows query(Query query) {
-        return new QueryTranslator(this, Scope.NONE).query(query);
+    public DuckQuery query(Query query) {
+        return new QueryTranslator(this, ColumnScope.NONE).query(query);
     }
 
-    public Source from(Relation relation) {
-        return new RelationTranslator(this, Scope.NONE).relation(relation);
+    public FromItem from(Relation relation) {
+        return new RelationTranslator(this, ColumnScope.NONE).relation(relation);
     }
 
     /** The rows as a FROM item with no name. */
-    public Source source(Rows rows) {
+    public FromItem source(DuckQuery rows) {
         return RelationTranslator.source(this, rows, Name.of());
     }
 
-    public Typed expression(Expression expression, Scope scope) {
+    public Typed expression(Expression expression, ColumnScope scope) {
         return new ExpressionTranslator(this, scope).translate(expression);
     }
 
-    public String condition(Expression expression, Scope scope) {
+    public String condition(Expression expression, ColumnScope scope) {
         return casts.cast(expression(expression, scope), DataType.BOOLEAN).sql();
     }
 
@@ -95,7 +95,7 @@ public final class Translator {
         if (constant != null) {
             return constant;
         }
-        Rows one = new Rows("select " + value.sql(), List.of(new Result.Column("", value.type())));
+        DuckQuery one = new DuckQuery("select " + value.sql(), List.of(new Result.Column("", value.type())));
         return new Value(value.type(), fetch(one).rows().get(0).get(0));
     }
 
@@ -104,7 +104,7 @@ public final class Translator {
     }
 
     /** Runs a query and brings its rows into memory. */
-    public Result fetch(Rows rows) {
+    public Result fetch(DuckQuery rows) {
         if (!checkingOnly && read().stream().anyMatch(entry -> entry.kind().isRelation())) {
             context.requireWarehouse();
         }
@@ -119,7 +119,7 @@ public final class Translator {
     }
 
     /** Has DuckDB check what the translation leaves to it, such as grouping, without reading a row. */
-    public void check(Rows rows) {
+    public void check(DuckQuery rows) {
         context.transaction().query("describe " + rows.sql(), ResultSet::next);
     }
 
@@ -185,12 +185,12 @@ public final class Translator {
         read.put(entry.id(), entry);
     }
 
-    Map<String, Rows> ctes() {
+    Map<String, DuckQuery> ctes() {
         return ctes;
     }
 
-    <T> T withCtes(Map<String, Rows> visible, Supplier<T> work) {
-        Map<String, Rows> before = ctes;
+    <T> T withCtes(Map<String, DuckQuery> visible, Supplier<T> work) {
+        Map<String, DuckQuery> before = ctes;
         ctes = visible;
         try {
             return work.get();

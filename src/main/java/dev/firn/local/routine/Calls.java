@@ -2,8 +2,8 @@ package dev.firn.local.routine;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.RoutineCall;
-import dev.firn.local.query.Scope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
@@ -12,17 +12,17 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Transaction;
-import dev.firn.sql.Block;
-import dev.firn.sql.Command;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
-import dev.firn.sql.Fragment;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
-import dev.firn.sql.Staging;
-import dev.firn.sql.Statement;
+import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Staging;
+import dev.firn.sql.tree.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +42,7 @@ final class Calls {
             return single(call.name().last(), evaluate(context, call));
         }
         Translator translator = new Translator(context);
-        RoutineCall resolved = RoutineCall.resolve(translator, Scope.NONE, ObjectKind.PROCEDURE, call);
+        RoutineCall resolved = RoutineCall.resolve(translator, ColumnScope.NONE, ObjectKind.PROCEDURE, call);
         Entry procedure = resolved.entry();
         Definition.Routine routine = procedure.get(Definition.Routine.class);
         Map<String, Value> arguments = new HashMap<>();
@@ -136,10 +136,10 @@ final class Calls {
     }
 
     static Value evaluate(Context context, Expression expression) {
-        return evaluate(context, expression, Scope.NONE);
+        return evaluate(context, expression, ColumnScope.NONE);
     }
 
-    static Value evaluate(Context context, Expression expression, Scope scope) {
+    static Value evaluate(Context context, Expression expression, ColumnScope scope) {
         return context.store().gated(() -> {
             Translator translator = new Translator(context);
             return translator.evaluate(translator.expression(expression, scope));

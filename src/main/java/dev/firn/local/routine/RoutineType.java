@@ -1,7 +1,7 @@
 package dev.firn.local.routine;
 
 import dev.firn.local.api.EngineException;
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
@@ -13,12 +13,12 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Block;
-import dev.firn.sql.Command;
-import dev.firn.sql.Create;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -66,7 +66,7 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
                         parameter.name(), new Typed("NULL::" + Duck.type(parameter.type()), parameter.type())));
         Typed body = new Translator(context)
                 .checkingOnly()
-                .expression(Parsed.expression(routine.body()), Scope.NONE.withAliases(parameters));
+                .expression(Parsed.expression(routine.body()), ColumnScope.NONE.withAliases(parameters));
         if (!body.type().is(declared.kind()) && !body.type().is(DataType.Kind.NULL)) {
             throw EngineException.compilation(
                     1433,

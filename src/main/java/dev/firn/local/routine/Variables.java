@@ -1,6 +1,6 @@
 package dev.firn.local.routine;
 
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Value;
@@ -50,13 +50,13 @@ final class Variables {
     }
 
     /** The values as bare names, as the block's own expressions see them. Its statements need a colon. */
-    Scope scope() {
-        List<Scope.Member> members = new ArrayList<>();
+    ColumnScope scope() {
+        List<ColumnScope.Member> members = new ArrayList<>();
         declared.forEach((name, thing) -> {
             if (thing instanceof Value value) {
-                members.add(new Scope.Member(name.parent(), name.last(), Typed.of(value), name.size() > 1));
+                members.add(new ColumnScope.Member(name.parent(), name.last(), Typed.of(value), name.size() > 1));
             }
         });
-        return (outer == null ? Scope.NONE : outer.scope()).inner(members);
+        return (outer == null ? ColumnScope.NONE : outer.scope()).inner(members);
     }
 }

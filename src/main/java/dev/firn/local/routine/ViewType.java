@@ -4,19 +4,19 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.table.Storage;
 import dev.firn.local.table.TableType;
-import dev.firn.sql.Create;
-import dev.firn.sql.Definition;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
 import java.util.List;
 
 /** Views. As on Snowflake, a view's columns are fixed when it is created and its query is read again at each use. */
@@ -35,7 +35,7 @@ public final class ViewType implements ObjectType {
     public Entry define(Context context, Create create, Entry fresh) {
         Definition.View view = (Definition.View) create.definition();
         Translator translator = new Translator(context).checkingOnly();
-        Rows rows = context.within(Frame.insideOf(fresh), () -> translator.query(Parsed.query(view.query())));
+        DuckQuery rows = context.within(Frame.insideOf(fresh), () -> translator.query(Parsed.query(view.query())));
         if (translator.read().stream().anyMatch(entry -> entry.name().equals(fresh.name()))) {
             throw Errors.refused("View definition refers to view being defined: '" + fresh.name() + "'");
         }

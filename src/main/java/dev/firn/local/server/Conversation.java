@@ -35,9 +35,9 @@ final class Conversation {
     private final SignIn signIn;
     private final Uploads uploads;
     private final @Nullable ProcessHandle client;
-    private final Map<String, CompletableFuture<Json>> running = new ConcurrentHashMap<>();
+    private final Map<String, CompletableFuture<WireJson>> running = new ConcurrentHashMap<>();
     private volatile long lastHeard = System.nanoTime();
-    private @Nullable Upload upload;
+    private @Nullable PendingPut upload;
 
     Conversation(Session session, SignIn signIn, Uploads uploads, @Nullable ProcessHandle client) {
         this.session = session;
@@ -47,18 +47,18 @@ final class Conversation {
     }
 
     /** Starts a statement, unless the driver is repeating a request that is still running. */
-    Json submit(String request, Json body, Executor executor) {
+    WireJson submit(String request, WireJson body, Executor executor) {
         var unused = running.computeIfAbsent(request, id -> CompletableFuture.supplyAsync(() -> run(body), executor));
         return await(request);
     }
 
-    Json await(String request) {
-        CompletableFuture<Json> reply = running.get(request);
+    WireJson await(String request) {
+        CompletableFuture<WireJson> reply = running.get(request);
         if (reply == null) {
             throw new EngineException(709, "02000", "Statement " + request + " not found");
         }
-        Json pending = Replies.inProgress(request);
-        Json answer = reply.copy()
+        WireJson pending = Replies.inProgress(request);
+        WireJson answer = reply.copy()
                 .completeOnTimeout(pending, POLL.toSeconds(), TimeUnit.SECONDS)
                 .exceptionally(problem -> Replies.failure(explain(problem)))
                 .join();
@@ -86,7 +86,7 @@ final class Conversation {
         }
     }
 
-    private synchronized Json run(Json body) {
+    private synchronized WireJson run(WireJson body) {
         try {
             endUpload(true);
             uploads.publishComplete();
@@ -120,7 +120,7 @@ final class Conversation {
     }
 
     /** The engine has no separate compile step, so a query is run for its columns and nothing else is run at all. */
-    private Json describe(String sql) {
+    private WireJson describe(String sql) {
         List<Token> tokens = Lexer.tokens(sql).stream()
                 .filter(token -> token.kind() != Token.Kind.COMMENT)
                 .toList();
@@ -133,14 +133,14 @@ final class Conversation {
     }
 
     private void endUpload(boolean clientFinished) throws IOException {
-        Upload ended = upload;
+        PendingPut ended = upload;
         upload = null;
         if (ended != null) {
             uploads.end(ended, clientFinished);
         }
     }
 
-    private static List<@Nullable Object> binds(Json bindings) {
+    private static List<@Nullable Object> binds(WireJson bindings) {
         List<@Nullable Object> values = new ArrayList<>();
         for (int mark = 1; mark <= bindings.names().size(); mark++) {
             if (bindings.value(Integer.toString(mark)) == null) {

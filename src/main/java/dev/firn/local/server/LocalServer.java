@@ -117,9 +117,9 @@ public final class LocalServer implements AutoCloseable {
     }
 
     private void answer(HttpExchange exchange, String token, byte[] body) throws IOException {
-        Json reply;
+        WireJson reply;
         try {
-            reply = protocol.answer(exchange.getRequestURI().getPath(), query(exchange), token, Json.parse(body));
+            reply = protocol.answer(exchange.getRequestURI().getPath(), query(exchange), token, WireJson.parse(body));
         } catch (JacksonException malformed) {
             exchange.sendResponseHeaders(HTTP_BAD_REQUEST, -1);
             return;
@@ -143,7 +143,7 @@ public final class LocalServer implements AutoCloseable {
         }
     }
 
-    private static void send(HttpExchange exchange, Json reply) throws IOException {
+    private static void send(HttpExchange exchange, WireJson reply) throws IOException {
         exchange.getResponseHeaders().set("Content-Type", "application/json; charset=utf-8");
         exchange.sendResponseHeaders(HTTP_OK, 0);
         reply.writeTo(exchange.getResponseBody());

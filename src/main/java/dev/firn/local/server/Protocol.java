@@ -50,7 +50,7 @@ final class Protocol {
         return conversations.containsKey(token);
     }
 
-    Json answer(String path, Map<String, String> query, String token, Json body) {
+    WireJson answer(String path, Map<String, String> query, String token, WireJson body) {
         if (path.equals(LOGIN)) {
             return signIn(query, body.object("data"));
         }
@@ -91,7 +91,7 @@ final class Protocol {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private Json end(String token, boolean graceful) {
+    private WireJson end(String token, boolean graceful) {
         Conversation conversation = conversations.remove(token);
         if (conversation != null) {
             conversation.close(graceful);
@@ -99,9 +99,9 @@ final class Protocol {
         return Replies.success(null);
     }
 
-    private Json signIn(Map<String, String> query, Json data) {
+    private WireJson signIn(Map<String, String> query, WireJson data) {
         Map<String, String> parameters = new TreeMap<>();
-        Json given = data.object("SESSION_PARAMETERS");
+        WireJson given = data.object("SESSION_PARAMETERS");
         given.names().forEach(name -> parameters.put(name.toUpperCase(Locale.ROOT), given.text(name)));
         if (!isSecret(parameters.remove(Endpoint.SECRET)) && !isSecret(data.text("PASSWORD"))) {
             throw new EngineException(390_100, "08004", "Incorrect username or password was specified.");

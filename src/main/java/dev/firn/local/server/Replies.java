@@ -19,17 +19,17 @@ final class Replies {
 
     private Replies() {}
 
-    static Json success(@Nullable Json data) {
-        return new Json().with("success", true).with("data", data);
+    static WireJson success(@Nullable WireJson data) {
+        return new WireJson().with("success", true).with("data", data);
     }
 
-    static Json failure(EngineException problem) {
+    static WireJson failure(EngineException problem) {
         String code = "%06d".formatted(problem.code());
-        Json data = new Json()
+        WireJson data = new WireJson()
                 .with("errorCode", code)
                 .with("sqlState", problem.sqlState())
                 .with("queryId", UUID.randomUUID());
-        return new Json()
+        return new WireJson()
                 .with("success", false)
                 .with("code", code)
                 .with("message", problem.getMessage())
@@ -37,18 +37,18 @@ final class Replies {
     }
 
     /** Tells the driver to ask again, which keeps a long statement clear of its socket timeout. */
-    static Json inProgress(String request) {
-        return success(new Json().with("getResultUrl", "/queries/" + request + "/result"))
+    static WireJson inProgress(String request) {
+        return success(new WireJson().with("getResultUrl", "/queries/" + request + "/result"))
                 .with("code", "333333");
     }
 
-    static Json signedIn(String token, long sessionId, Session.State state, Map<String, String> requested) {
-        Json where = new Json()
+    static WireJson signedIn(String token, long sessionId, Session.State state, Map<String, String> requested) {
+        WireJson where = new WireJson()
                 .with("databaseName", state.database())
                 .with("schemaName", state.schema())
                 .with("warehouseName", state.warehouse())
                 .with("roleName", state.role());
-        return success(new Json()
+        return success(new WireJson()
                 .with("token", token)
                 .with("masterToken", token)
                 .with("masterValidityInSeconds", Conversation.IDLE_LIMIT.toSeconds())
@@ -59,7 +59,7 @@ final class Replies {
                 .with("parameters", parameters(state, requested)));
     }
 
-    static Json rows(Result result, Session.State state, Map<String, String> requested, int binds) {
+    static WireJson rows(Result result, Session.State state, Map<String, String> requested, int binds) {
         long size = 0;
         for (List<@Nullable Object> row : result.rows()) {
             for (Object value : row) {
@@ -74,7 +74,7 @@ final class Replies {
         List<?> rows = result.rows().stream()
                 .map(row -> row.stream().map(WireValues::encode).toList())
                 .toList();
-        return success(new Json()
+        return success(new WireJson()
                 .with("queryId", UUID.randomUUID())
                 .with("statementTypeId", typeId(result.kind()))
                 .with("queryResultFormat", "json")
@@ -94,14 +94,14 @@ final class Replies {
     }
 
     /** Instructions for the driver, which then copies the files to or from {@code folder} itself. */
-    static Json transfer(Result.Kind kind, Result.Transfer transfer, Path folder) {
+    static WireJson transfer(Result.Kind kind, Result.Transfer transfer, Path folder) {
         boolean upload = kind == Result.Kind.PUT;
-        Json stage = new Json()
+        WireJson stage = new WireJson()
                 .with("locationType", "LOCAL_FS")
                 .with("location", folder.toAbsolutePath())
                 .with("isClientSideEncrypted", false)
-                .with("creds", new Json());
-        return success(new Json()
+                .with("creds", new WireJson());
+        return success(new WireJson()
                 .with("queryId", UUID.randomUUID())
                 .with("command", upload ? "UPLOAD" : "DOWNLOAD")
                 .with("src_locations", upload ? List.of(transfer.local()) : transfer.files())
@@ -115,7 +115,7 @@ final class Replies {
     }
 
     /** The settings that the driver mirrors: an account's defaults, unless the client asked for others. */
-    private static List<Json> parameters(Session.State state, Map<String, String> requested) {
+    private static List<WireJson> parameters(Session.State state, Map<String, String> requested) {
         Map<String, Object> values = new LinkedHashMap<>();
         values.put("DATE_OUTPUT_FORMAT", "YYYY-MM-DD");
         values.put("TIME_OUTPUT_FORMAT", "HH24:MI:SS");
@@ -133,7 +133,7 @@ final class Replies {
         values.put("TIMEZONE", state.zone().getId());
         values.put("AUTOCOMMIT", state.autocommit());
         return values.entrySet().stream()
-                .map(entry -> new Json().with("name", entry.getKey()).with("value", entry.getValue()))
+                .map(entry -> new WireJson().with("name", entry.getKey()).with("value", entry.getValue()))
                 .toList();
     }
 

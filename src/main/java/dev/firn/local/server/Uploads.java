@@ -12,19 +12,19 @@ import java.util.stream.Stream;
 /** The PUTs under way. The driver never says when one ends, so they are looked at before every statement. */
 final class Uploads {
     private final Path folder;
-    private final List<Upload> open = new ArrayList<>();
+    private final List<PendingPut> open = new ArrayList<>();
     private boolean recovered;
 
     Uploads(Path folder) {
         this.folder = folder.toAbsolutePath().normalize();
     }
 
-    synchronized Upload begin(Result.Transfer transfer) throws IOException {
+    synchronized PendingPut begin(Result.Transfer transfer) throws IOException {
         if (folder.toString().contains("~")) {
             throw new IOException("Snowflake's driver would read the ~ in " + folder
                     + " as the home folder. Move the project to a path without one.");
         }
-        Upload upload = Upload.begin(folder.resolve(UUID.randomUUID().toString()), transfer);
+        PendingPut upload = PendingPut.begin(folder.resolve(UUID.randomUUID().toString()), transfer);
         open.add(upload);
         return upload;
     }
@@ -33,17 +33,17 @@ final class Uploads {
         if (!recovered && Files.isDirectory(folder)) {
             try (Stream<Path> leftovers = Files.list(folder)) {
                 for (Path leftover : leftovers.toList()) {
-                    end(Upload.recover(leftover), false);
+                    end(PendingPut.recover(leftover), false);
                 }
             }
         }
         recovered = true;
-        for (Upload upload : open) {
+        for (PendingPut upload : open) {
             upload.publish(false);
         }
     }
 
-    synchronized void end(Upload upload, boolean clientFinished) throws IOException {
+    synchronized void end(PendingPut upload, boolean clientFinished) throws IOException {
         open.remove(upload);
         try {
             upload.publish(clientFinished);

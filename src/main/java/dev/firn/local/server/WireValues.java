@@ -30,7 +30,7 @@ final class WireValues {
 
     private WireValues() {}
 
-    static Json describe(Result.Column column) {
+    static WireJson describe(Result.Column column) {
         DataType type = column.type();
         String name = switch (type.kind()) {
             case NUMBER -> "fixed";
@@ -39,7 +39,7 @@ final class WireValues {
             case BOOLEAN, DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 type.kind().name().toLowerCase(Locale.ROOT);
         };
-        return new Json()
+        return new WireJson()
                 .with("name", column.name())
                 .with("type", name)
                 .with("nullable", true)
@@ -69,7 +69,7 @@ final class WireValues {
         return value == null ? null : value.toString();
     }
 
-    static @Nullable Object decode(Json binding) {
+    static @Nullable Object decode(WireJson binding) {
         String type = binding.text("type");
         if (binding.value("value") == null) {
             return null;

@@ -2,13 +2,13 @@ package dev.firn.local.session;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
-import dev.firn.local.store.Catalog;
+import dev.firn.local.store.AccountCatalog;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Store;
 import dev.firn.local.store.Transaction;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Statement;
+import dev.firn.sql.tree.Statement;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ public final class Context {
         return transaction;
     }
 
-    public Catalog catalog() {
+    public AccountCatalog catalog() {
         return transaction.catalog();
     }
 

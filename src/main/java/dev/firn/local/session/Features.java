@@ -5,7 +5,7 @@ import dev.firn.local.api.Result;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Statement;
+import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;

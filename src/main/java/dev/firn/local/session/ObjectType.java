@@ -3,9 +3,9 @@ package dev.firn.local.session;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Alter;
-import dev.firn.sql.Create;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Create;
 
 /**
  * What is particular to one kind of object. The engine does the rest: names, IF EXISTS, OR REPLACE, options, renaming
@@ -54,7 +54,7 @@ public interface ObjectType {
     default void dropped(Context context, Entry entry) {}
 
     /** The rows of an object that computes them, as a stream does. */
-    default Rows read(Context context, Entry entry) {
+    default DuckQuery read(Context context, Entry entry) {
         throw new IllegalStateException(kind() + " has no rows of its own");
     }
 

@@ -2,7 +2,7 @@ package dev.firn.local.session;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Options;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

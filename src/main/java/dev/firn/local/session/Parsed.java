@@ -1,11 +1,11 @@
 package dev.firn.local.session;
 
-import dev.firn.sql.Expression;
-import dev.firn.sql.Fragment;
-import dev.firn.sql.Parser;
 import dev.firn.sql.Position;
-import dev.firn.sql.Query;
-import dev.firn.sql.Statement;
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Statement;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -24,7 +24,7 @@ public final class Parsed {
     }
 
     public static Query query(Fragment fragment) {
-        return statement(fragment) instanceof Query query ? query : Errors.parsing(fragment::query);
+        return statement(fragment) instanceof Query query ? query : Errors.parsing(() -> Parser.query(fragment));
     }
 
     /** A query counts as an expression, as it does in the body of a function. */

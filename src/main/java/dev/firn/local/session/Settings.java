@@ -1,7 +1,7 @@
 package dev.firn.local.session;
 
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Options;
 import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.HashMap;

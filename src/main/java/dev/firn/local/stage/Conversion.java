@@ -1,13 +1,13 @@
 package dev.firn.local.stage;
 
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
 import dev.firn.sql.Position;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ record Conversion(
         DataType type,
         @Nullable String failing) {
     static Conversion of(
-            Translator translator, Scope scope, LoadPlan plan, Definition.Column column, Expression source) {
+            Translator translator, ColumnScope scope, LoadPlan plan, Definition.Column column, Expression source) {
         Expression input = source instanceof Expression.Cast cast && !cast.lenient() ? cast.value() : source;
         DataType type = source instanceof Expression.Cast cast && !cast.lenient() ? cast.type() : column.type();
         Typed text = translator.expression(input, scope);

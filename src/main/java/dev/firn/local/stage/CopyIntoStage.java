@@ -4,12 +4,12 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.OptionRules;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Options;
-import dev.firn.sql.Staging;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Staging;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -35,7 +35,7 @@ final class CopyIntoStage {
 
     private final Context context;
     private final Options options;
-    private final Stage stage;
+    private final StageFolder stage;
     private final CsvFormat format;
     private final boolean single;
     private final long maxFileSize;
@@ -46,25 +46,25 @@ final class CopyIntoStage {
         RULES.check(statement.options());
         this.context = context;
         this.options = statement.options();
-        this.stage = Stage.at(context, statement.to());
+        this.stage = StageFolder.at(context, statement.to());
         this.format = FileFormats.inForce(context, options, stage);
         this.single = options.flag("SINGLE", false);
         this.maxFileSize = options.number("MAX_FILE_SIZE", USUAL_FILE_SIZE);
     }
 
-    static Result run(Context context, Staging.Unload statement, Scratch scratch) {
+    static Result run(Context context, Staging.Unload statement, ScratchFolder scratch) {
         CopyIntoStage unload = new CopyIntoStage(context, statement);
         Path folder = scratch.next(context);
         try {
             return context.changeRows(() -> unload.run(statement, folder));
         } finally {
-            Scratch.delete(folder);
+            ScratchFolder.delete(folder);
         }
     }
 
     private Result run(Staging.Unload statement, Path folder) {
         Translator translator = new Translator(context);
-        Rows rows = translator.query(statement.rows());
+        DuckQuery rows = translator.query(statement.rows());
         if (!options.flag("OVERWRITE", false) && !stage.files().isEmpty()) {
             throw new EngineException(
                     1030,

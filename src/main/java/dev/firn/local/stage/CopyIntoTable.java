@@ -5,8 +5,8 @@ import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Listing;
 import dev.firn.local.stage.LoadedFile.Tally;
-import dev.firn.sql.Options;
-import dev.firn.sql.Staging;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Staging;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class CopyIntoTable {
 
     private record Outcome(String url, String status, Tally tally) {}
 
-    private CopyIntoTable(Context context, Staging.Load statement, Scratch scratch) {
+    private CopyIntoTable(Context context, Staging.Load statement, ScratchFolder scratch) {
         this.context = context;
         this.plan = LoadPlan.of(context, statement, "ABORT_STATEMENT");
         this.options = statement.options();
@@ -55,13 +55,13 @@ final class CopyIntoTable {
         this.horizon = context.now().minus(REMEMBERED);
     }
 
-    static Result run(Context context, Staging.Load statement, Scratch scratch) {
+    static Result run(Context context, Staging.Load statement, ScratchFolder scratch) {
         return context.changeRows(() -> new CopyIntoTable(context, statement, scratch).run());
     }
 
     private Result run() {
         if (options.has("FILES")) {
-            Predicate<String> pattern = Stage.pattern(options);
+            Predicate<String> pattern = StageFolder.pattern(options);
             options.value("FILES").orElseThrow().items().stream()
                     .map(item -> plan.stage().nameOf(item.text()))
                     .filter(pattern)
@@ -83,7 +83,7 @@ final class CopyIntoTable {
     }
 
     private void loadListed(String name) {
-        Optional<StagedFile> file = plan.stage().file(name);
+        Optional<FileInStage> file = plan.stage().file(name);
         String url = plan.stage().address() + name;
         recall(name);
         if (file.isEmpty()) {
@@ -107,7 +107,7 @@ final class CopyIntoTable {
                 .forEach(load -> loaded.put(load.name(), load));
     }
 
-    private boolean isNew(StagedFile file) {
+    private boolean isNew(FileInStage file) {
         if (options.flag("FORCE", false)) {
             return true;
         }
@@ -127,7 +127,7 @@ final class CopyIntoTable {
                 && history.loads(null).stream().anyMatch(load -> load.at().isBefore(horizon));
     }
 
-    private void load(StagedFile file) {
+    private void load(FileInStage file) {
         if (bytes > options.number("SIZE_LIMIT", Long.MAX_VALUE)) {
             return;
         }
@@ -141,12 +141,12 @@ final class CopyIntoTable {
         }
     }
 
-    private void purgeOnceCommitted(StagedFile file) {
+    private void purgeOnceCommitted(FileInStage file) {
         Instant start = horizon.plus(REMEMBERED);
         context.transaction().atEnd(() -> {
             if (history.loads(file.name()).stream()
                     .anyMatch(load -> load.at().isAfter(start) && !load.tally().isFailure())) {
-                Scratch.delete(file.path());
+                ScratchFolder.delete(file.path());
             }
         });
     }

@@ -4,7 +4,7 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Options;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;

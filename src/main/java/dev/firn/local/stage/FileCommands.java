@@ -5,8 +5,8 @@ import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.OptionRules;
-import dev.firn.sql.Options;
-import dev.firn.sql.Staging;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Staging;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.ZoneOffset;
@@ -30,7 +30,7 @@ final class FileCommands {
     static Result put(Context context, Staging.Put put) {
         Options options = put.options();
         PUT.check(options);
-        Stage stage = internal(context, put.to());
+        StageFolder stage = internal(context, put.to());
         Result.Transfer transfer = new Result.Transfer(
                 put.local(),
                 stage.path(stage.prefix()),
@@ -48,49 +48,49 @@ final class FileCommands {
 
     static Result get(Context context, Staging.Get get) {
         GET.check(get.options());
-        Stage stage = internal(context, get.from());
+        StageFolder stage = internal(context, get.from());
         List<String> names =
-                matching(stage, get.options()).stream().map(StagedFile::name).toList();
+                matching(stage, get.options()).stream().map(FileInStage::name).toList();
         Result.Transfer transfer = new Result.Transfer(get.local(), stage.root(), names, false, "none", true);
         return new Result(Result.Kind.GET, List.of(), List.of(), transfer);
     }
 
     static Result list(Context context, Staging.ListFiles list) {
         LIST.check(list.options());
-        return new Listing<StagedFile>()
-                .text("name", StagedFile::url)
-                .number("size", StagedFile::size)
-                .text("md5", StagedFile::md5)
+        return new Listing<FileInStage>()
+                .text("name", FileInStage::url)
+                .number("size", FileInStage::size)
+                .text("md5", FileInStage::md5)
                 .text(
                         "last_modified",
                         file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
                                 file.modified(context).atOffset(ZoneOffset.UTC)))
-                .of(matching(Stage.at(context, list.location()), list.options()).stream());
+                .of(matching(StageFolder.at(context, list.location()), list.options()).stream());
     }
 
     static Result remove(Context context, Staging.Remove remove) {
         LIST.check(remove.options());
-        List<StagedFile> files = matching(Stage.at(context, remove.location()), remove.options());
-        for (StagedFile file : files) {
+        List<FileInStage> files = matching(StageFolder.at(context, remove.location()), remove.options());
+        for (FileInStage file : files) {
             try {
                 Files.deleteIfExists(file.path());
             } catch (IOException problem) {
                 throw file.unreadable(problem);
             }
         }
-        return new Listing<StagedFile>()
-                .text("name", StagedFile::url)
+        return new Listing<FileInStage>()
+                .text("name", FileInStage::url)
                 .text("result", file -> "removed")
                 .of(files.stream());
     }
 
-    static List<StagedFile> matching(Stage stage, Options options) {
-        Predicate<String> pattern = Stage.pattern(options);
+    static List<FileInStage> matching(StageFolder stage, Options options) {
+        Predicate<String> pattern = StageFolder.pattern(options);
         return stage.files().stream().filter(file -> pattern.test(file.name())).toList();
     }
 
-    private static Stage internal(Context context, Staging.Location location) {
-        Stage stage = Stage.at(context, location);
+    private static StageFolder internal(Context context, Staging.Location location) {
+        StageFolder stage = StageFolder.at(context, location);
         if (stage.isExternal()) {
             throw new EngineException(
                     91_003,

@@ -5,10 +5,10 @@ import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Create;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Options;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +18,7 @@ final class FileFormats implements ObjectType {
     static final String NAME = "FORMAT_NAME";
 
     /** The statement's format if it has one, which replaces the stage's as a whole. */
-    static CsvFormat inForce(Context context, Options statement, Stage stage) {
+    static CsvFormat inForce(Context context, Options statement, StageFolder stage) {
         return statement
                 .value(OPTION)
                 .or(() -> stage.entry().options().value(OPTION))

@@ -1,6 +1,6 @@
 package dev.firn.local.stage;
 
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Duck;
@@ -24,7 +24,7 @@ record FileScope(String name, String contentKey, Instant modified, Instant scann
     /** Narrow enough for DuckDB to compute with in 64 bits. */
     private static final DataType ROW_NUMBER = DataType.number(15, 0);
 
-    Scope scope(LoadPlan plan) {
+    ColumnScope scope(LoadPlan plan) {
         Map<String, Typed> columns = new LinkedHashMap<>();
         DataType text = DataType.text(Math.max(1, Math.min(longest, DataType.MAX_LENGTH)));
         for (int field = 1; field <= fields; field++) {
@@ -40,8 +40,8 @@ record FileScope(String name, String contentKey, Instant modified, Instant scann
                 new Typed("cast(" + Scan.NUMBER + " as " + Duck.type(ROW_NUMBER) + ")", ROW_NUMBER));
         Name relation = Name.of(Objects.requireNonNullElse(
                 plan.statement().alias(), plan.stage().entry().name().last()));
-        return Scope.NONE.inner(columns.entrySet().stream()
-                .map(column -> new Scope.Member(relation, column.getKey(), column.getValue(), false))
+        return ColumnScope.NONE.inner(columns.entrySet().stream()
+                .map(column -> new ColumnScope.Member(relation, column.getKey(), column.getValue(), false))
                 .toList());
     }
 

@@ -41,7 +41,7 @@ final class LoadHistory {
                 .toList();
     }
 
-    void add(Stage stage, StagedFile file, String contentKey, @Nullable Name pipe, LoadedFile.Tally tally) {
+    void add(StageFolder stage, FileInStage file, String contentKey, @Nullable Name pipe, LoadedFile.Tally tally) {
         LoadedFile load = new LoadedFile(
                 stage.location(),
                 file.name(),

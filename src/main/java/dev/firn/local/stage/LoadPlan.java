@@ -7,15 +7,15 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Writes;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
 import dev.firn.sql.Position;
-import dev.firn.sql.Query;
-import dev.firn.sql.Staging;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Staging;
+import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ record LoadPlan(
         Staging.Load statement,
         Entry table,
         List<Definition.Column> columns,
-        Stage stage,
+        StageFolder stage,
         CsvFormat format,
         OnError onError) {
     private static final int MAX_FILES = 1000;
@@ -72,7 +72,7 @@ record LoadPlan(
         List<Definition.Column> columns = statement.columns().isEmpty()
                 ? stored.columns()
                 : statement.columns().stream().map(name -> column(stored, name)).toList();
-        Stage stage = Stage.at(context, statement.from());
+        StageFolder stage = StageFolder.at(context, statement.from());
         CsvFormat format = FileFormats.inForce(context, options, stage);
         LoadPlan plan = new LoadPlan(
                 statement,

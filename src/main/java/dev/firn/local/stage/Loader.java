@@ -1,7 +1,7 @@
 package dev.firn.local.stage;
 
 import dev.firn.local.api.EngineException;
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class Loader {
     private final Context context;
     private final LoadPlan plan;
-    private final Scratch scratch;
+    private final ScratchFolder scratch;
 
     private record Failures(long count, @Nullable Fault first) {}
 
     /** Fails at once if the plan's expressions are wrong, even when there is no file to load. */
-    Loader(Context context, LoadPlan plan, Scratch scratch) {
+    Loader(Context context, LoadPlan plan, ScratchFolder scratch) {
         this.context = context;
         this.plan = plan;
         this.scratch = scratch;
@@ -35,10 +35,10 @@ final class Loader {
                 new FileScope("", "", Instant.EPOCH, Instant.EPOCH, plan.shape().width(), 1), List.of());
     }
 
-    Tally load(StagedFile file, String contentKey) {
+    Tally load(FileInStage file, String contentKey) {
         Path copy = scratch.next(context);
         // The transaction may run the INSERT again, to undo a later statement.
-        context.transaction().atEnd(() -> Scratch.delete(copy));
+        context.transaction().atEnd(() -> ScratchFolder.delete(copy));
         Scan scan = new Scan(file, plan.format(), plan.shape(), copy);
         Tally tally = load(
                 scan,
@@ -92,7 +92,7 @@ final class Loader {
 
     private List<Conversion> conversions(FileScope file, List<String> header) {
         Translator translator = new Translator(context);
-        Scope scope = file.scope(plan);
+        ColumnScope scope = file.scope(plan);
         return plan.values(header).entrySet().stream()
                 .map(value -> Conversion.of(translator, scope, plan, value.getKey(), value.getValue()))
                 .toList();

@@ -8,9 +8,9 @@ import dev.firn.local.stage.LoadedFile.Tally;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Event;
 import dev.firn.local.store.Stored;
-import dev.firn.sql.Fragment;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Staging;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Staging;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -75,7 +75,7 @@ final class Pipe {
     /** Why the COPY no longer compiles; empty if it does. */
     String compilationError() {
         try {
-            new Loader(context, plan(), new Scratch());
+            new Loader(context, plan(), new ScratchFolder());
             return "";
         } catch (EngineException broken) {
             return broken.getMessage();
@@ -83,23 +83,23 @@ final class Pipe {
     }
 
     /** The files under the pipe's path that its PATTERN allows, which is matched against the rest of the name. */
-    List<StagedFile> files() {
-        Predicate<String> pattern = Stage.pattern(copy.options());
+    List<FileInStage> files() {
+        Predicate<String> pattern = StageFolder.pattern(copy.options());
         return context.catalog().byId(source.stage()).stream()
                 .flatMap(stage -> stage(stage).files().stream())
                 .filter(file -> pattern.test(relativeName(file)))
                 .toList();
     }
 
-    String relativeName(StagedFile file) {
+    String relativeName(FileInStage file) {
         return file.name()
                 .substring(stage(context.catalog().byId(source.stage()).orElseThrow())
                         .prefix()
                         .length());
     }
 
-    List<StagedFile> announced() {
-        List<StagedFile> files = entry.options().flag("AUTO_INGEST", false) ? files() : List.of();
+    List<FileInStage> announced() {
+        List<FileInStage> files = entry.options().flag("AUTO_INGEST", false) ? files() : List.of();
         Set<NoticedFile> noticed = files.isEmpty()
                 ? Set.of()
                 : new HashSet<>(context.transaction().events(NoticedFile.class, entry.id(), null));
@@ -112,20 +112,20 @@ final class Pipe {
         return context.transaction().events(TakenName.class, entry.id(), null);
     }
 
-    boolean hasTaken(StagedFile file) {
+    boolean hasTaken(FileInStage file) {
         return !context.transaction()
                 .events(TakenName.class, entry.id(), file.name())
                 .isEmpty();
     }
 
-    void notice(StagedFile file) {
+    void notice(FileInStage file) {
         context.transaction()
                 .record(new Event(
                         entry.id(), file.name(), LoadHistory.NEVER, new NoticedFile(file.name(), file.written())));
     }
 
     /** Each file is a write of its own, so one that fails holds up no other. */
-    void ingest(StagedFile file, Scratch scratch) {
+    void ingest(FileInStage file, ScratchFolder scratch) {
         context.transaction().write(() -> {
             if (!hasTaken(file)) {
                 LoadPlan plan = plan();
@@ -142,7 +142,7 @@ final class Pipe {
         });
     }
 
-    private Tally load(LoadPlan plan, StagedFile file, String contentKey, Scratch scratch) {
+    private Tally load(LoadPlan plan, FileInStage file, String contentKey, ScratchFolder scratch) {
         try {
             return context.within(
                     Frame.insideOf(entry),
@@ -159,7 +159,7 @@ final class Pipe {
         return context.within(Frame.insideOf(entry), () -> LoadPlan.of(context, copy, ON_ERROR));
     }
 
-    private Stage stage(Entry stage) {
-        return Stage.of(context, stage, copy.from().path());
+    private StageFolder stage(Entry stage) {
+        return StageFolder.of(context, stage, copy.from().path());
     }
 }

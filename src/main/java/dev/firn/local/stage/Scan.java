@@ -32,7 +32,7 @@ final class Scan {
     private static final int BUFFER_BYTES = 1 << 20;
     private static final int NUMBER_BYTES = 20;
 
-    private final StagedFile file;
+    private final FileInStage file;
     private final CsvFormat format;
     private final Shape shape;
     private final Path scratch;
@@ -56,7 +56,7 @@ final class Scan {
      */
     record Shape(int width, int tableColumns, boolean ragged) {}
 
-    Scan(StagedFile file, CsvFormat format, Shape shape, Path scratch) {
+    Scan(FileInStage file, CsvFormat format, Shape shape, Path scratch) {
         this.file = file;
         this.format = format;
         this.shape = shape;

@@ -2,15 +2,15 @@ package dev.firn.local.stage;
 
 import dev.firn.local.session.Features;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Staging;
+import dev.firn.sql.tree.Staging;
 
 /** Adds everything about files to an engine. */
 public final class StageFeature {
     private StageFeature() {}
 
     public static void register(Features features) {
-        Scratch scratch = new Scratch();
-        Pipes pipes = new Pipes(scratch);
+        ScratchFolder scratch = new ScratchFolder();
+        PipeType pipes = new PipeType(scratch);
         features.add(new FileFormats());
         features.add(new Stages());
         features.add(pipes);
@@ -21,7 +21,7 @@ public final class StageFeature {
         features.addStatement(Staging.Load.class, (context, copy) -> CopyIntoTable.run(context, copy, scratch));
         features.addStatement(Staging.Unload.class, (context, copy) -> CopyIntoStage.run(context, copy, scratch));
         features.addTableFunction("COPY_HISTORY", LoadHistory::copyHistory);
-        features.addSystemFunction("SYSTEM$PIPE_STATUS", DataType.TEXT, Pipes::status);
+        features.addSystemFunction("SYSTEM$PIPE_STATUS", DataType.TEXT, PipeType::status);
         features.addArrivals(new FileTimes()::noteMove);
         features.addArrivals(pipes::ingest);
     }

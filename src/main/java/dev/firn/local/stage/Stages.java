@@ -7,10 +7,10 @@ import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Create;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Options;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -52,7 +52,7 @@ final class Stages implements ObjectType {
     @Override
     public Entry reconfigure(Context context, Entry before, Entry after) {
         Options options = after.options();
-        Stage stage = Stage.of(context, after, "");
+        StageFolder stage = StageFolder.of(context, after, "");
         if (before.options().has("URL") != stage.isExternal()) {
             throw Errors.refused("A stage cannot be changed from internal to external, or from external to internal.");
         }
@@ -78,11 +78,11 @@ final class Stages implements ObjectType {
     /** The files of an internal stage go with it. Those in a bucket were never its own. */
     @Override
     public void dropped(Context context, Entry entry) {
-        Stage stage = Stage.of(context, entry, "");
+        StageFolder stage = StageFolder.of(context, entry, "");
         if (!stage.isExternal()) {
             context.transaction().atEnd(() -> {
                 if (context.catalog().byId(entry.id()).isEmpty()) {
-                    Scratch.delete(stage.root());
+                    ScratchFolder.delete(stage.root());
                 }
             });
         }

@@ -1,15 +1,15 @@
 package dev.firn.local.stage;
 
 import dev.firn.local.api.Result;
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
-import dev.firn.local.session.Rows;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
 import dev.firn.sql.Position;
+import dev.firn.sql.tree.Expression;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class UnloadedLines {
     }
 
     /** A query with one column, whose name is the header line. */
-    String query(Rows rows) {
+    String query(DuckQuery rows) {
         List<Result.Column> columns = rows.columns();
         String line = IntStream.range(0, columns.size())
                 .mapToObj(
@@ -64,7 +64,7 @@ final class UnloadedLines {
     }
 
     private String text(Typed value) {
-        Scope scope = Scope.NONE.withAliases(Map.of("VALUE", value));
+        ColumnScope scope = ColumnScope.NONE.withAliases(Map.of("VALUE", value));
         Expression column = new Expression.Column(Name.of("VALUE"), Position.START);
         Expression text = format.pattern(value.type())
                 .map(pattern -> Conversion.call("TO_CHAR", column, new Expression.Literal(DataType.Kind.TEXT, pattern)))

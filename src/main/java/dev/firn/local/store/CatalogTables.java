@@ -58,7 +58,7 @@ final class CatalogTables {
         });
     }
 
-    static Catalog catalog(Duck duck) {
+    static AccountCatalog catalog(Duck duck) {
         return duck.query("select id, kind, name, variant, created, owner, facets from firn.objects", rows -> {
             SortedMap<Long, Entry> entries = new TreeMap<>();
             while (rows.next()) {
@@ -73,12 +73,12 @@ final class CatalogTables {
                                 rows.getString(6),
                                 Facets.parse(rows.getString(7))));
             }
-            return new Catalog(entries);
+            return new AccountCatalog(entries);
         });
     }
 
     /** The statements that take the tables from one catalog to another. */
-    static String saving(Catalog before, Catalog after, List<Event> events, Counters counters) {
+    static String saving(AccountCatalog before, AccountCatalog after, List<Event> events, Counters counters) {
         StringJoiner sql = new StringJoiner(";\n");
         List<Entry> changed = after.all().filter(entry -> !isIn(before, entry)).toList();
         String outdated = before.all()
@@ -101,7 +101,7 @@ final class CatalogTables {
                 .toString();
     }
 
-    private static boolean isIn(Catalog catalog, Entry entry) {
+    private static boolean isIn(AccountCatalog catalog, Entry entry) {
         return catalog.byId(entry.id()).filter(entry::equals).isPresent();
     }
 

@@ -1,9 +1,9 @@
 package dev.firn.local.store;
 
-import dev.firn.sql.Create;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Options;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

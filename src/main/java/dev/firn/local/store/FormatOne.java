@@ -2,7 +2,7 @@ package dev.firn.local.store;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.sql.Name;
-import dev.firn.sql.Options;
+import dev.firn.sql.tree.Options;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

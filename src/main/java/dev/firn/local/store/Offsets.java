@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 @Stored("offsets(by_table)")
 public record Offsets(Map<Long, Long> byTable) {
     /** The oldest offset that anything holds in a table, if anything reads its changes. */
-    public static Optional<Long> oldest(Catalog catalog, long tableId) {
+    public static Optional<Long> oldest(AccountCatalog catalog, long tableId) {
         return catalog.all()
                 .flatMap(entry -> entry.find(Offsets.class).stream())
                 .flatMap(offsets -> Stream.ofNullable(offsets.byTable().get(tableId)))

@@ -27,8 +27,8 @@ public final class Store implements AutoCloseable {
     private final ReentrantLock gate = new ReentrantLock(true);
     private final Condition changed = gate.newCondition();
     private final List<Event> unsaved = new ArrayList<>();
-    private volatile Catalog committed;
-    private Catalog saved;
+    private volatile AccountCatalog committed;
+    private AccountCatalog saved;
     private long version;
     private long lastId;
     private int batches;
@@ -124,7 +124,7 @@ public final class Store implements AutoCloseable {
         announce(() -> unsaved.add(event));
     }
 
-    Catalog committed() {
+    AccountCatalog committed() {
         return committed;
     }
 
@@ -163,7 +163,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Commits the catalog and the history together with the rows in the writer's open transaction, if it has one. */
-    void commit(Catalog catalog, List<Event> events, boolean open) {
+    void commit(AccountCatalog catalog, List<Event> events, boolean open) {
         if (open || batches == 0) {
             Instant now = clock.now();
             List<Event> kept = Stream.concat(unsaved.stream(), events.stream())

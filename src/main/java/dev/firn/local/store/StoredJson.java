@@ -1,11 +1,12 @@
 package dev.firn.local.store;
 
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Fragment;
 import dev.firn.sql.Name;
-import dev.firn.sql.Options;
 import dev.firn.sql.Position;
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Options;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
@@ -128,9 +129,9 @@ final class StoredJson {
         } else if (target == Name.class) {
             return Name.parse(text);
         } else if (target == DataType.class) {
-            return DataType.parse(text);
+            return Parser.type(text);
         } else if (target == Options.class) {
-            return Options.parse(text);
+            return Parser.options(text);
         }
         return build(target, (Map<?, ?>) Objects.requireNonNull(plain));
     }

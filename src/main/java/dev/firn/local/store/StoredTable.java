@@ -1,6 +1,6 @@
 package dev.firn.local.store;
 
-import dev.firn.sql.Definition;
+import dev.firn.sql.tree.Definition;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;

@@ -29,7 +29,7 @@ public final class Transaction {
     private @Nullable Long begunAt;
 
     /** The catalog with our changes, while we are the writer. */
-    private @Nullable Catalog working;
+    private @Nullable AccountCatalog working;
 
     private boolean openInDuck;
     private boolean needsReplay;
@@ -39,7 +39,7 @@ public final class Transaction {
         this.store = store;
     }
 
-    public Catalog catalog() {
+    public AccountCatalog catalog() {
         return working != null ? working : store.committed();
     }
 
@@ -167,7 +167,7 @@ public final class Transaction {
     }
 
     private <T> T atomically(Supplier<T> work) {
-        Catalog catalogBefore = working;
+        AccountCatalog catalogBefore = working;
         int journalBefore = journal.size();
         int eventsBefore = events.size();
         int hooksBefore = beforeCommit.size();

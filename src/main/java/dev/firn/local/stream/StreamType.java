@@ -2,23 +2,23 @@ package dev.firn.local.stream;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.ChangeLog;
 import dev.firn.local.table.Freshness;
-import dev.firn.sql.Create;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Relation;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Relation;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -98,7 +98,7 @@ public final class StreamType implements ObjectType {
     }
 
     @Override
-    public Rows read(Context context, Entry stream) {
+    public DuckQuery read(Context context, Entry stream) {
         StoredTable table = StreamState.readableTable(context, stream).get(StoredTable.class);
         long offset = StreamState.offset(stream);
         return stream.get(StreamState.class).initialRows()

@@ -7,14 +7,14 @@ import static dev.firn.local.store.StoredTable.VERSION;
 
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
-import dev.firn.local.session.Rows;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Options;
-import dev.firn.sql.Relation;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -76,27 +76,27 @@ public final class ChangeLog {
     }
 
     /** For a stream: the table's columns, METADATA$ACTION, METADATA$ISUPDATE and METADATA$ROW_ID. */
-    public Rows forStream(Relation.Changes kind) {
+    public DuckQuery forStream(Relation.Changes kind) {
         List<Result.Column> columns = new ArrayList<>(columns());
         columns.add(new Result.Column("METADATA$ROW_ID", DataType.TEXT));
-        return Rows.of(
+        return DuckQuery.of(
                 "select * replace (sha1('" + table.id() + ":' || " + ROW + ") as " + ROW + ") from ("
                         + changes(kind, List.of(ROW)) + ")",
                 columns);
     }
 
     /** For CHANGES: no row id, and rows are told apart by a primary key that is declared RELY, if there is one. */
-    public Rows forRefresh(Relation.Changes kind) {
+    public DuckQuery forRefresh(Relation.Changes kind) {
         List<String> identity = table.keys().stream()
                 .filter(key -> key.rely() && key.kind().equals("PRIMARY"))
                 .findFirst()
                 .map(key -> key.columns().stream().map(Duck::identifier).toList())
                 .orElse(List.of(ROW));
-        return Rows.of("select * exclude (" + ROW + ") from (" + changes(kind, identity) + ")", columns());
+        return DuckQuery.of("select * exclude (" + ROW + ") from (" + changes(kind, identity) + ")", columns());
     }
 
     private List<Result.Column> columns() {
-        List<Result.Column> columns = new ArrayList<>(Rows.columnsOf(table));
+        List<Result.Column> columns = new ArrayList<>(DuckQuery.columnsOf(table));
         columns.add(new Result.Column("METADATA$ACTION", DataType.text(6)));
         columns.add(new Result.Column("METADATA$ISUPDATE", DataType.BOOLEAN));
         return columns;

@@ -1,15 +1,15 @@
 package dev.firn.local.table;
 
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
-import dev.firn.sql.Expression;
-import dev.firn.sql.Fragment;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Fragment;
 import org.jspecify.annotations.Nullable;
 
 /** A clustering key, which is checked and recorded but has no local effect. */
@@ -18,8 +18,9 @@ public record Clustering(@Nullable String key) {
     public static Entry set(Context context, Entry entry, @Nullable Fragment key) {
         if (key != null) {
             Translator translator = new Translator(context).checkingOnly();
-            Scope scope = Scope.NONE.inner(
-                    translator.source(Rows.of(entry.get(StoredTable.class))).members());
+            ColumnScope scope = ColumnScope.NONE.inner(translator
+                    .source(DuckQuery.of(entry.get(StoredTable.class)))
+                    .members());
             Expression.Call all =
                     (Expression.Call) Parsed.expression(new Fragment("key(" + key.text() + ")", key.position()));
             all.arguments().forEach(part -> translator.expression(part, scope));

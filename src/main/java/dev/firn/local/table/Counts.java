@@ -1,7 +1,7 @@
 package dev.firn.local.table;
 
 import dev.firn.local.store.Stored;
-import dev.firn.sql.Dml;
+import dev.firn.sql.tree.Dml;
 
 /** How many rows a statement inserted, updated and deleted. */
 @Stored("row_counts(inserted, updated, deleted)")

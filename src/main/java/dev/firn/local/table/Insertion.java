@@ -1,18 +1,18 @@
 package dev.firn.local.table;
 
 import dev.firn.local.api.EngineException;
-import dev.firn.local.query.Scope;
-import dev.firn.local.query.Source;
+import dev.firn.local.query.ColumnScope;
+import dev.firn.local.query.FromItem;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
-import dev.firn.local.session.Rows;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Dml;
-import dev.firn.sql.Expression;
-import dev.firn.sql.QueryBody;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.QueryBody;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,7 +34,7 @@ final class Insertion implements Supplier<Counts> {
         if (insert.rows().body() instanceof QueryBody.Values values) {
             this.query = values.rows().stream()
                     .map(row -> writer.complete(
-                            translator, paired(translator, writer.table(), insert.columns(), row, Scope.NONE)))
+                            translator, paired(translator, writer.table(), insert.columns(), row, ColumnScope.NONE)))
                     .map(row -> row.stream().map(Typed::sql).collect(Collectors.joining(", ", "(", ")")))
                     .collect(Collectors.joining(", ", "values ", ""));
         } else {
@@ -43,8 +43,8 @@ final class Insertion implements Supplier<Counts> {
     }
 
     /** A DuckDB query that gives a whole row of the table for each of the rows. */
-    static String selecting(Translator translator, RowWriter writer, List<String> columns, Rows rows) {
-        Source source = translator.source(rows);
+    static String selecting(Translator translator, RowWriter writer, List<String> columns, DuckQuery rows) {
+        FromItem source = translator.source(rows);
         List<String> names = names(writer.table(), columns, source.members().size());
         Map<String, Typed> values = new HashMap<>();
         for (int index = 0; index < names.size(); index++) {
@@ -57,7 +57,11 @@ final class Insertion implements Supplier<Counts> {
 
     /** Pairs a column list, or all the columns if it is empty, with values. DEFAULT gives the column's default. */
     static Map<String, Typed> paired(
-            Translator translator, StoredTable table, List<String> columns, List<Expression> values, Scope scope) {
+            Translator translator,
+            StoredTable table,
+            List<String> columns,
+            List<Expression> values,
+            ColumnScope scope) {
         List<String> names = names(table, columns, values.size());
         Map<String, Typed> paired = new HashMap<>();
         for (int index = 0; index < names.size(); index++) {

@@ -1,20 +1,20 @@
 package dev.firn.local.table;
 
 import dev.firn.local.api.EngineException;
-import dev.firn.local.query.Scope;
-import dev.firn.local.query.Source;
+import dev.firn.local.query.ColumnScope;
+import dev.firn.local.query.FromItem;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
-import dev.firn.sql.Dml;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
-import dev.firn.sql.Relation;
+import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Relation;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,7 +41,7 @@ final class Rewrite implements Supplier<Counts> {
     private final RowWriter writer;
     private final StoredTable table;
     private final String alias;
-    private final List<Scope.Member> own;
+    private final List<ColumnScope.Member> own;
     private final List<Dml.Clause> clauses;
     private final boolean refusesAmbiguity;
     private final String fates;
@@ -60,7 +60,7 @@ final class Rewrite implements Supplier<Counts> {
                 ? Name.of(written.alias())
                 : written.name().last().equals("SELF") ? written.name() : target.name();
         this.own = table.columns().stream()
-                .map(column -> new Scope.Member(
+                .map(column -> new ColumnScope.Member(
                         name,
                         column.name(),
                         new Typed(alias + "." + Duck.identifier(column.name()), column.type()),
@@ -102,10 +102,10 @@ final class Rewrite implements Supplier<Counts> {
 
     /** A query with a row for each pair that some clause acts on: its place, identity, clause, and new values. */
     private String fates(@Nullable Relation relation, @Nullable Expression match) {
-        Source source = relation == null ? new Source("", List.of()) : translator.from(relation);
-        List<Scope.Member> all =
+        FromItem source = relation == null ? new FromItem("", List.of()) : translator.from(relation);
+        List<ColumnScope.Member> all =
                 Stream.concat(own.stream(), source.members().stream()).toList();
-        String condition = match == null ? "true" : translator.condition(match, Scope.NONE.inner(all));
+        String condition = match == null ? "true" : translator.condition(match, ColumnScope.NONE.inner(all));
         List<Dml.Clause> inserts = clauses.stream()
                 .filter(clause -> clause.action() == Dml.Action.INSERT)
                 .toList();
@@ -121,10 +121,10 @@ final class Rewrite implements Supplier<Counts> {
         pairs.add(alias + ".rowid as place")
                 .add(alias + "." + StoredTable.ROW + " as identity")
                 .add(choice(all, source.members()) + " as clause");
-        List<Scope.Member> carried = new ArrayList<>();
-        for (Scope.Member member : all) {
+        List<ColumnScope.Member> carried = new ArrayList<>();
+        for (ColumnScope.Member member : all) {
             pairs.add(member.value().sql() + " as f" + carried.size());
-            carried.add(new Scope.Member(
+            carried.add(new ColumnScope.Member(
                     member.relation(),
                     member.name(),
                     new Typed("pair.f" + carried.size(), member.value().type()),
@@ -134,8 +134,8 @@ final class Rewrite implements Supplier<Counts> {
                 + ") as pair where clause is not null";
     }
 
-    private String unmatched(Dml.Clause insert, Source source) {
-        Scope scope = Scope.NONE.inner(source.members());
+    private String unmatched(Dml.Clause insert, FromItem source) {
+        ColumnScope scope = ColumnScope.NONE.inner(source.members());
         String where = insert.condition() == null ? "" : " where " + translator.condition(insert.condition(), scope);
         return writer
                 .complete(translator, Insertion.paired(translator, table, insert.columns(), insert.values(), scope))
@@ -144,7 +144,7 @@ final class Rewrite implements Supplier<Counts> {
                 .collect(Collectors.joining(", ", "select ", " from " + source.sql() + where));
     }
 
-    private String choice(List<Scope.Member> all, List<Scope.Member> ofSource) {
+    private String choice(List<ColumnScope.Member> all, List<ColumnScope.Member> ofSource) {
         StringBuilder choice = new StringBuilder("case");
         for (int index = 0; index < clauses.size(); index++) {
             Dml.Clause clause = clauses.get(index);
@@ -152,14 +152,15 @@ final class Rewrite implements Supplier<Counts> {
             choice.append(" when ").append(alias).append(inserts ? ".rowid is null" : ".rowid is not null");
             if (clause.condition() != null) {
                 choice.append(" and ")
-                        .append(translator.condition(clause.condition(), Scope.NONE.inner(inserts ? ofSource : all)));
+                        .append(translator.condition(
+                                clause.condition(), ColumnScope.NONE.inner(inserts ? ofSource : all)));
             }
             choice.append(" then ").append(index);
         }
         return choice + " end";
     }
 
-    private String images(List<Scope.Member> carried) {
+    private String images(List<ColumnScope.Member> carried) {
         List<StringBuilder> cases =
                 table.columns().stream().map(column -> new StringBuilder()).toList();
         for (int index = 0; index < clauses.size(); index++) {
@@ -170,7 +171,7 @@ final class Rewrite implements Supplier<Counts> {
             boolean inserts = clause.action() == Dml.Action.INSERT;
             Map<String, Typed> values = new HashMap<>();
             carried.subList(0, inserts ? 0 : own.size()).forEach(member -> values.put(member.name(), member.value()));
-            Scope scope = Scope.NONE.inner(carried.subList(inserts ? own.size() : 0, carried.size()));
+            ColumnScope scope = ColumnScope.NONE.inner(carried.subList(inserts ? own.size() : 0, carried.size()));
             values.putAll(Insertion.paired(translator, table, clause.columns(), clause.values(), scope));
             List<Typed> row = writer.complete(translator, values);
             for (int column = 0; column < row.size(); column++) {
@@ -189,7 +190,7 @@ final class Rewrite implements Supplier<Counts> {
 
     @Override
     public Counts get() {
-        String values = Rows.names(own.size());
+        String values = DuckQuery.names(own.size());
         if (intoEmpty != null && writer.isEmpty()) {
             return new Counts(writer.append(intoEmpty), 0, 0);
         }

@@ -1,6 +1,6 @@
 package dev.firn.local.table;
 
-import dev.firn.local.query.Scope;
+import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
@@ -9,8 +9,8 @@ import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Fragment;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Fragment;
 import java.sql.ResultSet;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,7 @@ public final class RowWriter {
 
     static Typed defaultOf(Translator translator, Definition.Column column) {
         Fragment value = column.defaultValue();
-        return value == null ? Typed.of(Value.NULL) : translator.expression(Parsed.expression(value), Scope.NONE);
+        return value == null ? Typed.of(Value.NULL) : translator.expression(Parsed.expression(value), ColumnScope.NONE);
     }
 
     /** Inserts a DuckDB query's rows, which have every column in order and in its type. */

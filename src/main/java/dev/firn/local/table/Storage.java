@@ -3,14 +3,14 @@ package dev.firn.local.table;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.tree.Definition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class Storage {
     }
 
     /** The columns of a query's result, under a declared list that may be empty or give names only. */
-    public static List<Definition.Column> columnsFor(Rows rows, List<Definition.Column> declared) {
+    public static List<Definition.Column> columnsFor(DuckQuery rows, List<Definition.Column> declared) {
         if (!declared.isEmpty() && declared.size() != rows.columns().size()) {
             throw EngineException.compilation(
                     2026,

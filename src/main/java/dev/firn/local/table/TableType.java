@@ -4,22 +4,22 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
-import dev.firn.sql.Alter;
-import dev.firn.sql.Command;
-import dev.firn.sql.Create;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Dml;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Dml;
 import java.util.List;
 import java.util.Map;
 
@@ -51,7 +51,7 @@ public final class TableType implements ObjectType {
         }
         Definition.Table definition = (Definition.Table) create.definition();
         Translator translator = new Translator(context);
-        Rows rows = definition.query() == null ? null : translator.query(Parsed.query(definition.query()));
+        DuckQuery rows = definition.query() == null ? null : translator.query(Parsed.query(definition.query()));
         List<Definition.Column> columns =
                 rows == null ? definition.columns() : Storage.columnsFor(rows, definition.columns());
         Entry entry = context.transaction()
@@ -75,7 +75,7 @@ public final class TableType implements ObjectType {
                 .with(source.find(Clustering.class).orElse(new Clustering(null)));
         context.transaction().save(entry);
         if (copy.withRows()) {
-            new RowWriter(context, entry).append(Rows.of(original).sql());
+            new RowWriter(context, entry).append(DuckQuery.of(original).sql());
         }
         return context.latest(entry);
     }

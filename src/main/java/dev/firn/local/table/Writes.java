@@ -4,14 +4,14 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Listing;
-import dev.firn.local.session.Rows;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Command;
-import dev.firn.sql.Dml;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Dml;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +31,7 @@ public final class Writes {
     }
 
     /** A DuckDB query that gives the rows as whole rows of the table, matched to the columns by position. */
-    public static String fitting(Translator translator, RowWriter writer, List<String> columns, Rows rows) {
+    public static String fitting(Translator translator, RowWriter writer, List<String> columns, DuckQuery rows) {
         return Insertion.selecting(translator, writer, columns, rows);
     }
 

@@ -1,7 +1,7 @@
 package dev.firn.local.task;
 
 import dev.firn.local.api.EngineException;
-import dev.firn.local.store.Catalog;
+import dev.firn.local.store.AccountCatalog;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.ObjectKind;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The shape of the task graphs in one catalog. See https://docs.snowflake.com/en/user-guide/tasks-graphs */
-record Graphs(Catalog catalog) {
+record Graphs(AccountCatalog catalog) {
     List<Entry> children(Entry task) {
         return catalog.all(ObjectKind.TASK)
                 .filter(other -> TaskState.of(other).parents().contains(task.id()))

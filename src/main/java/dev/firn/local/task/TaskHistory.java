@@ -38,7 +38,7 @@ record TaskHistory(TaskRunner runner) {
                                 .transaction()
                                 .eventsOutliving(
                                         TaskRun.class,
-                                        start.plus(GraphRun.HISTORY_KEPT).minusSeconds(1))
+                                        start.plus(GraphExecution.HISTORY_KEPT).minusSeconds(1))
                                 .stream(),
                         runner.runs().stream().flatMap(run -> run.executing().stream()),
                         upcoming(context))

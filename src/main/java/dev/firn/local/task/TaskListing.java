@@ -2,8 +2,8 @@ package dev.firn.local.task;
 
 import dev.firn.local.session.Listing;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Fragment;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Fragment;
 import java.util.StringJoiner;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -8,13 +8,13 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Settings;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
-import dev.firn.sql.Query;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Trees;
 import java.util.List;
 import java.util.Locale;
 

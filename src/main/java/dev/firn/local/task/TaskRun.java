@@ -2,7 +2,7 @@ package dev.firn.local.task;
 
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Stored;
-import dev.firn.sql.Definition;
+import dev.firn.sql.tree.Definition;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -7,8 +7,8 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Listing;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Store;
-import dev.firn.sql.Command;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Command;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -18,10 +18,10 @@ import java.util.stream.Stream;
 public final class TaskRunner {
     private static final Duration FOREVER = Duration.ofDays(365);
 
-    private final List<GraphRun> runs = new CopyOnWriteArrayList<>();
+    private final List<GraphExecution> runs = new CopyOnWriteArrayList<>();
 
     /** Those executing, and those that wait for an earlier run of their graph. */
-    List<GraphRun> runs() {
+    List<GraphExecution> runs() {
         return runs;
     }
 
@@ -29,7 +29,7 @@ public final class TaskRunner {
         return runs.stream().anyMatch(run -> run.root().id() == root.id());
     }
 
-    boolean hasTurn(GraphRun run) {
+    boolean hasTurn(GraphExecution run) {
         return runs.stream()
                 .filter(other -> other.root().id() == run.root().id())
                 .findFirst()
@@ -48,7 +48,7 @@ public final class TaskRunner {
                             + ". Call EXECUTE TASK on the root task of its graph instead.");
         }
         context.features().takeArrivals(context);
-        GraphRun run = new GraphRun(context, root, "EXECUTE TASK", context.now());
+        GraphExecution run = new GraphExecution(context, root, "EXECUTE TASK", context.now());
         if (execute.await()) {
             return await(context, run);
         }
@@ -64,7 +64,7 @@ public final class TaskRunner {
         return Result.status(Result.Kind.DDL, "Task " + root.name().last() + " is scheduled to run immediately.");
     }
 
-    private Result await(Context context, GraphRun run) {
+    private Result await(Context context, GraphExecution run) {
         if (isRunning(run.root())) {
             throw Errors.refused("Task " + run.root().name() + " cannot start while an earlier run is active.");
         }
@@ -73,19 +73,19 @@ public final class TaskRunner {
             throw new EngineException(
                     failure.code(), "22000", "The graph of " + run.root().name() + " failed: " + failure.message());
         });
-        return new Listing<GraphRun>()
+        return new Listing<GraphExecution>()
                 .text("MESSAGE", done -> "Task " + done.root().name().last() + " has completed.")
                 .text("GRAPH_RUN_GROUP_ID", done -> done.summary("").graph().groupId())
                 .text("STATUS", done -> done.wasSkipped() ? "SKIPPED" : "SUCCEEDED")
                 .of(Stream.of(run));
     }
 
-    void runNow(Store store, GraphRun run) {
+    void runNow(Store store, GraphExecution run) {
         runs.add(run);
         complete(store, run);
     }
 
-    private void complete(Store store, GraphRun run) {
+    private void complete(Store store, GraphExecution run) {
         try {
             store.await(() -> hasTurn(run), FOREVER);
             run.run();

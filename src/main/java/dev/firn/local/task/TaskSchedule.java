@@ -39,7 +39,7 @@ record TaskSchedule(TaskRunner runner) implements Schedule {
 
     private static boolean isTriggered(Context context, Entry task) {
         try {
-            return GraphRun.conditionHolds(context.actingFor(task), task);
+            return GraphExecution.conditionHolds(context.actingFor(task), task);
         } catch (EngineException broken) {
             // The run meets the same error, and records it.
             return true;
@@ -59,7 +59,7 @@ record TaskSchedule(TaskRunner runner) implements Schedule {
     }
 
     /** Moves the root's next time on. Ticks missed while the warehouse was closed, or while a run is going, are dropped. */
-    private Optional<GraphRun> claim(Context context, Entry root, Instant now) {
+    private Optional<GraphExecution> claim(Context context, Entry root, Instant now) {
         Instant planned = TaskState.of(root).nextRun();
         if (planned == null) {
             return Optional.empty();
@@ -70,6 +70,6 @@ record TaskSchedule(TaskRunner runner) implements Schedule {
         if (runner.isRunning(root) && !TaskListing.mayOverlap(root)) {
             return Optional.empty();
         }
-        return Optional.of(new GraphRun(context, root, scheduled ? "SCHEDULE" : "TRIGGER", time));
+        return Optional.of(new GraphExecution(context, root, scheduled ? "SCHEDULE" : "TRIGGER", time));
     }
 }

@@ -3,8 +3,8 @@ package dev.firn.review.lint;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.Shape;
 import dev.firn.review.model.Step;
-import dev.firn.sql.Create;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Create;
 import java.util.function.Consumer;
 
 /** A column gets a type that some of its values would not fit. */

@@ -3,7 +3,7 @@ package dev.firn.review.lint;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.SourceFile;
-import dev.firn.sql.Create;
+import dev.firn.sql.tree.Create;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;

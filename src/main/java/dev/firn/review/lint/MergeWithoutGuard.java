@@ -2,12 +2,12 @@ package dev.firn.review.lint;
 
 import dev.firn.review.model.Id;
 import dev.firn.review.model.Statements;
-import dev.firn.sql.Dml;
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Relation;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Trees;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;

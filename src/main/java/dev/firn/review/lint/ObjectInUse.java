@@ -5,9 +5,9 @@ import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.Step;
 import dev.firn.review.model.Usage;
-import dev.firn.sql.Alter;
-import dev.firn.sql.Command;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Command;
 import java.util.List;
 import java.util.function.Consumer;
 

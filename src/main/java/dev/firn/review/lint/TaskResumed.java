@@ -2,10 +2,10 @@ package dev.firn.review.lint;
 
 import dev.firn.review.model.Id;
 import dev.firn.review.model.Step;
-import dev.firn.sql.Alter;
-import dev.firn.sql.Expression;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Trees;
 import java.util.function.Consumer;
 
 /** A migration starts a task. */

@@ -2,7 +2,7 @@ package dev.firn.review.lint;
 
 import dev.firn.review.model.Names;
 import dev.firn.review.model.Usage;
-import dev.firn.sql.Create;
+import dev.firn.sql.tree.Create;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

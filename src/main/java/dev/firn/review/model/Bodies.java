@@ -1,21 +1,22 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.Alter;
-import dev.firn.sql.Block;
-import dev.firn.sql.Command;
-import dev.firn.sql.Create;
-import dev.firn.sql.Definition;
-import dev.firn.sql.Dml;
-import dev.firn.sql.Fragment;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
-import dev.firn.sql.Query;
-import dev.firn.sql.QueryBody;
-import dev.firn.sql.Relation;
 import dev.firn.sql.SqlSyntaxException;
-import dev.firn.sql.Statement;
 import dev.firn.sql.Token;
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.QueryBody;
+import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -142,7 +143,8 @@ final class Bodies {
 
     private @Nullable Statement parse(Fragment fragment) {
         depth++;
-        Statement parsed = attempt(() -> open(fragment.statement(), fragment.position()));
+        Statement parsed =
+                attempt(() -> open(Parser.statement(fragment.text(), fragment.position()), fragment.position()));
         depth--;
         return parsed;
     }
@@ -150,7 +152,7 @@ final class Bodies {
     private @Nullable Statement select(Fragment fragment) {
         return attempt(() -> Query.of(new QueryBody.Select(
                 false,
-                List.of(new QueryBody.Item(fragment.expression(), null, "")),
+                List.of(new QueryBody.Item(Parser.expression(fragment.text(), fragment.position()), null, "")),
                 null,
                 null,
                 List.of(),

@@ -1,7 +1,7 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.Block;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Block;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

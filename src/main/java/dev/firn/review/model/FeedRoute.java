@@ -1,12 +1,12 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.Expression;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Query;
-import dev.firn.sql.QueryBody;
-import dev.firn.sql.Relation;
-import dev.firn.sql.Trees;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.QueryBody;
+import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Trees;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

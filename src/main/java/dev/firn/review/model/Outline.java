@@ -1,15 +1,15 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.Alter;
-import dev.firn.sql.Create;
-import dev.firn.sql.Definition;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
 import dev.firn.sql.Script;
-import dev.firn.sql.Statement;
 import dev.firn.sql.Token;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.Alter;
-import dev.firn.sql.Command;
-import dev.firn.sql.Create;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Statement;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.firn.review.model;
 
 import dev.firn.sql.DataType;
-import dev.firn.sql.Definition;
+import dev.firn.sql.tree.Definition;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

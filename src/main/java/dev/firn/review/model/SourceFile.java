@@ -1,12 +1,12 @@
 package dev.firn.review.model;
 
 import dev.firn.project.Migration;
-import dev.firn.sql.Block;
-import dev.firn.sql.Parser;
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;
 import dev.firn.sql.SqlSyntaxException;
-import dev.firn.sql.Statement;
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

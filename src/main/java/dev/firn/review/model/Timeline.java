@@ -1,9 +1,9 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.Command;
-import dev.firn.sql.Create;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Statement;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.local.api.Engine;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Session;
-import dev.firn.sql.Parser;
+import dev.firn.sql.parse.Parser;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -233,7 +233,7 @@ class LocalServerTest {
         Files.writeString(sources.resolve("whole.csv"), "1,2\n");
         Files.writeString(sources.resolve("half.csv"), "1,2\n3,4\n");
         Path stage = folder.resolve("stage");
-        Upload dead = new Uploads(folder.resolve("uploads"))
+        PendingPut dead = new Uploads(folder.resolve("uploads"))
                 .begin(new Result.Transfer(sources + "/*.csv", stage, List.of(), false, "none", false));
         Files.writeString(dead.inbox().resolve("whole.csv"), "1,2\n");
         Files.writeString(dead.inbox().resolve("half.csv"), "1,2\n");

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import dev.firn.sql.Create;
-import dev.firn.sql.Parser;
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Create;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Options;
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Options;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,8 +67,8 @@ class StoredNamesTest {
     void aRecordIsReadBackAfterItIsRenamedReorderedAndGivenMoreFields() {
         Sample sample = new Sample(
                 Name.of("DB", "my \"t\""),
-                DataType.parse("TIMESTAMP_TZ(3)"),
-                Options.parse("a = 'it''s \\\\' b = (c = ('x', '') d = -1) e = () \"f g\" = db.\"h\""));
+                Parser.type("TIMESTAMP_TZ(3)"),
+                Parser.options("a = 'it''s \\\\' b = (c = ('x', '') d = -1) e = () \"f g\" = db.\"h\""));
 
         String json = StoredJson.write(sample);
 

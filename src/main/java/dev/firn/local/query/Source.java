@@ -1,6 +1,0 @@
-package dev.firn.local.query;
-
-import java.util.List;
-
-/** A translated FROM item: its DuckDB text and the columns that it brings into scope. */
-public record Source(String sql, List<Scope.Member> members) {}

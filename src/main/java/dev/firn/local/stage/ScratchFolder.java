@@ -1,0 +1,37 @@
+package dev.firn.local.stage;
+
+import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Context;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+
+/** One engine's working files, in the folder {@code scratch}. The first use clears what a killed process left. */
+final class ScratchFolder {
+    private boolean cleared;
+
+    /** A path that is not taken yet. */
+    synchronized Path next(Context context) {
+        Path folder = context.store().folder().resolve("scratch");
+        if (!cleared) {
+            delete(folder);
+            cleared = true;
+        }
+        try {
+            return Files.createDirectories(folder).resolve(UUID.randomUUID().toString());
+        } catch (IOException problem) {
+            throw EngineException.storage("Cannot create " + folder + ": " + problem.getMessage(), problem);
+        }
+    }
+
+    /** Deletes a file or a folder as far as it can: a leftover costs room, and is no reason to fail a statement. */
+    static boolean delete(Path path) {
+        File[] children = Files.isSymbolicLink(path) ? null : path.toFile().listFiles();
+        for (File child : children == null ? new File[0] : children) {
+            delete(child.toPath());
+        }
+        return path.toFile().delete();
+    }
+}

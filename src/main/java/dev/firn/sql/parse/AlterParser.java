@@ -1,0 +1,191 @@
+package dev.firn.sql.parse;
+
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Token;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Statement;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads ALTER, and COMMENT ON, which is another way to write one. */
+final class AlterParser {
+    private final Cursor cursor;
+
+    AlterParser(Cursor cursor) {
+        this.cursor = cursor;
+    }
+
+    Statement parse() {
+        if (cursor.accept("SESSION")) {
+            return cursor.expect("SET", "UNSET").equals("SET")
+                    ? new Command.AlterSession(options(), List.of())
+                    : new Command.AlterSession(Options.NONE, cursor.separated(cursor::identifier));
+        }
+        ObjectKind kind = StatementParser.kind(cursor, "ALTER");
+        if (kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE) {
+            throw cursor.unsupported("ALTER " + kind.words());
+        }
+        boolean ifExists = cursor.accept("IF EXISTS");
+        return new Alter(kind, cursor.name(), ifExists, change(kind));
+    }
+
+    Alter comment() {
+        boolean ifExists = cursor.accept("IF EXISTS");
+        cursor.expect("ON");
+        ObjectKind kind = cursor.accept("COLUMN") ? null : StatementParser.kind(cursor, "COMMENT ON");
+        Name name = cursor.name();
+        if (cursor.at("(")) {
+            throw cursor.unsupported("COMMENT ON a function or procedure");
+        }
+        cursor.expect("IS");
+        String text = cursor.string();
+        if (kind != null) {
+            return new Alter(
+                    kind,
+                    name,
+                    ifExists,
+                    new Alter.SetOptions(Options.NONE.with("COMMENT", Options.Value.string(text))));
+        }
+        if (name.size() < 2) {
+            throw cursor.unexpected();
+        }
+        Alter.ColumnChange change = new Alter.ColumnChange(name.last(), null, null, text, false);
+        return new Alter(ObjectKind.TABLE, name.parent(), ifExists, new Alter.AlterColumns(List.of(change)));
+    }
+
+    private Alter.Change change(ObjectKind kind) {
+        if (cursor.accept("SET FROZEN WHERE", "SET IMMUTABLE WHERE")) {
+            return new Alter.Freeze(cursor.inBrackets().fragment());
+        } else if (cursor.accept("UNSET FROZEN WHERE", "UNSET IMMUTABLE WHERE", "UNSET FROZEN", "UNSET IMMUTABLE")) {
+            return new Alter.Freeze(null);
+        } else if ((cursor.at("SET") || cursor.at("UNSET"))
+                && (cursor.peek(1).is("TAG") || cursor.peek(2).is("POLICY"))) {
+            throw cursor.unsupported("tags and policies");
+        } else if (cursor.accept("SET")) {
+            Options options = options();
+            return new Alter.SetOptions(
+                    cursor.accept("TRIGGERS") ? options.with("TRIGGERS", CreateParser.triggers(cursor)) : options);
+        } else if (cursor.accept("UNSET")) {
+            return new Alter.UnsetOptions(cursor.separated(cursor::identifier));
+        } else if (cursor.accept("RENAME TO")) {
+            return new Alter.Rename(cursor.name());
+        } else if (cursor.accept("SWAP WITH")) {
+            return new Alter.Swap(cursor.name());
+        }
+        Alter.Change change = kind == ObjectKind.TASK ? ofTask() : kind.isRelation() ? ofTable() : null;
+        return change != null ? change : verb();
+    }
+
+    private Alter.@Nullable Change ofTask() {
+        if (cursor.accept("ADD AFTER")) {
+            return new Alter.Relink(true, cursor.separated(cursor::name));
+        } else if (cursor.accept("REMOVE AFTER")) {
+            return new Alter.Relink(false, cursor.separated(cursor::name));
+        } else if (cursor.accept("MODIFY AS")) {
+            return new Alter.ModifyBody(cursor.fragment());
+        } else if (cursor.accept("MODIFY WHEN")) {
+            return new Alter.ModifyWhen(cursor.fragment());
+        }
+        return cursor.accept("REMOVE WHEN") ? new Alter.ModifyWhen(null) : null;
+    }
+
+    private Alter.@Nullable Change ofTable() {
+        if (Stream.of(
+                        "ADD SEARCH",
+                        "ADD ROW",
+                        "ADD DATA METRIC",
+                        "DROP SEARCH",
+                        "DROP ROW",
+                        "DROP ALL",
+                        "DROP CONSTRAINT",
+                        "DROP UNIQUE",
+                        "DROP FOREIGN KEY",
+                        "RENAME CONSTRAINT",
+                        "ALTER CONSTRAINT")
+                .anyMatch(cursor::at)) {
+            throw cursor.unsupported("ALTER TABLE ... " + cursor.peek().value() + " "
+                    + cursor.peek(1).value());
+        } else if (cursor.accept("CLUSTER BY")) {
+            return new Alter.ClusterBy(cursor.inBrackets().fragment());
+        } else if (cursor.accept("DROP CLUSTERING KEY")) {
+            return new Alter.ClusterBy(null);
+        } else if (cursor.accept("DROP PRIMARY KEY")) {
+            return new Alter.Verb("DROP PRIMARY KEY", Options.NONE);
+        } else if (cursor.accept("RENAME COLUMN")) {
+            String from = cursor.identifier();
+            cursor.expect("TO");
+            return new Alter.RenameColumn(from, cursor.identifier());
+        } else if (cursor.accept("ADD")) {
+            return addition();
+        } else if (cursor.accept("DROP COLUMN", "DROP")) {
+            boolean ifExists = cursor.accept("IF EXISTS");
+            return new Alter.DropColumns(list(cursor::identifier), ifExists);
+        }
+        return cursor.accept("ALTER", "MODIFY") ? new Alter.AlterColumns(list(this::columnChange)) : null;
+    }
+
+    private Alter.Change addition() {
+        ColumnParser columns = new ColumnParser(cursor);
+        if (columns.atKey()) {
+            return new Alter.AddKey(columns.key(null));
+        }
+        cursor.accept("COLUMN");
+        boolean ifNotExists = cursor.accept("IF NOT EXISTS");
+        List<Definition.Column> added = list(columns::column);
+        if (!columns.keys().isEmpty()) {
+            throw cursor.unsupported("a constraint on an added column");
+        }
+        return new Alter.AddColumns(added, ifNotExists);
+    }
+
+    private <T> List<T> list(Supplier<T> item) {
+        Supplier<T> labelled = () -> {
+            cursor.accept("COLUMN");
+            return item.get();
+        };
+        return cursor.at("(") ? cursor.bracketed(labelled) : cursor.separated(labelled);
+    }
+
+    private Alter.ColumnChange columnChange() {
+        String name = cursor.identifier();
+        String nullability = cursor.choose("SET NOT NULL", "NOT NULL", "DROP NOT NULL");
+        if (nullability != null) {
+            return new Alter.ColumnChange(name, null, !nullability.startsWith("DROP"), null, false);
+        } else if (cursor.accept("DROP DEFAULT")) {
+            return new Alter.ColumnChange(name, null, null, null, true);
+        } else if (cursor.accept("COMMENT")) {
+            return new Alter.ColumnChange(name, null, null, cursor.string(), false);
+        } else if (!cursor.accept("SET DATA TYPE", "TYPE") && (cursor.at("SET") || cursor.at("UNSET"))) {
+            throw cursor.unsupported("ALTER COLUMN ... " + cursor.peek().value() + " "
+                    + cursor.peek(1).value());
+        }
+        return new Alter.ColumnChange(name, TypeParser.parse(cursor), null, null, false);
+    }
+
+    private Alter.Verb verb() {
+        StringJoiner words = new StringJoiner(" ");
+        do {
+            words.add(cursor.take(Token.Kind.WORD).value());
+        } while (cursor.peek().kind() == Token.Kind.WORD && !cursor.peek(1).is("="));
+        Options options = OptionParser.all(cursor);
+        if (!cursor.atStop()) {
+            throw cursor.unsupported("ALTER ... " + words);
+        }
+        return new Alter.Verb(words.toString(), options);
+    }
+
+    private Options options() {
+        Options options = OptionParser.all(cursor);
+        if (options.values().isEmpty()) {
+            throw cursor.unexpected();
+        }
+        return options;
+    }
+}

@@ -1,0 +1,234 @@
+package dev.firn.sql.parse;
+
+import dev.firn.sql.DataType;
+import dev.firn.sql.Position;
+import dev.firn.sql.Token;
+import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads Snowflake Scripting. See https://docs.snowflake.com/en/developer-guide/snowflake-scripting/index */
+final class BlockParser {
+    private final Cursor cursor;
+    private final Set<String> resultSets = new HashSet<>();
+    private int depth;
+
+    BlockParser(Cursor cursor) {
+        this.cursor = cursor;
+    }
+
+    static boolean atBlock(Cursor cursor) {
+        Token second = cursor.peek(1);
+        return cursor.at("DECLARE")
+                || (cursor.at("BEGIN")
+                        && second.kind() != Token.Kind.END
+                        && Stream.of(";", "TRANSACTION", "WORK", "NAME").noneMatch(second::is));
+    }
+
+    Block block() {
+        List<Block.Step> steps = new ArrayList<>();
+        if (cursor.accept("DECLARE")) {
+            while (!cursor.at("BEGIN")) {
+                steps.add(declaration());
+                cursor.expect(";");
+            }
+        }
+        cursor.expect("BEGIN");
+        steps.addAll(steps());
+        List<Block.Handler> handlers = new ArrayList<>();
+        if (cursor.accept("EXCEPTION")) {
+            while (cursor.accept("WHEN")) {
+                List<String> exceptions = new ArrayList<>();
+                do {
+                    exceptions.add(cursor.identifier());
+                } while (cursor.accept("OR"));
+                if (cursor.at("CONTINUE")) {
+                    throw cursor.unsupported("a CONTINUE handler");
+                }
+                cursor.expect("THEN", "EXIT THEN");
+                handlers.add(new Block.Handler(exceptions, steps()));
+            }
+        }
+        cursor.expect("END");
+        return new Block(steps, handlers);
+    }
+
+    private List<Block.Step> steps() {
+        deeper();
+        List<Block.Step> steps = new ArrayList<>();
+        do {
+            steps.add(step());
+            cursor.expect(";");
+        } while (Stream.of("END", "EXCEPTION", "WHEN", "ELSE", "ELSEIF").noneMatch(cursor::at));
+        depth--;
+        return steps;
+    }
+
+    private void deeper() {
+        if (++depth > Parser.MAX_NESTING) {
+            throw cursor.unsupported("blocks nested over " + Parser.MAX_NESTING + " deep");
+        }
+    }
+
+    private Block.Step step() {
+        if (cursor.peek(1).is(":=")) {
+            String name = cursor.identifier();
+            cursor.next();
+            return resultSets.contains(name)
+                    ? new Block.AssignRows(name, bracketedStatement())
+                    : new Block.Assign(name, value());
+        }
+        String word = cursor.choose(
+                "LET",
+                "IF",
+                "WHILE",
+                "LOOP",
+                "FOR",
+                "RETURN",
+                "RAISE",
+                "BREAK",
+                "CONTINUE",
+                "NULL",
+                "CASE",
+                "REPEAT",
+                "OPEN",
+                "FETCH",
+                "CLOSE",
+                "AWAIT",
+                "ASYNC",
+                "EXIT",
+                "ITERATE");
+        if (word == null) {
+            return run();
+        }
+        return switch (word) {
+            case "LET" -> declaration();
+            case "IF" -> conditional();
+            case "WHILE" -> new Block.While(QueryParser.expression(cursor.inBrackets()), loop("WHILE"));
+            case "LOOP" -> new Block.While(new Expression.Literal(DataType.Kind.BOOLEAN, "TRUE"), closedBy("LOOP"));
+            case "FOR" -> forLoop();
+            case "RETURN" -> returned();
+            case "RAISE" -> new Block.Raise(cursor.atStop() ? null : cursor.identifier());
+            case "BREAK", "CONTINUE", "NULL" -> Block.Jump.valueOf(word);
+            default -> throw cursor.unsupported(word + " in a Scripting block");
+        };
+    }
+
+    private Block.Step run() {
+        Position position = cursor.peek().position();
+        if (atBlock(cursor)) {
+            return new Block.Run(block(), List.of(), position);
+        }
+        if (cursor.peek().value().startsWith("SYSTEM$")) {
+            throw cursor.unsupported("a system function as a step of its own");
+        }
+        Cursor statement = cursor.until();
+        List<String> into = List.of();
+        if (statement.at("SELECT") || statement.at("WITH") || statement.at("CALL")) {
+            Cursor tail = statement;
+            Cursor head = tail.until("INTO");
+            if (tail.accept("INTO")) {
+                into = tail.separated(() -> {
+                    tail.accept(":");
+                    return tail.identifier();
+                });
+            }
+            statement = head.followedBy(tail);
+        }
+        return new Block.Run(whole(statement), into, position);
+    }
+
+    private Block.Step declaration() {
+        String name = cursor.identifier();
+        if (cursor.accept("EXCEPTION")) {
+            cursor.expect("( -");
+            int code = -cursor.integer();
+            cursor.expect(",");
+            String message = cursor.string();
+            cursor.expect(")");
+            return new Block.DeclareException(name, code, message);
+        }
+        if (cursor.accept("CURSOR FOR")) {
+            if (cursor.peek(1).is(";")) {
+                throw cursor.unsupported("a cursor over a RESULTSET");
+            }
+            return new Block.DeclareRows(name, whole(cursor.until()), true);
+        }
+        if (cursor.accept("RESULTSET")) {
+            resultSets.add(name);
+            return new Block.DeclareRows(name, cursor.accept(":=", "DEFAULT") ? bracketedStatement() : null, false);
+        }
+        DataType type = cursor.at(":=") || cursor.at("DEFAULT") ? null : TypeParser.parse(cursor);
+        return new Block.Declare(name, type, cursor.accept(":=", "DEFAULT") ? value() : Expression.Literal.NULL);
+    }
+
+    private Block.Step conditional() {
+        Expression condition = QueryParser.expression(cursor.inBrackets());
+        cursor.expect("THEN");
+        List<Block.Step> then = steps();
+        if (cursor.accept("ELSEIF")) {
+            deeper();
+            Block.Step next = conditional();
+            depth--;
+            return new Block.If(condition, then, List.of(next));
+        }
+        List<Block.Step> otherwise = cursor.accept("ELSE") ? steps() : List.of();
+        cursor.expect("END IF");
+        return new Block.If(condition, then, otherwise);
+    }
+
+    private Block.Step forLoop() {
+        String name = cursor.identifier();
+        cursor.expect("IN");
+        if (cursor.peek(1).is("DO") || cursor.peek(1).is("LOOP")) {
+            return new Block.ForRows(name, cursor.identifier(), loop("FOR"));
+        }
+        if (cursor.at("REVERSE") || cursor.at("( SELECT")) {
+            throw cursor.unsupported("this form of FOR");
+        }
+        Expression from = QueryParser.expression(cursor.until("TO"));
+        cursor.expect("TO");
+        return new Block.ForRange(name, from, QueryParser.expression(cursor.until("DO", "LOOP")), loop("FOR"));
+    }
+
+    private List<Block.Step> loop(String keyword) {
+        return closedBy(cursor.expect("DO", "LOOP").equals("DO") ? keyword : "LOOP");
+    }
+
+    private List<Block.Step> closedBy(String keyword) {
+        List<Block.Step> steps = steps();
+        cursor.expect("END " + keyword);
+        return steps;
+    }
+
+    private Block.Step returned() {
+        if (!cursor.accept("TABLE (")) {
+            return new Block.Return(cursor.atStop() ? Expression.Literal.NULL : value());
+        }
+        String name = cursor.identifier();
+        cursor.expect(")");
+        return new Block.ReturnRows(name);
+    }
+
+    private Expression value() {
+        return QueryParser.expression(cursor.until());
+    }
+
+    private Statement bracketedStatement() {
+        return whole(cursor.inBrackets());
+    }
+
+    private static Statement whole(Cursor statement) {
+        if (atBlock(statement)) {
+            throw statement.unexpected();
+        }
+        Statement parsed = StatementParser.parse(statement);
+        statement.expectEnd();
+        return parsed;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.firn.sql.parse;
+
+import dev.firn.sql.DataType;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Fragment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads column definitions and constraints. */
+final class ColumnParser {
+    private static final String[] AFTER_DEFAULT = {",", "NOT NULL", "COMMENT", "PRIMARY KEY", "UNIQUE", "CONSTRAINT"};
+
+    private final Cursor cursor;
+    private final List<Definition.Column> columns = new ArrayList<>();
+    private final List<Definition.Key> keys = new ArrayList<>();
+
+    ColumnParser(Cursor cursor) {
+        this.cursor = cursor;
+    }
+
+    List<Definition.Column> columns() {
+        return columns;
+    }
+
+    List<Definition.Key> keys() {
+        return keys;
+    }
+
+    /** Reads a bracketed list of columns and constraints. */
+    void list() {
+        cursor.expect("(");
+        while (!cursor.at(")")) {
+            if (atKey()) {
+                keys.add(key(null));
+            } else {
+                columns.add(column());
+            }
+            if (!cursor.at(")")) {
+                cursor.expect(",");
+                if (cursor.at(")")) {
+                    throw cursor.unexpected();
+                }
+            }
+        }
+        cursor.next();
+    }
+
+    Definition.Column column() {
+        String name = cursor.identifier();
+        boolean nameOnly = cursor.at(",") || cursor.at(")") || cursor.at("COMMENT");
+        DataType type = nameOnly ? DataType.NULL : TypeParser.parse(cursor);
+        boolean notNull = false;
+        Fragment defaultValue = null;
+        String comment = null;
+        while (!cursor.at(",") && !cursor.at(")") && !cursor.atStop()) {
+            if (cursor.accept("NOT NULL")) {
+                notNull = true;
+            } else if (cursor.accept("DEFAULT")) {
+                defaultValue = cursor.until(AFTER_DEFAULT).fragment();
+            } else if (cursor.accept("COMMENT")) {
+                comment = cursor.string();
+            } else if (atKey() || cursor.at("REFERENCES")) {
+                keys.add(key(name));
+            } else if (!cursor.accept("NULL")) {
+                String other = cursor.expect("AUTOINCREMENT", "IDENTITY", "COLLATE", "AS", "WITH", "MASKING", "TAG");
+                throw cursor.unsupported(other + " on a column");
+            }
+        }
+        return new Definition.Column(name, type, notNull, defaultValue, comment);
+    }
+
+    boolean atKey() {
+        return Stream.of("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "CHECK")
+                .anyMatch(cursor::at);
+    }
+
+    /** Reads a constraint, on the given column or with a list of its own. */
+    Definition.Key key(@Nullable String column) {
+        if (cursor.accept("CONSTRAINT")) {
+            cursor.identifier();
+        }
+        if (cursor.at("CHECK")) {
+            throw cursor.unsupported("CHECK constraints");
+        }
+        String kind = cursor.at("REFERENCES")
+                ? "FOREIGN"
+                : cursor.expect("PRIMARY KEY", "UNIQUE", "FOREIGN KEY").replace(" KEY", "");
+        List<String> names = column == null ? cursor.bracketed(cursor::identifier) : List.of(column);
+        if (kind.equals("FOREIGN")) {
+            cursor.expect("REFERENCES");
+            cursor.name();
+            if (cursor.at("(")) {
+                cursor.bracketed(cursor::identifier);
+            }
+        }
+        cursor.accept("NOT ENFORCED");
+        return new Definition.Key(kind, names, "RELY".equals(cursor.choose("RELY", "NORELY")));
+    }
+}

@@ -1,0 +1,215 @@
+package dev.firn.sql.parse;
+
+import dev.firn.sql.DataType;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.SqlSyntaxException;
+import dev.firn.sql.Token;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Options;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Reads CREATE. Clauses may come in any order between the name and the body. */
+final class CreateParser {
+    private static final String[] FLAGS = {
+        "COPY GRANTS", "WITH MANAGED ACCESS", "EXECUTE AS OWNER", "EXECUTE AS CALLER", "IMMUTABLE", "VOLATILE",
+        "MEMOIZABLE", "CALLED ON NULL INPUT", "RETURNS NULL ON NULL INPUT", "STRICT", "NOT NULL", "NULL"
+    };
+    private static final String[] UNMODELLED = {
+        "WITH TAG",
+        "TAG",
+        "WITH ROW",
+        "ROW ACCESS",
+        "WITH AGGREGATION",
+        "WITH CONTACT",
+        "EXECUTE AS",
+        "USING TEMPLATE",
+        "REQUIRE USER",
+        "INSERT ONLY",
+        "BEFORE",
+        "FROM",
+        "PARTITION BY"
+    };
+
+    private final Cursor cursor;
+    private final ColumnParser columns;
+    private final List<String> modifiers = new ArrayList<>();
+    private final Map<String, Options.Value> options = new LinkedHashMap<>();
+    private @Nullable Fragment clusterBy;
+    private @Nullable Fragment frozenWhere;
+    private @Nullable Name backfillFrom;
+    private @Nullable Name atStream;
+    private String language = "SQL";
+    private List<Name> after = List.of();
+
+    CreateParser(Cursor cursor) {
+        this.cursor = cursor;
+        this.columns = new ColumnParser(cursor);
+    }
+
+    Create parse() {
+        Create.Mode mode = cursor.accept("OR REPLACE")
+                ? Create.Mode.OR_REPLACE
+                : cursor.accept("OR ALTER") ? Create.Mode.OR_ALTER : Create.Mode.PLAIN;
+        String modifier;
+        while ((modifier = cursor.choose("TRANSIENT", "SECURE", "TEMPORARY", "TEMP", "LOCAL TEMPORARY")) != null) {
+            modifiers.add(modifier.contains("TEMP") ? "TEMPORARY" : modifier);
+        }
+        ObjectKind kind = StatementParser.kind(cursor, "CREATE");
+        if (cursor.at("IF NOT EXISTS")) {
+            if (mode != Create.Mode.PLAIN) {
+                throw SqlSyntaxException.invalid(
+                        "options IF NOT EXISTS and " + mode.name().replace('_', ' ') + " are incompatible",
+                        cursor.peek().position());
+            }
+            cursor.accept("IF NOT EXISTS");
+            mode = Create.Mode.IF_NOT_EXISTS;
+        }
+        Name name = cursor.name();
+        if (cursor.at("IF NOT EXISTS")) {
+            throw cursor.unsupported("IF NOT EXISTS after the name");
+        }
+        if (kind != ObjectKind.TABLE && cursor.at("CLONE")) {
+            throw cursor.unsupported("cloning a " + kind.words());
+        }
+        Definition definition = definition(kind);
+        return new Create(kind, name, mode, List.copyOf(modifiers), new Options(options), definition);
+    }
+
+    private Definition definition(ObjectKind kind) {
+        clauses(kind);
+        if (cursor.at("(") && (kind.isRelation() || kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE)) {
+            columns.list();
+            clauses(kind);
+        }
+        return switch (kind) {
+            case TABLE -> table();
+            case VIEW -> new Definition.View(columns.columns(), body());
+            case FUNCTION, PROCEDURE -> routine(kind);
+            case STREAM -> stream();
+            case TASK ->
+                new Definition.Task(
+                        after, cursor.accept("WHEN") ? cursor.until("AS").fragment() : null, body());
+            case DYNAMIC_TABLE -> dynamicTable();
+            case PIPE -> new Definition.Pipe(body());
+            case DATABASE, SCHEMA, WAREHOUSE, ROLE, USER, RESOURCE_MONITOR, STORAGE_INTEGRATION, FILE_FORMAT, STAGE ->
+                new Definition.Plain();
+        };
+    }
+
+    private void clauses(ObjectKind kind) {
+        boolean more = true;
+        while (more) {
+            more = OptionParser.one(cursor, options) || flag() || clause(kind) || cursor.accept(",", "WITH");
+        }
+    }
+
+    private boolean flag() {
+        String flag = cursor.choose(FLAGS);
+        if (flag != null) {
+            return modifiers.add(flag);
+        }
+        String other = cursor.choose(UNMODELLED);
+        if (other != null) {
+            throw cursor.unsupported("the clause " + other + " of CREATE");
+        }
+        return false;
+    }
+
+    private boolean clause(ObjectKind kind) {
+        boolean dynamic = kind == ObjectKind.DYNAMIC_TABLE;
+        if ((dynamic || kind == ObjectKind.TABLE) && cursor.accept("CLUSTER BY")) {
+            clusterBy = cursor.inBrackets().fragment();
+        } else if (dynamic && cursor.accept("FROZEN WHERE", "IMMUTABLE WHERE")) {
+            frozenWhere = cursor.inBrackets().fragment();
+        } else if (dynamic && cursor.accept("BACKFILL FROM")) {
+            backfillFrom = cursor.name();
+        } else if ((dynamic && cursor.accept("START AT")) || (kind == ObjectKind.STREAM && cursor.accept("AT"))) {
+            if (!cursor.accept("( STREAM =>")) {
+                throw cursor.unsupported("a starting point other than (STREAM => '<name>')");
+            }
+            atStream = cursor.quotedName();
+            cursor.expect(")");
+        } else if (kind == ObjectKind.TASK && cursor.accept("AFTER")) {
+            after = cursor.separated(cursor::name);
+        } else if (kind == ObjectKind.RESOURCE_MONITOR && cursor.accept("TRIGGERS")) {
+            options.put("TRIGGERS", triggers(cursor));
+        } else if ((kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE) && cursor.accept("LANGUAGE")) {
+            language = cursor.identifier();
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    static Options.Value triggers(Cursor cursor) {
+        StringJoiner triggers = new StringJoiner(", ");
+        do {
+            cursor.expect("ON");
+            int percent = cursor.integer();
+            cursor.expect("PERCENT DO");
+            triggers.add(percent + "% " + cursor.expect("NOTIFY", "SUSPEND", "SUSPEND_IMMEDIATE"));
+        } while (cursor.at("ON"));
+        return Options.Value.string(triggers.toString());
+    }
+
+    private Definition table() {
+        String copy = cursor.choose("LIKE", "CLONE");
+        if (copy != null) {
+            Name source = cursor.name();
+            if (cursor.at("AT")) {
+                throw cursor.unsupported("Time Travel");
+            }
+            clauses(ObjectKind.VIEW);
+            return new Definition.Copy(source, copy.equals("CLONE"));
+        }
+
+        Fragment query = cursor.at("AS") || columns.columns().isEmpty() ? body() : null;
+        return new Definition.Table(columns.columns(), columns.keys(), clusterBy, query);
+    }
+
+    private Definition routine(ObjectKind kind) {
+        cursor.expect("RETURNS");
+        DataType returns = null;
+        if (cursor.accept("TABLE")) {
+            new ColumnParser(cursor).list();
+        } else {
+            returns = TypeParser.parse(cursor);
+        }
+        clauses(kind);
+        if (!language.equals("SQL") && cursor.atStop()) {
+            throw cursor.unsupported("a " + kind.words() + " in " + language);
+        }
+        cursor.expect("AS");
+        Fragment body = cursor.peek().kind() == Token.Kind.STRING ? cursor.stringFragment() : cursor.fragment();
+        return new Definition.Routine(columns.columns(), returns, language, body);
+    }
+
+    private Definition stream() {
+        cursor.expect("ON");
+        ObjectKind sourceKind = StatementParser.kind(cursor, "a stream on");
+        Name source = cursor.name();
+        clauses(ObjectKind.STREAM);
+        return new Definition.Stream(sourceKind, source, atStream);
+    }
+
+    private Definition dynamicTable() {
+        boolean custom = cursor.accept("REFRESH USING");
+        Fragment body = custom ? cursor.inBrackets().fragment() : body();
+        clauses(ObjectKind.DYNAMIC_TABLE);
+        return new Definition.DynamicTable(
+                columns.columns(), body, custom, clusterBy, frozenWhere, backfillFrom, atStream);
+    }
+
+    private Fragment body() {
+        cursor.expect("AS");
+        return cursor.fragment();
+    }
+}

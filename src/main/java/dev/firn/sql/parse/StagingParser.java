@@ -1,0 +1,108 @@
+package dev.firn.sql.parse;
+
+import dev.firn.sql.Name;
+import dev.firn.sql.Position;
+import dev.firn.sql.SqlSyntaxException;
+import dev.firn.sql.Token;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Staging;
+import java.util.List;
+
+/** Reads PUT, GET, LIST, REMOVE and COPY INTO. */
+final class StagingParser {
+    private final Cursor cursor;
+
+    StagingParser(Cursor cursor) {
+        this.cursor = cursor;
+    }
+
+    Staging parse(String verb) {
+        return switch (verb) {
+            case "PUT" -> new Staging.Put(local(), location(cursor), OptionParser.all(cursor));
+            case "GET" -> new Staging.Get(location(cursor), local(), OptionParser.all(cursor));
+            case "LIST", "LS" -> new Staging.ListFiles(location(cursor), OptionParser.all(cursor));
+            case "REMOVE", "RM" -> new Staging.Remove(location(cursor), OptionParser.all(cursor));
+            default -> copy();
+        };
+    }
+
+    private Staging copy() {
+        if (cursor.at("FILES")) {
+            throw cursor.unsupported("COPY FILES");
+        }
+        cursor.expect("INTO");
+        return cursor.peek().isName() ? load() : unload();
+    }
+
+    private Staging load() {
+        Name table = cursor.name();
+        List<String> columns = cursor.at("(") ? cursor.bracketed(cursor::identifier) : List.of();
+        if (!cursor.accept("FROM")) {
+            throw cursor.unsupported("a table's own stage");
+        }
+        if (!cursor.at("(")) {
+            return new Staging.Load(table, columns, location(cursor), List.of(), null, OptionParser.all(cursor));
+        }
+        Cursor select = cursor.inBrackets();
+        select.expect("SELECT");
+        List<Expression> values = select.separated(() -> QueryParser.item(select.until(",", "FROM")));
+        select.expect("FROM");
+        Staging.Location from = location(select);
+        if (select.at("(")) {
+            throw select.unsupported("options after the stage in the SELECT of a COPY");
+        }
+        select.accept("AS");
+        String alias = select.atEnd() ? null : select.identifier();
+        select.expectEnd();
+        return new Staging.Load(table, columns, from, values, alias, OptionParser.all(cursor));
+    }
+
+    private Staging unload() {
+        Staging.Location to = location(cursor);
+        cursor.expect("FROM");
+        Position position = cursor.peek().position();
+        Query rows = cursor.at("(")
+                ? Parser.query(cursor.inBrackets().fragment())
+                : Parser.query(new Fragment("select * from " + cursor.name().sql(), position));
+        Options options = OptionParser.all(cursor);
+        if (cursor.accept("HEADER")) {
+            options = options.with("HEADER", Options.Value.word("TRUE")).with(OptionParser.all(cursor));
+        }
+        if (cursor.at("PARTITION BY")) {
+            throw cursor.unsupported("PARTITION BY in an unload");
+        }
+        return new Staging.Unload(to, rows, options);
+    }
+
+    private String local() {
+        Token token = cursor.next();
+        if (!token.value().regionMatches(true, 0, "file://", 0, 7)) {
+            throw Cursor.unexpected(token);
+        }
+        return token.value().substring(7);
+    }
+
+    private static Staging.Location location(Cursor cursor) {
+        Token token = cursor.next();
+        String text = token.value();
+        if (token.kind() == Token.Kind.STRING && text.contains("://") && !text.startsWith("@")) {
+            throw SqlSyntaxException.unsupported("a cloud address in place of a named stage", token.position());
+        }
+        if (!text.startsWith("@")) {
+            throw Cursor.unexpected(token);
+        }
+        if (text.startsWith("@~") || text.contains(".%") || text.startsWith("@%")) {
+            throw SqlSyntaxException.unsupported("a user's or a table's own stage", token.position());
+        }
+        int slash = text.indexOf('/');
+        try {
+            Name stage = Name.parse(text.substring(1, slash < 0 ? text.length() : slash));
+            return new Staging.Location(stage, slash < 0 ? "" : text.substring(slash + 1));
+        } catch (SqlSyntaxException notAName) {
+            throw Cursor.unexpected(token);
+        }
+    }
+}

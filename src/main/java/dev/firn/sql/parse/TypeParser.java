@@ -1,0 +1,86 @@
+package dev.firn.sql.parse;
+
+import dev.firn.sql.DataType;
+import dev.firn.sql.SqlSyntaxException;
+import dev.firn.sql.Token;
+import java.util.List;
+
+/** Reads a data type. See https://docs.snowflake.com/en/sql-reference/intro-summary-data-types */
+final class TypeParser {
+    private TypeParser() {}
+
+    static DataType parse(Cursor cursor) {
+        Token word = cursor.take(Token.Kind.WORD);
+        return switch (word.value()) {
+            case "NUMBER", "DECIMAL", "DEC", "NUMERIC" -> number(cursor, word);
+            case "INT", "INTEGER", "BIGINT", "SMALLINT", "TINYINT", "BYTEINT" -> DataType.INTEGER;
+            case "FLOAT", "FLOAT4", "FLOAT8", "REAL" -> DataType.FLOAT;
+            case "DOUBLE" -> {
+                cursor.accept("PRECISION");
+                yield DataType.FLOAT;
+            }
+            case "VARCHAR", "STRING", "TEXT", "NVARCHAR", "NVARCHAR2", "VARCHAR2" ->
+                DataType.text(size(cursor, DataType.MAX_LENGTH));
+            case "CHAR", "CHARACTER", "NCHAR" ->
+                DataType.text(size(cursor, cursor.accept("VARYING") ? DataType.MAX_LENGTH : 1));
+            case "BOOLEAN" -> DataType.BOOLEAN;
+            case "DATE" -> DataType.DATE;
+            case "TIME" -> withFraction(cursor, DataType.TIME);
+            case "TIMESTAMP", "DATETIME", "TIMESTAMP_NTZ", "TIMESTAMPNTZ" ->
+                withFraction(cursor, DataType.TIMESTAMP_NTZ);
+            case "TIMESTAMP_LTZ", "TIMESTAMPLTZ" -> withFraction(cursor, DataType.TIMESTAMP_LTZ);
+            case "TIMESTAMP_TZ", "TIMESTAMPTZ" -> withFraction(cursor, DataType.TIMESTAMP_TZ);
+            case "VARIANT",
+                    "OBJECT",
+                    "ARRAY",
+                    "MAP",
+                    "BINARY",
+                    "VARBINARY",
+                    "GEOGRAPHY",
+                    "GEOMETRY",
+                    "VECTOR",
+                    "FILE",
+                    "UUID",
+                    "DECFLOAT" -> {
+                if (cursor.at("(")) {
+                    cursor.inBrackets();
+                }
+                yield DataType.of(DataType.Kind.OTHER);
+            }
+            default ->
+                throw SqlSyntaxException.invalid("unsupported data type '" + word.value() + "'", word.position());
+        };
+    }
+
+    private static DataType number(Cursor cursor, Token word) {
+        List<Integer> sizes = cursor.at("(") ? cursor.bracketed(cursor::integer) : List.of(DataType.MAX_PRECISION);
+        int precision = sizes.isEmpty() ? 0 : sizes.get(0);
+        int scale = sizes.size() > 1 ? sizes.get(1) : 0;
+        if (sizes.size() > 2
+                || precision < 1
+                || precision > DataType.MAX_PRECISION
+                || scale > Math.min(precision, 37)) {
+            throw SqlSyntaxException.invalid("invalid precision or scale of a number", word.position());
+        }
+        return DataType.number(precision, scale);
+    }
+
+    /** Fewer than six digits of a second are kept as the scale, plus one so that zero means "all of them". */
+    private static DataType withFraction(Cursor cursor, DataType type) {
+        int digits = size(cursor, 9);
+        if (digits > 9) {
+            throw SqlSyntaxException.invalid(
+                    "a time has at most nine fractional digits", cursor.peek(-2).position());
+        }
+        return digits < 6 ? new DataType(type.kind(), 0, digits + 1) : type;
+    }
+
+    private static int size(Cursor cursor, int otherwise) {
+        if (!cursor.accept("(")) {
+            return otherwise;
+        }
+        int size = cursor.integer();
+        cursor.expect(")");
+        return size;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.firn.sql.tree;
+
+import dev.firn.sql.DataType;
+import dev.firn.sql.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A Snowflake Scripting block. Its DECLARE section becomes its first steps. */
+public record Block(List<Step> steps, List<Handler> handlers) implements Statement {
+    /** One step of a block. */
+    public sealed interface Step {}
+
+    /** A WHEN of the EXCEPTION section. */
+    public record Handler(List<String> exceptions, List<Step> steps) {}
+
+    /** A statement or a nested block; {@code into} names the variables of SELECT ... INTO. */
+    public record Run(Statement statement, List<String> into, Position position) implements Step {}
+
+    /** LET or a declaration. */
+    public record Declare(String name, @Nullable DataType type, Expression value) implements Step {}
+
+    /** A RESULTSET or a CURSOR, and what fills it. A cursor is filled when it is read. */
+    public record DeclareRows(String name, @Nullable Statement source, boolean cursor) implements Step {}
+
+    /** {@code name exception (code, 'message')}. */
+    public record DeclareException(String name, int code, String message) implements Step {}
+
+    /** {@code name := value}. */
+    public record Assign(String name, Expression value) implements Step {}
+
+    /** {@code name := (statement)}, for a RESULTSET. */
+    public record AssignRows(String name, Statement source) implements Step {}
+
+    /** IF; an ELSEIF is an IF in the other branch. */
+    public record If(Expression condition, List<Step> then, List<Step> otherwise) implements Step {}
+
+    /** WHILE, or LOOP with a condition that is always true. */
+    public record While(Expression condition, List<Step> steps) implements Step {}
+
+    /** FOR over a range of numbers. */
+    public record ForRange(String counter, Expression from, Expression to, List<Step> steps) implements Step {}
+
+    /** FOR over a cursor or a RESULTSET. */
+    public record ForRows(String row, String rows, List<Step> steps) implements Step {}
+
+    /** RETURN. */
+    public record Return(Expression value) implements Step {}
+
+    /** {@code return table(name)}. */
+    public record ReturnRows(String name) implements Step {}
+
+    /** RAISE; with no name, the exception being handled. */
+    public record Raise(@Nullable String exception) implements Step {}
+
+    /** The steps that are one word. */
+    public enum Jump implements Step {
+        BREAK,
+        CONTINUE,
+        NULL
+    }
+}

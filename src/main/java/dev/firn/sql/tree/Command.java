@@ -1,0 +1,74 @@
+package dev.firn.sql.tree;
+
+import dev.firn.sql.DataType;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that are neither queries, DML, CREATE, ALTER nor about staged files. */
+public sealed interface Command extends Statement {
+    /** DROP. The signature is that of a function or procedure. */
+    record Drop(ObjectKind kind, Name name, boolean ifExists, List<DataType> signature) implements Command {}
+
+    /** TRUNCATE. */
+    record Truncate(Name table, boolean ifExists) implements Command {}
+
+    /** USE. */
+    record Use(ObjectKind kind, Name name) implements Command {}
+
+    /** ALTER SESSION SET or UNSET. */
+    record AlterSession(Options set, List<String> unset) implements Command {}
+
+    /** {@code set name = value}. */
+    record SetVariable(String name, Expression value) implements Command {}
+
+    /** BEGIN, COMMIT or ROLLBACK. */
+    enum Transaction implements Command {
+        BEGIN,
+        COMMIT,
+        ROLLBACK
+    }
+
+    /**
+     * SHOW.
+     *
+     * @param subject its plural words, such as DYNAMIC TABLES
+     * @param scope what follows IN: ACCOUNT or an object kind's words; empty if there is no IN
+     */
+    record Show(
+            String subject,
+            @Nullable String like,
+            String scope,
+            @Nullable Name in,
+            boolean rootOnly) implements Command {}
+
+    /** DESCRIBE. */
+    record Describe(ObjectKind kind, Name name) implements Command {}
+
+    /**
+     * GRANT or REVOKE. A role is granted as the privilege USAGE on that role.
+     *
+     * @param kind null for the account itself
+     * @param bulk ALL or FUTURE for every object of the kind in the schema {@code on}, followed by " IN DATABASE" if
+     *     that is a database; otherwise empty
+     */
+    record Grant(
+            boolean revoke,
+            List<String> privileges,
+            @Nullable ObjectKind kind,
+            String bulk,
+            @Nullable Name on,
+            ObjectKind granteeKind,
+            Name grantee)
+            implements Command {}
+
+    /** CALL. */
+    record Call(Expression.Call call) implements Command {}
+
+    /** EXECUTE TASK. */
+    record ExecuteTask(Name task, boolean await) implements Command {}
+
+    /** EXECUTE IMMEDIATE. {@code constant} is the text, with its place, where it is written out. */
+    record ExecuteImmediate(Expression text, @Nullable Fragment constant, List<Expression> using) implements Command {}
+}

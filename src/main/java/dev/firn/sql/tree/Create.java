@@ -1,0 +1,22 @@
+package dev.firn.sql.tree;
+
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import java.util.List;
+
+/**
+ * CREATE, of any kind of object.
+ *
+ * @param modifiers words with no value: TRANSIENT, TEMPORARY, SECURE, COPY GRANTS, WITH MANAGED ACCESS and the like
+ */
+public record Create(
+        ObjectKind kind, Name name, Mode mode, List<String> modifiers, Options options, Definition definition)
+        implements Statement {
+    /** What happens if the object exists. */
+    public enum Mode {
+        PLAIN,
+        IF_NOT_EXISTS,
+        OR_REPLACE,
+        OR_ALTER
+    }
+}

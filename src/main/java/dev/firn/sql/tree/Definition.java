@@ -1,0 +1,66 @@
+package dev.firn.sql.tree;
+
+import dev.firn.sql.DataType;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a CREATE says about its object beyond the name and options. */
+public sealed interface Definition {
+    /** Nothing more: warehouses, schemas, stages, file formats and so on. */
+    record Plain() implements Definition {}
+
+    /** A table from a column list, a query or both. */
+    record Table(
+            List<Column> columns,
+            List<Key> keys,
+            @Nullable Fragment clusterBy,
+            @Nullable Fragment query) implements Definition {}
+
+    /** A table from another: CLONE if with its rows, otherwise LIKE. */
+    record Copy(Name source, boolean withRows) implements Definition {}
+
+    /** A view. Its column list may be empty. */
+    record View(List<Column> columns, Fragment query) implements Definition {}
+
+    /** A function or a procedure. {@code returns} is null for {@code RETURNS TABLE}. */
+    record Routine(List<Column> parameters, @Nullable DataType returns, String language, Fragment body)
+            implements Definition {}
+
+    /** A stream; {@code at} is the stream named by {@code AT (STREAM => ...)}. */
+    record Stream(
+            ObjectKind sourceKind, Name source, @Nullable Name at) implements Definition {}
+
+    /** A task. The root that a finalizer belongs to is the option FINALIZE. */
+    record Task(List<Name> after, @Nullable Fragment when, Fragment body) implements Definition {}
+
+    /** A dynamic table: the body is its query or, if custom, the DML of REFRESH USING. */
+    record DynamicTable(
+            List<Column> columns,
+            Fragment body,
+            boolean custom,
+            @Nullable Fragment clusterBy,
+            @Nullable Fragment frozenWhere,
+            @Nullable Name backfillFrom,
+            @Nullable Name startAtStream)
+            implements Definition {}
+
+    /** A pipe and its COPY. */
+    record Pipe(Fragment copy) implements Definition {}
+
+    /** A column or a parameter. The type is {@link DataType#NULL} where the list gives names only. */
+    record Column(
+            String name,
+            DataType type,
+            boolean notNull,
+            @Nullable Fragment defaultValue,
+            @Nullable String comment) {
+        public static Column of(String name, DataType type) {
+            return new Column(name, type, false, null, null);
+        }
+    }
+
+    /** An unenforced constraint: the kind is PRIMARY, UNIQUE or FOREIGN. */
+    record Key(String kind, List<String> columns, boolean rely) {}
+}

@@ -1,0 +1,23 @@
+package dev.firn.sql.tree;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT, a set operation or VALUES, with the clauses that apply to it as a whole. */
+public record Query(
+        List<Cte> with,
+        QueryBody body,
+        List<Order> order,
+        @Nullable Expression limit,
+        @Nullable Expression offset) implements Statement, QueryBody {
+    /** A named step of a WITH clause. Its column list may be empty. */
+    public record Cte(String name, List<String> columns, Query query) {}
+
+    /** One key of an ORDER BY. */
+    public record Order(
+            Expression value, boolean descending, @Nullable Boolean nullsFirst) {}
+
+    public static Query of(QueryBody body) {
+        return new Query(List.of(), body, List.of(), null, null);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.firn.sql.tree;
+
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Walks parsed SQL. The walk reads record components, so a new kind of node cannot be missed. */
+public final class Trees {
+    private static final ClassValue<RecordComponent[]> COMPONENTS = new ClassValue<>() {
+        @Override
+        protected RecordComponent[] computeValue(Class<?> type) {
+            return type.getRecordComponents();
+        }
+    };
+
+    private Trees() {}
+
+    /** Every node of a type at or below {@code root}, parents first. A {@link Fragment} is not opened. */
+    public static <T> List<T> find(@Nullable Object root, Class<T> type) {
+        List<T> found = new ArrayList<>();
+        walk(root, node -> {
+            if (type.isInstance(node)) {
+                found.add(type.cast(node));
+            }
+            return true;
+        });
+        return found;
+    }
+
+    /** Visits each node, parents first, and goes below it only if the visitor answers true. */
+    public static void walk(@Nullable Object node, Predicate<Object> visitor) {
+        if (node instanceof Collection<?> items) {
+            items.forEach(item -> walk(item, visitor));
+        } else if (node instanceof Record && visitor.test(node)) {
+            for (RecordComponent component : COMPONENTS.get(node.getClass())) {
+                walk(read(component, node), visitor);
+            }
+        }
+    }
+
+    private static @Nullable Object read(RecordComponent component, Object node) {
+        try {
+            return component.getAccessor().invoke(node);
+        } catch (ReflectiveOperationException failure) {
+            throw new IllegalStateException("Cannot read " + component, failure);
+        }
+    }
+}
