@@ -29,6 +29,11 @@ final class Failure extends RuntimeException {
         this.exit = exit;
     }
 
+    Failure(Exit exit, String message, Throwable cause) {
+        super(message, cause);
+        this.exit = exit;
+    }
+
     /** The meaning of the exceptions that any command can meet. */
     static Failure of(Throwable problem) {
         if (problem instanceof UncheckedIOException && problem.getCause() instanceof IOException cause) {

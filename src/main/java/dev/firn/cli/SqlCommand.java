@@ -79,14 +79,17 @@ final class SqlCommand extends Subcommand {
             return rows;
         } catch (WarehouseException problem) {
             Failure failure = Failure.of(problem);
+            String message = (failure.exit() == Exit.FINDING && problem.errorCode() > 0
+                            ? "%06d (%s): ".formatted(problem.errorCode(), problem.sqlState())
+                            : "")
+                    + failure.getMessage();
             if (file == null && statements.size() == 1) {
-                throw problem;
+                throw new Failure(failure.exit(), message, problem);
             }
             throw new Failure(
                     failure.exit(),
                     "%s%s%nStopped at statement %d of %d. Those before it have run."
-                            .formatted(
-                                    place(statement.position()), failure.getMessage(), index + 1, statements.size()));
+                            .formatted(place(statement.position()), message, index + 1, statements.size()));
         }
     }
 

@@ -46,7 +46,7 @@ class SqlCommandTest {
         Outcome outcome = firn(project, "sql", "-f", script.toString());
         assertThat(outcome.exit()).isEqualTo(1);
         assertThat(outcome.err())
-                .contains("steps.sql:4: ", "does not exist", "statement 3 of 4")
+                .contains("steps.sql:4: 002003 (42S02): ", "does not exist", "statement 3 of 4")
                 .doesNotContain("\tat ");
         assertThat(firn(project, "sql", "select n from steps", "--format", "csv")
                         .out())
