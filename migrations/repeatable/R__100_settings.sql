@@ -10,6 +10,9 @@ alter task ops.merge_orders set schedule = '${schedule}';
 
 alter task ops.build_marts set schedule = '${marts_schedule}';
 
+-- Automatic clustering is billed outside the warehouse's cap, and pays only on a very large table.
+alter table silver.orders ${recluster} recluster;
+
 -- Tables inherit these. An unread stream goes stale after the longer of the two.
 alter schema bronze set
     data_retention_time_in_days = ${retention_days}

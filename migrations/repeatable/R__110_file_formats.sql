@@ -20,8 +20,9 @@ create or alter file format bronze.csv_by_name
     skip_blank_lines = true
     error_on_column_count_mismatch = false;
 
+-- A null is an empty field. Any value in null_if, even '', would be written in quotes.
 create or alter file format gold.csv_export
     type = csv
     compression = none
     field_optionally_enclosed_by = '"'
-    null_if = ('');
+    null_if = ();

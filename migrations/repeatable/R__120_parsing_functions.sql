@@ -16,6 +16,24 @@ as $$
     iff(regexp_like(cell, '[+-]?[0-9]+([.]0*)?'), try_to_number(cell, 38, 0), null)
 $$;
 
+-- A whole number of at most ten digits.
+create or replace function ops.parse_count(cell varchar)
+returns number(10, 0)
+as $$
+    iff(regexp_like(cell, '[+-]?[0-9]+([.]0*)?'), try_to_number(cell, 10, 0), null)
+$$;
+
+-- Keeps twelve decimals, for a price or a rate that is multiplied before it is rounded.
+create or replace function ops.parse_decimal(cell varchar)
+returns number(28, 12)
+as $$
+    iff(
+        regexp_like(cell, '[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)'),
+        try_to_number(cell, 28, 12),
+        null
+    )
+$$;
+
 -- Rounds to cents, halves away from zero.
 create or replace function ops.parse_money(cell varchar)
 returns number(18, 2)
@@ -25,6 +43,13 @@ as $$
         try_to_number(cell, 18, 2),
         null
     )
+$$;
+
+-- The same rounding for a number, which becomes null if it is too large for money.
+create or replace function ops.to_money(figure number(38, 12))
+returns number(18, 2)
+as $$
+    iff(abs(figure) < 9999999999999999.995, figure, null)::number(18, 2)
 $$;
 
 create or replace function ops.parse_boolean(cell varchar)

@@ -20,7 +20,7 @@ from (
 ) as feeds (feed, key_column, version_column, deletion_column, max_silence_hours);
 
 -- One row per column that a feed's files may have. A required column may be absent from a file
--- that has all of its alternative columns.
+-- that has all of its alternative columns. A role tells firn load what a column means.
 create or replace view ops.feed_columns as
 select
     feed,
@@ -28,26 +28,31 @@ select
     column_name,
     kind,
     is_required,
-    alternative
+    alternative,
+    role
 from (
     values
-        ('orders', 1, 'order_id', 'whole', true, null),
-        ('orders', 2, 'customer_id', 'text', false, null),
-        ('orders', 3, 'sku', 'text', false, null),
-        ('orders', 4, 'ordered_at', 'timestamp', true, 'order_date'),
-        ('orders', 5, 'order_date', 'timestamp', false, null),
-        ('orders', 6, 'channel', 'text', false, null),
-        ('orders', 7, 'status', 'text', false, null),
-        ('orders', 8, 'quantity', 'whole', false, null),
-        ('orders', 9, 'unit_price', 'money', false, null),
-        ('orders', 10, 'amount', 'money', true, 'quantity,unit_price'),
-        ('orders', 11, 'updated_at', 'timestamp', false, null),
-        ('orders', 12, 'is_deleted', 'boolean', false, null),
-        ('customers', 1, 'customer_id', 'text', true, null),
-        ('customers', 2, 'customer_name', 'text', false, null),
-        ('customers', 3, 'region', 'text', false, null),
-        ('customers', 4, 'updated_at', 'timestamp', false, null)
-) as feed_columns (feed, column_position, column_name, kind, is_required, alternative);
+        ('orders', 1, 'order_id', 'whole', true, 'order_ref', null),
+        ('orders', 2, 'customer_id', 'text', false, null, null),
+        ('orders', 3, 'sku', 'text', false, null, 'line_item'),
+        ('orders', 4, 'ordered_at', 'timestamp', true, 'order_date', 'time'),
+        ('orders', 5, 'order_date', 'timestamp', false, null, 'time'),
+        ('orders', 6, 'channel', 'text', false, null, null),
+        ('orders', 7, 'status', 'text', false, null, null),
+        ('orders', 8, 'quantity', 'whole', false, null, null),
+        ('orders', 9, 'unit_price', 'money', false, null, null),
+        ('orders', 10, 'amount', 'money', true, 'quantity,unit_price', null),
+        ('orders', 11, 'updated_at', 'timestamp', false, null, null),
+        ('orders', 12, 'is_deleted', 'boolean', false, null, null),
+        ('orders', 13, 'order_ref', 'text', false, null, 'text_key'),
+        ('orders', 14, 'currency', 'text', false, null, 'currency'),
+        ('orders', 15, 'order_total', 'money', false, null, 'total'),
+        ('orders', 16, 'line_number', 'whole', false, null, 'line_number'),
+        ('customers', 1, 'customer_id', 'text', true, null, null),
+        ('customers', 2, 'customer_name', 'text', false, null, null),
+        ('customers', 3, 'region', 'text', false, null, null),
+        ('customers', 4, 'updated_at', 'timestamp', false, null, null)
+) as feed_columns (feed, column_position, column_name, kind, is_required, alternative, role);
 
 -- One row per file in Bronze.
 create or replace view ops.arrived_files as

@@ -10,8 +10,8 @@ with cleaned as (
         ops.clean_text(updated_at) as updated_at_text,
         arrived_at,
         source_file,
-        coalesce(source_row, source_record + 1) as source_row,
-        load_fault
+        coalesce(source_record + 1, source_row) as source_row,
+        iff(source_record is null, load_fault, null) as load_fault
     from bronze.customers
 ),
 

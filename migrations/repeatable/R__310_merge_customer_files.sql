@@ -61,7 +61,7 @@ begin
     inner join bronze.customers as raw
         on batch.source_file = raw.source_file
         and batch.arrived_at = raw.arrived_at
-        and batch.source_row = coalesce(raw.source_row, raw.source_record + 1)
+        and batch.source_row = coalesce(raw.source_record + 1, raw.source_row)
     where batch.reject_reason is not null
         and raw.arrived_at between :first_arrival and :last_arrival
         and not exists (

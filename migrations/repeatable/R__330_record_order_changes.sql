@@ -15,15 +15,17 @@ begin
 
     -- A stream shows an update as a DELETE and an INSERT. Pairing them by order_id, and not by
     -- metadata$isupdate, also covers an order that was deleted and came back between two runs.
-    insert into silver.order_changes (order_id, change_type, old_status, new_status, changed_at)
+    insert into silver.order_changes (
+        order_id, change_type, old_status, new_status, changed_at, order_ref
+    )
     with old_rows as (
-        select order_id, status
+        select order_id, order_ref, status
         from silver.orders_stream
         where metadata$action = 'DELETE'
     ),
 
     new_rows as (
-        select order_id, status
+        select order_id, order_ref, status
         from silver.orders_stream
         where metadata$action = 'INSERT'
     )
@@ -37,7 +39,8 @@ begin
         end,
         old_rows.status,
         new_rows.status,
-        sysdate()
+        sysdate(),
+        coalesce(new_rows.order_ref, old_rows.order_ref)
     from new_rows
     full outer join old_rows on new_rows.order_id = old_rows.order_id;
     change_count := sqlrowcount;

@@ -18,7 +18,9 @@ create or alter dynamic table gold.orders_enriched (
     amount number(18, 2),
     updated_at timestamp_ntz,
     customer_name varchar,
-    region varchar
+    region varchar,
+    order_ref varchar,
+    currency varchar
 )
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
@@ -27,7 +29,7 @@ refresh using (
     merge into self as enriched
     using (
         select
-            coalesce(orders.order_id, removed.order_id) as order_id,
+            orders.order_id,
             orders.customer_id,
             orders.sku,
             orders.ordered_at,
@@ -39,20 +41,16 @@ refresh using (
             orders.updated_at,
             customers.customer_name,
             customers.region,
-            orders.order_id is null as is_deleted
-        -- An update is a DELETE and an INSERT, which this join folds into one row. The INSERT wins
-        -- whatever updated_at says, because a retraction moves updated_at backwards.
-        from (
-            select *
-            from silver.orders changes(information => default)
-            where metadata$action = 'INSERT'
-        ) as orders
-        full outer join (
-            select order_id
-            from silver.orders changes(information => default)
-            where metadata$action = 'DELETE'
-        ) as removed on orders.order_id = removed.order_id
+            orders.order_ref,
+            orders.currency,
+            orders.metadata$action = 'DELETE' as is_deleted
+        from silver.orders changes(information => default) as orders
         left join silver.customers as customers on orders.customer_id = customers.customer_id
+        -- An update is a DELETE and an INSERT. The INSERT wins whatever updated_at says, because
+        -- a retraction moves updated_at backwards.
+        qualify row_number() over (
+            partition by orders.order_id order by orders.metadata$action desc
+        ) = 1
     ) as changed
         on enriched.order_id = changed.order_id
     when matched and changed.is_deleted then delete
@@ -67,14 +65,17 @@ refresh using (
         amount = changed.amount,
         updated_at = changed.updated_at,
         customer_name = changed.customer_name,
-        region = changed.region
+        region = changed.region,
+        order_ref = changed.order_ref,
+        currency = changed.currency
     when not matched and not changed.is_deleted then insert (
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, customer_name, region
+        quantity, unit_price, amount, updated_at, customer_name, region, order_ref, currency
     ) values (
         changed.order_id, changed.customer_id, changed.sku, changed.ordered_at,
         changed.channel, changed.status, changed.quantity, changed.unit_price,
-        changed.amount, changed.updated_at, changed.customer_name, changed.region
+        changed.amount, changed.updated_at, changed.customer_name, changed.region,
+        changed.order_ref, changed.currency
     )
 );
 
@@ -119,7 +120,9 @@ create or alter dynamic table gold.deleted_orders (
     quantity number(10, 0),
     unit_price number(18, 2),
     amount number(18, 2),
-    updated_at timestamp_ntz
+    updated_at timestamp_ntz,
+    order_ref varchar,
+    currency varchar
 )
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
@@ -127,21 +130,20 @@ create or alter dynamic table gold.deleted_orders (
 refresh using (
     insert into self
     select
-        removed.order_id,
-        removed.customer_id,
-        removed.sku,
-        removed.ordered_at,
-        removed.channel,
-        removed.status,
-        removed.quantity,
-        removed.unit_price,
-        removed.amount,
-        removed.updated_at
-    from silver.orders changes(information => default) as removed
+        order_id,
+        customer_id,
+        sku,
+        ordered_at,
+        channel,
+        status,
+        quantity,
+        unit_price,
+        amount,
+        updated_at,
+        order_ref,
+        currency
+    from silver.orders changes(information => default)
+    where not metadata$isupdate
     -- An order that was deleted and came back since the last refresh is not marked as an update.
-    left join silver.orders changes(information => default) as returned
-        on removed.order_id = returned.order_id and returned.metadata$action = 'INSERT'
-    where removed.metadata$action = 'DELETE'
-        and not removed.metadata$isupdate
-        and returned.order_id is null
+    qualify max(metadata$action) over (partition by order_id) = 'DELETE'
 );

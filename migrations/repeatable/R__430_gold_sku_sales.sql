@@ -1,4 +1,18 @@
--- One row per SKU, over orders of every status.
+-- One row per line of a live order. An order without lines counts as one.
+create or replace view ops.sold_lines as
+select sku, quantity, amount
+from silver.order_lines
+union all
+select orders.sku, orders.quantity, orders.amount
+from silver.orders as orders
+where not exists (
+    select 1
+    from silver.order_lines as order_lines
+    where order_lines.order_id = orders.order_id
+);
+
+-- One row per SKU, over the lines of orders of every status. Shipping, tax and discounts that only
+-- an order's total holds belong to no SKU.
 create or alter table gold.sku_sales (
     sku varchar,
     orders number(18, 0),
@@ -23,8 +37,8 @@ begin
         sku,
         count(*),
         coalesce(sum(quantity), 0),
-        sum(amount)
-    from silver.orders
+        coalesce(sum(amount), 0)
+    from ops.sold_lines
     group by sku;
 
     update ops.builds set revision = :silver_revision where table_name = 'gold.sku_sales';

@@ -9,13 +9,15 @@ as
 with sides as (
     select
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, 1 as expected
+        quantity, unit_price, amount, updated_at, order_ref, currency, order_total,
+        1 as expected
     from ops.rebuilt_orders
     where not is_deleted
     union all
     select
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, 0 as expected
+        quantity, unit_price, amount, updated_at, order_ref, currency, order_total,
+        0 as expected
     from silver.orders
 )
 
@@ -28,10 +30,14 @@ create or replace view ops.check_order_versions
     comment = 'silver.order_versions differs from a rebuild from Bronze. Run firn reprocess.'
 as
 with sides as (
-    select order_id, is_deleted, updated_at, arrived_at, source_file, source_row, 1 as expected
+    select
+        order_id, is_deleted, updated_at, arrived_at, source_file, source_row, order_ref,
+        1 as expected
     from ops.rebuilt_orders
     union all
-    select order_id, is_deleted, updated_at, arrived_at, source_file, source_row, 0 as expected
+    select
+        order_id, is_deleted, updated_at, arrived_at, source_file, source_row, order_ref,
+        0 as expected
     from silver.order_versions
 )
 

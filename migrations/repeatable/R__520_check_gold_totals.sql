@@ -70,9 +70,9 @@ with sides as (
         sku,
         count(*) as orders,
         coalesce(sum(quantity), 0) as units,
-        sum(amount) as revenue,
+        coalesce(sum(amount), 0) as revenue,
         1 as expected
-    from silver.orders
+    from ops.sold_lines
     group by sku
     union all
     select sku, orders, units, revenue, 0 as expected

@@ -8,12 +8,12 @@ as
 with sides as (
     select
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, 1 as expected
+        quantity, unit_price, amount, updated_at, order_ref, currency, 1 as expected
     from silver.orders
     union all
     select
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, 0 as expected
+        quantity, unit_price, amount, updated_at, order_ref, currency, 0 as expected
     from gold.orders_enriched
 )
 
@@ -28,13 +28,13 @@ create or replace view ops.check_order_changes
     comment = 'silver.order_changes has missed a change. Run firn reprocess.'
 as
 with last_entries as (
-    select order_id, change_type, new_status
+    select order_id, order_ref, change_type, new_status
     from silver.order_changes
     qualify row_number() over (partition by order_id order by changed_at desc) = 1
 ),
 
 logged as (
-    select order_id, new_status as status
+    select order_id, order_ref, new_status as status
     from last_entries
     where change_type <> 'DELETE'
 )
@@ -47,7 +47,8 @@ select
         else 'UPDATE'
     end as change_type,
     logged.status as old_status,
-    orders.status as new_status
+    orders.status as new_status,
+    coalesce(orders.order_ref, logged.order_ref) as order_ref
 from silver.orders as orders
 full outer join logged on orders.order_id = logged.order_id
 where exists (select 1 from ops.current_builds where table_name = 'silver.order_changes')
@@ -61,7 +62,7 @@ where exists (select 1 from ops.current_builds where table_name = 'silver.order_
 create or replace view ops.check_deleted_orders
     comment = 'gold.deleted_orders lists an order that no file deleted and no correction removed.'
 as
-select deleted.order_id, deleted.status, deleted.amount, deleted.updated_at
+select deleted.order_id, deleted.status, deleted.amount, deleted.updated_at, deleted.order_ref
 from gold.deleted_orders as deleted
 where not exists (
         select 1

@@ -7,6 +7,9 @@ with offences as (
         'silver.orders' as table_name, to_varchar(order_id) as row_key, expected_rows, actual_rows
     from ops.check_orders
     union all
+    select 'silver.order_lines', order_id || ':' || line_number, expected_rows, actual_rows
+    from ops.check_order_lines
+    union all
     select 'silver.rejected_orders', source_file || ':' || source_row, expected_rows, actual_rows
     from ops.check_rejected_orders
     union all

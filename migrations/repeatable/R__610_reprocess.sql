@@ -18,11 +18,13 @@ begin
     -- A stream that went stale or was replaced has left a gap in the change log. The gap can be
     -- told from a backlog only while the stream is empty.
     if (not is_dry_run) then
-        select not system$stream_has_data('silver.orders_stream') into :can_mend_log;
+        select count(*) = 0 into :can_mend_log from silver.orders_stream;
     end if;
     if (can_mend_log) then
-        insert into silver.order_changes (order_id, change_type, old_status, new_status, changed_at)
-        select order_id, change_type, old_status, new_status, :started_at
+        insert into silver.order_changes (
+            order_id, change_type, old_status, new_status, changed_at, order_ref
+        )
+        select order_id, change_type, old_status, new_status, :started_at, order_ref
         from ops.check_order_changes;
     end if;
 

@@ -9,29 +9,28 @@ as $$
 declare
     replacement varchar;
 begin
+    if (lower(stream_name) = 'silver.orders_stream') then
+        create or replace stream silver.orders_stream copy grants on table silver.orders;
+
+        -- The change log now has nothing to wait for, so ops.reprocess may fill its gap.
+        update ops.builds
+        set revision = (select max(revision) from ops.silver_state)
+        where table_name = 'silver.order_changes';
+        return true;
+    end if;
+
     select max(
-        'create or replace stream ' || stream || ' copy grants on table ' || source || settings
+        'create or replace stream ' || raw_stream || ' copy grants on table ' || raw_table
+        || ' append_only = true'
     )
     into :replacement
-    from (
-        select raw_stream as stream, raw_table as source, ' append_only = true' as settings
-        from ops.feeds
-        union all
-        select 'silver.orders_stream', 'silver.orders', ''
-    ) as streams
-    where stream = lower(:stream_name);
+    from ops.feeds
+    where raw_stream = lower(:stream_name);
 
     if (replacement is null) then
         return false;
     end if;
     execute immediate :replacement;
-
-    -- The change log now has nothing to wait for, so ops.reprocess may fill its gap.
-    if (lower(stream_name) = 'silver.orders_stream') then
-        update ops.builds
-        set revision = (select max(revision) from ops.silver_state)
-        where table_name = 'silver.order_changes';
-    end if;
     return true;
 end;
 $$;

@@ -36,6 +36,29 @@ class BucketTest extends OnWorkbench {
     }
 
     @Test
+    void aPipedFileOfLinesIsSummedAndNoFileSetsItsOwnLineage() {
+        switchOn();
+        bench.write(BUCKET + "lines.csv", """
+                order_ref,line_number,order_date,sku,amount
+                #1,1,2026-03-01,TENT,5.00
+                #1,2,,ROPE,2.50
+                """);
+        bench.write(BUCKET + "plain.csv", """
+                order_id,order_date,amount,source_row,load_fault
+                2,2026-03-01,1.00,99,
+                2,2026-03-01,3.00,1,totals_row
+                """);
+        bench.run();
+
+        assertThat(bench.rows("select order_ref, amount from silver.orders order by order_id"))
+                .containsExactly("#1|7.50", "null|3.00");
+        assertThat(bench.corrections().reprocess(true).tables()).isEmpty();
+        assertThat(bench.corrections().retract("lines.csv", false).tables())
+                .contains(new Correction.TableChange("silver.order_lines", 0, 0, 2));
+        assertThat(bench.count("silver.order_lines")).isZero();
+    }
+
+    @Test
     void theBackfillLoadsEarlierFilesAndDoublesNoRow() throws IOException {
         Files.setLastModifiedTime(
                 bench.write(BUCKET + "before.csv", Workbench.HEADER + order(1) + order(2)),

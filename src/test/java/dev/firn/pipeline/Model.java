@@ -3,6 +3,8 @@ package dev.firn.pipeline;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.firn.pipeline.ModelRules.Customer;
+import dev.firn.pipeline.ModelRules.Goods;
+import dev.firn.pipeline.ModelRules.Line;
 import dev.firn.pipeline.ModelRules.Order;
 import dev.firn.pipeline.ModelRules.Version;
 import java.math.BigDecimal;
@@ -23,8 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What every Silver and Gold table should hold, computed the slow and obvious way. */
 final class Model {
-    final ModelFeed<Order> orders = new ModelFeed<>(ModelRules::order);
-    final ModelFeed<Customer> customers = new ModelFeed<>(ModelRules::customer);
+    final ModelFeed<Order> orders = new ModelFeed<>((file, index) -> file.get(0).containsKey("line_number")
+            ? ModelLines.version(file, index)
+            : ModelRules.order(file.get(index)));
+    final ModelFeed<Customer> customers = new ModelFeed<>((file, index) -> ModelRules.customer(file.get(index)));
 
     private final List<String> changeLog = new ArrayList<>();
     private final List<String> deletionLog = new ArrayList<>();
@@ -50,7 +54,8 @@ final class Model {
         Set<String> ids = new HashSet<>(now.keySet());
         ids.addAll(atLastRun.keySet());
         ids.stream()
-                .filter(id -> !Objects.equals(atLastRun.get(id), now.get(id)) || absentSinceLastRun.contains(id))
+                .filter(id -> !Objects.equals(silverRow(atLastRun.get(id)), silverRow(now.get(id)))
+                        || absentSinceLastRun.contains(id))
                 .forEach(id -> recordChange(id, atLastRun.get(id), now.get(id)));
         atLastRun = now;
         absentSinceLastRun.clear();
@@ -61,7 +66,20 @@ final class Model {
         Map<String, List<String>> tables = new LinkedHashMap<>();
         tables.put(
                 "select * from silver.orders",
-                live().values().stream().map(Order::line).toList());
+                live().values().stream().map(Order::silverRow).toList());
+        tables.put(
+                "select * from silver.order_lines",
+                live().values().stream()
+                        .flatMap(order -> order.lines().stream()
+                                .map(sold -> line(
+                                        order.id().number(),
+                                        sold.number(),
+                                        sold.goods().sku(),
+                                        sold.goods().quantity(),
+                                        sold.goods().price(),
+                                        sold.goods().amount(),
+                                        order.id().ref())))
+                        .toList());
         tables.put(
                 "select order_id, is_deleted, updated_at from silver.order_versions",
                 orders.silver().versions().values().stream()
@@ -78,7 +96,8 @@ final class Model {
         tables.put(
                 "select source_file, source_row, reason from silver.rejected_customers",
                 customers.silver().rejects());
-        tables.put("select order_id, change_type, old_status, new_status from silver.order_changes", changeLog);
+        tables.put(
+                "select order_id, change_type, old_status, new_status, order_ref from silver.order_changes", changeLog);
         tables.put("select * from gold.orders_enriched", List.copyOf(enriched.values()));
         tables.put("select * from gold.deleted_orders", deletionLog);
         tables.put(
@@ -94,9 +113,7 @@ final class Model {
                                 group.size(),
                                 total(group),
                                 total(group).divide(BigDecimal.valueOf(group.size()), RoundingMode.HALF_UP))));
-        tables.put(
-                "select * from gold.sku_sales",
-                groups(order -> line(order.sku()), group -> line(group.size(), units(group), total(group))));
+        tables.put("select * from gold.sku_sales", skuSales());
         tables.put(
                 "select * from gold.customer_totals",
                 groups(order -> line(order.customer()), group -> line(group.size(), total(group))).stream()
@@ -113,15 +130,30 @@ final class Model {
 
     private void recordChange(String id, @Nullable Order before, @Nullable Order after) {
         if (after == null) {
-            changeLog.add(line(id, "DELETE", Objects.requireNonNull(before).status(), null));
-            deletionLog.add(before.line());
+            changeLog.add(line(
+                    id,
+                    "DELETE",
+                    Objects.requireNonNull(before).status(),
+                    null,
+                    before.id().ref()));
+            deletionLog.add(line(before.line(), before.refAndCurrency()));
             enriched.remove(id);
         } else {
             changeLog.add(
                     before == null
-                            ? line(id, "INSERT", null, after.status())
-                            : line(id, "UPDATE", before.status(), after.status()));
-            enriched.put(id, line(after.line(), customerColumns(after.customer())));
+                            ? line(
+                                    id,
+                                    "INSERT",
+                                    null,
+                                    after.status(),
+                                    after.id().ref())
+                            : line(
+                                    id,
+                                    "UPDATE",
+                                    before.status(),
+                                    after.status(),
+                                    after.id().ref()));
+            enriched.put(id, line(after.line(), customerColumns(after.customer()), after.refAndCurrency()));
         }
     }
 
@@ -159,10 +191,28 @@ final class Model {
         return group.stream().filter(counts).map(Order::amount).reduce(new BigDecimal("0.00"), BigDecimal::add);
     }
 
-    private static BigDecimal units(List<Order> group) {
-        return group.stream()
-                .flatMap(order -> Stream.ofNullable(order.quantity()))
-                .reduce(BigDecimal.ZERO, BigDecimal::add);
+    private List<String> skuSales() {
+        return live().values().stream()
+                .flatMap(order -> order.lines().isEmpty()
+                        ? Stream.of(order.goods())
+                        : order.lines().stream().map(Line::goods))
+                .collect(groupingBy(goods -> line(goods.sku())))
+                .entrySet()
+                .stream()
+                .map(sku -> line(
+                        sku.getKey(),
+                        sku.getValue().size(),
+                        sum(sku.getValue(), Goods::quantity),
+                        sum(sku.getValue(), Goods::amount).setScale(2)))
+                .toList();
+    }
+
+    private static BigDecimal sum(List<Goods> sold, Function<Goods, BigDecimal> column) {
+        return sold.stream().map(column).filter(Objects::nonNull).reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
+    private static @Nullable String silverRow(@Nullable Order order) {
+        return order == null ? null : order.silverRow();
     }
 
     private static String line(@Nullable Object... cells) {

@@ -8,20 +8,21 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** One feed's files, and what Silver holds after replaying the merged ones row by row. */
 final class ModelFeed<T> {
     private static final Comparator<LocalDateTime> AGE = Comparator.nullsFirst(Comparator.naturalOrder());
 
-    private final Function<Map<String, String>, Version<T>> rules;
+    private final BiFunction<List<Map<String, String>>, Integer, Version<T>> rules;
     private final Map<String, String> waiting = new LinkedHashMap<>();
     private final Map<String, String> merged = new LinkedHashMap<>();
 
     /** The newest version of each key, deletions included, and the rejects as file, line and reason. */
     record Silver<T>(Map<String, Version<T>> versions, List<String> rejects) {}
 
-    ModelFeed(Function<Map<String, String>, Version<T>> rules) {
+    /** The rules are given a file's rows, and the index of the one to judge. */
+    ModelFeed(BiFunction<List<Map<String, String>>, Integer, Version<T>> rules) {
         this.rules = rules;
     }
 
@@ -43,16 +44,20 @@ final class ModelFeed<T> {
         Silver<T> silver = new Silver<>(new HashMap<>(), new ArrayList<>());
         merged.forEach((path, text) -> {
             List<String> lines = text.lines().toList();
-            for (int index = 1; index < lines.size(); index++) {
+            List<Map<String, String>> rows = lines.stream()
+                    .skip(1)
+                    .map(line -> cells(lines.get(0), line))
+                    .toList();
+            for (int index = 0; index < rows.size(); index++) {
                 try {
-                    Version<T> version = rules.apply(cells(lines.get(0), lines.get(index)));
+                    Version<T> version = rules.apply(rows, index);
                     silver.versions()
                             .merge(
                                     version.key(),
                                     version,
                                     (held, next) -> AGE.compare(next.updatedAt(), held.updatedAt()) < 0 ? held : next);
                 } catch (ModelRules.Rejected rejected) {
-                    silver.rejects().add(path + "|" + (index + 1) + "|" + rejected.getMessage());
+                    silver.rejects().add(path + "|" + (index + 2) + "|" + rejected.getMessage());
                 }
             }
         });

@@ -1,7 +1,11 @@
 package dev.firn.pipeline;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -12,28 +16,66 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The data rules as docs/pipeline.md states them, written without reference to the SQL. */
 final class ModelRules {
+    /** The setting that the modelled pipeline runs with. */
+    static final String CURRENCY = "EUR";
+
     private ModelRules() {}
+
+    /** An order's key, and the text that it was made from. */
+    record OrderId(BigInteger number, @Nullable String ref) {}
+
+    /** What was sold: a line, or an order that has none. */
+    record Goods(
+            @Nullable String sku,
+            @Nullable BigDecimal quantity,
+            @Nullable BigDecimal price,
+            @Nullable BigDecimal amount) {}
+
+    record Line(BigDecimal number, Goods goods) {}
 
     /** A live order's columns in Silver. */
     record Order(
-            BigDecimal id,
+            OrderId id,
             @Nullable String customer,
-            @Nullable String sku,
             LocalDateTime orderedAt,
             @Nullable String channel,
             @Nullable String status,
-            @Nullable BigDecimal quantity,
-            @Nullable BigDecimal price,
-            BigDecimal amount,
-            @Nullable LocalDateTime updatedAt) {
+            Goods goods,
+            @Nullable LocalDateTime updatedAt,
+            @Nullable String currency,
+            @Nullable BigDecimal total,
+            List<Line> lines) {
+        BigDecimal amount() {
+            return Objects.requireNonNull(goods.amount());
+        }
+
+        /** Its first ten columns, which every table of orders starts with. */
         String line() {
-            return Workbench.line(
-                    Arrays.asList(id, customer, sku, orderedAt, channel, status, quantity, price, amount, updatedAt));
+            return Workbench.line(Arrays.asList(
+                    id.number(),
+                    customer,
+                    goods.sku(),
+                    orderedAt,
+                    channel,
+                    status,
+                    goods.quantity(),
+                    goods.price(),
+                    amount(),
+                    updatedAt));
+        }
+
+        String refAndCurrency() {
+            return Workbench.line(Arrays.asList(id.ref(), currency));
+        }
+
+        String silverRow() {
+            return Workbench.line(Arrays.asList(line(), refAndCurrency(), total));
         }
     }
 
@@ -53,46 +95,106 @@ final class ModelRules {
         }
     }
 
+    /** A row of a file that has one row for each order. */
     static Version<Order> order(Map<String, String> row) {
-        BigDecimal id = required("order_id", read(row, "order_id", text -> whole(text, 38)));
-        if (id.signum() < 0) {
-            throw new Rejected("invalid_order_id");
+        OrderId id = id(row);
+        if (isDeletion(row)) {
+            return new Version<>(id.number().toString(), read(row, "updated_at", ModelRules::time), null);
         }
-        if (List.of("true", "1", "yes")
-                .contains(String.valueOf(text(row, "is_deleted")).toLowerCase(Locale.ROOT))) {
-            return new Version<>(id.toString(), read(row, "updated_at", ModelRules::time), null);
-        }
-        LocalDateTime time = read(row, "ordered_at", ModelRules::time);
-        LocalDateTime day = read(row, "order_date", ModelRules::time);
-        LocalDateTime orderedAt = required("ordered_at", time == null ? day : time);
-        BigDecimal quantity = read(row, "quantity", text -> whole(text, 10));
-        BigDecimal price = read(row, "unit_price", ModelRules::money);
-        BigDecimal stated = read(row, "amount", ModelRules::money);
-        BigDecimal amount = required(
-                "amount", stated == null && quantity != null && price != null ? price.multiply(quantity) : stated);
+        LocalDateTime orderedAt = required("ordered_at", orderedAt(row));
+        Goods goods = goods(row);
+        BigDecimal amount = required("amount", goods.amount() == null ? total(row) : goods.amount());
         if (amount.signum() <= 0) {
             throw new Rejected("amount_not_positive");
         }
         LocalDateTime updatedAt = read(row, "updated_at", ModelRules::time);
-        String flag = text(row, "is_deleted");
-        if (flag != null && !flag.matches("(?i)false|0|no")) {
-            throw new Rejected("invalid_is_deleted");
-        }
-        Function<String, String> upper = text -> text.toUpperCase(Locale.ROOT);
+        requireFlag(row);
         return new Version<>(
-                id.toString(),
+                id.number().toString(),
                 updatedAt,
                 new Order(
                         id,
                         text(row, "customer_id"),
-                        text(row, "sku"),
                         orderedAt,
-                        read(row, "channel", upper),
-                        read(row, "status", upper),
-                        quantity,
-                        price,
-                        amount,
-                        updatedAt));
+                        word(row, "channel"),
+                        word(row, "status"),
+                        new Goods(goods.sku(), goods.quantity(), goods.price(), amount),
+                        updatedAt,
+                        currency(row),
+                        null,
+                        List.of()));
+    }
+
+    static OrderId id(Map<String, String> row) {
+        String ref = text(row, "order_ref");
+        if (text(row, "order_id") == null && ref != null) {
+            boolean isWhole = ref.chars().allMatch(Character::isDigit)
+                    && new BigInteger(ref).toString().equals(ref);
+            return isWhole
+                    ? new OrderId(new BigInteger(ref), null)
+                    : new OrderId(hash(ref).not(), ref);
+        }
+        BigDecimal id = required("order_id", read(row, "order_id", text -> whole(text, 38)));
+        if (id.signum() < 0) {
+            throw new Rejected("invalid_order_id");
+        }
+        return new OrderId(id.toBigInteger(), null);
+    }
+
+    private static BigInteger hash(String ref) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(ref.getBytes(StandardCharsets.UTF_8));
+            return new BigInteger(1, Arrays.copyOf(digest, 15));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static boolean isDeletion(Map<String, String> row) {
+        return String.valueOf(text(row, "is_deleted")).matches("(?i)true|1|yes");
+    }
+
+    static void requireFlag(Map<String, String> row) {
+        String flag = text(row, "is_deleted");
+        if (flag != null && !flag.matches("(?i)true|1|yes|false|0|no")) {
+            throw new Rejected("invalid_is_deleted");
+        }
+    }
+
+    static @Nullable LocalDateTime orderedAt(Map<String, String> row) {
+        LocalDateTime time = read(row, "ordered_at", ModelRules::time);
+        LocalDateTime day = read(row, "order_date", ModelRules::time);
+        return time == null ? day : time;
+    }
+
+    static Goods goods(Map<String, String> row) {
+        BigDecimal quantity = read(row, "quantity", text -> whole(text, 10));
+        BigDecimal price = read(row, "unit_price", BigDecimal::new);
+        BigDecimal stated = read(row, "amount", ModelRules::money);
+        return new Goods(
+                text(row, "sku"),
+                quantity,
+                price == null ? null : cents(price),
+                stated == null && quantity != null && price != null ? cents(price.multiply(quantity)) : stated);
+    }
+
+    static @Nullable BigDecimal total(Map<String, String> row) {
+        return read(row, "order_total", ModelRules::money);
+    }
+
+    static @Nullable String currency(Map<String, String> row) {
+        String code = word(row, "currency");
+        if (code != null && (code.length() != 3 || !code.chars().allMatch(Character::isLetter))) {
+            throw new Rejected("invalid_currency");
+        }
+        if (code != null && !code.equals(CURRENCY)) {
+            throw new Rejected("other_currency");
+        }
+        return code;
+    }
+
+    static @Nullable String word(Map<String, String> row, String column) {
+        return read(row, column, text -> text.toUpperCase(Locale.ROOT));
     }
 
     static Version<Customer> customer(Map<String, String> row) {
@@ -102,12 +204,12 @@ final class ModelRules {
                 new Customer(text(row, "customer_name"), text(row, "region")));
     }
 
-    private static @Nullable String text(Map<String, String> row, String column) {
+    static @Nullable String text(Map<String, String> row, String column) {
         String text = row.getOrDefault(column, "").strip();
         return text.isEmpty() || text.equalsIgnoreCase("null") ? null : text;
     }
 
-    private static <T> @Nullable T read(Map<String, String> row, String column, Function<String, T> parser) {
+    static <T> @Nullable T read(Map<String, String> row, String column, Function<String, T> parser) {
         String text = text(row, column);
         try {
             return text == null ? null : parser.apply(text);
@@ -123,7 +225,7 @@ final class ModelRules {
         return value;
     }
 
-    private static BigDecimal whole(String text, int digits) {
+    static BigDecimal whole(String text, int digits) {
         BigDecimal number = new BigDecimal(text).setScale(0, RoundingMode.UNNECESSARY);
         if (number.precision() > digits) {
             throw new ArithmeticException("too large");
@@ -132,10 +234,14 @@ final class ModelRules {
     }
 
     private static BigDecimal money(String text) {
-        return new BigDecimal(text).setScale(2, RoundingMode.HALF_UP);
+        return cents(new BigDecimal(text));
     }
 
-    private static LocalDateTime time(String text) {
+    private static BigDecimal cents(BigDecimal number) {
+        return number.setScale(2, RoundingMode.HALF_UP);
+    }
+
+    static LocalDateTime time(String text) {
         if (!text.contains(":")) {
             return LocalDate.parse(text).atStartOfDay();
         }

@@ -25,6 +25,8 @@ class PipelinePropertyTest extends OnWorkbench {
     @ParameterizedTest
     @MethodSource("seeds")
     void everyTableEqualsTheModelAfterEveryRun(long seed) {
+        bench.set("currency", ModelRules.CURRENCY);
+        bench.ok("migrate");
         Random random = new Random(seed);
         RandomFiles files = new RandomFiles(random.nextLong());
         Set<String> alwaysEmpty = new HashSet<>(model.tables().keySet());
@@ -34,7 +36,7 @@ class PipelinePropertyTest extends OnWorkbench {
                 if (random.nextInt(3) == 0) {
                     load("customers", model.customers, files.customers());
                 }
-                load("orders", model.orders, files.orders());
+                load("orders", model.orders, random.nextBoolean() ? files.orders() : files.lines());
             }
             if (run % 2 == 0) {
                 String file = standing.remove(random.nextInt(standing.size()));
@@ -62,7 +64,7 @@ class PipelinePropertyTest extends OnWorkbench {
 
     private void load(String feed, ModelFeed<?> modelled, String text) {
         // Names that fall as time goes on, so that sorting by the user's name would pick the wrong winner.
-        String path = bench.load(feed, (999 - standing.size()) + ".csv", text);
+        String path = bench.land(feed, (999 - standing.size()) + ".csv", text);
         modelled.load(path, text);
         standing.add(path);
     }

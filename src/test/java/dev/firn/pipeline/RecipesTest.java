@@ -38,9 +38,9 @@ class RecipesTest extends OnWorkbench {
         bench.ok("migrate");
         RandomFiles files = new RandomFiles(11);
         for (int number = 0; number < 4; number++) {
-            bench.load("orders", number + ".csv", files.orders());
+            bench.land("orders", "file" + number + ".csv", number % 2 == 0 ? files.orders() : files.lines());
         }
-        bench.ok("retract", "2.csv");
+        bench.ok("retract", "0003_file2.csv");
         bench.run();
 
         assertThat(bench.rows("select * from silver.orders_declared order by order_id"))

@@ -9,6 +9,7 @@ import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
 import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.project.Environment;
+import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
@@ -19,6 +20,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A deployed copy of the shipped project, to load files into, edit and break. */
@@ -28,6 +31,7 @@ final class Workbench implements AutoCloseable {
     private final Path folder;
     private final Environment environment;
     private final Warehouse warehouse;
+    private int landed;
 
     Workbench(Path folder) {
         this.folder = folder;
@@ -90,6 +94,20 @@ final class Workbench implements AutoCloseable {
                 .files()
                 .get(0)
                 .sourceFile();
+    }
+
+    /** Puts a file's rows into Bronze unconverted, as a pipe would, and returns its path. It has no quoted cell. */
+    String land(String feed, String name, String text) {
+        String path = "landed/%04d_%s".formatted(++landed, name);
+        List<String> lines = text.lines().toList();
+        String rows = IntStream.range(1, lines.size())
+                .mapToObj(index -> Stream.of(lines.get(index).split(",", -1))
+                        .map(cell -> cell.isEmpty() ? "null" : Quoting.literal(cell))
+                        .collect(joining(", ", "(", ", '%s', %d)".formatted(path, index))))
+                .collect(joining(", "));
+        warehouse.execute(
+                "insert into bronze.%s (%s, source_file, source_record) values %s".formatted(feed, lines.get(0), rows));
+        return path;
     }
 
     void run(String... roots) {

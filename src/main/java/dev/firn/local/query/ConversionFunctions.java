@@ -48,7 +48,7 @@ final class ConversionFunctions {
 
     private static Typed toNumber(Invocation call) {
         if (call.count() > 1 && call.any(1).is(Kind.TEXT)) {
-            throw EngineException.unsupported("number formats");
+            return fromHexadecimal(call);
         }
         int precision = call.constantInt(1, DataType.MAX_PRECISION);
         int scale = call.constantInt(2, 0);
@@ -56,6 +56,25 @@ final class ConversionFunctions {
             throw OptionRules.invalid(call.name(), precision + ", " + scale);
         }
         return cast(call, DataType.number(precision, scale));
+    }
+
+    /** The one number format that is modelled. See https://docs.snowflake.com/en/sql-reference/sql-format-models */
+    private static Typed fromHexadecimal(Invocation call) {
+        String format = call.constantText(1, "");
+        if (call.count() > 2 || !call.any(0).is(Kind.TEXT) || !format.matches("[Xx]{1,30}")) {
+            throw EngineException.unsupported("number formats other than up to 30 hexadecimal digits");
+        }
+        String number = """
+                case when regexp_full_match(#0, '[0-9A-Fa-f]{1,%d}') then cast(\
+                (cast('0x0' || left(#0, -15) as BIGINT)::HUGEINT << 60) + cast('0x' || right(#0, 15) as BIGINT) \
+                as DECIMAL(38,0)) end""".formatted(format.length());
+        String failure = TextReading.complaint(
+                100_140, "22007", "Can''t parse", "#0", "as number with format ''" + format + "''");
+        return new Typed(
+                Typed.once(
+                        call.text(0).sql(),
+                        call.name().startsWith("TRY_") ? number : Casts.orFail(number, "#0", failure)),
+                DataType.INTEGER);
     }
 
     private static Typed toTime(Invocation call, DataType type) {

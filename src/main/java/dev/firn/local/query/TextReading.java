@@ -76,7 +76,7 @@ final class TextReading {
     }
 
     private static String wall(String text) {
-        return Typed.fill(WALL, text, ISO, Typed.fill(EPOCH, "try_cast(" + text + " as BIGINT)"));
+        return Typed.once(text, Typed.fill(WALL, "#0", ISO, Typed.once("try_cast(#0 as BIGINT)", EPOCH)));
     }
 
     /** An offset in the text decides; epoch numbers are in UTC; anything else is in the session's zone. */

@@ -46,6 +46,16 @@ public record Typed(String sql, DataType type, @Nullable Value constant) {
                 .replaceAll(slot -> Matcher.quoteReplacement(arguments[Integer.parseInt(slot.group(1))]));
     }
 
+    /**
+     * A template that names {@code #0} many times, with that computed once. DuckDB would otherwise plan and compute each
+     * copy, since it shares nothing between the branches of a CASE.
+     */
+    static String once(String value, String template) {
+        return value.matches("[\\w.]+")
+                ? fill(template, value)
+                : "list_transform([" + value + "], lambda once: " + fill(template, "once") + ")[1]";
+    }
+
     static String list(List<Typed> values, String separator) {
         return values.stream().map(Typed::sql).collect(Collectors.joining(separator));
     }

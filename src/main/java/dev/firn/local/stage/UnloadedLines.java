@@ -58,7 +58,10 @@ final class UnloadedLines {
 
     private String field(Typed value) {
         String text = text(value);
-        String whenNull = Duck.literal(format.nullWords().stream().findFirst().orElse(""));
+        String whenNull = Duck.literal(format.nullWords().stream()
+                .findFirst()
+                .map(word -> format.enclosure() + word + format.enclosure())
+                .orElse(""));
         boolean bare = value.type().numeric() || value.type().is(DataType.Kind.BOOLEAN);
         return "coalesce(" + (bare ? text : protectedText(text)) + ", " + whenNull + ")";
     }

@@ -57,8 +57,8 @@ class ShippedMigrationsTest {
             merge_order_files    | (?s)and ops.is_newer\\(.*?\\)                  | merge-without-guard     | silver.order_versions
             merge_customer_files | (?s)qualify row_number.*?= 1                   | merge-without-dedup     | silver.customers
             merge_customer_files | (?s)and ops.is_newer\\(.*?\\)                  | merge-without-guard     | silver.customers
-            merge_order_files    | (?s)and .file_number.*?last_arrival\\s+\\)     | merge-without-guard     | into silver.orders
-            custom_incremental   | (?s)where metadata.action = .INSERT.           | merge-without-dedup     | gold.orders_enriched
+            merge_order_files    | (?s)inner join silver.order_versions.*?s.updated_at | merge-without-guard     | into silver.orders
+            custom_incremental   | (?s)qualify row_number.*?= 1                   | merge-without-dedup     | gold.orders_enriched
             """)
     void takingOutASafeguardIsFound(String file, String safeguard, String rule, String object) {
         List<Migration> edited = SHIPPED.files().stream()
