@@ -80,7 +80,7 @@ class ArchitectureTest {
                 .resideInAnyPackage("dev.firn.deploy..", "dev.firn.warehouse..", "dev.firn.project..")
                 .should()
                 .transitivelyDependOnClassesThat()
-                .resideInAnyPackage("picocli..", "de.siegmar..", "me.tongfei..", "com.cronutils..", "net.sf..")
+                .resideInAnyPackage("picocli..", "de.siegmar..", "me.tongfei..", "com.cronutils..")
                 .check(PRODUCT);
     }
 

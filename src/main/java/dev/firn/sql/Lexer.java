@@ -85,7 +85,8 @@ public final class Lexer {
     }
 
     private Token symbol() {
-        return take(Kind.SYMBOL, offset + (LONG_SYMBOLS.stream().anyMatch(this::startsWith) ? 2 : 1));
+        int length = startsWith("->>") ? 3 : LONG_SYMBOLS.stream().anyMatch(this::startsWith) ? 2 : 1;
+        return take(Kind.SYMBOL, offset + length);
     }
 
     private Token quoted(char quote) {

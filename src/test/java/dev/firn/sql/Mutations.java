@@ -40,6 +40,13 @@ public final class Mutations {
         return statements;
     }
 
+    /** Valid queries and DML that together use all of the grammar. */
+    public static List<String> grammar() throws IOException {
+        return Script.split(Files.readString(Path.of("src/test/resources/grammar/queries.sql"))).stream()
+                .map(Script.Piece::text)
+                .toList();
+    }
+
     public String next() {
         List<String> tokens = new ArrayList<>(seeds.get(random.nextInt(seeds.size())));
         for (int edits = 1 + random.nextInt(2); edits > 0 && !tokens.isEmpty(); edits--) {

@@ -8,6 +8,7 @@ import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Relation;
 import dev.firn.sql.tree.Trees;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParserTest {
@@ -35,16 +37,25 @@ class ParserTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "select payload:id from t",
-                "select * from t, lateral flatten(input => v)",
-                "select * from a asof join b match_condition (a.t >= b.t)",
-                "select * from a natural join b",
-                "select * from t pivot (sum(v) for k in ('a'))",
-                "select model!predict(x) from t",
-                "insert all into a into b select 1",
                 "create alert late if (exists (select 1)) then select 1",
                 "create table t (id int autoincrement)",
-                "alter table t set aggregation policy p"
+                "alter table t set aggregation policy p",
+                "alter view v set secure",
+                "alter table t add constraint f foreign key (a) references u (a) on delete cascade",
+                "alter task t set schedule = $every",
+                "alter dynamic table a, b refresh",
+                "create table t (a int) copy tags",
+                "create table t (a int, b int generated always as (a + 1))",
+                "create view v with join policy p as select 1",
+                "create mcp server s from specification $$ $$",
+                "create snowflake.ml.forecast m(input_data => table(t))",
+                "describe function f(int)",
+                "begin loop break outer_loop; end loop; end",
+                "with p as procedure () returns int as $$ $$ call p()",
+                "show tables ->> select 1 from $1",
+                "select * from t reshuffle (by => a)",
+                "select * from t x reshuffle (a)",
+                "select sum(a) over w from t"
             })
     void callsValidSqlThatItLacksUnsupported(String sql) {
         assertThatThrownBy(() -> Parser.statement(sql))
@@ -65,13 +76,72 @@ class ParserTest {
                 "create table t (id int,)",
                 "create or replace table if not exists t (id int)",
                 "create warehouse w auto_suspend = 1 auto_suspend = 2",
-                "begin return 1 end"
+                "begin return 1 end",
+                "select a b c from t",
+                "select * form t",
+                "select a as b count(*) from t",
+                "select a from t where",
+                "select a from t where a = 1 b = 2",
+                "select a from t group a",
+                "select a from t order by a where b",
+                "select count(a from t",
+                "select trim(a from t",
+                "select a from t cross join u on a",
+                "select case when a then 1 from t",
+                "select a in () from t",
+                "select a from left",
+                "select [1, 2 from t",
+                "select top 1 a from t limit 2",
+                "update t set a",
+                "insert into t values 1",
+                "insert first into t select 1",
+                "merge into t using u on a",
+                "merge into t using u on a when not matched then delete",
+                "create table t (a int b int)",
+                "create table t (a int not nul)",
+                "create table t (a int) create table u (a int)",
+                "create veiw v as select 1",
+                "drop orders",
+                "alter task t set schedule '1 minute'"
             })
     void callsMistakesInvalid(String sql) {
         assertThatThrownBy(() -> Parser.statement(sql))
                 .isInstanceOfSatisfying(
                         SqlSyntaxException.class,
                         failure -> assertThat(failure.isUnsupported()).isFalse());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " means ", quoteCharacter = '`', textBlock = """
+            a or b and not c = d means a or (b and (not (c = d)))
+            a - b - c * -d % e means (a - b) - ((c * (-d)) % e)
+            a || b + c * d || e < f means (((a || b) + (c * d)) || e) < f
+            -a::int means -(cast(a as int))
+            a not between b and c and d means (not (a between b and c)) and d
+            a = b is not null means not ((a = b) is null)
+            a like any ('x', 'y') and b means (a like 'x' or a like 'y') and b
+            v:a.B[0]::int means cast(v['a']['B'][0] as int)
+            {'a': [1]} means object_construct('a', array_construct(1))
+            ?, ?, :1 means :1, :2, :1
+            identifier('s."a"') from db..t means s."a" from db.public.t
+            top 2 a from t order by a means a from t order by a limit 2
+            a from t offset 1 row fetch first 2 rows only means a from t limit 2 offset 1
+            1 from a, b join c on d means 1 from (a cross join b) inner join c on d
+            """)
+    void readsOneSpellingAsAnother(String written, String meant) {
+        assertThat(Printer.shape(Parser.statement("select " + written)))
+                .isEqualTo(Printer.shape(Parser.statement("select " + meant)));
+    }
+
+    @Test
+    void intersectBindsFirstAndALastLimitCoversEveryOperand() {
+        Query query = (Query) Parser.statement("select 1 union select 2 intersect select 3 minus select 4 limit 5");
+
+        assertThat(Trees.find(query, QueryBody.SetOperation.class))
+                .extracting(QueryBody.SetOperation::operator)
+                .containsExactly("EXCEPT", "UNION", "INTERSECT");
+        assertThat(Trees.find(query, Query.class)).containsExactly(query);
+        assertThat(query.limit()).isNotNull();
     }
 
     @Test

@@ -8,10 +8,10 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.Removal;
 import dev.firn.local.session.Settings;
+import dev.firn.local.session.Unmodelled;
 import dev.firn.local.session.Value;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Position;
 import dev.firn.sql.Script;
 import dev.firn.sql.Token;
 import dev.firn.sql.parse.Parser;
@@ -45,7 +45,7 @@ final class LocalSession implements Session {
                 }
                 return Result.status(Result.Kind.DDL, "Skipped locally: " + reason.get());
             }
-            Statement statement = Parser.statement(folded(piece.text()), new Position(0, 1, 1));
+            Statement statement = Unmodelled.refuseIn(Parser.statement(folded(piece.text())));
             List<Value> parameters = new ArrayList<>();
             binds.forEach(bind -> parameters.add(Value.of(bind)));
             context.transaction()

@@ -47,9 +47,7 @@ final class Aggregates {
                 || (!call.withinGroup().isEmpty() && !name.equals("LISTAGG"))) {
             throw Errors.refused("Function " + name + " takes neither IGNORE NULLS nor WITHIN GROUP.");
         }
-        if (name.equals("COUNT")
-                && call.arguments().equals(List.of(new Expression.Star(null, List.of())))
-                && !call.distinct()) {
+        if (name.equals("COUNT") && call.arguments().equals(List.of(Expression.Star.ALL)) && !call.distinct()) {
             return applied(COUNT, "count", "*");
         }
         return table.translate(new Invocation(

@@ -1,5 +1,6 @@
 package dev.firn.local.query;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Expression;
@@ -43,6 +44,8 @@ final class Operators {
             case DIVIDE -> Arithmetic.divide(casts.numeric(operands.get(0)), casts.numeric(operands.get(1)));
             case MODULO -> Arithmetic.modulo(casts.numeric(operands.get(0)), casts.numeric(operands.get(1)));
             case NEGATE -> Arithmetic.negate(casts.numeric(operands.get(0)));
+            case SPREAD, OUTER_JOIN, PRIOR, CONNECT_BY_ROOT, RUNNING, FINAL ->
+                throw EngineException.unsupported("the operator " + operator);
         };
     }
 

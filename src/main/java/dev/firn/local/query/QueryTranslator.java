@@ -9,6 +9,7 @@ import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Relation;
 import dev.firn.sql.tree.Trees;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class QueryTranslator {
         return translator.withCtes(visible, () -> {
             StringJoiner with = new StringJoiner(", ", "with ", " ").setEmptyValue("");
             for (Query.Cte step : query.with()) {
-                if (!visible.containsKey(step.name()) && isRecursive(step)) {
+                if ((step.recursive() || !visible.containsKey(step.name())) && isRecursive(step)) {
                     throw EngineException.unsupported("recursive CTEs");
                 }
                 DuckQuery rows = renamed(query(step.query()), step.columns());
@@ -48,9 +49,18 @@ final class QueryTranslator {
     }
 
     private static boolean isRecursive(Query.Cte step) {
-        return step.query().body() instanceof QueryBody.SetOperation union
-                && Trees.find(union.right(), Relation.Table.class).stream()
-                        .anyMatch(table -> table.name().equals(Name.of(step.name())));
+        List<Name> read = new ArrayList<>();
+        if (step.query().body() instanceof QueryBody.SetOperation union) {
+            Trees.walk(step.recursive() ? union : union.right(), node -> {
+                if (node instanceof Relation.Table table) {
+                    read.add(table.name());
+                }
+                // An inner step of the same name hides this one.
+                return !(node instanceof Query inner
+                        && inner.with().stream().anyMatch(own -> own.name().equals(step.name())));
+            });
+        }
+        return read.contains(Name.of(step.name()));
     }
 
     private DuckQuery ordered(Query query) {
@@ -59,7 +69,7 @@ final class QueryTranslator {
         }
         DuckQuery rows = body(query.body());
         FromItem source = translator.source(rows);
-        QueryBody.Item all = new QueryBody.Item(new Expression.Star(null, List.of()), null, "*");
+        QueryBody.Item all = new QueryBody.Item(Expression.Star.ALL, null, "*");
         QueryBody.Select select = new QueryBody.Select(false, List.of(all), null, null, List.of(), false, null, null);
         return new SelectTranslator(translator, outer, select, source).translate(query.order());
     }

@@ -58,7 +58,8 @@ final class RelationTranslator {
             return source(
                     translator, QueryTranslator.renamed(rows, derived.columns()), named(derived.alias(), Name.of()));
         } else if (relation instanceof Relation.TableFunction function) {
-            return source(translator, tableFunction(function.call()), named(function.alias(), Name.of()));
+            return source(
+                    translator, tableFunction((Expression.Call) function.call()), named(function.alias(), Name.of()));
         }
         return join((Relation.Join) relation);
     }

@@ -36,6 +36,6 @@ public final class Parsed {
         if (trees.size() > CAPACITY) {
             trees.clear();
         }
-        return Errors.parsing(() -> trees.computeIfAbsent(text, parser));
+        return Errors.parsing(() -> trees.computeIfAbsent(text, parser.andThen(Unmodelled::refuseIn)));
     }
 }

@@ -4,7 +4,6 @@ import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Name;
 import dev.firn.sql.Position;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
@@ -82,7 +81,6 @@ record Conversion(
     }
 
     static Expression call(String function, Expression... arguments) {
-        return new Expression.Call(
-                Name.of(function), List.of(arguments), false, false, List.of(), null, Position.START);
+        return Expression.Call.of(function, List.of(arguments), Position.START);
     }
 }

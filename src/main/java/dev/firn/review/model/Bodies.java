@@ -17,6 +17,7 @@ import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Relation;
 import dev.firn.sql.tree.Statement;
+import dev.firn.sql.tree.Trees;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -75,6 +76,10 @@ final class Bodies {
             return Objects.requireNonNullElse(parse(execute.constant()), statement);
         }
         if (!(statement instanceof Block block)) {
+            Trees.find(statement, Relation.Table.class).stream()
+                    .filter(table -> table.computed() != null)
+                    .forEach(table -> problems.accept(
+                            SqlSyntaxException.unsupported("a table that is named when it runs", table.position())));
             return statement;
         }
         return new Block(

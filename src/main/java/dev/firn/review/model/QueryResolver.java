@@ -9,6 +9,7 @@ import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Staging;
 import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,6 +27,8 @@ final class QueryResolver {
     private static final Set<String> TAKES_DATE_PART = Set.of("""
             DATEADD DATEDIFF DATE_PART DATE_TRUNC EXTRACT LAST_DAY TIMEADD TIMEDIFF TIMESTAMPADD TIMESTAMPDIFF\
             """.split(" ", -1));
+
+    private static final List<String> FLATTENED = List.of("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS");
 
     private final Catalog catalog;
     private final Namespace namespace;
@@ -68,7 +71,7 @@ final class QueryResolver {
             Scope scope = new Scope(outer);
             for (Query.Cte cte : query.with()) {
                 // Within itself the name is the CTE only if it is recursive, so its columns are left open.
-                if (!catalog.has(namespace.id(ObjectKind.TABLE, Name.of(cte.name())))) {
+                if (cte.recursive() || !catalog.has(namespace.id(ObjectKind.TABLE, Name.of(cte.name())))) {
                     scope.addCte(new Scope.Source(cte.name(), Shape.UNKNOWN, List.of()));
                 }
                 scope.addCte(named(query(cte.query(), scope), cte.name(), cte.columns()));
@@ -79,10 +82,10 @@ final class QueryResolver {
         } else if (body instanceof QueryBody.SetOperation operation) {
             Scope.Source left = query(operation.left(), outer);
             query(operation.right(), outer);
-            return named(left, "", List.of());
+            return operation.operator().endsWith("BY NAME") ? left.open() : left;
         } else if (body instanceof QueryBody.Values values) {
             expressions(values.rows(), outer);
-            return new Scope.Source("", Shape.UNKNOWN, List.of());
+            return Scope.Source.UNKNOWN;
         }
         return select((QueryBody.Select) body, List.of(), outer);
     }
@@ -101,11 +104,13 @@ final class QueryResolver {
         for (QueryBody.Item item : select.items()) {
             if (item.value() instanceof Expression.Star star) {
                 List<Scope.Source> sources = scope.starred(star.qualifier());
-                complete &= !sources.isEmpty();
+                complete &= !sources.isEmpty() && star.like() == null;
+                expressions(star, scope);
                 for (Scope.Source source : sources) {
                     source.shape().columns().stream()
-                            .filter(column -> !star.excluded().contains(column.name()))
-                            .forEach(column -> result.add(Definition.Column.of(column.name(), column.type())));
+                            .filter(column ->
+                                    star.like() == null && !star.excluded().contains(column.name()))
+                            .forEach(column -> result.add(through(star, column)));
                     source.origins().forEach(id -> columns.add(new Usage.ColumnUse(id, Usage.ALL_COLUMNS)));
                     origins.addAll(source.origins());
                     complete &= source.shape().complete();
@@ -122,13 +127,25 @@ final class QueryResolver {
         return new Scope.Source("", new Shape(result, complete), origins);
     }
 
+    /** A column as it comes out of the REPLACE and RENAME of a star. */
+    private static Definition.Column through(Expression.Star star, Definition.Column column) {
+        String name = star.renamed().stream()
+                .filter(item -> Statements.columnNames(item).contains(column.name()))
+                .map(Statements::label)
+                .findFirst()
+                .orElse(column.name());
+        boolean replaced =
+                star.replaced().stream().anyMatch(item -> column.name().equals(item.alias()));
+        return Definition.Column.of(name, replaced ? DataType.NULL : column.type());
+    }
+
     /** Adds a FROM clause to the scope, and returns its join conditions for when the scope is complete. */
     List<Object> from(@Nullable Relation relation, Scope scope) {
         List<Object> conditions = new ArrayList<>();
         if (relation instanceof Relation.Join join) {
             conditions.addAll(from(join.left(), scope));
             conditions.addAll(from(join.right(), scope));
-            conditions.add(Arrays.asList(join.on()));
+            conditions.add(Arrays.asList(join.on(), join.matchCondition()));
             join.using().forEach(name -> scope.starred(null).forEach(source -> use(source, name)));
         } else if (relation instanceof Relation.Table table) {
             scope.add(table(table, reading, scope));
@@ -136,12 +153,50 @@ final class QueryResolver {
             scope.add(named(query(derived.query(), scope), derived.alias(), derived.columns()));
         } else if (relation instanceof Relation.TableFunction function) {
             expression(function.call(), scope);
-            scope.add(new Scope.Source("", Shape.UNKNOWN, List.of()).as(function.alias()));
+            boolean flattens = function.call() instanceof Expression.Call call
+                    && call.name().equals(Name.of("FLATTEN"));
+            scope.add(named(Scope.Source.UNKNOWN, function.alias(), flattens ? FLATTENED : List.of()));
+        } else if (relation instanceof Relation.Staged staged) {
+            if (staged.location().owner() == Staging.Owner.NONE) {
+                refer(ObjectKind.STAGE, staged.location().stage(), Usage.Access.READ, staged.position());
+            }
+            scope.add(Scope.Source.UNKNOWN);
+        } else if (relation instanceof Relation.Lateral lateral) {
+            conditions.addAll(from(lateral.source(), scope));
+        } else if (relation instanceof Relation.Hierarchy tree) {
+            conditions.addAll(Arrays.asList(from(tree.source(), scope), tree.start(), tree.links()));
+            scope.addAlias("LEVEL", DataType.INTEGER);
+        } else if (relation instanceof Relation.Aliased aliased) {
+            List<Scope.Source> inner = within(aliased.source(), scope).starred(null);
+            scope.add(
+                    named(inner.size() == 1 ? inner.get(0) : Scope.Source.UNKNOWN, aliased.alias(), aliased.columns()));
+        } else if (relation instanceof Relation.Sectioned view && view.clause().equals("SEMANTIC_VIEW")) {
+            scope.add(Scope.Source.UNKNOWN);
+        } else if (relation instanceof Relation.Reshaped clause) {
+            Scope inner = within(clause.source(), scope);
+            // The symbols and measures of MATCH_RECOGNIZE are names of its own.
+            Trees.find(clause instanceof Relation.Sectioned parts ? parts.sections() : null, QueryBody.Item.class)
+                    .stream()
+                    .filter(item -> item.alias() != null)
+                    .forEach(item -> inner.addAlias(Statements.label(item), DataType.NULL));
+            expressions(Trees.children(clause).subList(1, Trees.children(clause).size()), inner);
+            inner.starred(null)
+                    .forEach(source -> scope.add(clause instanceof Relation.Sample ? source : source.open()));
         }
         return conditions;
     }
 
+    /** A scope that holds just this relation. */
+    private Scope within(Relation relation, Scope outer) {
+        Scope inner = new Scope(outer);
+        expressions(from(relation, inner), inner);
+        return inner;
+    }
+
     Scope.Source table(Relation.Table table, Usage.Access access, Scope scope) {
+        if (table.computed() != null) {
+            return Scope.Source.UNKNOWN.as(table.alias());
+        }
         Id id = namespace.id(ObjectKind.TABLE, table.name());
         return scope.cte(table.name())
                 .or(() -> Optional.ofNullable(self).filter(own -> table.name().equals(Name.of(own.alias()))))
@@ -177,6 +232,17 @@ final class QueryResolver {
                 return false;
             } else if (node instanceof Expression.Call call) {
                 return call(call, scope);
+            } else if (node instanceof Expression.Method method) {
+                expressions(method.call().arguments(), scope);
+                return false;
+            } else if (node instanceof Expression.Lambda lambda) {
+                Scope inner = new Scope(scope);
+                lambda.parameters().forEach(parameter -> inner.addAlias(parameter.name(), parameter.type()));
+                expressions(lambda.body(), inner);
+                return false;
+            } else if (node instanceof Expression.RelationArgument argument) {
+                within(argument.relation(), scope);
+                return false;
             }
             return true;
         });

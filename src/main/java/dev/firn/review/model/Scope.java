@@ -24,6 +24,13 @@ final class Scope {
      * @param origins the stored relations whose columns it passes on under their own names
      */
     record Source(String alias, Shape shape, List<Id> origins) {
+        static final Source UNKNOWN = new Source("", Shape.UNKNOWN, List.of());
+
+        /** The same, with perhaps more columns. */
+        Source open() {
+            return new Source(alias, new Shape(shape.columns(), false), origins);
+        }
+
         Source as(@Nullable String other) {
             return other == null ? this : new Source(other, shape, origins);
         }

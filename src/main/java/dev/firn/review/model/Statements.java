@@ -38,6 +38,7 @@ public final class Statements {
     public static boolean empties(Statement statement) {
         return statement instanceof Command.Truncate
                 || (statement instanceof Dml.Insert insert && insert.overwrite())
+                || (statement instanceof Dml.MultiInsert several && several.overwrite())
                 || (statement instanceof Dml.Delete delete && delete.where() == null && delete.using() == null);
     }
 

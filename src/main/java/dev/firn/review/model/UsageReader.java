@@ -79,6 +79,8 @@ final class UsageReader {
             return resolver.query(query, variables).shape();
         } else if (statement instanceof Block block) {
             block(block);
+        } else if (statement instanceof Dml.MultiInsert insert) {
+            multiInsert(insert);
         } else if (statement instanceof Dml dml) {
             dml(dml);
         } else if (statement instanceof Staging staging) {
@@ -134,6 +136,23 @@ final class UsageReader {
             resolver.expressions(List.of(resolver.from(merge.source(), scope), merge.on(), merge.clauses()), scope);
         }
         written.forEach(column -> resolver.column(Name.of(column), dml.target().position(), target));
+    }
+
+    private void multiInsert(Dml.MultiInsert insert) {
+        Scope rows = new Scope(variables);
+        rows.add(resolver.query(insert.rows(), variables));
+        for (Dml.Branch branch : insert.branches()) {
+            resolver.expressions(branch.condition(), rows);
+            for (Dml.Into into : branch.targets()) {
+                Scope target = new Scope(null);
+                target.add(resolver.table(
+                        into.table(), insert.overwrite() ? Usage.Access.EMPTY : Usage.Access.WRITE, target));
+                into.columns()
+                        .forEach(column ->
+                                resolver.column(Name.of(column), into.table().position(), target));
+                resolver.expressions(into.values(), rows);
+            }
+        }
     }
 
     private void staging(Staging staging, Position position) {

@@ -11,11 +11,15 @@ import dev.firn.sql.tree.Statement;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads ALTER, and COMMENT ON, which is another way to write one. */
 final class AlterParser {
+    private static final Pattern OTHER_CHANGES = Pattern.compile("""
+            (?i)((ADD|DROP|MODIFY) (SEARCH OPTIMIZATION|ROW|DATA METRIC|STORAGE LIFECYCLE|ALL)|(RENAME|ALTER|MODIFY|DROP) \
+            (CONSTRAINT|UNIQUE|FOREIGN KEY)|(ALTER|MODIFY) PRIMARY KEY)\\b""");
+
     private final Cursor cursor;
 
     AlterParser(Cursor cursor) {
@@ -33,7 +37,14 @@ final class AlterParser {
             throw cursor.unsupported("ALTER " + kind.words());
         }
         boolean ifExists = cursor.accept("IF EXISTS");
-        return new Alter(kind, cursor.name(), ifExists, change(kind));
+        if (cursor.at("SET") && (kind == ObjectKind.WAREHOUSE || kind == ObjectKind.USER)) {
+            throw cursor.unsupported("ALTER " + kind.words() + " with no name");
+        }
+        Name name = cursor.name();
+        if (kind == ObjectKind.DYNAMIC_TABLE && cursor.at(",")) {
+            throw cursor.unsupported("altering several dynamic tables at once");
+        }
+        return new Alter(kind, name, ifExists, change(kind));
     }
 
     Alter comment() {
@@ -64,6 +75,9 @@ final class AlterParser {
         if (cursor.accept("SET FROZEN WHERE", "SET IMMUTABLE WHERE")) {
             return new Alter.Freeze(cursor.inBrackets().fragment());
         } else if (cursor.accept("UNSET FROZEN WHERE", "UNSET IMMUTABLE WHERE", "UNSET FROZEN", "UNSET IMMUTABLE")) {
+            if (cursor.at(",")) {
+                throw cursor.unsupported("UNSET of a frozen region together with options");
+            }
             return new Alter.Freeze(null);
         } else if ((cursor.at("SET") || cursor.at("UNSET"))
                 && (cursor.peek(1).is("TAG") || cursor.peek(2).is("POLICY"))) {
@@ -73,6 +87,9 @@ final class AlterParser {
             return new Alter.SetOptions(
                     cursor.accept("TRIGGERS") ? options.with("TRIGGERS", CreateParser.triggers(cursor)) : options);
         } else if (cursor.accept("UNSET")) {
+            if (cursor.peek(1).is("=")) {
+                throw cursor.unsupported("UNSET with a value");
+            }
             return new Alter.UnsetOptions(cursor.separated(cursor::identifier));
         } else if (cursor.accept("RENAME TO")) {
             return new Alter.Rename(cursor.name());
@@ -97,22 +114,13 @@ final class AlterParser {
     }
 
     private Alter.@Nullable Change ofTable() {
-        if (Stream.of(
-                        "ADD SEARCH",
-                        "ADD ROW",
-                        "ADD DATA METRIC",
-                        "DROP SEARCH",
-                        "DROP ROW",
-                        "DROP ALL",
-                        "DROP CONSTRAINT",
-                        "DROP UNIQUE",
-                        "DROP FOREIGN KEY",
-                        "RENAME CONSTRAINT",
-                        "ALTER CONSTRAINT")
-                .anyMatch(cursor::at)) {
+        if (OTHER_CHANGES
+                .matcher(cursor.peek().text() + " " + cursor.peek(1).text() + " "
+                        + cursor.peek(2).text())
+                .lookingAt()) {
             throw cursor.unsupported("ALTER TABLE ... " + cursor.peek().value() + " "
                     + cursor.peek(1).value());
-        } else if (cursor.accept("CLUSTER BY")) {
+        } else if (cursor.accept("CLUSTER BY LINEAR", "CLUSTER BY")) {
             return new Alter.ClusterBy(cursor.inBrackets().fragment());
         } else if (cursor.accept("DROP CLUSTERING KEY")) {
             return new Alter.ClusterBy(null);
@@ -148,6 +156,9 @@ final class AlterParser {
     private <T> List<T> list(Supplier<T> item) {
         Supplier<T> labelled = () -> {
             cursor.accept("COLUMN");
+            if (cursor.at("IF EXISTS") || cursor.at("IF NOT")) {
+                throw cursor.unsupported("IF EXISTS or IF NOT EXISTS on a later column");
+            }
             return item.get();
         };
         return cursor.at("(") ? cursor.bracketed(labelled) : cursor.separated(labelled);
@@ -184,7 +195,10 @@ final class AlterParser {
     private Options options() {
         Options options = OptionParser.all(cursor);
         if (options.values().isEmpty()) {
-            throw cursor.unexpected();
+            // A word and then a value is an option that has lost its equals sign.
+            throw cursor.peek(1).kind() == Token.Kind.NUMBER || cursor.peek(1).kind() == Token.Kind.STRING
+                    ? cursor.unexpected()
+                    : cursor.unknown();
         }
         return options;
     }

@@ -63,6 +63,11 @@ final class BlockParser {
         List<Block.Step> steps = new ArrayList<>();
         do {
             steps.add(step());
+            if (cursor.peek().isName()
+                    && cursor.peek(1).is(";")
+                    && cursor.peek(-1).value().matches("WHILE|FOR|LOOP|BREAK|CONTINUE|END")) {
+                throw cursor.unsupported("labels");
+            }
             cursor.expect(";");
         } while (Stream.of("END", "EXCEPTION", "WHEN", "ELSE", "ELSEIF").noneMatch(cursor::at));
         depth--;
@@ -109,7 +114,7 @@ final class BlockParser {
         return switch (word) {
             case "LET" -> declaration();
             case "IF" -> conditional();
-            case "WHILE" -> new Block.While(QueryParser.expression(cursor.inBrackets()), loop("WHILE"));
+            case "WHILE" -> new Block.While(condition(), loop("WHILE"));
             case "LOOP" -> new Block.While(new Expression.Literal(DataType.Kind.BOOLEAN, "TRUE"), closedBy("LOOP"));
             case "FOR" -> forLoop();
             case "RETURN" -> returned();
@@ -146,7 +151,9 @@ final class BlockParser {
     private Block.Step declaration() {
         String name = cursor.identifier();
         if (cursor.accept("EXCEPTION")) {
-            cursor.expect("( -");
+            if (!cursor.accept("( -") || !cursor.peek(1).is(",")) {
+                throw cursor.unsupported("an exception without both a code and a message");
+            }
             int code = -cursor.integer();
             cursor.expect(",");
             String message = cursor.string();
@@ -168,7 +175,7 @@ final class BlockParser {
     }
 
     private Block.Step conditional() {
-        Expression condition = QueryParser.expression(cursor.inBrackets());
+        Expression condition = condition();
         cursor.expect("THEN");
         List<Block.Step> then = steps();
         if (cursor.accept("ELSEIF")) {
@@ -191,9 +198,9 @@ final class BlockParser {
         if (cursor.at("REVERSE") || cursor.at("( SELECT")) {
             throw cursor.unsupported("this form of FOR");
         }
-        Expression from = QueryParser.expression(cursor.until("TO"));
+        Expression from = value();
         cursor.expect("TO");
-        return new Block.ForRange(name, from, QueryParser.expression(cursor.until("DO", "LOOP")), loop("FOR"));
+        return new Block.ForRange(name, from, value(), loop("FOR"));
     }
 
     private List<Block.Step> loop(String keyword) {
@@ -216,10 +223,20 @@ final class BlockParser {
     }
 
     private Expression value() {
-        return QueryParser.expression(cursor.until());
+        return QueryParser.expression(cursor);
+    }
+
+    private Expression condition() {
+        if (!cursor.at("(")) {
+            throw cursor.unexpected();
+        }
+        return new QueryParser(cursor).expressions.operands.operand();
     }
 
     private Statement bracketedStatement() {
+        if (cursor.at("ASYNC")) {
+            throw cursor.unsupported("ASYNC in a Scripting block");
+        }
         return whole(cursor.inBrackets());
     }
 

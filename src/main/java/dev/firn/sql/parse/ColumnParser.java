@@ -1,6 +1,7 @@
 package dev.firn.sql.parse;
 
 import dev.firn.sql.DataType;
+import dev.firn.sql.Token;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Fragment;
 import java.util.ArrayList;
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads column definitions and constraints. */
 final class ColumnParser {
-    private static final String[] AFTER_DEFAULT = {",", "NOT NULL", "COMMENT", "PRIMARY KEY", "UNIQUE", "CONSTRAINT"};
+    private static final String[] AFTER_DEFAULT = {
+        ",", "NOT NULL", "COMMENT", "PRIMARY KEY", "UNIQUE", "CONSTRAINT", "WITH", "REFERENCES", "CHECK"
+    };
 
     private final Cursor cursor;
     private final List<Definition.Column> columns = new ArrayList<>();
@@ -38,7 +41,7 @@ final class ColumnParser {
                 columns.add(column());
             }
             if (!cursor.at(")")) {
-                cursor.expect(",");
+                cursor.expectOrUnknown(",");
                 if (cursor.at(")")) {
                     throw cursor.unexpected();
                 }
@@ -49,7 +52,15 @@ final class ColumnParser {
 
     Definition.Column column() {
         String name = cursor.identifier();
-        boolean nameOnly = cursor.at(",") || cursor.at(")") || cursor.at("COMMENT");
+        boolean nameOnly = cursor.at(",")
+                || cursor.at(")")
+                || cursor.at("COMMENT")
+                || cursor.at("WITH")
+                || cursor.at("TAG (")
+                || cursor.peek(1).is("POLICY");
+        if (TypeParser.isType(cursor.peek(1)) && cursor.accept("IN", "OUT", "INPUT", "OUTPUT")) {
+            throw cursor.unsupported("IN and OUT on a parameter");
+        }
         DataType type = nameOnly ? DataType.NULL : TypeParser.parse(cursor);
         boolean notNull = false;
         Fragment defaultValue = null;
@@ -64,8 +75,12 @@ final class ColumnParser {
             } else if (atKey() || cursor.at("REFERENCES")) {
                 keys.add(key(name));
             } else if (!cursor.accept("NULL")) {
-                String other = cursor.expect("AUTOINCREMENT", "IDENTITY", "COLLATE", "AS", "WITH", "MASKING", "TAG");
-                throw cursor.unsupported(other + " on a column");
+                // A word and a type is the next column, after a comma that is missing.
+                boolean clause = cursor.peek().kind() == Token.Kind.WORD
+                        && !cursor.at("NOT")
+                        && !TypeParser.isType(cursor.peek(1))
+                        && cursor.closes();
+                throw clause ? cursor.unsupported(cursor.peek().value() + " on a column") : cursor.unexpected();
             }
         }
         return new Definition.Column(name, type, notNull, defaultValue, comment);

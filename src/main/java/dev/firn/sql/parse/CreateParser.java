@@ -22,21 +22,6 @@ final class CreateParser {
         "COPY GRANTS", "WITH MANAGED ACCESS", "EXECUTE AS OWNER", "EXECUTE AS CALLER", "IMMUTABLE", "VOLATILE",
         "MEMOIZABLE", "CALLED ON NULL INPUT", "RETURNS NULL ON NULL INPUT", "STRICT", "NOT NULL", "NULL"
     };
-    private static final String[] UNMODELLED = {
-        "WITH TAG",
-        "TAG",
-        "WITH ROW",
-        "ROW ACCESS",
-        "WITH AGGREGATION",
-        "WITH CONTACT",
-        "EXECUTE AS",
-        "USING TEMPLATE",
-        "REQUIRE USER",
-        "INSERT ONLY",
-        "BEFORE",
-        "FROM",
-        "PARTITION BY"
-    };
 
     private final Cursor cursor;
     private final ColumnParser columns;
@@ -73,9 +58,6 @@ final class CreateParser {
             mode = Create.Mode.IF_NOT_EXISTS;
         }
         Name name = cursor.name();
-        if (cursor.at("IF NOT EXISTS")) {
-            throw cursor.unsupported("IF NOT EXISTS after the name");
-        }
         if (kind != ObjectKind.TABLE && cursor.at("CLONE")) {
             throw cursor.unsupported("cloning a " + kind.words());
         }
@@ -113,19 +95,12 @@ final class CreateParser {
 
     private boolean flag() {
         String flag = cursor.choose(FLAGS);
-        if (flag != null) {
-            return modifiers.add(flag);
-        }
-        String other = cursor.choose(UNMODELLED);
-        if (other != null) {
-            throw cursor.unsupported("the clause " + other + " of CREATE");
-        }
-        return false;
+        return flag != null && modifiers.add(flag);
     }
 
     private boolean clause(ObjectKind kind) {
         boolean dynamic = kind == ObjectKind.DYNAMIC_TABLE;
-        if ((dynamic || kind == ObjectKind.TABLE) && cursor.accept("CLUSTER BY")) {
+        if ((dynamic || kind == ObjectKind.TABLE) && cursor.accept("CLUSTER BY LINEAR", "CLUSTER BY")) {
             clusterBy = cursor.inBrackets().fragment();
         } else if (dynamic && cursor.accept("FROZEN WHERE", "IMMUTABLE WHERE")) {
             frozenWhere = cursor.inBrackets().fragment();
@@ -164,7 +139,7 @@ final class CreateParser {
         String copy = cursor.choose("LIKE", "CLONE");
         if (copy != null) {
             Name source = cursor.name();
-            if (cursor.at("AT")) {
+            if (cursor.at("AT") || cursor.at("BEFORE")) {
                 throw cursor.unsupported("Time Travel");
             }
             clauses(ObjectKind.VIEW);
@@ -176,7 +151,7 @@ final class CreateParser {
     }
 
     private Definition routine(ObjectKind kind) {
-        cursor.expect("RETURNS");
+        cursor.expectOrUnknown("RETURNS");
         DataType returns = null;
         if (cursor.accept("TABLE")) {
             new ColumnParser(cursor).list();
@@ -187,13 +162,13 @@ final class CreateParser {
         if (!language.equals("SQL") && cursor.atStop()) {
             throw cursor.unsupported("a " + kind.words() + " in " + language);
         }
-        cursor.expect("AS");
+        cursor.expectOrUnknown("AS");
         Fragment body = cursor.peek().kind() == Token.Kind.STRING ? cursor.stringFragment() : cursor.fragment();
         return new Definition.Routine(columns.columns(), returns, language, body);
     }
 
     private Definition stream() {
-        cursor.expect("ON");
+        cursor.expectOrUnknown("ON");
         ObjectKind sourceKind = StatementParser.kind(cursor, "a stream on");
         Name source = cursor.name();
         clauses(ObjectKind.STREAM);
@@ -209,7 +184,7 @@ final class CreateParser {
     }
 
     private Fragment body() {
-        cursor.expect("AS");
+        cursor.expectOrUnknown("AS");
         return cursor.fragment();
     }
 }

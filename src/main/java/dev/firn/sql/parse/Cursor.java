@@ -10,11 +10,16 @@ import dev.firn.sql.tree.Fragment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A position in a run of tokens, with the small steps that the hand-written parsers share. */
+/** A position in a run of tokens, with the small steps that the parsers share. */
 final class Cursor {
+    private static final Set<String> NEXT_STATEMENT =
+            Set.of("ALTER CREATE DELETE DROP GRANT INSERT MERGE REVOKE SELECT UPDATE".split(" ", -1));
+
     private final String text;
     private final List<Token> tokens;
     private final Token end;
@@ -63,13 +68,41 @@ final class Cursor {
 
     /** Whether these words or symbols, separated by spaces, come next. */
     boolean at(String words) {
-        String[] expected = words.split(" ", -1);
-        for (int ahead = 0; ahead < expected.length; ahead++) {
-            if (!peek(ahead).is(expected[ahead])) {
-                return false;
+        return length(words) > 0;
+    }
+
+    /** The number of those words, or zero if they do not come next. */
+    private int length(String words) {
+        int ahead = 0;
+        for (int from = 0; from < words.length(); ahead++) {
+            String value = peek(ahead).value();
+            int end = from + value.length();
+            if (!peek(ahead).is(value)
+                    || !words.startsWith(value, from)
+                    || (end < words.length() && words.charAt(end) != ' ')) {
+                return 0;
             }
+            from = end + 1;
         }
-        return true;
+        return ahead;
+    }
+
+    /** How far ahead the token lies that follows the pair of brackets which opens so far ahead. */
+    int pastBrackets(int opening) {
+        int ahead = opening;
+        int depth = 0;
+        do {
+            depth += peek(ahead).is("(") ? 1 : peek(ahead).is(")") ? -1 : 0;
+        } while (peek(++ahead).kind() != Token.Kind.END && depth > 0);
+        return ahead;
+    }
+
+    /** Whether as many brackets close as open. */
+    boolean closes() {
+        return tokens.stream()
+                        .mapToInt(token -> token.is("(") ? 1 : token.is(")") ? -1 : 0)
+                        .sum()
+                == 0;
     }
 
     /** Passes the first of the alternatives that comes next, if any. */
@@ -81,7 +114,7 @@ final class Cursor {
     String choose(String... alternatives) {
         for (String words : alternatives) {
             if (at(words)) {
-                index += words.split(" ", -1).length;
+                index += length(words);
                 return words;
             }
         }
@@ -121,21 +154,49 @@ final class Cursor {
     }
 
     String identifier() {
-        if (!peek().isName() || (peek().kind() == Token.Kind.WORD && Quoting.isReserved(peek().value()))) {
+        if (!peek().isName() || isReserved(peek())) {
             throw unexpected();
         }
         return next().value();
     }
 
+    static boolean isReserved(Token token) {
+        return token.kind() == Token.Kind.WORD && Quoting.isReserved(token.value());
+    }
+
+    /** Whether the token is {@code $1} or the like. */
+    static boolean isPositional(Token token) {
+        return token.kind() == Token.Kind.DOLLAR && token.text().matches("\\$[0-9]+");
+    }
+
+    /** An object's name. An empty schema, as in {@code db..t}, is PUBLIC. */
     Name name() {
-        if (at("IDENTIFIER (")) {
-            throw unsupported("IDENTIFIER(...)");
+        if (accept("IDENTIFIER (")) {
+            if (peek().kind() != Token.Kind.STRING) {
+                throw unsupported("IDENTIFIER() of a variable");
+            }
+            Name spelled = quotedName();
+            expect(")");
+            return spelled;
         }
-        Name name = Name.of(identifier());
-        while (accept(".")) {
-            name = name.child(identifier());
+        List<String> parts = new ArrayList<>(List.of(identifier()));
+        if (accept(". .")) {
+            parts.addAll(List.of("PUBLIC", identifier()));
         }
-        return name;
+        while (at(".") && peek(1).isName()) {
+            next();
+            parts.add(next().value());
+        }
+        return new Name(parts);
+    }
+
+    /** A name that may end in a position, as {@code t.$1} does. */
+    Name columnName() {
+        if (isPositional(peek())) {
+            return Name.of(next().value());
+        }
+        Name name = name();
+        return isPositional(peek(1)) && accept(".") ? name.child(next().value()) : name;
     }
 
     /** The name that a string spells. */
@@ -171,8 +232,9 @@ final class Cursor {
         int depth = 0;
         while (!atStop() && (depth > 0 || (!at(")") && Arrays.stream(stops).noneMatch(this::at)))) {
             Token token = next();
-            depth += token.is("(") || token.is("CASE") ? 1 : 0;
-            depth -= depth > 0 && (token.is(")") || token.is("END")) ? 1 : 0;
+            boolean isKey = token.isName() && (peek(-2).is(".") || peek(-2).is(":"));
+            depth += !isKey && Stream.of("(", "[", "{", "CASE").anyMatch(token::is) ? 1 : 0;
+            depth -= !isKey && depth > 0 && Stream.of(")", "]", "}", "END").anyMatch(token::is) ? 1 : 0;
         }
         return new Cursor(text, tokens.subList(from, index), peek());
     }
@@ -217,8 +279,29 @@ final class Cursor {
     }
 
     static SqlSyntaxException unexpected(Token token) {
+        if (token.is("->>")) {
+            return SqlSyntaxException.unsupported("statements chained with ->>", token.position());
+        }
         String shown = token.text().length() > 40 ? token.text().substring(0, 40) + "..." : token.text();
         return SqlSyntaxException.invalid("unexpected '" + (shown.isEmpty() ? "<EOF>" : shown) + "'", token.position());
+    }
+
+    /**
+     * The failure at a place where Snowflake has more clauses than we know, and adds to them. A word there may be one,
+     * unless it begins the next statement or a bracket is left open.
+     */
+    SqlSyntaxException unknown() {
+        boolean plausible = (peek().kind() == Token.Kind.WORD || at("(")) && !NEXT_STATEMENT.contains(peek().value());
+        return plausible && closes()
+                ? unsupported("the clause that begins " + peek().value() + " " + peek(1).text())
+                : unexpected();
+    }
+
+    /** Passes words that must come next, unless a clause that we do not know does. */
+    void expectOrUnknown(String words) {
+        if (!accept(words)) {
+            throw unknown();
+        }
     }
 
     SqlSyntaxException unsupported(String construct) {

@@ -49,6 +49,12 @@ final class OptionParser {
         if (first.kind() == Token.Kind.WORD && !cursor.peek(1).is(".")) {
             return Options.Value.word(cursor.next().value());
         }
+        if (first.kind() == Token.Kind.DOLLAR || first.kind() == Token.Kind.STAGE || first.is(":") || first.is("?")) {
+            throw cursor.unsupported(
+                    first.kind() == Token.Kind.STAGE
+                            ? "a stage as the value of an option"
+                            : "a variable as the value of an option");
+        }
         if (!first.is("(")) {
             return Options.Value.word(cursor.name().sql());
         }

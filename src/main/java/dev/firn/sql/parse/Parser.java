@@ -38,7 +38,10 @@ public final class Parser {
     }
 
     public static Expression expression(String text, Position start) {
-        return QueryParser.expression(Cursor.over(text, start));
+        Cursor cursor = Cursor.over(text, start);
+        Expression expression = QueryParser.expression(cursor);
+        cursor.expectEnd();
+        return expression;
     }
 
     public static Query query(Fragment fragment) {

@@ -48,7 +48,11 @@ final class StagingParser {
         }
         Cursor select = cursor.inBrackets();
         select.expect("SELECT");
-        List<Expression> values = select.separated(() -> QueryParser.item(select.until(",", "FROM")));
+        if (select.at("DISTINCT")) {
+            throw select.unsupported("DISTINCT in the SELECT of a COPY");
+        }
+        QueryParser items = new QueryParser(select);
+        List<Expression> values = select.separated(() -> items.item().value());
         select.expect("FROM");
         Staging.Location from = location(select);
         if (select.at("(")) {
@@ -65,7 +69,7 @@ final class StagingParser {
         cursor.expect("FROM");
         Position position = cursor.peek().position();
         Query rows = cursor.at("(")
-                ? Parser.query(cursor.inBrackets().fragment())
+                ? new QueryParser(cursor).bracketed()
                 : Parser.query(new Fragment("select * from " + cursor.name().sql(), position));
         Options options = OptionParser.all(cursor);
         if (cursor.accept("HEADER")) {
@@ -86,6 +90,15 @@ final class StagingParser {
     }
 
     private static Staging.Location location(Cursor cursor) {
+        Position position = cursor.peek().position();
+        Staging.Location location = anyLocation(cursor);
+        if (location.owner() != Staging.Owner.NONE) {
+            throw SqlSyntaxException.unsupported("a user's or a table's own stage", position);
+        }
+        return location;
+    }
+
+    static Staging.Location anyLocation(Cursor cursor) {
         Token token = cursor.next();
         String text = token.value();
         if (token.kind() == Token.Kind.STRING && text.contains("://") && !text.startsWith("@")) {
@@ -94,13 +107,15 @@ final class StagingParser {
         if (!text.startsWith("@")) {
             throw Cursor.unexpected(token);
         }
-        if (text.startsWith("@~") || text.contains(".%") || text.startsWith("@%")) {
-            throw SqlSyntaxException.unsupported("a user's or a table's own stage", token.position());
+        String[] parts = text.substring(1).split("/", 2);
+        String path = parts.length > 1 ? parts[1] : "";
+        if (parts[0].equals("~")) {
+            return new Staging.Location(Name.of(), path, Staging.Owner.USER);
         }
-        int slash = text.indexOf('/');
+        String name = parts[0].replaceFirst("(^|\\.)%", "$1");
         try {
-            Name stage = Name.parse(text.substring(1, slash < 0 ? text.length() : slash));
-            return new Staging.Location(stage, slash < 0 ? "" : text.substring(slash + 1));
+            return new Staging.Location(
+                    Name.parse(name), path, name.equals(parts[0]) ? Staging.Owner.NONE : Staging.Owner.TABLE);
         } catch (SqlSyntaxException notAName) {
             throw Cursor.unexpected(token);
         }

@@ -6,36 +6,42 @@ import dev.firn.sql.ObjectKind;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Tells statements apart by their first words, and reads the short ones. */
 final class StatementParser {
-    /** Kinds of object that Snowflake has and Firn does not model, by their first word. */
-    private static final Set<String> OTHER_KINDS = Set.of("""
-            ACCOUNT AGENT AGGREGATE AGGREGATION ALERT API APPLICATION AUTHENTICATION CATALOG COMPUTE CONNECTION CONTACT \
-            CORTEX DATA DATASET DBT EVENT EXTERNAL FAILOVER GIT GLOBAL HYBRID ICEBERG IMAGE INTEGRATION INTERACTIVE JOIN \
-            LISTING MANAGED MASKING MATERIALIZED MODEL NETWORK NOTEBOOK NOTIFICATION PACKAGES PASSWORD PRIVACY \
-            PROJECTION RECURSIVE REPLICATION ROW SECRET SECURITY SEMANTIC SEQUENCE SERVICE SESSION SHARE SNAPSHOT \
-            SNOWFLAKE STORAGE STREAMLIT TAG VERSIONED VOLATILE""".split(" ", -1));
-
     private StatementParser() {}
 
     static Statement parse(Cursor cursor) {
         if (BlockParser.atBlock(cursor)) {
             return new BlockParser(cursor).block();
         }
-        if (Stream.of("SELECT", "WITH", "(", "INSERT", "UPDATE", "DELETE", "MERGE")
-                .anyMatch(cursor::at)) {
-            return QueryParser.statement(cursor.until());
+        if (cursor.at("SELECT") || cursor.at("WITH") || cursor.at("(")) {
+            return new QueryParser(cursor).query();
         }
         Token verb = cursor.take(Token.Kind.WORD);
+        Statement statement = after(verb, cursor);
+        if (!cursor.atStop() && !(statement instanceof Dml) && !verb.is("CALL") && !verb.is("SET")) {
+            throw cursor.unknown();
+        }
+        return statement;
+    }
+
+    private static Statement after(Token verb, Cursor cursor) {
         return switch (verb.value()) {
+            case "INSERT" -> new DmlParser(cursor).insert();
+            case "UPDATE" -> new DmlParser(cursor).update();
+            case "DELETE" -> new DmlParser(cursor).delete();
+            case "MERGE" -> new DmlParser(cursor).merge();
             case "CREATE" -> new CreateParser(cursor).parse();
             case "ALTER" -> new AlterParser(cursor).parse();
             case "COMMENT" -> new AlterParser(cursor).comment();
@@ -54,7 +60,11 @@ final class StatementParser {
             case "DESCRIBE", "DESC" -> describe(cursor);
             case "CALL" -> call(cursor);
             case "EXECUTE" -> execute(cursor);
-            case "UNDROP", "EXPLAIN", "UNSET" -> throw SqlSyntaxException.unsupported(verb.value(), verb.position());
+            case "UNDROP", "EXPLAIN", "UNSET", "DEFINE" ->
+                throw SqlSyntaxException.unsupported(verb.value(), verb.position());
+            // Snowflake takes one step of Scripting as the whole body of a procedure.
+            case "RETURN", "LET", "IF", "CASE", "FOR", "WHILE", "LOOP", "REPEAT" ->
+                throw SqlSyntaxException.unsupported(verb.value() + " outside BEGIN and END", verb.position());
             default -> throw Cursor.unexpected(verb);
         };
     }
@@ -68,11 +78,26 @@ final class StatementParser {
                 }
             }
         }
-        if (OTHER_KINDS.contains(cursor.peek().value()) || cursor.at("TASK") || cursor.at("DATABASE")) {
-            throw cursor.unsupported(
-                    context + " " + cursor.peek().value() + " " + cursor.peek(1).text());
-        }
-        throw cursor.unexpected();
+        Token word = cursor.peek();
+        Token next = cursor.peek(1);
+        boolean plausible = word.kind() == Token.Kind.WORD
+                && (word.is("ROW") || !Cursor.isReserved(word))
+                && (word.is("SNOWFLAKE")
+                        || !Set.of(Token.Kind.SYMBOL, Token.Kind.END).contains(next.kind()))
+                && Stream.of(ObjectKind.values())
+                        .noneMatch(kind -> isSlipFor(kind.words().split(" ", -1)[0], word.value()));
+        throw plausible ? cursor.unsupported(context + " " + word.value() + " " + next.text()) : cursor.unexpected();
+    }
+
+    /** Whether two words differ by one letter, or by the place of one. */
+    private static boolean isSlipFor(String meant, String typed) {
+        return !meant.equals(typed) && typed.length() < 20 && !Collections.disjoint(shortened(meant), shortened(typed));
+    }
+
+    private static List<String> shortened(String word) {
+        return IntStream.rangeClosed(0, word.length())
+                .mapToObj(at -> word.substring(0, at) + word.substring(Math.min(at + 1, word.length())))
+                .toList();
     }
 
     private static Command transaction(Cursor cursor, Token verb) {
@@ -112,7 +137,7 @@ final class StatementParser {
         }
         String name = cursor.identifier();
         cursor.expect("=");
-        return new Command.SetVariable(name, QueryParser.expression(cursor.until()));
+        return new Command.SetVariable(name, QueryParser.expression(cursor));
     }
 
     private static Command show(Cursor cursor) {
@@ -145,8 +170,11 @@ final class StatementParser {
 
     private static Command call(Cursor cursor) {
         Token first = cursor.peek();
-        if (QueryParser.expression(cursor.until("INTO")) instanceof Expression.Call call) {
+        Expression called = QueryParser.expression(cursor);
+        if (called instanceof Expression.Call call) {
             return new Command.Call(call);
+        } else if (called instanceof Expression.Method) {
+            throw SqlSyntaxException.unsupported("methods of class instances", first.position());
         }
         throw Cursor.unexpected(first);
     }
@@ -162,15 +190,14 @@ final class StatementParser {
         if (!cursor.accept("IMMEDIATE") || cursor.at("FROM")) {
             throw cursor.unsupported("EXECUTE ... " + cursor.peek().text());
         }
-        Cursor text = cursor.until("USING");
-        boolean written =
-                text.peek().kind() == Token.Kind.STRING && text.peek(1).kind() == Token.Kind.END;
-        Fragment constant = written ? text.stringFragment() : null;
+        boolean written = cursor.peek().kind() == Token.Kind.STRING
+                && (cursor.peek(1).kind() == Token.Kind.END
+                        || cursor.peek(1).is(";")
+                        || cursor.peek(1).is("USING"));
+        Fragment constant = written ? cursor.stringFragment() : null;
         return new Command.ExecuteImmediate(
-                constant != null
-                        ? new Expression.Literal(DataType.Kind.TEXT, constant.text())
-                        : QueryParser.expression(text),
+                constant != null ? Expression.Literal.of(constant.text()) : QueryParser.expression(cursor),
                 constant,
-                cursor.accept("USING") ? cursor.bracketed(() -> QueryParser.expression(cursor.until(","))) : List.of());
+                cursor.accept("USING") ? cursor.bracketed(() -> QueryParser.expression(cursor)) : List.of());
     }
 }

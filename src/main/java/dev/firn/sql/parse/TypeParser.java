@@ -4,6 +4,7 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a data type. See https://docs.snowflake.com/en/sql-reference/intro-summary-data-types */
 final class TypeParser {
@@ -11,6 +12,28 @@ final class TypeParser {
 
     static DataType parse(Cursor cursor) {
         Token word = cursor.take(Token.Kind.WORD);
+        if (word.is("INTERVAL") || word.is("PROCEDURE") || cursor.at(".")) {
+            throw SqlSyntaxException.unsupported(
+                    cursor.at(".") ? "user-defined types" : word.value() + " as a type", word.position());
+        }
+        DataType type = named(word, cursor);
+        if (type == null) {
+            throw SqlSyntaxException.invalid("unsupported data type '" + word.value() + "'", word.position());
+        }
+        String zone =
+                type.timestamp() ? cursor.choose("WITH TIME ZONE", "WITH LOCAL TIME ZONE", "WITHOUT TIME ZONE") : null;
+        if (zone == null || zone.startsWith("WITHOUT")) {
+            return type;
+        }
+        return new DataType(
+                zone.contains("LOCAL") ? DataType.Kind.TIMESTAMP_LTZ : DataType.Kind.TIMESTAMP_TZ, 0, type.scale());
+    }
+
+    static boolean isType(Token word) {
+        return word.kind() == Token.Kind.WORD && named(word, Cursor.over("", word.position())) != null;
+    }
+
+    private static @Nullable DataType named(Token word, Cursor cursor) {
         return switch (word.value()) {
             case "NUMBER", "DECIMAL", "DEC", "NUMERIC" -> number(cursor, word);
             case "INT", "INTEGER", "BIGINT", "SMALLINT", "TINYINT", "BYTEINT" -> DataType.INTEGER;
@@ -47,8 +70,7 @@ final class TypeParser {
                 }
                 yield DataType.of(DataType.Kind.OTHER);
             }
-            default ->
-                throw SqlSyntaxException.invalid("unsupported data type '" + word.value() + "'", word.position());
+            default -> null;
         };
     }
 
@@ -76,7 +98,7 @@ final class TypeParser {
     }
 
     private static int size(Cursor cursor, int otherwise) {
-        if (!cursor.accept("(")) {
+        if (cursor.accept("( )") || !cursor.accept("(")) {
             return otherwise;
         }
         int size = cursor.integer();

@@ -14,30 +14,79 @@ public sealed interface Expression {
     /** A constant: {@code text} is the digits, the string's value, TRUE or FALSE. */
     record Literal(DataType.Kind kind, String text) implements Expression {
         public static final Literal NULL = new Literal(DataType.Kind.NULL, "NULL");
+
+        public static Literal of(String text) {
+            return new Literal(DataType.Kind.TEXT, text);
+        }
     }
 
-    /** A {@code ?} mark, counted from zero. */
+    /** A {@code ?} mark or {@code :1}, counted from zero. */
     record Parameter(int index) implements Expression {}
 
     /** {@code :name} in a Scripting block, or the session's {@code $name}. */
     record Variable(String name, boolean ofSession, Position position) implements Expression {}
 
-    /** {@code *} or {@code t.*}, in a select list or in {@code count(*)}. */
-    record Star(@Nullable Name qualifier, List<String> excluded) implements Expression {}
+    /** {@code *} or {@code t.*} and its ILIKE, EXCLUDE, REPLACE and RENAME. As a key of ORDER BY it stands for ALL. */
+    record Star(
+            @Nullable Name qualifier,
+            @Nullable String like,
+            List<String> excluded,
+            List<QueryBody.Item> replaced,
+            List<QueryBody.Item> renamed)
+            implements Expression {
+        public static final Star ALL = new Star(null, null, List.of(), List.of(), List.of());
+
+        /** Whether the columns that it gives are unchanged, and are all but those excluded. */
+        public boolean isPlain() {
+            return like == null && replaced.isEmpty() && renamed.isEmpty();
+        }
+    }
 
     /** An operator and its operands. A negated form, such as NOT IN, is NOT around the plain one. */
     record Operation(Operator operator, List<Expression> operands) implements Expression {}
 
-    /** A call of a scalar, aggregate, window or table function, or of a procedure. */
+    /**
+     * A call of a scalar, aggregate, window or table function, or of a procedure. {@code [...]}, <code>{...}</code>,
+     * {@code X'..'} and COLLATE are calls of the functions that they are short for.
+     */
     record Call(
             Name name,
             List<Expression> arguments,
             boolean distinct,
             boolean ignoreNulls,
+            boolean fromLast,
             List<Query.Order> withinGroup,
             @Nullable Window window,
             Position position)
-            implements Expression {}
+            implements Expression {
+        public static Call of(String function, List<Expression> arguments, Position position) {
+            return new Call(Name.of(function), arguments, false, false, false, List.of(), null, position);
+        }
+    }
+
+    /** {@code instance!method(...)}. */
+    record Method(Name instance, Call call) implements Expression {}
+
+    /** One step of a path: {@code value:key}, {@code value.key} or {@code value[key]}. */
+    record Element(Expression value, Expression key) implements Expression {}
+
+    /** {@code x -> ...}, as an argument. A parameter with no type has {@link DataType#NULL}. */
+    record Lambda(List<Definition.Column> parameters, Expression body) implements Expression {}
+
+    /** A column that a variable or a bind names. IDENTIFIER() of a string is read as the name itself. */
+    record Identifier(Expression name) implements Expression {}
+
+    /** {@code TABLE(...)} or {@code @stage}, as an argument. */
+    record RelationArgument(Relation relation) implements Expression {}
+
+    /** Values in brackets, other than exactly one. */
+    record Row(List<Expression> values) implements Expression {}
+
+    /** ROLLUP, CUBE or GROUPING SETS, as a key of GROUP BY. */
+    record Grouping(String kind, List<Expression> keys) implements Expression {}
+
+    /** A comparison with ANY or ALL of a query's rows. */
+    record Quantified(Operator operator, boolean all, Expression value, Query query) implements Expression {}
 
     /** {@code name => value}, as an argument. */
     record Named(String name, Expression value) implements Expression {}
@@ -96,6 +145,14 @@ public sealed interface Expression {
         MULTIPLY,
         DIVIDE,
         MODULO,
-        NEGATE
+        NEGATE,
+        /** {@code **}, before an array. */
+        SPREAD,
+        /** {@code (+)}, after a column. */
+        OUTER_JOIN,
+        PRIOR,
+        CONNECT_BY_ROOT,
+        RUNNING,
+        FINAL
     }
 }

@@ -20,7 +20,7 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Set
     /** An entry of a select list; {@code text} is the label that Snowflake gives an expression with no alias. */
     record Item(Expression value, @Nullable String alias, String text) {}
 
-    /** The operator is UNION, UNION ALL, EXCEPT or INTERSECT. */
+    /** The operator is UNION, EXCEPT or INTERSECT, then any ALL and BY NAME. */
     record SetOperation(String operator, QueryBody left, QueryBody right) implements QueryBody {}
 
     /** Rows written out. */

@@ -6,8 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement about staged files. */
 public sealed interface Staging extends Statement {
-    /** A named stage and a prefix within it, with no leading slash. */
-    record Location(Name stage, String path) {}
+    /** A stage and a prefix within it, with no leading slash. A table's stage has its name, and the user's has none. */
+    record Location(Name stage, String path, Owner owner) {}
+
+    /** Whose a stage is: a named one is nobody's. */
+    enum Owner {
+        NONE,
+        TABLE,
+        USER
+    }
 
     /** PUT. {@code local} is the path or pattern after {@code file://}. */
     record Put(String local, Location to, Options options) implements Staging {}

@@ -33,12 +33,21 @@ public final class Trees {
     /** Visits each node, parents first, and goes below it only if the visitor answers true. */
     public static void walk(@Nullable Object node, Predicate<Object> visitor) {
         if (node instanceof Collection<?> items) {
-            items.forEach(item -> walk(item, visitor));
-        } else if (node instanceof Record && visitor.test(node)) {
-            for (RecordComponent component : COMPONENTS.get(node.getClass())) {
-                walk(read(component, node), visitor);
+            for (Object item : items) {
+                walk(item, visitor);
             }
+        } else if (node instanceof Record && visitor.test(node)) {
+            walk(children(node), visitor);
         }
+    }
+
+    /** The components of a node, in order. */
+    public static List<@Nullable Object> children(Object node) {
+        List<@Nullable Object> children = new ArrayList<>();
+        for (RecordComponent component : COMPONENTS.get(node.getClass())) {
+            children.add(read(component, node));
+        }
+        return children;
     }
 
     private static @Nullable Object read(RecordComponent component, Object node) {
