@@ -1,5 +1,6 @@
--- The three layers. Flyway has already made ops, which holds its history and all that runs.
+-- The three layers. env/bootstrap.sql has made ops, which holds Flyway's history and all that runs.
 -- Managed access lets a schema's owner grant privileges on its future objects.
+-- firn:replaces-checksum -1234626991 It turned on managed access for ops, which needs MANAGE GRANTS.
 create schema if not exists bronze with managed access
     comment = 'Every row that ever arrived, as text';
 
@@ -8,5 +9,3 @@ create schema if not exists silver with managed access
 
 create schema if not exists gold with managed access
     comment = 'Tables for reports';
-
-alter schema ops enable managed access;

@@ -64,12 +64,17 @@ public final class Deployer {
         overrides.put("flyway.loggers", FlywayWarnings.class.getName());
         // Verbatim, or Flyway would look for variables in the name of the state folder.
         overrides.put("flyway.url", "!{" + environment.url() + "}");
-        return BuildToolTomlConfiguration.load(
+        ClassicConfiguration configuration = BuildToolTomlConfiguration.load(
                 environment.files().stream().map(Path::toFile).toList(),
                 environment.project().root().toFile(),
                 Deployer.class.getClassLoader(),
                 Map.of(),
                 overrides);
+        if (environment.isLocal() && environment.enforcesPrivileges()) {
+            // The script's path is relative to the project, which need not be the current folder.
+            configuration.setJdbcProperties(environment.connectionProperties());
+        }
+        return configuration;
     }
 
     private <T> T run(Function<Flyway, T> command) {

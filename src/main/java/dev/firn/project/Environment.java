@@ -26,6 +26,8 @@ import tools.jackson.dataformat.toml.TomlMapper;
  */
 public final class Environment {
     private static final String LOCAL_URL = "jdbc:snowflake:local:";
+    private static final String BOOTSTRAP = "bootstrap";
+    private static final String ROLE_VARIABLE = "FIRN_ROLE";
     private static final String FILESYSTEM = "filesystem:";
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{env\\.([^.}]+)}");
     private static final TomlMapper TOML = new TomlMapper();
@@ -72,7 +74,7 @@ public final class Environment {
 
     /** The database's name as the file has it. */
     public String database() {
-        return connection().path("jdbcProperties").path("db").asString("");
+        return connectionProperty("db");
     }
 
     public Project project() {
@@ -171,7 +173,7 @@ public final class Environment {
         return connection().path("driver").asStringOpt().filter(driver -> !driver.isEmpty());
     }
 
-    /** The user and the {@code jdbcProperties}, with variables filled in. */
+    /** The user and the {@code jdbcProperties}, with variables filled in. {@code FIRN_ROLE} replaces the role. */
     public Map<String, String> connectionProperties() {
         Map<String, String> properties = strings(connection().path("jdbcProperties"));
         for (String key : List.of("user", "password")) {
@@ -180,7 +182,41 @@ public final class Environment {
             }
         }
         properties.replaceAll((key, value) -> resolve(value));
+        if (isLocal() && !enforcesPrivileges()) {
+            return properties;
+        }
+        if (isLocal()) {
+            properties.put(
+                    BOOTSTRAP,
+                    project.root().resolve(connectionProperty(BOOTSTRAP)).toString());
+            // The role is settled here, from the project's variables and not the process's.
+            properties.put("bootstrapRoleVariable", "");
+        }
+        String role = project.variables().getOrDefault(ROLE_VARIABLE, "");
+        if (!role.isBlank()) {
+            properties.put("role", role);
+        }
+        if (placeholder("reader_role").filter(role::equalsIgnoreCase).isPresent()) {
+            // The reader may not use the warehouse of deploys.
+            placeholder("warehouse").ifPresent(warehouse -> properties.put("warehouse", warehouse));
+        }
         return properties;
+    }
+
+    /** Whether this is an account, or an embedded engine that is to be set up as one by the bootstrap script. */
+    public boolean enforcesPrivileges() {
+        return !isLocal() || !connectionProperty(BOOTSTRAP).isEmpty();
+    }
+
+    /** The same environment, signed in to as another role. */
+    public Environment asRole(String role) {
+        Map<String, String> variables = new TreeMap<>(project.variables());
+        variables.put(ROLE_VARIABLE, role);
+        return new Environment(project.withVariables(variables), name, overrides);
+    }
+
+    private String connectionProperty(String key) {
+        return connection().path("jdbcProperties").path(key).asString("");
     }
 
     private String configuredUrl() {

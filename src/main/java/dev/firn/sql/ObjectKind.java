@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** The kinds of object that statements create, alter and drop. */
 public enum ObjectKind {
+    // Before DATABASE, since a reader takes the first kind whose words come next.
+    DATABASE_ROLE,
     DATABASE,
     SCHEMA,
     WAREHOUSE,
@@ -22,6 +24,11 @@ public enum ObjectKind {
     FUNCTION,
     PROCEDURE;
 
+    /** The kind of the database or schema that holds an object of this full name. */
+    public static ObjectKind holding(Name full) {
+        return full.size() == 2 ? DATABASE : SCHEMA;
+    }
+
     /** As written in SQL. */
     public String words() {
         return name().replace('_', ' ');
@@ -36,7 +43,7 @@ public enum ObjectKind {
     public int depth() {
         return switch (this) {
             case DATABASE, WAREHOUSE, ROLE, USER, RESOURCE_MONITOR, STORAGE_INTEGRATION -> 1;
-            case SCHEMA -> 2;
+            case SCHEMA, DATABASE_ROLE -> 2;
             case DYNAMIC_TABLE, TABLE, VIEW, STREAM, FILE_FORMAT, STAGE, PIPE, TASK, FUNCTION, PROCEDURE -> 3;
         };
     }

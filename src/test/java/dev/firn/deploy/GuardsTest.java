@@ -122,7 +122,7 @@ class GuardsTest extends SiteTest {
                 .getParent();
         FluentConfiguration configuration = Flyway.configure()
                 .driver(WatchedDriver.class.getName())
-                .jdbcProperties(Map.of("db", "FIRN", "warehouse", "FIRN_LOCAL_DEPLOY"))
+                .jdbcProperties(Map.of("role", "FIRN_LOCAL_DEPLOYER", "db", "FIRN", "warehouse", "FIRN_LOCAL_DEPLOY"))
                 .dataSource(environment().url(), "APP", "")
                 .schemas("APP")
                 .locations("filesystem:" + scripts)

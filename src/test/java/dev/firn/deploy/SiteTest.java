@@ -42,6 +42,10 @@ abstract class SiteTest {
     final void openSite() throws IOException {
         write("env/common.toml", Files.readString(Path.of("env/common.toml")));
         write("env/local.toml", Files.readString(Path.of("env/local.toml")));
+        // The tests' tasks are serverless, and some tests play another team.
+        write("env/bootstrap.sql", Files.readString(Path.of("env/bootstrap.sql")) + """
+                grant execute managed task, create database, create role on account to role firn_dev_deployer;
+                """);
         Files.createDirectories(folder.resolve("migrations/versioned"));
         Files.createDirectories(folder.resolve("migrations/repeatable"));
         warehouse = Warehouse.connect(environment());

@@ -25,8 +25,18 @@ final class Sandbox implements AutoCloseable {
     /** Locally, each folder is an engine of its own. */
     Sandbox(String environmentName, Path folder) throws IOException {
         copy(Path.of("env"), folder);
-        owner = Warehouse.connect(Project.at(folder).environment(environmentName));
         Path settings = folder.resolve("env").resolve(environmentName + ".toml");
+        if (Project.at(folder).environment(environmentName).isLocal()) {
+            // The files create what they need, as the administrator of a trial account would.
+            Files.writeString(folder.resolve("env/bootstrap.sql"), """
+                    create database firn;
+                    create warehouse firn_local_deploy;
+                    create role firn_local_operator;
+                    create role firn_local_reader;
+                    """);
+            Files.writeString(settings, Files.readString(settings).replace("FIRN_LOCAL_DEPLOYER", "ACCOUNTADMIN"));
+        }
+        owner = Warehouse.connect(Project.at(folder).environment(environmentName));
         Files.writeString(
                 settings, Files.readString(settings).replaceAll("(?m)^db = .*$", "db = \"" + DATABASE + "\""));
         environment = Project.at(folder).environment(environmentName);

@@ -1,9 +1,11 @@
 package dev.firn.local.account;
 
 import dev.firn.local.api.Result;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
+import dev.firn.local.session.Grants;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
@@ -11,22 +13,24 @@ import dev.firn.local.session.Settings;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.parse.Parser;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Options;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** The objects that hold nothing but options. Sizes, monitors and privileges are checked and recorded, never enforced. */
+/** The objects that hold nothing but options. Sizes and monitors are checked and recorded, and have no effect. */
 public record AccountType(ObjectKind kind, OptionRules options) implements ObjectType {
-    private static final String MANAGED = "WITH MANAGED ACCESS";
-
     public static void register(Features features) {
         add(features, ObjectKind.DATABASE, OptionRules::withRetention);
         add(features, ObjectKind.SCHEMA, OptionRules::withRetention);
         add(features, ObjectKind.ROLE, rules -> rules);
+        add(features, ObjectKind.DATABASE_ROLE, rules -> rules);
         add(
                 features,
                 ObjectKind.WAREHOUSE,
@@ -81,29 +85,91 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
 
     @Override
     public Entry define(Context context, Create create, Entry fresh) {
+        checkMonitorTimes(fresh);
+        return reconfigure(context, fresh.with(Options.NONE), fresh);
+    }
+
+    private void checkMonitorTimes(Entry entry) {
         if (kind == ObjectKind.RESOURCE_MONITOR
-                && fresh.options().has("FREQUENCY") != fresh.options().has("START_TIMESTAMP")) {
+                && entry.options().has("FREQUENCY") != entry.options().has("START_TIMESTAMP")) {
             throw Errors.refused("FREQUENCY and START_TIMESTAMP must be given together.");
         }
-        return reconfigure(context, fresh, fresh);
     }
 
     @Override
     public Entry reconfigure(Context context, Entry before, Entry after) {
-        after.options()
-                .text("RESOURCE_MONITOR")
-                .ifPresent(
-                        monitor -> Administration.require(context, ObjectKind.RESOURCE_MONITOR, Name.parse(monitor)));
+        Optional<String> monitor = after.options().text("RESOURCE_MONITOR");
+        if (!monitor.equals(before.options().text("RESOURCE_MONITOR"))) {
+            // https://docs.snowflake.com/en/user-guide/resource-monitors#access-control-privileges-for-resource-monitors
+            context.access().requireAdministrator();
+            monitor.ifPresent(name -> Administration.require(context, ObjectKind.RESOURCE_MONITOR, Name.parse(name)));
+        }
         return after;
+    }
+
+    /** CREATE OR ALTER SCHEMA can turn managed access on or off, under the same rules as ALTER SCHEMA. */
+    @Override
+    public Entry redefine(Context context, Create create, Entry before, Entry after) {
+        if (before.has(Access.MANAGED) != after.has(Access.MANAGED)) {
+            checkManagedAccess(context, before, after.has(Access.MANAGED));
+        }
+        checkMonitorTimes(after);
+        return reconfigure(context, before, after);
+    }
+
+    // https://docs.snowflake.com/en/sql-reference/sql/alter-schema#usage-notes
+    private static void checkManagedAccess(Context context, Entry schema, boolean enables) {
+        boolean hasFutureGrants = Grants.on(schema).stream().anyMatch(Grants.Grant::isFuture);
+        if ((enables || hasFutureGrants) && !context.access().holdsOnAccount(Access.MANAGE_GRANTS)) {
+            throw Access.insufficient(schema, Access.MANAGE_GRANTS + " on the account");
+        }
+        if (enables
+                && hasFutureGrants
+                && !schema.has(Access.MANAGED)
+                && context.settings().enforced()) {
+            throw Errors.refused("Revoke the future grants in " + schema.name() + " before enabling managed access.");
+        }
+    }
+
+    @Override
+    public List<String> privilegesFor(Alter.Change change) {
+        if (change instanceof Alter.Verb) {
+            return kind == ObjectKind.WAREHOUSE ? List.of("OPERATE") : List.of();
+        }
+        return change instanceof Alter.SetOptions || change instanceof Alter.UnsetOptions
+                ? List.of("MODIFY")
+                : List.of();
+    }
+
+    @Override
+    public void checkDrop(Context context, Entry entry) {
+        boolean inUse = kind == ObjectKind.ROLE
+                && entry.name().last().equals(context.settings().role());
+        if (context.settings().enforced() && inUse) {
+            throw Errors.refused("The session's primary role cannot be dropped.");
+        }
+    }
+
+    @Override
+    public void dropped(Context context, Entry entry) {
+        if (Access.isRole(entry) || kind == ObjectKind.USER) {
+            Ownership.afterDrop(context, entry);
+        }
     }
 
     /** A new database, schema or warehouse becomes the session's current one. */
     @Override
     public void created(Context context, Entry entry) {
         if (kind == ObjectKind.DATABASE) {
-            context.run(Parser.statement(
-                    "create schema " + entry.name().child("PUBLIC").sql()));
-        } else if (kind == ObjectKind.SCHEMA || kind == ObjectKind.WAREHOUSE) {
+            context.run(Administration.creation(ObjectKind.SCHEMA, entry.name().child("PUBLIC")));
+        } else if (kind == ObjectKind.DATABASE_ROLE) {
+            Entry database = context.lookUp(ObjectKind.DATABASE, entry.name().parent());
+            Administration.grant(
+                    context,
+                    database,
+                    Stream.of(new Grants.Grant(
+                            Grants.OWN, "USAGE", Grants.key(entry), false, false, database.owner(), context.now())));
+        } else if ((kind == ObjectKind.SCHEMA || kind == ObjectKind.WAREHOUSE) && context.sees(entry)) {
             SessionCommands.use(context, new Command.Use(kind, entry.name()));
         }
     }
@@ -111,7 +177,9 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
     @Override
     public Result verb(Context context, Entry entry, Alter.Verb verb) {
         if (kind == ObjectKind.SCHEMA && verb.words().matches("(ENABLE|DISABLE) MANAGED ACCESS")) {
-            context.transaction().save(entry.withModifier(MANAGED, verb.words().startsWith("ENABLE")));
+            checkManagedAccess(context, entry, verb.words().startsWith("ENABLE"));
+            context.transaction()
+                    .save(entry.withModifier(Access.MANAGED, verb.words().startsWith("ENABLE")));
         } else if (kind == ObjectKind.WAREHOUSE && verb.words().matches("SUSPEND|RESUME( IF SUSPENDED)?")) {
             context.transaction()
                     .save(entry.withModifier("STARTED", verb.words().startsWith("RESUME")));
@@ -136,9 +204,16 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
                     .text(
                             "generation",
                             entry -> entry.options().text("GENERATION").orElse("2"));
+        } else if (kind == ObjectKind.RESOURCE_MONITOR) {
+            listing.text(
+                            "credit_quota",
+                            entry -> entry.options().text("CREDIT_QUOTA").orElse(null))
+                    .text(
+                            "frequency",
+                            entry -> entry.options().word("FREQUENCY").orElse("MONTHLY"));
         } else if (kind == ObjectKind.SCHEMA || kind == ObjectKind.DATABASE) {
             listing.text("database_name", Entry::database)
-                    .text("options", entry -> entry.has(MANAGED) ? "MANAGED ACCESS" : "")
+                    .text("options", entry -> entry.has(Access.MANAGED) ? "MANAGED ACCESS" : "")
                     .text("retention_time", entry -> context.inherited(entry, "DATA_RETENTION_TIME_IN_DAYS", 1));
         }
         return listing.time("created_on", Entry::created)

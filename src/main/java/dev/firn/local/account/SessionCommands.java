@@ -26,7 +26,11 @@ public final class SessionCommands {
         features.addStatement(Command.AlterSession.class, SessionCommands::alter);
         features.addStatement(Command.SetVariable.class, SessionCommands::set);
         features.addStatement(Command.Transaction.class, SessionCommands::transaction);
-        features.addStatement(Command.Grant.class, Grants::run);
+        features.addStatement(Command.Grant.class, Granting::run);
+        features.addStatement(
+                Command.ShowGrants.class,
+                (context, show) -> context.store().gated(() -> new GrantListings(context, show).run()));
+        SessionRoles.register(features);
         features.addStatement(
                 Command.Show.class, (context, show) -> context.store().gated(() -> Shows.run(context, show)));
         features.addSystemFunction("SYSTEM$WAIT", DataType.TEXT, SessionCommands::pause);
@@ -38,8 +42,11 @@ public final class SessionCommands {
 
     static Result use(Context context, Command.Use use) {
         Name name = (use.kind() == ObjectKind.ROLE
-                        ? Administration.require(context, use.kind(), use.name())
-                        : context.find(use.kind(), use.name()).orElseThrow(Errors::notPerformed))
+                        ? SessionRoles.requireHeld(context, use.name())
+                        : context.find(use.kind(), use.name())
+                                .filter(found -> found.kind() != ObjectKind.WAREHOUSE
+                                        || context.access().holds(found, "USAGE"))
+                                .orElseThrow(Errors::notPerformed))
                 .name();
         Settings settings = context.settings();
         if (use.kind() == ObjectKind.SCHEMA) {
@@ -91,7 +98,10 @@ public final class SessionCommands {
             throw OptionRules.invalid("SYSTEM$WAIT", amount + " " + unit);
         }
         context.store()
-                .await(() -> false, Duration.of(amount, TimeUnit.valueOf(unit).toChronoUnit()));
+                .await(
+                        context::isCancelled,
+                        Duration.of(amount, TimeUnit.valueOf(unit).toChronoUnit()));
+        context.requireNotCancelled();
         return "waited " + amount + " " + unit.toLowerCase(Locale.ROOT);
     }
 

@@ -29,8 +29,6 @@ final class Shows {
         String subject = show.subject().replaceFirst("^USER (?=FUNCTIONS|PROCEDURES)", "");
         if (subject.equals("PARAMETERS")) {
             return parameters(context, show);
-        } else if (subject.matches("(FUTURE )?GRANTS")) {
-            return Grants.show(context, show);
         } else if (subject.equals("SEQUENCES")) {
             // Flyway asks; none can be created here.
             container(context, show, 3);
@@ -51,8 +49,8 @@ final class Shows {
                         .filter(entry -> entry.kind() == kind
                                 || (kind == ObjectKind.TABLE && entry.kind() == ObjectKind.DYNAMIC_TABLE))
                         .filter(entry -> entry.isInside(container)
-                                && context.sees(entry)
-                                && matches(show, entry.name().last()))
+                                && matches(show, entry.name().last())
+                                && context.sees(entry))
                         .filter(entry -> !show.rootOnly() || type.isRoot(entry))
                         .sorted(Comparator.comparing(
                                 entry -> String.join("\0", entry.name().parts()))));

@@ -9,6 +9,8 @@ public interface Engine extends AutoCloseable {
      * What a client asks for when it signs in. Names are as written in SQL.
      *
      * @param provision create the database and the warehouse if they are missing, as an administrator would have
+     * @param bootstrap an administrator's script that sets an empty account up instead, after which privileges are
+     *     enforced for every login but one that asks for provision and brings no script
      * @param parameters session parameters, such as TIMEZONE; those that only concern the client are passed over
      */
     record Login(
@@ -18,7 +20,20 @@ public interface Engine extends AutoCloseable {
             @Nullable String schema,
             @Nullable String warehouse,
             boolean provision,
-            Map<String, String> parameters) {}
+            @Nullable String bootstrap,
+            Map<String, String> parameters) {
+        /** A login with no bootstrap script. */
+        public Login(
+                String user,
+                @Nullable String role,
+                @Nullable String database,
+                @Nullable String schema,
+                @Nullable String warehouse,
+                boolean provision,
+                Map<String, String> parameters) {
+            this(user, role, database, schema, warehouse, provision, null, parameters);
+        }
+    }
 
     Session connect(Login login);
 

@@ -107,6 +107,13 @@ final class Host implements Engine {
             if (failed.getCause() instanceof EngineException known) {
                 throw new SQLException(known.getMessage(), known.sqlState(), known.code(), known);
             }
+            if (failed.getCause() instanceof LinkageError) {
+                throw new SQLException(
+                        "The local engine cannot run here: DuckDB's library for %s on %s is missing or does not load, as on Intel Macs, Windows on Arm and Alpine Linux. Use another machine or a Debian container; commands for Snowflake still work."
+                                .formatted(System.getProperty("os.name"), System.getProperty("os.arch")),
+                        "08001",
+                        failed.getCause());
+            }
             throw new SQLException("The local engine did not start: " + failed.getCause(), "08001", failed.getCause());
         }
     }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * and credentials are not needed. If {@code firn serve} holds the folder, the connection goes to it. If another process
  * does, this one waits for as many seconds as the property {@code waitSeconds} or the environment variable {@code
  * FIRN_WAIT_SECONDS} says, 120 by default. The folder is released when its last connection closes.
+ *
+ * <p>With the property {@code bootstrap}, the path of an administrator's script, a new folder is set up by that script
+ * instead, and privileges are enforced. See {@code docs/local-engine.md}.
  */
 public final class LocalDriver implements Driver {
     public static final String PREFIX = "jdbc:snowflake:local:";
@@ -33,7 +36,7 @@ public final class LocalDriver implements Driver {
 
     /** Properties that would choose another host, another way to sign in, or a call to a third party. */
     private static final Pattern WITHHELD = Pattern.compile(
-            "waitseconds|account|serverurl|ssl|password|authenticator|token.*|private_?key.*|oauth.*|workloadidentity.*"
+            "waitseconds|bootstrap.*|account|serverurl|ssl|password|authenticator|token.*|private_?key.*|oauth.*|workloadidentity.*"
                     + "|.*proxy.*|.*ocsp.*|.*telemetry.*|.*platformdetection.*|cert_revocation.*|.*diagnostics.*");
 
     static {
@@ -50,9 +53,12 @@ public final class LocalDriver implements Driver {
             return null;
         }
         Properties properties = given == null ? new Properties() : given;
+        Properties setUp = BootstrapScript.properties(properties);
         try (Lease lease = Host.lease(folder(url), patience(properties))) {
             try {
-                return new SnowflakeDriver().connect(lease.endpoint().url(), forServer(properties, lease.endpoint()));
+                Properties forServer = forServer(properties, lease.endpoint());
+                forServer.putAll(setUp);
+                return new SnowflakeDriver().connect(lease.endpoint().url(), forServer);
             } catch (SQLException refused) {
                 lease.checkOpened();
                 throw refused;
@@ -96,12 +102,16 @@ public final class LocalDriver implements Driver {
             throw new SQLException("The URL names no state folder. Write " + PREFIX + ".firn", "08001");
         }
         try {
-            // Maven may be started from anywhere, and names the project's folder in this property.
-            return Path.of(System.getProperty("maven.multiModuleProjectDirectory", ""))
-                    .resolve(folder);
+            return inProject(folder);
         } catch (InvalidPathException invalid) {
             throw new SQLException("The URL's state folder is not a path: " + invalid.getMessage(), "08001", invalid);
         }
+    }
+
+    /** Maven may be started from anywhere, and names the project's folder in a property. */
+    static Path inProject(String path) {
+        return Path.of(System.getProperty("maven.multiModuleProjectDirectory", ""))
+                .resolve(path);
     }
 
     static Duration patience(Properties properties) throws SQLException {

@@ -57,6 +57,7 @@ public final class SharedWarehouse implements AutoCloseable {
         Endpoint endpoint = host.server().endpoint();
         Map<String, String> all = new TreeMap<>(Map.of("user", "FIRN", "JDBC_QUERY_RESULT_FORMAT", "JSON"));
         all.putAll(properties);
+        all.keySet().removeIf(name -> name.startsWith(BootstrapScript.PATH));
         all.put("password", endpoint.secret());
         StringBuilder url = new StringBuilder(endpoint.url());
         all.forEach((name, value) -> url.append('&').append(name).append('=').append(URLEncoder.encode(value, UTF_8)));

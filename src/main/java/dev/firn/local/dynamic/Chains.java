@@ -68,7 +68,7 @@ final class Chains {
                 RefreshState.of(table).sources().entrySet()) {
             Optional.of(read)
                     .filter(source -> source.getValue().hasRows())
-                    .flatMap(source -> context.find(ObjectKind.TABLE, Name.parse(source.getKey())))
+                    .flatMap(source -> context.stored(ObjectKind.TABLE, Name.parse(source.getKey())))
                     .filter(source -> source.kind() == ObjectKind.DYNAMIC_TABLE && seen.add(source.id()))
                     .ifPresent(source -> {
                         collect(context, source, found, seen);

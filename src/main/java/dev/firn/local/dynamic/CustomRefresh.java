@@ -117,7 +117,7 @@ final class CustomRefresh implements Refresher, Translator.Refresh {
             throw failure("The columns of '" + source.name()
                     + "' have changed. Apply CREATE OR ALTER with a REFRESH USING that fits them.");
         }
-        if (isFollowed && state.refreshed() != null && state.refreshed().isStale(context, source)) {
+        if (isFollowed && state.refreshed() != null && state.refreshed().isPastRetention(context, source)) {
             throw failure("The changes of '" + source.name()
                     + "' since the last refresh are past its retention period. Recreate the dynamic table.");
         }

@@ -227,7 +227,7 @@ final class Declaration {
     }
 
     private void backfill(Name name) {
-        Entry source = context.lookUp(ObjectKind.TABLE, name);
+        Entry source = context.access().require(context.lookUp(ObjectKind.TABLE, name), "SELECT");
         StoredTable rows =
                 source.find(StoredTable.class).orElseThrow(() -> Errors.wrongKind(source.kind(), ObjectKind.TABLE));
         RowWriter writer = new RowWriter(context, table);

@@ -16,7 +16,6 @@ import dev.firn.local.table.Clustering;
 import dev.firn.local.table.ColumnEdits;
 import dev.firn.local.table.Storage;
 import dev.firn.local.table.TableType;
-import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
 import dev.firn.sql.tree.Alter;
@@ -27,6 +26,7 @@ import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Trees;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Creating, altering and reading dynamic tables. */
@@ -71,6 +71,7 @@ public final class DynamicTableType implements ObjectType {
     @Override
     public void created(Context context, Entry table) {
         if (table.options().word("INITIALIZE").orElse("ON_CREATE").equals("ON_CREATE")) {
+            requireOperateAbove(context, table);
             RefreshRunner.now(context, table, "CREATION");
         }
     }
@@ -100,7 +101,7 @@ public final class DynamicTableType implements ObjectType {
         }
         Stream.of("WAREHOUSE", "INITIALIZATION_WAREHOUSE")
                 .flatMap(option -> options.text(option).stream())
-                .forEach(name -> context.require(ObjectKind.WAREHOUSE, Name.parse(name)));
+                .forEach(name -> context.requireUsable(name, table.owner()));
         Chains.checkLag(context, table);
         Fragment frozen = table.get(Definition.DynamicTable.class).frozenWhere();
         List<String> used =
@@ -143,9 +144,24 @@ public final class DynamicTableType implements ObjectType {
         return ObjectType.super.alter(context, table, change);
     }
 
+    // https://docs.snowflake.com/en/user-guide/dynamic-tables/privileges
+    @Override
+    public List<String> privilegesFor(Alter.Change change) {
+        boolean schedules = change instanceof Alter.SetOptions set
+                && Set.of("TARGET_LAG", "WAREHOUSE", "INITIALIZATION_WAREHOUSE", "SCHEDULER")
+                        .containsAll(set.options().values().keySet());
+        return schedules || change instanceof Alter.Verb ? List.of("OPERATE") : List.of();
+    }
+
+    /** A refresh also refreshes the dynamic tables that this one reads. */
+    private static void requireOperateAbove(Context context, Entry table) {
+        Chains.above(context, table).forEach(source -> context.access().require(source, "OPERATE"));
+    }
+
     @Override
     public Result verb(Context context, Entry table, Alter.Verb verb) {
         if (verb.words().equals("REFRESH")) {
+            requireOperateAbove(context, table);
             return RefreshRunner.now(context.actingFor(table), table, "MANUAL");
         }
         if (!verb.words().matches("SUSPEND|RESUME")) {

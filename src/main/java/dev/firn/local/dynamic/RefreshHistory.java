@@ -16,10 +16,13 @@ import dev.firn.sql.tree.Fragment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,8 @@ final class RefreshHistory {
     private RefreshHistory() {}
 
     static Listing<Entry> listing(Context context) {
+        UnaryOperator<Listing.Cell<Entry>> monitored =
+                cell -> table -> isMonitored(context, table) ? cell.of(table) : null;
         return Listing.ofSchemaObjects()
                 .text("cluster_by", Clustering::shown)
                 .number("rows", table -> TableType.rowCount(context, table))
@@ -35,18 +40,23 @@ final class RefreshHistory {
                 .text("scheduler", table -> table.options().word("SCHEDULER").orElse("ENABLE"))
                 .text("refresh_mode", table -> RefreshState.of(table).mode())
                 .text("refresh_mode_reason", table -> RefreshState.of(table).modeReason())
-                .text("warehouse", table -> table.options().text("WAREHOUSE").orElse(null))
+                .text(
+                        "warehouse",
+                        monitored.apply(
+                                table -> table.options().text("WAREHOUSE").orElse(null)))
                 .text(
                         "initialization_warehouse",
                         table ->
                                 table.options().text("INITIALIZATION_WAREHOUSE").orElse(null))
-                .text("text", RefreshHistory::text)
-                .text("scheduling_state", table -> suspension(table).isPresent() ? "SUSPENDED" : "ACTIVE")
+                .text("text", monitored.apply(RefreshHistory::text))
+                .text(
+                        "scheduling_state",
+                        monitored.apply(table -> suspension(table).isPresent() ? "SUSPENDED" : "ACTIVE"))
                 .time(
                         "last_suspended_on",
-                        table -> suspension(table)
+                        monitored.apply(table -> suspension(table)
                                 .map(RefreshState.Suspension::at)
-                                .orElse(null))
+                                .orElse(null)))
                 .time("data_timestamp", RefreshHistory::dataTimestamp)
                 .text(
                         "immutable_where",
@@ -153,7 +163,17 @@ final class RefreshHistory {
         Optional<Name> name = given.text("NAME")
                 .map(text -> context.require(ObjectKind.DYNAMIC_TABLE, Name.parse(text))
                         .name());
-        return candidate -> name.map(candidate::equals).orElse(true);
+        Map<Name, Boolean> visible = new HashMap<>();
+        return candidate -> name.map(candidate::equals).orElse(true)
+                && visible.computeIfAbsent(
+                        candidate,
+                        full -> context.stored(ObjectKind.DYNAMIC_TABLE, full)
+                                .map(table -> isMonitored(context, table))
+                                .orElse(!context.settings().enforced()));
+    }
+
+    private static boolean isMonitored(Context context, Entry table) {
+        return context.access().holds(table, "MONITOR", "OPERATE");
     }
 
     private static <T> Listing<T> names(Function<T, Name> name) {

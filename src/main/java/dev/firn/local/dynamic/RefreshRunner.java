@@ -113,9 +113,7 @@ final class RefreshRunner implements Schedule {
         try {
             return context.transaction()
                     .write(() -> Errors.parsing(() -> {
-                        table.options()
-                                .text("WAREHOUSE")
-                                .ifPresent(name -> context.require(ObjectKind.WAREHOUSE, Name.parse(name)));
+                        table.options().text("WAREHOUSE").ifPresent(name -> context.requireUsable(name, table.owner()));
                         Refresher refresher = Refresher.of(context, table);
                         Refresher.Done done = refresher.apply();
                         Entry latest = context.latest(table);

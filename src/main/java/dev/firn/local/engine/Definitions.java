@@ -1,14 +1,17 @@
 package dev.firn.local.engine;
 
+import dev.firn.local.account.Administration;
+import dev.firn.local.account.Ownership;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.routine.RoutineType;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.Removal;
 import dev.firn.local.store.Entry;
-import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
@@ -19,7 +22,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** CREATE, ALTER, DROP and DESCRIBE, as far as they are the same for every kind. DDL commits the open transaction. */
@@ -54,6 +56,9 @@ final class Definitions {
         context.requireParent(name);
         String variant = variant(context, create);
         Entry existing = exactly(context, kind, name, variant).orElse(null);
+        if (existing == null || create.mode() != Create.Mode.OR_ALTER) {
+            Ownership.requireMayCreate(context, create, name);
+        }
         if (existing != null) {
             if (existing.kind() != kind) {
                 throw EngineException.compilation(
@@ -62,6 +67,8 @@ final class Definitions {
                 throw Errors.exists(name);
             } else if (create.mode() == Create.Mode.IF_NOT_EXISTS) {
                 return Result.status(Result.Kind.DDL, name.last() + " already exists, statement succeeded.");
+            } else if (!context.accessOf(context.role()).owns(existing)) {
+                throw Access.insufficient(existing, Access.OWNERSHIP);
             } else if (create.mode() == Create.Mode.OR_ALTER) {
                 if (existing.has("TRANSIENT") != create.modifiers().contains("TRANSIENT")) {
                     throw Errors.refused("CREATE OR ALTER cannot switch " + name + " between transient and permanent.");
@@ -74,14 +81,8 @@ final class Definitions {
         Entry entry = type.define(
                 context,
                 create,
-                Entry.of(
-                        context.transaction().nextId(),
-                        create,
-                        name,
-                        variant,
-                        context.now(),
-                        context.settings().role()));
-        context.transaction().save(entry);
+                Entry.of(context.transaction().nextId(), create, name, variant, context.now(), context.role()));
+        context.transaction().save(Ownership.begin(context, create, entry, existing));
         if (existing != null) {
             Removal.drop(context, existing);
         }
@@ -97,7 +98,7 @@ final class Definitions {
             if (create.modifiers().contains("TEMPORARY")) {
                 throw EngineException.unsupported("temporary functions and procedures");
             }
-            return signature(
+            return RoutineType.signature(
                     routine.parameters().stream().map(Definition.Column::type).toList());
         }
         if (create.modifiers().contains("TEMPORARY")) {
@@ -108,12 +109,6 @@ final class Definitions {
             return context.temporaryVariant();
         }
         return "";
-    }
-
-    private static String signature(List<DataType> types) {
-        return types.stream()
-                .map(type -> type.toString().replaceFirst("\\(.*", ""))
-                .collect(Collectors.joining(", ", "(", ")"));
     }
 
     private static Optional<Entry> exactly(Context context, ObjectKind kind, Name full, String variant) {
@@ -128,8 +123,10 @@ final class Definitions {
         Name name = context.qualify(kind, drop.name());
         context.requireParent(name);
         boolean routine = kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE;
-        Optional<Entry> found =
-                routine ? exactly(context, kind, name, signature(drop.signature())) : context.find(kind, name);
+        Optional<Entry> found = routine
+                ? exactly(context, kind, name, RoutineType.signature(drop.signature()))
+                        .filter(context::sees)
+                : context.find(kind, name);
         if (found.isEmpty() && drop.ifExists()) {
             return Result.status(
                     Result.Kind.DDL, "Drop statement executed successfully (" + name.last() + " already dropped).");
@@ -138,7 +135,7 @@ final class Definitions {
         if (entry.kind() != kind) {
             throw Errors.wrongKind(entry.kind(), kind);
         }
-        Removal.drop(context, entry);
+        Removal.drop(context, context.access().require(entry, Access.OWNERSHIP));
         return Result.status(Result.Kind.DDL, name.last() + " successfully dropped.");
     }
 
@@ -160,6 +157,11 @@ final class Definitions {
                 throw Errors.wrongKind(entry.kind(), alter.kind());
             }
             ObjectType type = context.features().type(entry.kind());
+            context.access()
+                    .require(
+                            entry,
+                            Stream.concat(type.privilegesFor(alter.change()).stream(), Stream.of(Access.OWNERSHIP))
+                                    .toArray(String[]::new));
             if (alter.change() instanceof Alter.Verb verb) {
                 return type.verb(context, entry, verb);
             }
@@ -187,6 +189,10 @@ final class Definitions {
             throw Errors.refused("A " + entry.kind().words() + " cannot be renamed.");
         }
         context.requireParent(to);
+        if (entry.kind() == ObjectKind.SCHEMA
+                || !to.parent().equals(entry.name().parent())) {
+            Ownership.requireMayCreate(context, Administration.creation(entry.kind(), to), to);
+        }
         if (exactly(context, entry.kind(), to, entry.variant()).isPresent()) {
             throw Errors.exists(to);
         }
@@ -197,11 +203,13 @@ final class Definitions {
                     .toList()) {
                 List<String> rest =
                         inner.name().parts().subList(to.size(), inner.name().size());
-                context.transaction()
-                        .save(inner.renamed(new Name(Stream.concat(to.parts().stream(), rest.stream())
-                                .toList())));
+                Name moved = new Name(
+                        Stream.concat(to.parts().stream(), rest.stream()).toList());
+                Ownership.afterRename(context, inner, moved);
+                context.transaction().save(context.latest(inner).renamed(moved));
             }
         }
-        return entry.renamed(to);
+        Ownership.afterRename(context, entry, to);
+        return context.latest(entry).renamed(to);
     }
 }

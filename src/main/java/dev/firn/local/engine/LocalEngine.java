@@ -2,20 +2,24 @@ package dev.firn.local.engine;
 
 import dev.firn.local.account.AccountType;
 import dev.firn.local.account.Administration;
+import dev.firn.local.account.EarlyGrants;
 import dev.firn.local.account.InformationSchema;
 import dev.firn.local.account.SessionCommands;
+import dev.firn.local.account.SessionRoles;
 import dev.firn.local.api.Engine;
 import dev.firn.local.api.Session;
 import dev.firn.local.dynamic.DynamicTableType;
 import dev.firn.local.query.Translator;
 import dev.firn.local.routine.RoutineType;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Removal;
 import dev.firn.local.session.Settings;
 import dev.firn.local.stage.StageFeature;
 import dev.firn.local.store.Store;
+import dev.firn.local.store.StoredTable;
 import dev.firn.local.stream.StreamType;
 import dev.firn.local.table.TableType;
 import dev.firn.local.task.TaskRunner;
@@ -34,11 +38,13 @@ public final class LocalEngine implements Engine {
     private final Store store;
     private final Features features = new Features();
     private final TaskRunner tasks = new TaskRunner();
+    private final OpenSessions sessions = new OpenSessions();
 
     private LocalEngine(Store store) {
         this.store = store;
         Definitions.register(features);
         Scheduler.register(features);
+        sessions.register(features);
         AccountType.register(features);
         SessionCommands.register(features);
         InformationSchema.register(features);
@@ -52,7 +58,14 @@ public final class LocalEngine implements Engine {
                 Query.class,
                 (context, query) -> store.gated(() -> {
                     Translator translator = new Translator(context);
-                    return translator.fetch(translator.query(query));
+                    DuckQuery rows = translator.query(query);
+                    if (context.settings().enforced()
+                            && translator.read().stream()
+                                    .anyMatch(
+                                            read -> read.find(StoredTable.class).isPresent())) {
+                        context.requireWarehouse();
+                    }
+                    return translator.fetch(rows);
                 }));
     }
 
@@ -60,30 +73,48 @@ public final class LocalEngine implements Engine {
     public static Engine open(Path stateFolder) {
         LocalEngine engine = new LocalEngine(Store.open(stateFolder));
         // A process that was killed leaves its sessions' temporary objects behind.
-        Removal.dropAll(engine.ownContext(), Context::isTemporary);
+        Removal.dropAll(engine.ownContext(false), Context::isTemporary);
+        EarlyGrants.upgrade(engine.ownContext(false));
         return engine;
     }
 
     @Override
     public Session connect(Login login) {
         return Errors.parsing(() -> {
-            Settings settings = new Settings(login.user().toUpperCase(Locale.ROOT), login.provision());
+            Settings settings = new Settings(login.user().toUpperCase(Locale.ROOT), login.provision(), prepare(login));
             Context context = new Context(store, features, settings);
-            settings.use(ObjectKind.ROLE, Objects.requireNonNullElse(stored(login.role()), "SYSADMIN"));
+            SessionRoles.begin(context, stored(login.role()));
             begin(context, ObjectKind.DATABASE, login.database());
             begin(context, ObjectKind.WAREHOUSE, login.warehouse());
             settings.use(ObjectKind.SCHEMA, Objects.requireNonNullElse(stored(login.schema()), "PUBLIC"));
             login.parameters()
                     .forEach((name, value) -> settings.set(
                             Options.NONE.with(name.toUpperCase(Locale.ROOT), Options.Value.string(value))));
-            return new LocalSession(context);
+            return sessions.open(context);
         });
+    }
+
+    /** Runs the login's bootstrap script if that is due, and says whether its session's privileges are enforced. */
+    private synchronized boolean prepare(Login login) {
+        String script = login.bootstrap();
+        if (script != null) {
+            Bootstrap.apply(ownContext(true), script);
+        }
+        return isBootstrapped() && (script != null || !login.provision());
+    }
+
+    private boolean isBootstrapped() {
+        return Bootstrap.of(ownContext(false).catalog()).isPresent();
     }
 
     private static void begin(Context context, ObjectKind kind, @Nullable String written) {
         String name = stored(written);
-        if (name != null && context.settings().provisioned()) {
-            Administration.provide(context, kind, Name.of(name));
+        Settings settings = context.settings();
+        if (name != null
+                && settings.provisioned()
+                && !settings.enforced()
+                && context.find(kind, Name.of(name)).isEmpty()) {
+            context.run(Administration.creation(kind, Name.of(name)));
         }
         context.settings().use(kind, name);
     }
@@ -94,12 +125,12 @@ public final class LocalEngine implements Engine {
 
     @Override
     public void tick() {
-        Context context = ownContext();
+        Context context = ownContext(isBootstrapped());
         Scheduler.runUntil(context, context.now());
     }
 
-    private Context ownContext() {
-        return new Context(store, features, new Settings("SYSTEM", true));
+    private Context ownContext(boolean enforced) {
+        return new Context(store, features, new Settings("SYSTEM", true, enforced));
     }
 
     @Override

@@ -26,12 +26,16 @@ import org.jspecify.annotations.Nullable;
 final class LocalSession implements Session {
     private final Context context;
 
-    LocalSession(Context context) {
+    private final Runnable onClose;
+
+    LocalSession(Context context, Runnable onClose) {
         this.context = context;
+        this.onClose = onClose;
     }
 
     @Override
     public synchronized Result run(String sql, List<? extends @Nullable Object> binds) {
+        context.setCancelled(false);
         if (sql.length() > Parser.MAX_LENGTH) {
             throw EngineException.limit("The statement has " + sql.length() + " characters, and the local engine takes "
                     + Parser.MAX_LENGTH + ". Load data from a file instead.");
@@ -51,7 +55,7 @@ final class LocalSession implements Session {
             context.transaction()
                     .waitAtMost(
                             Duration.ofSeconds(Long.parseLong(context.settings().parameter("LOCK_TIMEOUT"))));
-            return context.within(new Frame(parameters, Frame.NONE.variables(), null), () -> context.run(statement));
+            return context.within(Frame.NONE.with(parameters, Frame.NONE.variables()), () -> context.run(statement));
         });
     }
 
@@ -98,6 +102,7 @@ final class LocalSession implements Session {
 
     @Override
     public void close() {
+        onClose.run();
         Removal.endSession(context);
     }
 }

@@ -95,7 +95,7 @@ final class RelationTranslator {
                     .apply(context, new Arguments(full.last(), Map.of("DATABASE", database), translator::convert));
             return source(translator, Constants.rows(rows), named(table.alias(), full));
         }
-        Entry entry = context.lookUp(ObjectKind.TABLE, name);
+        Entry entry = context.access().require(context.lookUp(ObjectKind.TABLE, name), "SELECT");
         translator.noteRead(entry);
         DuckQuery rows =
                 refresh != null && table.changes() != null ? refresh.changes(entry, table.changes()) : rows(entry);

@@ -21,6 +21,7 @@ public record RoutineCall(Entry entry, Map<String, Typed> arguments) {
         Context context = translator.context();
         List<Entry> overloads = context.catalog()
                 .named(kind, context.qualify(kind, call.name()))
+                .filter(context::sees)
                 .toList();
         if (overloads.isEmpty()) {
             throw EngineException.compilation(
@@ -54,7 +55,7 @@ public record RoutineCall(Entry entry, Map<String, Typed> arguments) {
                             Parsed.expression(Objects.requireNonNull(parameter.defaultValue())), ColumnScope.NONE);
             arguments.put(parameter.name(), translator.casts().assign(value, parameter));
         }
-        return new RoutineCall(best, arguments);
+        return new RoutineCall(context.access().require(best, "USAGE"), arguments);
     }
 
     /** Whether a NULL argument gives NULL without running the body. */

@@ -13,7 +13,6 @@ import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Transaction;
 import dev.firn.sql.DataType;
-import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
 import dev.firn.sql.tree.Block;
@@ -50,12 +49,10 @@ final class Calls {
         if (resolved.isStrict() && arguments.values().stream().anyMatch(value -> value.object() == null)) {
             return single(procedure.name().last(), Value.NULL);
         }
-        Name home = procedure.has("EXECUTE AS CALLER")
-                ? context.frame().home()
-                : procedure.name().parent();
+        Frame around = procedure.has("EXECUTE AS CALLER") ? context.frame() : Frame.insideOf(procedure);
         Interpreter.Outcome outcome = scoped(
                 context,
-                () -> new Interpreter(context, home, context.transaction().isOpen()).run(body(routine), arguments));
+                () -> new Interpreter(context, around, context.transaction().isOpen()).run(body(routine), arguments));
         Result rows = outcome.rows();
         DataType returns = routine.returns();
         if ((rows == null) == (returns == null)) {
@@ -97,7 +94,7 @@ final class Calls {
     }
 
     static Result anonymous(Context context, Block block) {
-        Interpreter.Outcome outcome = new Interpreter(context, context.frame().home(), false).run(block, Map.of());
+        Interpreter.Outcome outcome = new Interpreter(context, context.frame(), false).run(block, Map.of());
         return outcome.rows() != null ? outcome.rows() : single("anonymous block", outcome.value());
     }
 
@@ -107,10 +104,7 @@ final class Calls {
             throw Errors.refused("EXECUTE IMMEDIATE needs the text of a statement, and was given " + text + ".");
         }
         Statement statement = Parsed.statement(new Fragment(sql, Position.START));
-        Frame frame = new Frame(
-                execute.using().stream().map(values).toList(),
-                Frame.NONE.variables(),
-                context.frame().home());
+        Frame frame = context.frame().with(execute.using().stream().map(values).toList(), Frame.NONE.variables());
         return context.within(frame, () -> run(context, statement));
     }
 
@@ -118,6 +112,7 @@ final class Calls {
     static Result run(Context context, Statement statement) {
         boolean ofSession = Stream.of(
                         Command.Use.class,
+                        Command.UseSecondaryRoles.class,
                         Command.AlterSession.class,
                         Command.SetVariable.class,
                         Staging.ListFiles.class,

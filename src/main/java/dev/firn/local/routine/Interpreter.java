@@ -30,7 +30,7 @@ final class Interpreter {
     private static final String UNCAUGHT = "Uncaught exception of type '";
 
     private final Context context;
-    private final @Nullable Name home;
+    private final Frame around;
     private final boolean inCallersTransaction;
     private Variables variables = new Variables(null);
     private Outcome outcome = new Outcome(Value.NULL, null);
@@ -48,16 +48,16 @@ final class Interpreter {
         RETURN
     }
 
-    Interpreter(Context context, @Nullable Name home, boolean inCallersTransaction) {
+    Interpreter(Context context, Frame around, boolean inCallersTransaction) {
         this.context = context;
-        this.home = home;
+        this.around = around;
         this.inCallersTransaction = inCallersTransaction;
     }
 
     Outcome run(Block block, Map<String, Value> arguments) {
         arguments.forEach(variables::declare);
         variables.declare("SQLROWCOUNT", new Value(DataType.INTEGER, null));
-        context.within(new Frame(List.of(), name -> variables.find(name, Value.class), home), () -> block(block));
+        context.within(around.with(List.of(), name -> variables.find(name, Value.class)), () -> block(block));
         return outcome;
     }
 

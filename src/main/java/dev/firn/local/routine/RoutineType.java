@@ -20,8 +20,10 @@ import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** Functions and procedures in SQL. A function's body is checked when it is created; a procedure's only for its syntax. */
 public record RoutineType(ObjectKind kind) implements ObjectType {
@@ -92,5 +94,12 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
 
     public static String returned(Entry routine) {
         return Objects.toString(routine.get(Definition.Routine.class).returns(), "TABLE");
+    }
+
+    /** What tells the routines of one name apart. */
+    public static String signature(List<DataType> types) {
+        return types.stream()
+                .map(type -> type.toString().replaceFirst("\\(.*", ""))
+                .collect(Collectors.joining(", ", "(", ")"));
     }
 }

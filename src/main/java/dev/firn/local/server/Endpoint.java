@@ -8,6 +8,9 @@ public record Endpoint(int port, String secret) {
     /** The connection property that has the database and the warehouse created if they are missing. */
     public static final String PROVISION = "FIRN_PROVISION";
 
+    /** The connection property with the text of the script that sets the account up. */
+    public static final String BOOTSTRAP = "FIRN_BOOTSTRAP";
+
     /** The connection property with the client's process id; its session ends when that process does. */
     public static final String CLIENT_PROCESS = "FIRN_CLIENT_PROCESS";
 

@@ -107,6 +107,7 @@ final class Protocol {
             throw new EngineException(390_100, "08004", "Incorrect username or password was specified.");
         }
         boolean provision = Boolean.parseBoolean(parameters.remove(Endpoint.PROVISION));
+        String bootstrap = parameters.remove(Endpoint.BOOTSTRAP);
         ProcessHandle client = process(parameters.remove(Endpoint.CLIENT_PROCESS));
         String user = data.text("LOGIN_NAME").isEmpty() ? "FIRN" : data.text("LOGIN_NAME");
         SignIn signIn = new SignIn(user, data.text("AUTHENTICATOR"), data.text("TOKEN"), parameters);
@@ -118,6 +119,7 @@ final class Protocol {
                 query.get("schemaName"),
                 query.get("warehouse"),
                 provision,
+                bootstrap,
                 parameters));
         String token = randomToken();
         conversations.put(token, new Conversation(session, signIn, uploads, client));

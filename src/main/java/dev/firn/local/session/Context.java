@@ -8,6 +8,7 @@ import dev.firn.local.store.Store;
 import dev.firn.local.store.Transaction;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Statement;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -16,8 +17,10 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +29,17 @@ public final class Context {
     private static final int MAX_FRAMES = 60;
     private static final String TEMPORARY = "session ";
 
+    /** Starts from the time, since a client may keep an id for longer than the engine stays open. */
+    private static final AtomicLong SESSION_IDS = new AtomicLong(System.currentTimeMillis() * 1000);
+
     private final Store store;
     private final Features features;
     private final Settings settings;
     private final Transaction transaction;
     private final Deque<Frame> frames = new ArrayDeque<>();
     private final String temporaryVariant = TEMPORARY + UUID.randomUUID();
+    private final long id = SESSION_IDS.incrementAndGet();
+    private volatile boolean cancelled;
     private boolean serverless;
     private @Nullable Result lastResult;
 
@@ -44,7 +52,7 @@ public final class Context {
 
     /** A new session in which Snowflake itself acts for an object: as its owner, in its schema, with its warehouse. */
     public Context actingFor(Entry entry) {
-        Settings own = new Settings("SYSTEM", settings.provisioned());
+        Settings own = new Settings("SYSTEM", settings.provisioned(), settings.enforced());
         own.use(ObjectKind.ROLE, entry.owner());
         own.use(ObjectKind.DATABASE, entry.database());
         own.use(ObjectKind.SCHEMA, entry.schema());
@@ -82,7 +90,55 @@ public final class Context {
         return store.clock().now();
     }
 
+    public long id() {
+        return id;
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** From any thread. A cancelled statement fails at its next step. */
+    public void setCancelled(boolean state) {
+        cancelled = state;
+    }
+
+    public void requireNotCancelled() {
+        if (cancelled) {
+            throw new EngineException(604, "57014", "SQL execution canceled");
+        }
+    }
+
+    /** The role that owns what is created now: the session's, or inside an owner's rights procedure its owner. */
+    public String role() {
+        return Objects.requireNonNullElse(frame().owner(), settings.role());
+    }
+
+    /** The privileges that count for the statement now running. */
+    public Access access() {
+        String owner = frame().owner();
+        return owner == null ? sessionAccess() : accessOf(owner);
+    }
+
+    public Access accessOf(String role) {
+        return new Access(catalog(), settings.enforced(), List.of(role), null);
+    }
+
+    /** Everything that is granted to the session's user, active or not. */
+    public Access userAccess() {
+        return new Access(catalog(), settings.enforced(), settings.lentRoles(), settings.user());
+    }
+
+    /** The privileges of the session's primary and secondary roles. */
+    public Access sessionAccess() {
+        Command.UseSecondaryRoles secondary = settings.secondaryRoles();
+        List<String> active = new ArrayList<>(secondary.all() ? settings.lentRoles() : secondary.roles());
+        active.add(settings.role());
+        return new Access(catalog(), settings.enforced(), active, secondary.all() ? settings.user() : null);
+    }
+
     public Result run(Statement statement) {
+        requireNotCancelled();
         Result result = Errors.parsing(() -> features.run(this, statement));
         lastResult = result;
         return result;
@@ -110,6 +166,16 @@ public final class Context {
         }
     }
 
+    /** For an object that names the warehouse on which it runs as its owner. */
+    public void requireUsable(String warehouse, String owner) {
+        Name name = Name.parse(warehouse);
+        accessOf(owner)
+                .require(
+                        stored(ObjectKind.WAREHOUSE, name)
+                                .orElseThrow(() -> Errors.missing(ObjectKind.WAREHOUSE, name)),
+                        "USAGE");
+    }
+
     public Frame frame() {
         return frames.isEmpty() ? Frame.NONE : frames.element();
     }
@@ -133,9 +199,18 @@ public final class Context {
         return home == null ? settings.current(kind) : home.parts().get(kind.depth() - 1);
     }
 
-    /** The current warehouse, database or schema, or null if there is none or it does not exist. */
+    /** The current warehouse, database or schema, or null if there is none, or none that the roles may use. */
     public @Nullable String existing(ObjectKind kind) {
-        String name = kind == ObjectKind.WAREHOUSE ? settings.current(kind) : current(kind);
+        if (kind == ObjectKind.WAREHOUSE) {
+            String name = settings.current(kind);
+            return name != null
+                            && stored(kind, Name.of(name))
+                                    .filter(found -> sessionAccess().holds(found, "USAGE"))
+                                    .isPresent()
+                    ? name
+                    : null;
+        }
+        String name = current(kind);
         boolean placed = kind != ObjectKind.SCHEMA || current(ObjectKind.DATABASE) != null;
         return name != null && placed && find(kind, Name.of(name)).isPresent() ? name : null;
     }
@@ -164,8 +239,16 @@ public final class Context {
     }
 
     /** The object of that name, which for a relation may be of another kind. This session's temporary one wins. */
+    public Optional<Entry> stored(ObjectKind kind, Name name) {
+        return catalog()
+                .named(kind, qualify(kind, name))
+                .filter(this::isInSession)
+                .max(Comparator.comparing(Entry::variant));
+    }
+
+    /** As {@link #stored}, but an object on which the roles have no privilege does not exist. */
     public Optional<Entry> find(ObjectKind kind, Name name) {
-        return catalog().named(kind, qualify(kind, name)).filter(this::sees).max(Comparator.comparing(Entry::variant));
+        return stored(kind, name).filter(entry -> access().sees(entry));
     }
 
     /** As {@link #find}, but a missing object is an error that names the outermost part that is missing. */
@@ -188,7 +271,7 @@ public final class Context {
 
     public void requireParent(Name full) {
         if (full.size() > 1) {
-            lookUp(full.size() == 2 ? ObjectKind.DATABASE : ObjectKind.SCHEMA, full.parent());
+            lookUp(ObjectKind.holding(full), full.parent());
         }
     }
 
@@ -202,12 +285,10 @@ public final class Context {
         if (entry.options().has(option) || entry.name().size() == 1) {
             return entry.options().number(option, otherwise);
         }
-        return inherited(
-                lookUp(
-                        entry.name().size() == 2 ? ObjectKind.DATABASE : ObjectKind.SCHEMA,
-                        entry.name().parent()),
-                option,
-                otherwise);
+        Name parent = entry.name().parent();
+        return stored(ObjectKind.holding(entry.name()), parent)
+                .map(container -> inherited(container, option, otherwise))
+                .orElse(otherwise);
     }
 
     /** The variant that marks this session's temporary objects. */
@@ -219,7 +300,12 @@ public final class Context {
         return entry.variant().startsWith(TEMPORARY);
     }
 
+    /** Whether SHOW and the INFORMATION_SCHEMA list the object. */
     public boolean sees(Entry entry) {
+        return isInSession(entry) && access().sees(entry);
+    }
+
+    private boolean isInSession(Entry entry) {
         return !isTemporary(entry) || entry.variant().equals(temporaryVariant);
     }
 }

@@ -6,6 +6,7 @@ import dev.firn.local.store.Entry;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Create;
+import java.util.List;
 
 /**
  * What is particular to one kind of object. The engine does the rest: names, IF EXISTS, OR REPLACE, options, renaming
@@ -45,6 +46,16 @@ public interface ObjectType {
     /** SUSPEND, REFRESH and the like. No other session is writing, but each write that this makes commits by itself. */
     default Result verb(Context context, Entry entry, Alter.Verb verb) {
         throw EngineException.unsupported("ALTER " + kind().words() + " ... " + verb.words());
+    }
+
+    /** The privileges besides OWNERSHIP, any one of which allows this ALTER. */
+    default List<String> privilegesFor(Alter.Change change) {
+        return List.of();
+    }
+
+    /** Checks an object that is given to another role, by itself or with all of its kind. Returns the entry to save. */
+    default Entry handOver(Context context, Entry entry, boolean alone) {
+        return entry;
     }
 
     /** Runs before DROP or OR REPLACE, but not when the schema or database goes. */

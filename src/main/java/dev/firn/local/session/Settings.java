@@ -1,6 +1,7 @@
 package dev.firn.local.session;
 
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Options;
 import java.time.ZoneId;
 import java.util.EnumMap;
@@ -30,13 +31,17 @@ public final class Settings {
 
     private final String user;
     private final boolean provisioned;
+    private final boolean enforced;
     private final Map<ObjectKind, String> current = new EnumMap<>(ObjectKind.class);
     private final Map<String, Value> variables = new HashMap<>();
     private Options parameters = Options.NONE;
+    private Command.UseSecondaryRoles secondaryRoles = new Command.UseSecondaryRoles(false, List.of());
+    private List<String> lentRoles = List.of();
 
-    public Settings(String user, boolean provisioned) {
+    public Settings(String user, boolean provisioned, boolean enforced) {
         this.user = user;
         this.provisioned = provisioned;
+        this.enforced = enforced;
     }
 
     /** Adds the session parameters, which tasks and users take too. */
@@ -60,6 +65,28 @@ public final class Settings {
     /** Whether the local driver opened the session, which stands in for an administrator's one-off set-up. */
     public boolean provisioned() {
         return provisioned;
+    }
+
+    /** Whether privileges are enforced. */
+    public boolean enforced() {
+        return enforced;
+    }
+
+    public Command.UseSecondaryRoles secondaryRoles() {
+        return secondaryRoles;
+    }
+
+    public void use(Command.UseSecondaryRoles roles) {
+        secondaryRoles = roles;
+    }
+
+    /** The roles that the user holds without a grant. */
+    public List<String> lentRoles() {
+        return lentRoles;
+    }
+
+    public void lend(String role) {
+        lentRoles = List.of(role);
     }
 
     /** The current role, warehouse, database or schema. */

@@ -46,7 +46,7 @@ final class CopyIntoStage {
         RULES.check(statement.options());
         this.context = context;
         this.options = statement.options();
-        this.stage = StageFolder.at(context, statement.to());
+        this.stage = StageFolder.at(context, statement.to(), "WRITE");
         this.format = FileFormats.inForce(context, options, stage);
         this.single = options.flag("SINGLE", false);
         this.maxFileSize = options.number("MAX_FILE_SIZE", USUAL_FILE_SIZE);

@@ -30,7 +30,7 @@ final class FileCommands {
     static Result put(Context context, Staging.Put put) {
         Options options = put.options();
         PUT.check(options);
-        StageFolder stage = internal(context, put.to());
+        StageFolder stage = internal(context, put.to(), "WRITE");
         Result.Transfer transfer = new Result.Transfer(
                 put.local(),
                 stage.path(stage.prefix()),
@@ -48,7 +48,7 @@ final class FileCommands {
 
     static Result get(Context context, Staging.Get get) {
         GET.check(get.options());
-        StageFolder stage = internal(context, get.from());
+        StageFolder stage = internal(context, get.from(), "READ");
         List<String> names =
                 matching(stage, get.options()).stream().map(FileInStage::name).toList();
         Result.Transfer transfer = new Result.Transfer(get.local(), stage.root(), names, false, "none", true);
@@ -65,12 +65,12 @@ final class FileCommands {
                         "last_modified",
                         file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
                                 file.modified(context).atOffset(ZoneOffset.UTC)))
-                .of(matching(StageFolder.at(context, list.location()), list.options()).stream());
+                .of(matching(StageFolder.at(context, list.location(), "READ"), list.options()).stream());
     }
 
     static Result remove(Context context, Staging.Remove remove) {
         LIST.check(remove.options());
-        List<FileInStage> files = matching(StageFolder.at(context, remove.location()), remove.options());
+        List<FileInStage> files = matching(StageFolder.at(context, remove.location(), "WRITE"), remove.options());
         for (FileInStage file : files) {
             try {
                 Files.deleteIfExists(file.path());
@@ -89,8 +89,8 @@ final class FileCommands {
         return stage.files().stream().filter(file -> pattern.test(file.name())).toList();
     }
 
-    private static StageFolder internal(Context context, Staging.Location location) {
-        StageFolder stage = StageFolder.at(context, location);
+    private static StageFolder internal(Context context, Staging.Location location, String privilege) {
+        StageFolder stage = StageFolder.at(context, location, privilege);
         if (stage.isExternal()) {
             throw new EngineException(
                     91_003,

@@ -35,7 +35,8 @@ final class FileFormats implements ObjectType {
     }
 
     static Optional<Entry> named(Context context, Options.Value value) {
-        return nameIn(value).map(name -> context.require(ObjectKind.FILE_FORMAT, name));
+        return nameIn(value)
+                .map(name -> context.access().require(context.require(ObjectKind.FILE_FORMAT, name), "USAGE"));
     }
 
     static Optional<Name> nameIn(Options.Value value) {

@@ -67,12 +67,12 @@ record LoadPlan(
     static LoadPlan of(Context context, Staging.Load statement, String usualOnError) {
         Options options = statement.options();
         RULES.check(options);
-        Entry table = Writes.target(context, statement.table());
+        Entry table = context.access().require(Writes.target(context, statement.table()), "INSERT");
         StoredTable stored = table.get(StoredTable.class);
         List<Definition.Column> columns = statement.columns().isEmpty()
                 ? stored.columns()
                 : statement.columns().stream().map(name -> column(stored, name)).toList();
-        StageFolder stage = StageFolder.at(context, statement.from());
+        StageFolder stage = StageFolder.at(context, statement.from(), "READ");
         CsvFormat format = FileFormats.inForce(context, options, stage);
         LoadPlan plan = new LoadPlan(
                 statement,

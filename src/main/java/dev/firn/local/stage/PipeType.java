@@ -25,6 +25,7 @@ import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Pipes as objects: their definition, REFRESH and status. https://docs.snowflake.com/en/sql-reference/sql/create-pipe */
@@ -101,6 +102,21 @@ final class PipeType implements ObjectType {
         return after;
     }
 
+    @Override
+    public List<String> privilegesFor(Alter.Change change) {
+        boolean pauses = change instanceof Alter.SetOptions set
+                && set.options().values().keySet().equals(Set.of("PIPE_EXECUTION_PAUSED"));
+        return pauses || change instanceof Alter.Verb ? List.of("OPERATE") : List.of();
+    }
+
+    @Override
+    public Entry handOver(Context context, Entry pipe, boolean alone) {
+        if (!pipe.options().flag("PIPE_EXECUTION_PAUSED", false)) {
+            throw Errors.refused("The pipe " + pipe.name() + " must be paused before it is given to another role.");
+        }
+        return pipe;
+    }
+
     /** No notification comes for a file that was there before the pipe. */
     @Override
     public void created(Context context, Entry entry) {
@@ -114,7 +130,7 @@ final class PipeType implements ObjectType {
             return ObjectType.super.verb(context, entry, verb);
         }
         REFRESH.check(verb.options());
-        Pipe pipe = new Pipe(context, entry);
+        Pipe pipe = new Pipe(context.actingFor(entry), entry);
         if (!pipe.state().equals("RUNNING")) {
             throw EngineException.unsupported("REFRESH of a pipe that is " + pipe.state());
         }
@@ -148,7 +164,12 @@ final class PipeType implements ObjectType {
     /** https://docs.snowflake.com/en/sql-reference/functions/system_pipe_status */
     static String status(Context context, Arguments arguments) {
         Pipe pipe = new Pipe(
-                context, context.require(ObjectKind.PIPE, arguments.only("1").name("1")));
+                context,
+                context.access()
+                        .require(
+                                context.require(
+                                        ObjectKind.PIPE, arguments.only("1").name("1")),
+                                "MONITOR"));
         Map<String, Object> status = new LinkedHashMap<>();
         status.put("executionState", pipe.state());
         status.put("pendingFileCount", pipe.announced().size());

@@ -37,8 +37,13 @@ import java.util.stream.Stream;
 record StageFolder(Entry entry, Path root, String address, String prefix) {
     private static final Pattern S3_URL = Pattern.compile("(?i:s3)://([a-zA-Z0-9][a-zA-Z0-9._-]*)(?:/(.*))?");
 
-    static StageFolder at(Context context, Staging.Location location) {
-        return of(context, context.require(ObjectKind.STAGE, location.stage()), location.path());
+    /** For a statement that needs READ or WRITE on an internal stage. An external one takes USAGE for both. */
+    static StageFolder at(Context context, Staging.Location location, String privilege) {
+        Entry stage = context.require(ObjectKind.STAGE, location.stage());
+        return of(
+                context,
+                context.access().require(stage, stage.options().has("URL") ? "USAGE" : privilege),
+                location.path());
     }
 
     static StageFolder of(Context context, Entry entry, String path) {

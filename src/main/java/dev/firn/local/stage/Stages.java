@@ -61,10 +61,9 @@ final class Stages implements ObjectType {
             throw Errors.refused("STORAGE_INTEGRATION or CREDENTIALS, not both, go with the URL of an external stage.");
         }
         if (integrated) {
-            Administration.require(
-                    context,
-                    ObjectKind.STORAGE_INTEGRATION,
-                    Name.parse(options.text("STORAGE_INTEGRATION").orElseThrow()));
+            Name integration = Name.parse(options.text("STORAGE_INTEGRATION").orElseThrow());
+            context.access()
+                    .require(Administration.require(context, ObjectKind.STORAGE_INTEGRATION, integration), "USAGE");
         }
         try {
             Files.createDirectories(stage.path(stage.folder()));

@@ -46,6 +46,10 @@ public record Entry(long id, ObjectKind kind, Name name, String variant, Instant
         return new Entry(id, kind, to, variant, created, owner, facets);
     }
 
+    public Entry ownedBy(String role) {
+        return new Entry(id, kind, name, variant, created, role, facets);
+    }
+
     public Options options() {
         return get(Options.class);
     }

@@ -99,7 +99,9 @@ public final class StreamType implements ObjectType {
 
     @Override
     public DuckQuery read(Context context, Entry stream) {
-        StoredTable table = StreamState.readableTable(context, stream).get(StoredTable.class);
+        StoredTable table = context.access()
+                .require(StreamState.readableTable(context, stream), "SELECT")
+                .get(StoredTable.class);
         long offset = StreamState.offset(stream);
         return stream.get(StreamState.class).initialRows()
                 ? new ChangeLog(table, 0, offset).forStream(Relation.Changes.DEFAULT)
@@ -161,8 +163,10 @@ public final class StreamType implements ObjectType {
     public Listing<Entry> listing(Context context) {
         Function<Entry, Optional<Entry>> table =
                 stream -> context.catalog().byId(stream.get(StreamState.class).tableId());
-        Listing.Cell<Entry> tableName =
-                stream -> table.apply(stream).map(found -> found.name().sql()).orElse("No privilege or table dropped");
+        Listing.Cell<Entry> tableName = stream -> table.apply(stream)
+                .filter(context::sees)
+                .map(found -> found.name().sql())
+                .orElse("No privilege or table dropped");
         return Listing.ofSchemaObjects()
                 .text("table_name", tableName)
                 .text(

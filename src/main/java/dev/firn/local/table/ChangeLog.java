@@ -6,6 +6,7 @@ import static dev.firn.local.store.StoredTable.ROW;
 import static dev.firn.local.store.StoredTable.VERSION;
 
 import dev.firn.local.api.Result;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Duck;
@@ -38,6 +39,7 @@ public final class ChangeLog {
 
     /** Switches on change tracking, and the log that a stream or a custom incremental table needs. */
     public static void start(Context context, Entry entry) {
+        context.access().require(entry, entry.options().flag("CHANGE_TRACKING", false) ? "SELECT" : Access.OWNERSHIP);
         StoredTable table = context.latest(entry).get(StoredTable.class);
         if (!table.logged()) {
             context.transaction()

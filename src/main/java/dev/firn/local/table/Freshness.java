@@ -22,8 +22,21 @@ public record Freshness(Instant at, long closedSeconds) {
         long days = Math.max(
                 context.inherited(table, "DATA_RETENTION_TIME_IN_DAYS", 1),
                 context.inherited(table, "MAX_DATA_EXTENSION_TIME_IN_DAYS", 14));
+        return after(context, Duration.ofDays(days));
+    }
+
+    /**
+     * For a custom incremental table, which unlike a stream is not documented to extend its source's retention. The
+     * hour of grace is for a target lag as long as the retention, which Snowflake meets by refreshing a little early.
+     */
+    public boolean isPastRetention(Context context, Entry table) {
+        Duration retention = Duration.ofDays(Math.max(1, context.inherited(table, "DATA_RETENTION_TIME_IN_DAYS", 1)));
+        return context.now().isAfter(after(context, retention.plusHours(1)));
+    }
+
+    private Instant after(Context context, Duration time) {
         return at.plusSeconds(context.store().clock().closed().toSeconds() - closedSeconds)
-                .plus(Duration.ofDays(days));
+                .plus(time);
     }
 
     public boolean isStale(Context context, Entry table) {

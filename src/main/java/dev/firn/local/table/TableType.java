@@ -3,6 +3,7 @@ package dev.firn.local.table;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
@@ -68,7 +69,7 @@ public final class TableType implements ObjectType {
     }
 
     private static Entry copied(Context context, Definition.Copy copy, Entry fresh) {
-        Entry source = context.lookUp(ObjectKind.TABLE, copy.source());
+        Entry source = context.access().require(context.lookUp(ObjectKind.TABLE, copy.source()), "SELECT");
         StoredTable original =
                 source.find(StoredTable.class).orElseThrow(() -> Errors.wrongKind(source.kind(), ObjectKind.TABLE));
         Entry entry = Storage.create(context, fresh, original.columns(), original.keys())
@@ -110,7 +111,7 @@ public final class TableType implements ObjectType {
             return Clustering.set(context, entry, cluster.key());
         }
         if (change instanceof Alter.Swap swap) {
-            Entry other = context.require(kind(), swap.with());
+            Entry other = context.access().require(context.require(kind(), swap.with()), Access.OWNERSHIP);
             context.transaction().save(other.renamed(entry.name()));
             return entry.renamed(other.name());
         }

@@ -51,12 +51,12 @@ public final class Writes {
     static Result run(Context context, Dml statement) {
         return context.changeRows(() -> {
             Translator translator = new Translator(context);
-            Counts counts = plan(
-                            context,
-                            translator,
-                            target(context, statement.target().name()),
-                            statement)
-                    .get();
+            Entry target = target(context, statement.target().name());
+            actions(statement).forEach(action -> context.access().require(target, action.name()));
+            if (statement instanceof Dml.Insert insert && insert.overwrite()) {
+                context.access().require(target, "DELETE");
+            }
+            Counts counts = plan(context, translator, target, statement).get();
             translator.consume();
             return result(statement, counts);
         });
@@ -66,7 +66,8 @@ public final class Writes {
         return context.transaction().write(() -> {
             if (!truncate.ifExists()
                     || context.find(ObjectKind.TABLE, truncate.table()).isPresent()) {
-                RowWriter writer = new RowWriter(context, target(context, truncate.table()));
+                RowWriter writer =
+                        new RowWriter(context, context.access().require(target(context, truncate.table()), "TRUNCATE"));
                 writer.retire("true");
                 writer.save(writer.table().truncated());
             }
@@ -74,18 +75,24 @@ public final class Writes {
         });
     }
 
-    private static Result result(Dml statement, Counts counts) {
+    private static Set<Dml.Action> actions(Dml statement) {
         Set<Dml.Action> actions = EnumSet.noneOf(Dml.Action.class);
-        Result.Kind kind = Result.Kind.MERGE;
         if (statement instanceof Dml.Merge merge) {
             merge.clauses().forEach(clause -> actions.add(clause.action()));
         } else {
-            Dml.Action only = statement instanceof Dml.Insert
-                    ? Dml.Action.INSERT
-                    : statement instanceof Dml.Update ? Dml.Action.UPDATE : Dml.Action.DELETE;
-            actions.add(only);
-            kind = Result.Kind.valueOf(only.name());
+            actions.add(
+                    statement instanceof Dml.Insert
+                            ? Dml.Action.INSERT
+                            : statement instanceof Dml.Update ? Dml.Action.UPDATE : Dml.Action.DELETE);
         }
+        return actions;
+    }
+
+    private static Result result(Dml statement, Counts counts) {
+        Set<Dml.Action> actions = actions(statement);
+        Result.Kind kind = statement instanceof Dml.Merge
+                ? Result.Kind.MERGE
+                : Result.Kind.valueOf(actions.iterator().next().name());
         Listing<Counts> listing = new Listing<>();
         for (Dml.Action action : actions) {
             listing.number(

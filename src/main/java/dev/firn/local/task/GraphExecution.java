@@ -130,6 +130,7 @@ final class GraphExecution {
 
     private static String attempt(Context own, Entry task) {
         try {
+            TaskRules.requireOwnerMayRun(own, task);
             if (!conditionHolds(own, task)) {
                 return "SKIPPED";
             }

@@ -1,6 +1,7 @@
 package dev.firn.local.task;
 
 import dev.firn.local.api.Result;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Features;
@@ -10,7 +11,10 @@ import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -71,7 +75,7 @@ record TaskHistory(TaskRunner runner) {
                         run -> run.failure() == null ? null : run.failure().message())
                 .time("COMPLETED_TIME", TaskRun::completed)
                 .text("RETURN_VALUE", run -> null)
-                .of(newest(runs, given.limit(100)));
+                .of(newest(runs.filter(visible(context)), given.limit(100)));
     }
 
     // https://docs.snowflake.com/en/sql-reference/functions/current_task_graphs
@@ -81,7 +85,8 @@ record TaskHistory(TaskRunner runner) {
                 runner.runs().stream().map(run -> run.summary(runner.hasTurn(run) ? "EXECUTING" : "SCHEDULED")),
                 upcoming(context));
         return listing("ROOT_TASK_NAME")
-                .of(newest(graphs.filter(named(given, "ROOT_TASK_NAME", 2)), given.limit(1000)));
+                .of(newest(
+                        graphs.filter(named(given, "ROOT_TASK_NAME", 2)).filter(visible(context)), given.limit(1000)));
     }
 
     private static Stream<TaskRun> upcoming(Context context) {
@@ -97,6 +102,22 @@ record TaskHistory(TaskRunner runner) {
                                 1,
                                 next,
                                 "SCHEDULED")));
+    }
+
+    /** The runs of a task that has been dropped show to the owner of its schema. */
+    private static Predicate<TaskRun> visible(Context context) {
+        Access access = context.access();
+        if (access.holdsOnAccount("MONITOR EXECUTION")) {
+            return run -> true;
+        }
+        Map<List<String>, Boolean> known = new HashMap<>();
+        return run -> known.computeIfAbsent(
+                run.name(),
+                parts -> context.stored(ObjectKind.TASK, new Name(parts))
+                        .map(task -> access.holds(task, "MONITOR", "OPERATE"))
+                        .or(() -> context.stored(ObjectKind.SCHEMA, new Name(parts).parent())
+                                .map(access::owns))
+                        .orElse(false));
     }
 
     /** A qualified name matches nothing. */

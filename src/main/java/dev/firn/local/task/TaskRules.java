@@ -1,6 +1,7 @@
 package dev.firn.local.task;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
@@ -17,6 +18,7 @@ import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.Trees;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** What Snowflake checks when a task is created or altered. Names in the body and in WHEN are not among it. */
 final class TaskRules {
@@ -68,6 +70,9 @@ final class TaskRules {
         if (!full.parent().equals(task.name().parent())) {
             throw new EngineException(91_413, "42601", "Cannot have predecessor " + full + " from a different schema.");
         }
+        if (context.settings().enforced() && !parent.owner().equals(task.owner())) {
+            throw Errors.refused("The tasks of a graph must have one owner, and " + full + " has another.");
+        }
         if (TaskState.of(parent).finalizes() != 0) {
             throw Errors.refused("A finalizer task cannot have children.");
         }
@@ -108,7 +113,7 @@ final class TaskRules {
     private static void checkCompute(Context context, Entry task) {
         Options options = task.options();
         options.text("WAREHOUSE").ifPresent(warehouse -> {
-            context.require(ObjectKind.WAREHOUSE, Name.parse(warehouse));
+            context.requireUsable(warehouse, task.owner());
             if (options.has("TARGET_COMPLETION_INTERVAL")) {
                 throw new EngineException(
                         91_857, "42601", "TARGET_COMPLETION_INTERVAL is only allowed for serverless Tasks.");
@@ -135,6 +140,25 @@ final class TaskRules {
                     "Invalid expression for task condition: "
                             + definition.when().text());
         }
+    }
+
+    /** Checked when a task is resumed or executed, and at each run. Owning a task does not confer these. */
+    static void requireOwnerMayRun(Context context, Entry task) {
+        Access owner = context.accessOf(task.owner());
+        Optional<String> warehouse = task.options().text("WAREHOUSE");
+        for (String privilege :
+                warehouse.isPresent() ? List.of("EXECUTE TASK") : List.of("EXECUTE TASK", "EXECUTE MANAGED TASK")) {
+            if (!owner.holdsOnAccount(privilege)) {
+                throw new EngineException(
+                        91_089,
+                        "23001",
+                        "Cannot execute task " + task.name() + ", " + privilege
+                                + " privilege must be granted to owner role");
+            }
+        }
+        warehouse
+                .filter(name -> context.settings().enforced())
+                .ifPresent(name -> context.requireUsable(name, task.owner()));
     }
 
     /** What is checked only when a root is resumed. */

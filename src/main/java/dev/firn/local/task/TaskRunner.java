@@ -39,7 +39,8 @@ public final class TaskRunner {
 
     Result execute(Context context, Command.ExecuteTask execute) {
         context.transaction().commitBeforeDefinition();
-        Entry root = context.require(ObjectKind.TASK, execute.task());
+        Entry root = context.access().require(context.require(ObjectKind.TASK, execute.task()), "OPERATE");
+        TaskRules.requireOwnerMayRun(context, root);
         if (!TaskState.of(root).root()) {
             throw new EngineException(
                     91_420,

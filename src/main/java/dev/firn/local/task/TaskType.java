@@ -115,7 +115,28 @@ public final class TaskType implements ObjectType {
         return Result.done();
     }
 
+    @Override
+    public List<String> privilegesFor(Alter.Change change) {
+        return change instanceof Alter.Verb ? List.of("OPERATE") : List.of();
+    }
+
+    /** Tasks that change hands together are suspended and keep their links. One by itself loses them. */
+    @Override
+    public Entry handOver(Context context, Entry task, boolean alone) {
+        TaskState state = TaskState.of(task);
+        if (!alone) {
+            return state.started() ? task.with(state.suspended("GRANT_OWNERSHIP", context.now())) : task;
+        }
+        graphs(context).requireSuspended(task);
+        dropped(context, task);
+        return orphanedIfRoot(
+                context,
+                state,
+                task.with(state.linked(List.of(), 0)).with(task.options().without(List.of("FINALIZE"))));
+    }
+
     private static void resume(Context context, Entry task) {
+        TaskRules.requireOwnerMayRun(context, task);
         Graphs graphs = graphs(context);
         context.transaction().write(() -> {
             if (!TaskState.of(task).root()) {
@@ -133,13 +154,13 @@ public final class TaskType implements ObjectType {
 
     private static String enableDependents(Context context, Name name) {
         return context.transaction().exclusively(() -> {
-            Entry task = context.require(ObjectKind.TASK, name);
+            Entry task = context.access().require(context.require(ObjectKind.TASK, name), "OPERATE");
             List<Entry> members = new ArrayList<>(graphs(context).below(task));
             graphs(context).finalizer(task).ifPresent(members::add);
             Collections.reverse(members);
             members.stream()
                     .filter(member -> !TaskState.of(member).started())
-                    .forEach(member -> resume(context, member));
+                    .forEach(member -> resume(context, context.access().require(member, "OPERATE")));
             return "OK";
         });
     }

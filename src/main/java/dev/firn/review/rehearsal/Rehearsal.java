@@ -236,7 +236,11 @@ public final class Rehearsal {
                                     .formatted(file.path(), piece.position().line(), reason))));
         }
         items.addAll(base.caveats());
-        items.add("Snowflake itself: this ran on the local engine, which enforces no privileges.");
+        if (!base.project().orElseThrow().environment(environment.name()).enforcesPrivileges()
+                || !environment.enforcesPrivileges()) {
+            items.add("Privileges in the upgrade: they are enforced only if both sides name a bootstrap script.");
+        }
+        items.add("Snowflake itself: this ran on the local engine.");
         return items;
     }
 

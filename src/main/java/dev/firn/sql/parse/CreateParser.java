@@ -81,8 +81,16 @@ final class CreateParser {
                         after, cursor.accept("WHEN") ? cursor.until("AS").fragment() : null, body());
             case DYNAMIC_TABLE -> dynamicTable();
             case PIPE -> new Definition.Pipe(body());
-            case DATABASE, SCHEMA, WAREHOUSE, ROLE, USER, RESOURCE_MONITOR, STORAGE_INTEGRATION, FILE_FORMAT, STAGE ->
-                new Definition.Plain();
+            case DATABASE,
+                    DATABASE_ROLE,
+                    SCHEMA,
+                    WAREHOUSE,
+                    ROLE,
+                    USER,
+                    RESOURCE_MONITOR,
+                    STORAGE_INTEGRATION,
+                    FILE_FORMAT,
+                    STAGE -> new Definition.Plain();
         };
     }
 

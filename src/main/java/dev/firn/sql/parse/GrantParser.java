@@ -1,57 +1,114 @@
 package dev.firn.sql.parse;
 
+import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Command;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
-/** Reads GRANT and REVOKE. */
+/** Reads GRANT, REVOKE and SHOW GRANTS. */
 final class GrantParser {
     private GrantParser() {}
 
+    /** What privileges are on. */
+    private record Subject(
+            String type,
+            String bulk,
+            @Nullable Name name,
+            @Nullable List<DataType> signature) {}
+
     static Command.Grant parse(Cursor cursor, boolean revoke) {
-        if (cursor.at("DATABASE ROLE") || cursor.at("APPLICATION") || cursor.at("GRANT OPTION")) {
-            throw cursor.unsupported("this form of GRANT or REVOKE");
-        }
-        List<String> privileges = List.of("USAGE");
-        ObjectKind kind = ObjectKind.ROLE;
-        String bulk = "";
-        Name on = null;
-        if (cursor.accept("ROLE")) {
-            on = cursor.name();
-        } else {
-            privileges = cursor.separated(() -> privilege(cursor));
-            cursor.expect("ON");
-            if (cursor.accept("ACCOUNT")) {
-                kind = null;
-            } else if (cursor.at("ALL") || cursor.at("FUTURE")) {
-                bulk = cursor.next().value();
-                kind = plural(cursor);
-                cursor.expect("IN SCHEMA", "IN DATABASE");
-                bulk += cursor.peek(-1).is("DATABASE") ? " IN DATABASE" : "";
-                on = cursor.name();
-            } else if (cursor.peek(1).is(".") || cursor.peek(1).is("TO")) {
-                throw cursor.unsupported("a grant that does not say its object's kind");
-            } else {
-                kind = cursor.accept("INTEGRATION")
-                        ? ObjectKind.STORAGE_INTEGRATION
-                        : StatementParser.kind(cursor, "a grant on");
-                on = cursor.name();
-                if (kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE) {
-                    cursor.bracketed(() -> TypeParser.parse(cursor));
-                }
+        for (String form :
+                List.of("APPLICATION ROLE", "SERVICE ROLE", "CALLER", "INHERITED", "ALL CALLER", "ALL INHERITED")) {
+            if (cursor.at(form)) {
+                throw cursor.unsupported("GRANT or REVOKE " + form);
             }
         }
-        cursor.expect(revoke ? "FROM" : "TO");
-        if (cursor.at("SHARE") || cursor.at("DATABASE ROLE") || cursor.at("APPLICATION")) {
-            throw cursor.unsupported("a grant to anything but a role or a user");
+        boolean grantOption = revoke && cursor.accept("GRANT OPTION FOR");
+        String role = cursor.choose("ROLE", "DATABASE ROLE");
+        List<String> privileges = role != null ? List.of("USAGE") : cursor.separated(() -> privilege(cursor));
+        Subject subject = role != null ? new Subject(role, "", cursor.name(), null) : subject(cursor);
+        if (cursor.at("!") || cursor.at(",")) {
+            throw cursor.unsupported("a grant of several roles, or of an instance's role");
         }
-        ObjectKind granteeKind = "USER".equals(cursor.choose("ROLE", "USER")) ? ObjectKind.USER : ObjectKind.ROLE;
+        cursor.expect(revoke ? "FROM" : "TO");
+        if ((cursor.at("SHARE") || cursor.at("APPLICATION")) && cursor.peek(1).isName()) {
+            throw cursor.unsupported("a grant to a share or an application");
+        }
+        ObjectKind granteeKind = Objects.requireNonNullElse(grantee(cursor), ObjectKind.ROLE);
         Name grantee = cursor.name();
-        cursor.accept("WITH GRANT OPTION", "COPY CURRENT GRANTS", "REVOKE CURRENT GRANTS", "CASCADE", "RESTRICT");
-        return new Command.Grant(revoke, privileges, kind, bulk, on, granteeKind, grantee);
+        grantOption |= !revoke && cursor.accept("WITH GRANT OPTION");
+        String ending = revoke
+                ? cursor.choose("CASCADE", "RESTRICT")
+                : cursor.choose("COPY CURRENT GRANTS", "REVOKE CURRENT GRANTS");
+        if (role != null && !cursor.atStop() && cursor.peek().kind() == Token.Kind.WORD) {
+            throw cursor.unsupported("a role granted for a limited time");
+        }
+        return new Command.Grant(
+                revoke,
+                privileges,
+                subject.type(),
+                subject.bulk(),
+                subject.name(),
+                subject.signature(),
+                granteeKind,
+                grantee,
+                grantOption,
+                ending == null ? "" : ending.replace(" CURRENT GRANTS", ""));
+    }
+
+    static Command.ShowGrants show(Cursor cursor) {
+        boolean future = cursor.accept("FUTURE");
+        cursor.expect("GRANTS");
+        String relation = future ? cursor.expect("IN", "TO") : cursor.choose("ON", "TO", "OF");
+        ObjectKind kind = null;
+        Name name = null;
+        if (relation != null && !(relation.equals("ON") && cursor.accept("ACCOUNT"))) {
+            kind = kind(cursor);
+            name = cursor.name();
+        }
+        List<DataType> signature = signature(cursor, kind);
+        int limit = cursor.accept("LIMIT") ? cursor.integer() : Integer.MAX_VALUE;
+        return new Command.ShowGrants(future, relation == null ? "TO" : relation, kind, name, signature, limit);
+    }
+
+    private static Subject subject(Cursor cursor) {
+        cursor.expect("ON");
+        if (cursor.accept("ACCOUNT")) {
+            return new Subject("ACCOUNT", "", null, null);
+        }
+        String bulk = cursor.choose("ALL", "FUTURE");
+        if (bulk != null) {
+            String type = singular(cursor);
+            boolean inDatabase = cursor.expect("IN SCHEMA", "IN DATABASE").endsWith("DATABASE");
+            return new Subject(type, bulk + (inDatabase ? " IN DATABASE" : ""), cursor.name(), null);
+        }
+        boolean unsaid = cursor.peek(1).is(".")
+                || cursor.peek(1).is("TO")
+                || cursor.peek(1).is("FROM");
+        ObjectKind kind = unsaid ? ObjectKind.TABLE : kind(cursor);
+        return new Subject(kind.words(), "", cursor.name(), signature(cursor, kind));
+    }
+
+    private static ObjectKind kind(Cursor cursor) {
+        return cursor.accept("INTEGRATION")
+                ? ObjectKind.STORAGE_INTEGRATION
+                : StatementParser.kind(cursor, "a grant on");
+    }
+
+    private static @Nullable ObjectKind grantee(Cursor cursor) {
+        String words = cursor.choose("ROLE", "USER", "DATABASE ROLE");
+        return words == null ? null : ObjectKind.valueOf(words.replace(' ', '_'));
+    }
+
+    private static @Nullable List<DataType> signature(Cursor cursor, @Nullable ObjectKind kind) {
+        return kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE
+                ? cursor.bracketed(() -> TypeParser.parse(cursor))
+                : null;
     }
 
     private static String privilege(Cursor cursor) {
@@ -65,12 +122,14 @@ final class GrantParser {
         return words.toString();
     }
 
-    private static ObjectKind plural(Cursor cursor) {
-        for (ObjectKind kind : ObjectKind.values()) {
-            if (cursor.accept(kind.words() + "S")) {
-                return kind;
-            }
+    private static String singular(Cursor cursor) {
+        StringJoiner words = new StringJoiner(" ");
+        do {
+            words.add(cursor.take(Token.Kind.WORD).value());
+        } while (!cursor.at("IN"));
+        if (!words.toString().endsWith("S")) {
+            throw Cursor.unexpected(cursor.peek(-1));
         }
-        throw cursor.unsupported("a grant on " + cursor.peek().value());
+        return words.toString().replaceFirst("IES$", "YS").replaceFirst("S$", "");
     }
 }

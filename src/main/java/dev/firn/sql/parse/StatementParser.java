@@ -56,7 +56,7 @@ final class StatementParser {
             }
             case "USE" -> use(cursor);
             case "SET" -> set(cursor);
-            case "SHOW" -> show(cursor);
+            case "SHOW" -> cursor.at("GRANTS") || cursor.at("FUTURE GRANTS") ? GrantParser.show(cursor) : show(cursor);
             case "DESCRIBE", "DESC" -> describe(cursor);
             case "CALL" -> call(cursor);
             case "EXECUTE" -> execute(cursor);
@@ -73,7 +73,7 @@ final class StatementParser {
     static ObjectKind kind(Cursor cursor, String context) {
         if (!cursor.at("TASK GRAPH") || !cursor.peek(2).isName()) {
             for (ObjectKind kind : ObjectKind.values()) {
-                if (!cursor.at("DATABASE ROLE") && cursor.accept(kind.words())) {
+                if (cursor.accept(kind.words())) {
                     return kind;
                 }
             }
@@ -122,8 +122,10 @@ final class StatementParser {
     }
 
     private static Command use(Cursor cursor) {
-        if (cursor.at("SECONDARY ROLES")) {
-            throw cursor.unsupported("secondary roles");
+        if (cursor.accept("SECONDARY ROLES")) {
+            String word = cursor.choose("ALL", "NONE");
+            return new Command.UseSecondaryRoles(
+                    "ALL".equals(word), word == null ? cursor.separated(cursor::identifier) : List.of());
         }
         String kind = cursor.choose("ROLE", "WAREHOUSE", "DATABASE", "SCHEMA");
         Name name = cursor.name();

@@ -3,6 +3,7 @@ package dev.firn.sql.tree;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,19 +50,51 @@ public sealed interface Command extends Statement {
     /**
      * GRANT or REVOKE. A role is granted as the privilege USAGE on that role.
      *
-     * @param kind null for the account itself
-     * @param bulk ALL or FUTURE for every object of the kind in the schema {@code on}, followed by " IN DATABASE" if
+     * @param type the singular words for what is granted on, such as ACCOUNT, TABLE or MATERIALIZED VIEW
+     * @param bulk ALL or FUTURE for every object of the type in the schema {@code on}, followed by " IN DATABASE" if
      *     that is a database; otherwise empty
+     * @param signature the argument types of a function or a procedure
+     * @param grantOption whether it says WITH GRANT OPTION or GRANT OPTION FOR
+     * @param ending COPY or REVOKE, of the current grants; CASCADE or RESTRICT; or empty
      */
     record Grant(
             boolean revoke,
             List<String> privileges,
-            @Nullable ObjectKind kind,
+            String type,
             String bulk,
             @Nullable Name on,
+            @Nullable List<DataType> signature,
             ObjectKind granteeKind,
-            Name grantee)
+            Name grantee,
+            boolean grantOption,
+            String ending)
+            implements Command {
+        /** Null for the account itself, and for a type that is not modelled. */
+        public @Nullable ObjectKind kind() {
+            return Arrays.stream(ObjectKind.values())
+                    .filter(kind -> kind.words().equals(type))
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
+
+    /**
+     * SHOW GRANTS or SHOW FUTURE GRANTS.
+     *
+     * @param relation ON, TO, OF or IN
+     * @param name null, as the kind is, for ON ACCOUNT and for the grants to the session's user
+     */
+    record ShowGrants(
+            boolean future,
+            String relation,
+            @Nullable ObjectKind kind,
+            @Nullable Name name,
+            @Nullable List<DataType> signature,
+            int limit)
             implements Command {}
+
+    /** USE SECONDARY ROLES: all, those named, or none. */
+    record UseSecondaryRoles(boolean all, List<String> roles) implements Command {}
 
     /** CALL. */
     record Call(Expression.Call call) implements Command {}

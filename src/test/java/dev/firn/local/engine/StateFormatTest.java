@@ -47,8 +47,9 @@ class StateFormatTest {
                     .containsExactly("CHILD");
             assertThat(rows(session, "copy into sink from @inbox"))
                     .containsExactly("Copy executed with 0 files processed.");
-            assertThat(rows(session, "show grants to role reader"))
-                    .containsExactly("SELECT TABLE DB.PUBLIC.POINTS READER");
+            assertThat(columns(
+                            session.run("show grants to role reader"), "privilege | granted_on | name | grantee_name"))
+                    .containsExactly("SELECT | TABLE | DB.PUBLIC.POINTS | READER");
             assertThat(rows(session, "show tables like 'points'"))
                     .singleElement()
                     .asString()
