@@ -1,8 +1,10 @@
 package dev.firn.deploy;
 
 import dev.firn.project.DeploySettings;
+import dev.firn.project.Migration;
 import dev.firn.project.Migrations;
 import dev.firn.project.Placeholders;
+import dev.firn.project.Replacement;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
@@ -10,10 +12,12 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.CoreLocationPrefix;
 import org.flywaydb.core.api.callback.Callback;
 import org.flywaydb.core.api.callback.Context;
@@ -74,6 +78,10 @@ public final class FirnCallback implements Callback {
             Deployment deployment = current.get();
             return deployment != null && deployment.trace().countsStatements();
         }
+        if (event == Event.BEFORE_VALIDATE) {
+            // Each event costs Flyway several statements.
+            return context == null || !replacing(context.getConfiguration()).isEmpty();
+        }
         return EVENTS.contains(event);
     }
 
@@ -85,6 +93,12 @@ public final class FirnCallback implements Callback {
     @Override
     public void handle(Event event, Context context) {
         Warehouse warehouse = Warehouse.over(context.getConnection());
+        if (event == Event.BEFORE_VALIDATE) {
+            Configuration configuration = context.getConfiguration();
+            Name table = historySchema(warehouse, configuration).child(configuration.getTable());
+            ReplacedChecksums.accept(warehouse, table, replacing(configuration), progress);
+            return;
+        }
         if (event == Event.BEFORE_MIGRATE) {
             begin(warehouse, context.getConfiguration());
             return;
@@ -123,6 +137,16 @@ public final class FirnCallback implements Callback {
             deployment.abandon();
             current.remove();
         }
+    }
+
+    /** A versioned file's checksum ignores placeholders, and a bare validate need not have their values. */
+    private static List<Migration> replacing(Configuration configuration) {
+        Configuration verbatim = Flyway.configure(configuration.getClassLoader())
+                .configuration(configuration)
+                .placeholderReplacement(false);
+        return Migrations.read(verbatim).stream()
+                .filter(file -> Replacement.in(file).isPresent())
+                .toList();
     }
 
     private void begin(Warehouse warehouse, Configuration configuration) {

@@ -41,7 +41,8 @@ final class Preflight {
                     "%s is not what %s has under that version"
                             .formatted(edited.get(0).fileName(), target.environment()),
                     UNCHANGED,
-                    "Next: restore the file that was applied, and put the change in a new version.");
+                    "Next: restore the file that was applied, and put the change in a new version.",
+                    "If that file cannot run on a new database, see \"Correcting a released file\" in docs/deploys.md.");
         }
         List<Migration> pending = history.pending(files);
         pending.forEach(Preflight::checkScript);

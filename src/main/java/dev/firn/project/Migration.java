@@ -37,6 +37,13 @@ public record Migration(Path path, Optional<MigrationVersion> version, String de
         return ChecksumCalculator.calculate(new StringResource(isRepeatable() ? sql : source));
     }
 
+    /** Whether the file declares that it stands in for a released text with this checksum. */
+    public boolean replaces(int earlierChecksum) {
+        return Replacement.in(this)
+                .filter(declared -> declared.checksum() == earlierChecksum)
+                .isPresent();
+    }
+
     /** The statements, as Snowflake would split them. */
     public List<Script.Piece> statements() {
         return Script.split(sql);

@@ -5,6 +5,7 @@ import dev.firn.sql.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.flywaydb.core.api.MigrationVersion;
 
 /**
@@ -83,14 +84,26 @@ public record History(List<Entry> entries) {
                 .toList();
     }
 
-    /** Versioned files that differ from what was applied under their version. */
+    /** Versioned files that differ from what was applied under their version, and do not declare that checksum. */
     public List<Migration> edited(List<Migration> files) {
+        return differing(files).filter(file -> !isReplacement(file)).toList();
+    }
+
+    /** Versioned files that declare the checksum which was applied under their version. */
+    public List<Migration> replaced(List<Migration> files) {
+        return differing(files).filter(this::isReplacement).toList();
+    }
+
+    private Stream<Migration> differing(List<Migration> files) {
         return files.stream()
                 .filter(file -> !file.isRepeatable())
                 .filter(file -> applied(file)
                         .filter(entry -> entry.type().equals("SQL") && differs(entry, file))
-                        .isPresent())
-                .toList();
+                        .isPresent());
+    }
+
+    private boolean isReplacement(Migration file) {
+        return applied(file).flatMap(Entry::checksum).filter(file::replaces).isPresent();
     }
 
     private Optional<Entry> applied(Migration file) {

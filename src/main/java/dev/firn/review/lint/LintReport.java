@@ -1,5 +1,6 @@
 package dev.firn.review.lint;
 
+import dev.firn.project.Replacement;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.SourceFile;
 import dev.firn.review.report.Json;
@@ -18,8 +19,23 @@ import tools.jackson.databind.node.ObjectNode;
  * @param files how many it judged
  * @param findings in the order of the deploy, without the accepted ones
  * @param unread the statements that the rules could not look into
+ * @param corrections the files that replace a released text; given a base, only those that replace the base's
  */
-public record LintReport(int files, List<Finding> findings, List<Finding> accepted, List<SourceFile.Unread> unread) {
+public record LintReport(
+        int files,
+        List<Finding> findings,
+        List<Finding> accepted,
+        List<SourceFile.Unread> unread,
+        List<Correction> corrections) {
+    /** A file that was corrected after its release, and its declaration. */
+    public record Correction(String path, Replacement declared) {
+        @Override
+        public String toString() {
+            return "%s:%d: replaces checksum %d: %s"
+                    .formatted(path, declared.line(), declared.checksum(), declared.reason());
+        }
+    }
+
     /** For when lint could not run: an empty report would read as a clean one. */
     public static LintReport unfinished(String message) {
         Finding finding = new Finding(
@@ -34,7 +50,7 @@ public record LintReport(int files, List<Finding> findings, List<Finding> accept
                 "see the job's log.",
                 "lint-failed",
                 Optional.empty());
-        return new LintReport(0, List.of(finding), List.of(), List.of());
+        return new LintReport(0, List.of(finding), List.of(), List.of(), List.of());
     }
 
     public long count(Severity severity) {
@@ -58,6 +74,7 @@ public record LintReport(int files, List<Finding> findings, List<Finding> accept
                         finding.place(),
                         finding.rule(),
                         finding.acceptedBecause().orElseThrow())));
+        corrections.forEach(correction -> lines.add(correction.toString()));
         unread.forEach(statement -> lines.add(statement.toString()));
         lines.add("%s: %s, %s, %d accepted, %d not analysed."
                 .formatted(
@@ -103,6 +120,12 @@ public record LintReport(int files, List<Finding> findings, List<Finding> accept
                 .put("path", statement.path())
                 .put("line", statement.position().line())
                 .put("reason", statement.reason()));
+        ArrayNode replaced = report.putArray("replaced_checksums");
+        corrections.forEach(correction -> replaced.addObject()
+                .put("path", correction.path())
+                .put("line", correction.declared().line())
+                .put("checksum", correction.declared().checksum())
+                .put("reason", correction.declared().reason()));
         return report;
     }
 

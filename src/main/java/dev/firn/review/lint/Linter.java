@@ -1,5 +1,6 @@
 package dev.firn.review.lint;
 
+import dev.firn.project.Replacement;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.SourceFile;
@@ -70,7 +71,12 @@ public final class Linter {
                 findings.stream()
                         .filter(finding -> finding.acceptedBecause().isPresent())
                         .toList(),
-                subject.files().stream().flatMap(file -> file.unread().stream()).toList());
+                subject.files().stream().flatMap(file -> file.unread().stream()).toList(),
+                subject.change().map(Change::corrected).orElse(subject.files()).stream()
+                        .flatMap(file -> Replacement.in(file.migration())
+                                .map(declared -> new LintReport.Correction(file.path(), declared))
+                                .stream())
+                        .toList());
     }
 
     private List<Finding> findings() {

@@ -1,5 +1,6 @@
 package dev.firn.review.lint;
 
+import dev.firn.project.Replacement;
 import dev.firn.review.model.SourceFile;
 import dev.firn.sql.Position;
 import java.util.List;
@@ -22,7 +23,16 @@ final class ReleasedMigrationChanged extends Rule {
                         "edited",
                         "This versioned file has been released, and is edited or renamed here.",
                         "Flyway will not run it again, and refuses to deploy to any database that has the old one.",
-                        "restore it, and make the change in a new versioned file."));
+                        "restore it, and make the change in a new versioned file."
+                                + change.base()
+                                        .counterpart(file)
+                                        .map(SourceFile::migration)
+                                        .filter(old -> old.checksum()
+                                                != file.migration().checksum())
+                                        .map(old ->
+                                                " Only if it cannot run on a new database, correct it and add: %s %d <reason>"
+                                                        .formatted(Replacement.MARK, old.checksum()))
+                                        .orElse("")));
             }
             for (String path : change.removed()) {
                 report.accept(

@@ -32,12 +32,14 @@ final class Rules {
             new RefreshModeAuto(),
             new DownstreamWithoutConsumer(),
             new TaskResumed(),
+            new CopyTransformUnlisted(),
             new CredentialInSql(),
             new DatabaseName(),
             new FlywaySplit(),
             new SyntaxError(),
             new DuplicateVersion(),
             new ReleasedMigrationChanged(),
+            new InvalidReplacement(),
             new VersionOutOfOrder());
 
     private Rules() {}

@@ -16,6 +16,7 @@ import org.flywaydb.core.api.MigrationVersion;
  * @param pending the files that the deploy would run
  * @param upgrade those files, replayed on what the base built
  * @param edited versioned files of the head that the base has with other contents
+ * @param corrected versioned files of the head that declare the checksum which the base has
  * @param removed the names of files that the base has and the head lacks
  * @param newest the highest version that has been released
  * @param isProposal whether the pending files can still be edited, and were written against this very base
@@ -26,6 +27,7 @@ public record Change(
         List<SourceFile> pending,
         Timeline upgrade,
         List<SourceFile> edited,
+        List<SourceFile> corrected,
         List<String> removed,
         Optional<MigrationVersion> newest,
         boolean isProposal) {
@@ -34,17 +36,20 @@ public record Change(
     public static Change between(Checkout base, Checkout head, List<MigrationVersion> releasedSince) {
         List<SourceFile> pending = new ArrayList<>();
         List<SourceFile> edited = new ArrayList<>();
+        List<SourceFile> corrected = new ArrayList<>();
         for (SourceFile file : head.files()) {
             // Of two files with one version, only one is the base's.
             Optional<SourceFile> old = base.counterpart(file)
                     .filter(earlier -> head.counterpart(earlier).equals(Optional.of(file)));
             if (old.isEmpty()) {
                 pending.add(file);
-            } else if (old.get().migration().checksum() != file.migration().checksum()
-                    || !old.get()
-                            .migration()
-                            .description()
-                            .equals(file.migration().description())) {
+                continue;
+            }
+            Migration before = old.get().migration();
+            boolean keepsName = before.description().equals(file.migration().description());
+            if (keepsName && file.migration().replaces(before.checksum())) {
+                corrected.add(file);
+            } else if (!keepsName || before.checksum() != file.migration().checksum()) {
                 (file.isRepeatable() ? pending : edited).add(file);
             }
         }
@@ -53,6 +58,7 @@ public record Change(
                 head,
                 pending,
                 edited,
+                corrected,
                 base.files().stream()
                         .filter(file -> head.counterpart(file).isEmpty())
                         .map(SourceFile::path)
@@ -75,6 +81,7 @@ public record Change(
                 head,
                 files.apply(history.pending(migrations)),
                 files.apply(history.edited(migrations)),
+                files.apply(history.replaced(migrations)),
                 history.missingFrom(migrations).stream()
                         .map(History.Entry::script)
                         .toList(),
@@ -87,6 +94,7 @@ public record Change(
             Checkout head,
             List<SourceFile> pending,
             List<SourceFile> edited,
+            List<SourceFile> corrected,
             List<String> removed,
             Stream<MigrationVersion> released,
             boolean isProposal) {
@@ -96,6 +104,7 @@ public record Change(
                 List.copyOf(pending),
                 Timeline.replay(base.objects(), pending, head.home()),
                 List.copyOf(edited),
+                List.copyOf(corrected),
                 removed,
                 released.max(Comparator.naturalOrder()),
                 isProposal);

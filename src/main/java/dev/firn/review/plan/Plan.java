@@ -44,7 +44,7 @@ public record Plan(
 
     @Override
     public Document document() {
-        if (migrations.isEmpty() && passed()) {
+        if (migrations.isEmpty() && passed() && lint.corrections().isEmpty()) {
             return new Document().title("Plan: no changes. " + comparison);
         }
         Document document = new Document().title("Plan: " + verdict()).paragraph(comparison, summary());
@@ -57,6 +57,10 @@ public record Plan(
                                     "%s, %s, %s".formatted(finding.severity(), finding.rule(), finding.place())),
                             finding.what() + " " + finding.consequence(),
                             "Instead: " + finding.instead()));
+        }
+        if (!lint.corrections().isEmpty()) {
+            document.section("Corrected since they were applied, and not run again")
+                    .bullets(lint.corrections().stream().map(Object::toString).toList());
         }
         if (!steps.isEmpty()) {
             document.section("Steps, in order")
