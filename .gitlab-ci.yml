@@ -1,5 +1,6 @@
 # Merge requests are tested and reviewed with no credentials. The default branch deploys dev, and a
-# protected tag offers production. docs/ci.md lists the project settings that this relies on.
+# protected tag offers production. Only a migration runs as the deployer. Protect the environment
+# `prod`, or anyone who may run a job on a tag can deploy: docs/ci.md lists the project settings.
 
 workflow:
   rules:
@@ -102,6 +103,7 @@ deploy-dev:
     deployment_tier: development
   script:
     - mvn compile flyway:migrate -Denv=dev
+    - export FIRN_ROLE=FIRN_DEV_OPERATOR
     - ./firn run --env dev
     - ./firn verify --env dev
 
@@ -114,6 +116,7 @@ plan-prod:
     action: prepare
   variables:
     GIT_DEPTH: "0"
+    FIRN_ROLE: FIRN_PROD_OPERATOR
   script:
     - ./firn plan --env prod --format markdown --output plan.md
   artifacts:
@@ -155,6 +158,8 @@ watch-dev:
   environment:
     name: dev
     action: verify
+  variables:
+    FIRN_ROLE: FIRN_DEV_OPERATOR
 
 watch-prod:
   extends: .watch
@@ -164,3 +169,5 @@ watch-prod:
   environment:
     name: prod
     action: verify
+  variables:
+    FIRN_ROLE: FIRN_PROD_OPERATOR

@@ -35,6 +35,7 @@ final class Deployment {
     /** Flyway fires no error event if this stage fails, so it cleans up by itself. */
     void check(Warehouse warehouse, Name historyTable) {
         try {
+            pause.cancelPredecessor(warehouse);
             pending = Preflight.check(target, History.read(warehouse, historyTable), files);
         } catch (RuntimeException e) {
             throw closing(warehouse, e);
@@ -153,6 +154,7 @@ final class Deployment {
 
     private void close(Warehouse warehouse, String outcome) {
         try {
+            pause.leave(warehouse);
             log.ended(warehouse, outcome, trace.appliedCount());
         } finally {
             lock.release(warehouse);

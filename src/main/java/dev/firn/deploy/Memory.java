@@ -1,6 +1,7 @@
 package dev.firn.deploy;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Task;
 import java.util.Collection;
@@ -21,6 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param before the tasks as they were before the first attempt of a deploy that has not restored them yet
  * @param applied whether any attempt of that deploy has applied a migration
  * @param changes what was changed and has not reached the dynamic tables yet
+ * @param session the one that a deploy works in, until it ends in good order
  */
 record Memory(
         boolean keepsRootsSuspended,
@@ -28,9 +30,10 @@ record Memory(
         List<Name> paused,
         Optional<List<Task>> before,
         boolean applied,
-        Changes changes) {
-
-    static final Memory EMPTY = new Memory(false, List.of(), List.of(), Optional.empty(), false, Changes.NONE);
+        Changes changes,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Long> session) {
+    static final Memory EMPTY =
+            new Memory(false, List.of(), List.of(), Optional.empty(), false, Changes.NONE, Optional.empty());
 
     static Memory fromJson(String json) {
         return Json.MAPPER.readValue(json, Memory.class);
@@ -54,26 +57,31 @@ record Memory(
                 .map(task ->
                         started.contains(task.name()) || held.contains(task.name()) ? task.withStarted(true) : task)
                 .toList();
-        return new Memory(keepsRootsSuspended, held, stillPaused, Optional.of(intended), applied, changes);
+        return new Memory(keepsRootsSuspended, held, stillPaused, Optional.of(intended), applied, changes, session);
+    }
+
+    Memory withSession(Optional<Long> now) {
+        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes, now);
     }
 
     Memory withApplied() {
-        return new Memory(keepsRootsSuspended, held, paused, before, true, changes);
+        return new Memory(keepsRootsSuspended, held, paused, before, true, changes, session);
     }
 
     Memory withChanges(Changes more) {
-        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes.and(more));
+        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes.and(more), session);
     }
 
     Memory tasksRestored(boolean keepsRoots, List<Name> nowHeld, List<Task> tasks) {
         List<Name> existing =
                 tasks.stream().map(Task::name).filter(paused::contains).toList();
-        return new Memory(keepsRoots, nowHeld, existing, Optional.empty(), applied, changes);
+        return new Memory(keepsRoots, nowHeld, existing, Optional.empty(), applied, changes, session);
     }
 
     /** The deploy is over but for the dynamic tables that would not refresh, which the next one tries again. */
     Memory refreshedExcept(Collection<Name> failed) {
-        return new Memory(keepsRootsSuspended, held, paused, before, false, new Changes(List.copyOf(failed), false));
+        return new Memory(
+                keepsRootsSuspended, held, paused, before, false, new Changes(List.copyOf(failed), false), session);
     }
 
     /** A pause outlasts an unfinished deploy, even for a task that this deploy created. */
@@ -84,11 +92,13 @@ record Memory(
             tasks.forEach(task -> all.putIfAbsent(task.name(), task));
             return List.copyOf(all.values());
         });
-        return new Memory(keepsRootsSuspended, without(held, names), with(paused, names), known, applied, changes);
+        return new Memory(
+                keepsRootsSuspended, without(held, names), with(paused, names), known, applied, changes, session);
     }
 
     Memory resuming(List<Name> tasks, List<Name> nowHeld) {
-        return new Memory(keepsRootsSuspended, with(held, nowHeld), without(paused, tasks), before, applied, changes);
+        return new Memory(
+                keepsRootsSuspended, with(held, nowHeld), without(paused, tasks), before, applied, changes, session);
     }
 
     private static List<Name> with(List<Name> names, List<Name> more) {

@@ -13,6 +13,7 @@ import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Stops the pipeline for a deploy and starts it again. Each intention is in the warehouse before it is acted on, and
@@ -34,6 +35,37 @@ final class PipelinePause {
     boolean hasLeftovers() {
         return memory.isUnfinished()
                 || memory.keepsRootsSuspended() != target.settings().keepsRootsSuspended();
+    }
+
+    /**
+     * Snowflake goes on with a statement whose client has died, and it would run beside this deploy's.
+     *
+     * @see <a href="https://docs.snowflake.com/en/sql-reference/functions/system_cancel_all_queries">SYSTEM$CANCEL_ALL_QUERIES</a>
+     */
+    void cancelPredecessor(Warehouse warehouse) {
+        memory.session().ifPresent(session -> {
+            String earlier = "session " + session + ", of a deploy that did not end";
+            try {
+                warehouse.execute("select system$cancel_all_queries(" + session + ")");
+                target.progress().accept("Cancelled whatever still ran in " + earlier);
+            } catch (WarehouseException e) {
+                if (e.isConnectionFailure()) {
+                    throw e;
+                }
+                // A session that has ended cannot be told from one that this role may not touch.
+                target.progress()
+                        .accept("warning: could not cancel the statements of " + earlier + ": " + e.getMessage());
+            }
+        });
+    }
+
+    /** Notes that nothing of this deploy is running. Without the lock, the record is its new holder's. */
+    void leave(Warehouse warehouse) {
+        try {
+            update(warehouse, memory.withSession(Optional.empty()));
+        } catch (DeployException lockLost) {
+            begun = false;
+        }
     }
 
     /** Suspends the roots and waits for their runs. If either fails, it puts back what it suspended. */
@@ -163,7 +195,9 @@ final class PipelinePause {
 
     private List<Task> record(TaskControl control) {
         List<Task> tasks = control.list();
-        update(control.warehouse(), memory.beginning(tasks));
+        long session =
+                control.warehouse().queryOne("select current_session() as id").number("id");
+        update(control.warehouse(), memory.beginning(tasks).withSession(Optional.of(session)));
         begun = true;
         return tasks;
     }

@@ -34,16 +34,14 @@ final class Refreshes {
     static Map<Name, String> run(Warehouse warehouse, Target target, Changes changes, List<Migration> files) {
         List<DynamicTable> tables =
                 DynamicTables.list(warehouse, target.settings().schemas());
-        Set<Name> byErrors = tables.stream().anyMatch(DynamicTable::suspended)
-                ? DynamicTables.suspendedByErrors(warehouse)
-                : Set.of();
+        Set<Name> onPurpose = DynamicTables.suspendedOnPurpose(warehouse, tables);
         Map<DynamicTable, List<Name>> mentions = new LinkedHashMap<>();
         tables.forEach(table -> mentions.put(table, new Outline(table.definition()).names()));
         Changes affected = tables.isEmpty() ? changes : spread(changes, readers(files, mentions));
         Map<Name, String> failures = new LinkedHashMap<>();
         for (DynamicTable table : upstreamFirst(mentions)) {
             Name name = table.name();
-            boolean revives = table.suspended() && byErrors.contains(name);
+            boolean revives = table.suspended() && !onPurpose.contains(name);
             if (!revives && !affected.touchAny(List.of(name))) {
                 continue;
             }

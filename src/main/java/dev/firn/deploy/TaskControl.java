@@ -77,7 +77,7 @@ record TaskControl(Warehouse warehouse, DeploySettings settings, Consumer<String
         boolean quietBefore = roots.isEmpty();
         List<Name> announced = List.of();
         while (!roots.isEmpty()) {
-            List<Name> running = Tasks.executingRoots(warehouse).stream()
+            List<Name> running = Tasks.executingOrDueRoots(warehouse).stream()
                     .filter(roots::contains)
                     .toList();
             // A run that began just before the suspension may take a moment to show, so one quiet look is not enough.

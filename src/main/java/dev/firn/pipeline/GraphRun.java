@@ -9,6 +9,7 @@ import dev.firn.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ final class GraphRun {
         if (Tasks.executingRoots(warehouse).contains(graph.root().name())) {
             return Optional.empty();
         }
-        Optional<Tasks.Run> rootRun = endedRuns(graph.root()).stream().findFirst();
+        Optional<Tasks.Run> rootRun = ownRun(history(graph.root()), requestedAt);
         if (rootRun.isEmpty()) {
             return Optional.empty();
         }
@@ -75,8 +76,9 @@ final class GraphRun {
         for (Task member : graph.members()) {
             Optional<Step> step = member.isRoot()
                     ? rootRun.map(GraphRun::step)
-                    : endedRuns(member).stream()
-                            .filter(run -> run.graphRun().equals(rootRun.get().graphRun()))
+                    : history(member).stream()
+                            .filter(run -> run.completedAt().isPresent()
+                                    && run.graphRun().equals(rootRun.get().graphRun()))
                             .findFirst()
                             .map(GraphRun::step)
                             .or(() -> reasonNotToRun(member, steps)
@@ -89,12 +91,28 @@ final class GraphRun {
         return Optional.of(List.copyOf(steps.values()));
     }
 
-    /** Since the request, newest first. */
-    private List<Tasks.Run> endedRuns(Task task) {
-        return Tasks.history(warehouse, task.name(), elapsed().plus(HISTORY_MARGIN)).stream()
-                .filter(run ->
-                        run.completedAt().isPresent() && !run.scheduledAt().isBefore(requestedAt))
-                .toList();
+    /**
+     * The last attempt of the pass that a request started, once it has ended. The history also holds runs of the
+     * schedule, among them the future one that the request replaced, and a later request can replace ours in turn.
+     *
+     * @param history the root's, newest first
+     */
+    static Optional<Tasks.Run> ownRun(List<Tasks.Run> history, Instant requestedAt) {
+        return history.stream()
+                .filter(run -> run.requested() && !run.scheduledAt().isBefore(requestedAt))
+                .min(Comparator.comparing(GraphRun::wasCalledOff).thenComparing(Tasks.Run::scheduledAt))
+                .flatMap(first -> history.stream()
+                        .filter(run -> run.graphRun().equals(first.graphRun()))
+                        .findFirst())
+                .filter(run -> run.completedAt().isPresent());
+    }
+
+    private static boolean wasCalledOff(Tasks.Run run) {
+        return run.state().equals("CANCELLED") && run.startedAt().isEmpty();
+    }
+
+    private List<Tasks.Run> history(Task task) {
+        return Tasks.history(warehouse, task.name(), elapsed().plus(HISTORY_MARGIN));
     }
 
     /** A task that does not run leaves no row in the history. Empty if this one is still to come. */

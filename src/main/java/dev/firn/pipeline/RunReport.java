@@ -10,7 +10,7 @@ public record RunReport(List<Step> steps) {
         SUCCEEDED,
         /** A task whose condition was false. */
         SKIPPED,
-        /** A task that is suspended, or whose parent did not succeed. */
+        /** A task or a dynamic table that is suspended, or a task whose parent did not succeed. */
         NOT_RUN,
         FAILED
     }

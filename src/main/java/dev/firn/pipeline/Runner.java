@@ -15,6 +15,7 @@ import dev.firn.warehouse.WarehouseException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Does now what the schedules and target lags would do later. */
@@ -48,7 +49,14 @@ public final class Runner {
     }
 
     void refreshTables(Consumer<Step> progress) {
-        DynamicTables.list(warehouse, settings.schemas()).forEach(table -> progress.accept(refresh(table.name())));
+        List<DynamicTables.DynamicTable> tables = DynamicTables.list(warehouse, settings.schemas());
+        Set<Name> left = DynamicTables.suspendedOnPurpose(warehouse, tables);
+        for (DynamicTables.DynamicTable table : tables) {
+            progress.accept(
+                    left.contains(table.name())
+                            ? new Step(table.name(), Outcome.NOT_RUN, "it was suspended on purpose")
+                            : refresh(table.name()));
+        }
     }
 
     private Step refresh(Name table) {

@@ -40,10 +40,12 @@ public final class Verifier {
         List<Check> checks = checks();
         Map<Check, CheckResult> passed = new HashMap<>();
         List<CheckResult> results = new ArrayList<>();
+        List<RunReport.Step> refreshes = new ArrayList<>();
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             long revision = silverRevision();
+            refreshes.clear();
+            new Runner(warehouse, environment).refreshTables(refreshes::add);
             results.clear();
-            results.addAll(failedRefreshes());
             for (Check check : checks) {
                 CheckResult result = passed.containsKey(check) ? passed.get(check) : run(check);
                 results.add(result);
@@ -55,6 +57,7 @@ public final class Verifier {
                 break;
             }
         }
+        results.addAll(0, notRefreshed(refreshes, passed.size() < checks.size()));
         results.add(lostFiles());
         return new Verification(List.copyOf(results));
     }
@@ -79,14 +82,21 @@ public final class Verifier {
         return warehouse.queryOne("select revision from ops.silver_state").number("revision");
     }
 
-    private List<CheckResult> failedRefreshes() {
-        List<CheckResult> failures = new ArrayList<>();
-        new Runner(warehouse, environment).refreshTables(step -> {
+    /** A table that someone suspended is a finding only beside a failed check, which its old rows may explain. */
+    private static List<CheckResult> notRefreshed(List<RunReport.Step> refreshes, boolean anyCheckFailed) {
+        List<CheckResult> findings = new ArrayList<>();
+        for (RunReport.Step step : refreshes) {
+            String name = step.name().display();
             if (step.failed()) {
-                failures.add(CheckResult.broken(step.name().display(), "It cannot be refreshed: " + step.detail()));
+                findings.add(CheckResult.broken(name, "It cannot be refreshed: " + step.detail()));
+            } else if (step.outcome() == RunReport.Outcome.NOT_RUN && anyCheckFailed) {
+                findings.add(CheckResult.broken(
+                        name,
+                        "It was suspended on purpose and is not refreshed, so a check that reads it sees old rows."
+                                + " Resume it and verify again before you mend anything."));
             }
-        });
-        return failures;
+        }
+        return findings;
     }
 
     private CheckResult run(Check check) {

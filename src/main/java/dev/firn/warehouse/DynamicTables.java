@@ -57,12 +57,22 @@ public final class DynamicTables {
                 .toList();
     }
 
+    /** Those of these tables that a person suspended, directly or by suspending one upstream. */
+    public static Set<Name> suspendedOnPurpose(Warehouse warehouse, List<DynamicTable> tables) {
+        Set<Name> names = new TreeSet<>();
+        tables.stream().filter(DynamicTable::suspended).forEach(table -> names.add(table.name()));
+        if (!names.isEmpty()) {
+            names.removeAll(suspendedByErrors(warehouse));
+        }
+        return names;
+    }
+
     /**
      * Those that failures suspended, their own or an upstream table's. SHOW does not give the reason.
      *
      * @see <a href="https://docs.snowflake.com/en/sql-reference/functions/dynamic_tables">DYNAMIC_TABLES</a>
      */
-    public static Set<Name> suspendedByErrors(Warehouse warehouse) {
+    private static Set<Name> suspendedByErrors(Warehouse warehouse) {
         Set<Name> names = new TreeSet<>();
         for (Row row : warehouse.query("""
                 select name, schema_name, scheduling_state

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -21,7 +22,8 @@ public final class SignInDriver extends SnowflakeDriver {
     private static final String KEY_FILE = "SNOWFLAKE_PRIVATE_KEY_FILE";
     private static final String TOKEN = "SNOWFLAKE_TOKEN";
     private static final String AUTHENTICATOR = "SNOWFLAKE_AUTHENTICATOR";
-    private static final String BROWSER = "externalbrowser";
+    private static final String RESULT_FORMAT = "JDBC_QUERY_RESULT_FORMAT";
+    private static final List<String> BROWSER = List.of("externalbrowser", "oauth_authorization_code");
 
     private final Map<String, String> variables;
 
@@ -50,11 +52,23 @@ public final class SignInDriver extends SnowflakeDriver {
 
     /** What every session of ours has, whichever driver opens it. */
     static void addSessionDefaults(Properties properties) {
-        properties.putIfAbsent("TIMEZONE", "UTC");
-        // Arrow results need JVM flags on Java 17.
-        properties.putIfAbsent("JDBC_QUERY_RESULT_FORMAT", "JSON");
+        setUnlessGiven(properties, "TIMEZONE", "UTC");
+        // An account or a user can turn this off, and then the lock and the history would never be committed.
+        setUnlessGiven(properties, "AUTOCOMMIT", "true");
+        // Flyway's connection for the history is idle during a migration, and an idle session ends after four hours.
+        setUnlessGiven(properties, "CLIENT_SESSION_KEEP_ALIVE", "true");
         // Otherwise each login probes the cloud providers' metadata addresses.
-        properties.putIfAbsent("disablePlatformDetection", "true");
+        setUnlessGiven(properties, "disablePlatformDetection", "true");
+        // Arrow results need a JVM flag on Java 17, which no way of starting passes.
+        properties.keySet().removeIf(name -> RESULT_FORMAT.equalsIgnoreCase(name.toString()));
+        properties.put(RESULT_FORMAT, "JSON");
+    }
+
+    /** The driver ignores the case of a property's name. */
+    private static void setUnlessGiven(Properties properties, String name, String value) {
+        if (properties.stringPropertyNames().stream().noneMatch(name::equalsIgnoreCase)) {
+            properties.put(name, value);
+        }
     }
 
     Properties signIn(Properties configured) {
@@ -65,7 +79,7 @@ public final class SignInDriver extends SnowflakeDriver {
         variable("FIRN_ROLE").ifPresent(role -> properties.put("role", role));
         List<String> ways = List.of(KEY_FILE, TOKEN, AUTHENTICATOR).stream()
                 .filter(name -> variable(name).isPresent())
-                .filter(name -> !name.equals(AUTHENTICATOR) || BROWSER.equalsIgnoreCase(variables.get(name)))
+                .filter(name -> !name.equals(AUTHENTICATOR) || BROWSER.contains(authenticator()))
                 .toList();
         if (ways.isEmpty()) {
             throw new ProjectException("""
@@ -73,7 +87,7 @@ public final class SignInDriver extends SnowflakeDriver {
                     %s to the path of a private key,
                     %s to GitLab's ID token, or
                     %s to %s, with SNOWFLAKE_USER, to sign in as a person.\
-                    """.formatted(KEY_FILE, TOKEN, AUTHENTICATOR, BROWSER));
+                    """.formatted(KEY_FILE, TOKEN, AUTHENTICATOR, String.join(" or ", BROWSER)));
         }
         if (ways.size() > 1) {
             throw new ProjectException(
@@ -115,7 +129,13 @@ public final class SignInDriver extends SnowflakeDriver {
             throw new ProjectException(
                     "browser sign-in needs SNOWFLAKE_USER, which is not set.\nSet it to your login name.");
         }
-        properties.put("authenticator", BROWSER);
+        properties.put("authenticator", authenticator());
+        // A deploy signs in several times. The driver keeps the first one's token on Linux only if it is told to.
+        setUnlessGiven(properties, "CLIENT_STORE_TEMPORARY_CREDENTIAL", "true");
+    }
+
+    private String authenticator() {
+        return variable(AUTHENTICATOR).orElse("").strip().toLowerCase(Locale.ROOT);
     }
 
     private Optional<String> variable(String name) {

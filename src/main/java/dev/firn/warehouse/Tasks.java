@@ -20,6 +20,7 @@ public final class Tasks {
      *
      * @param state SCHEDULED, EXECUTING, SUCCEEDED, FAILED, FAILED_AND_AUTO_SUSPENDED, CANCELLED or SKIPPED
      * @param graphRun shared by the runs of one pass through a graph
+     * @param requested whether EXECUTE TASK started that pass
      */
     public record Run(
             Name task,
@@ -29,7 +30,8 @@ public final class Tasks {
             Optional<Instant> completedAt,
             Optional<String> error,
             Optional<String> returnValue,
-            Optional<String> graphRun) {
+            Optional<String> graphRun,
+            boolean requested) {
         public boolean failed() {
             return state.startsWith("FAILED");
         }
@@ -49,11 +51,20 @@ public final class Tasks {
 
     /** The roots whose graph is running now, the gap between a parent's end and its child's start included. */
     public static List<Name> executingRoots(Warehouse warehouse) {
+        return roots(warehouse, "state = 'EXECUTING'");
+    }
+
+    /** Those, and the roots whose run is due and only waits to start. Suspending a root may not call that run off. */
+    public static List<Name> executingOrDueRoots(Warehouse warehouse) {
+        return roots(warehouse, "(state = 'EXECUTING' or scheduled_time <= current_timestamp())");
+    }
+
+    private static List<Name> roots(Warehouse warehouse, String condition) {
         return warehouse.query("""
                         select root_task_name as name, schema_name
                         from table(information_schema.current_task_graphs(result_limit => 10000))
-                        where database_name = ? and state = 'EXECUTING' and root_task_name is not null\
-                        """, warehouse.database().last()).stream()
+                        where database_name = ? and %s and root_task_name is not null\
+                        """.formatted(condition), warehouse.database().last()).stream()
                 .map(Show::name)
                 .distinct()
                 .sorted()
@@ -64,7 +75,7 @@ public final class Tasks {
     public static List<Run> history(Warehouse warehouse, Name task, Duration period) {
         String sql = """
                 select name, schema_name, state, scheduled_time, query_start_time, completed_time, error_message,
-                    return_value, graph_run_group_id
+                    return_value, graph_run_group_id, scheduled_from
                 from table(information_schema.task_history(
                     scheduled_time_range_start => dateadd(second, -%d, current_timestamp()),
                     result_limit => 10000,
@@ -81,7 +92,9 @@ public final class Tasks {
                         row.optionalInstant("completed_time"),
                         row.optionalText("error_message"),
                         row.optionalText("return_value"),
-                        row.optionalText("graph_run_group_id")))
+                        row.optionalText("graph_run_group_id"),
+                        // The documentation spells it with an underscore, and accounts have been seen with a space.
+                        row.shown("scheduled_from").orElse("").matches("EXECUTE[ _]TASK")))
                 .toList();
     }
 

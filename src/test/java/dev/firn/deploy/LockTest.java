@@ -133,4 +133,33 @@ class LockTest extends SiteTest {
             thread.start();
         });
     }
+
+    @Test
+    void statementOfADeployThatLostTheLockIsCancelledByTheNext() throws Exception {
+        deploy("V1__pipeline", PIPELINE);
+        migration(
+                "V2__slow",
+                "execute immediate $$ begin insert into ops.merged values (0); call system$wait(100); " + SEED
+                        + "; end $$");
+        Future<Outcome> stuck = background(() -> Outcome.firn(folder, "migrate"));
+        while (column("select n from ops.merged").isEmpty()) {
+            Thread.sleep(20);
+        }
+        succeeds("unlock");
+
+        migration("V2__slow", "select 1");
+        assertThat(firn("migrate").err()).contains("Cancelled whatever still ran in session");
+
+        assertThat(stuck.get(20, SECONDS).err()).contains("SQL execution canceled");
+        assertThat(column("select n from ops.landed")).isEmpty();
+    }
+
+    @Test
+    void deployThatEndedLeavesNoSessionToCancel() throws IOException {
+        migration("V1__fails", "select nothing from nowhere");
+        stops("migrate");
+        succeeds("repair");
+        assertThat(deploy("V1__fails", "select 1") + deploy("V2__next", "select 2"))
+                .doesNotContain("ancel");
+    }
 }

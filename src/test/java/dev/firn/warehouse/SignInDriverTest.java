@@ -79,4 +79,25 @@ class SignInDriverTest {
     private static AbstractThrowableAssert<?, ?> refused(Map<String, String> variables) {
         return assertThatThrownBy(() -> signIn(variables)).isInstanceOf(ProjectException.class);
     }
+
+    @Test
+    void bothBrowserFlowsKeepTheirTokenForTheNextLogin() {
+        for (String flow : List.of("externalbrowser", "oauth_authorization_code")) {
+            assertThat(signIn(Map.of("SNOWFLAKE_AUTHENTICATOR", flow, "SNOWFLAKE_USER", "U1")))
+                    .containsEntry("authenticator", flow)
+                    .containsEntry("CLIENT_STORE_TEMPORARY_CREDENTIAL", "true");
+        }
+    }
+
+    @Test
+    void sessionCommitsStaysAliveAndNeverAsksForArrow() {
+        Properties configured = new Properties();
+        configured.put("jdbc_query_result_format", "ARROW");
+        configured.put("timezone", "Europe/Oslo");
+        assertThat(new SignInDriver(Map.of("SNOWFLAKE_TOKEN", "a.b.c")).signIn(configured))
+                .containsEntry("AUTOCOMMIT", "true")
+                .containsEntry("CLIENT_SESSION_KEEP_ALIVE", "true")
+                .containsEntry("JDBC_QUERY_RESULT_FORMAT", "JSON")
+                .doesNotContainKeys("jdbc_query_result_format", "TIMEZONE");
+    }
 }

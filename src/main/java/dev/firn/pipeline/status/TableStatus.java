@@ -1,8 +1,10 @@
 package dev.firn.pipeline.status;
 
+import dev.firn.pipeline.Durations;
 import dev.firn.warehouse.DynamicTables;
 import dev.firn.warehouse.DynamicTables.DynamicTable;
 import dev.firn.warehouse.DynamicTables.Refresh;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,13 +35,14 @@ public record TableStatus(
             inspection.report(
                     "refresh-failing",
                     name,
-                    (table.suspended() ? "It is suspended, and its" : "Its") + " last refresh failed: " + error.get(),
+                    (table.suspended() ? "It is suspended, and its" : "Its") + " last refresh failed: " + error.get()
+                            + deadline(inspection, table),
                     "Deploy a definition that fits its sources. The deploy resumes and refreshes it.");
         } else if (table.suspended()) {
             inspection.report(
                     "table-suspended",
                     name,
-                    "It is suspended, so its rows grow older.",
+                    "It is suspended, so its rows grow older." + deadline(inspection, table),
                     "Run %s.".formatted(inspection.command("sql 'alter dynamic table " + name + " resume'")));
         }
         return new TableStatus(
@@ -49,5 +52,25 @@ public record TableStatus(
                         .map(time -> Math.max(0, inspection.since(time).toSeconds())),
                 table.targetLag(),
                 error);
+    }
+
+    /**
+     * Unlike a stream, such a table is not documented to extend its source's retention.
+     *
+     * @see <a href="https://docs.snowflake.com/en/user-guide/dynamic-tables/custom-incrementalization#usage-notes">Usage notes</a>
+     */
+    private static String deadline(Inspection inspection, DynamicTable table) {
+        if (!table.refreshMode().equalsIgnoreCase("CUSTOM_INCREMENTAL")) {
+            return "";
+        }
+        Duration retention = Duration.ofDays(Long.parseLong(
+                inspection.environment().placeholder("retention_days").orElse("1")));
+        return table.dataTimestamp()
+                .map(time -> retention.minus(inspection.since(time)))
+                .map(left -> left.isNegative()
+                        ? " Its source's retention has passed, so it may have to be created again."
+                        : " Unless it refreshes within %s, it loses its place in its source."
+                                .formatted(Durations.describe(left)))
+                .orElse("");
     }
 }
