@@ -45,7 +45,7 @@ from (
         ('orders', 11, 'updated_at', 'timestamp', false, null, null),
         ('orders', 12, 'is_deleted', 'boolean', false, null, null),
         ('orders', 13, 'order_ref', 'text', false, null, 'text_key'),
-        ('orders', 14, 'currency', 'text', false, null, 'currency'),
+        ('orders', 14, 'currency', 'currency', false, null, 'currency'),
         ('orders', 15, 'order_total', 'money', false, null, 'total'),
         ('orders', 16, 'line_number', 'whole', false, null, 'line_number'),
         ('customers', 1, 'customer_id', 'text', true, null, null),

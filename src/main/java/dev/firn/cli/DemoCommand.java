@@ -3,6 +3,8 @@ package dev.firn.cli;
 import dev.firn.deploy.Deployer;
 import dev.firn.intake.Progress;
 import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.check.LoadRequest;
+import dev.firn.intake.profile.Profiles;
 import dev.firn.pipeline.Runner;
 import dev.firn.pipeline.Samples;
 import dev.firn.pipeline.Samples.Sample;
@@ -65,8 +67,13 @@ final class DemoCommand extends OperatorCommand {
     }
 
     private void load(Warehouse warehouse, Environment environment, Sample sample) {
-        LoadReport report = new FeedLoader(warehouse, Progress.NONE).load(sample.feed(), List.of(sample.path()));
-        boolean isRepeat = report.files().get(0).status() == LoadReport.Status.ALREADY_LOADED;
+        LoadReport report = new FeedLoader(warehouse, Progress.NONE)
+                .load(
+                        sample.feed(),
+                        List.of(sample.path()),
+                        LoadRequest.of(Profiles.ofProject(environment.project().root())),
+                        false);
+        boolean isRepeat = report.files().get(0).status() == LoadReport.FileOutcome.ALREADY_LOADED;
         out().printf(
                         "%-9s  %s%s%n",
                         isRepeat ? "skipped" : "loaded",

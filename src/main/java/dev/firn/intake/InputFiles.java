@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * @param notes what each folder holds besides
  */
 public record InputFiles(List<Path> files, List<String> notes) {
-    private static final Pattern TABLE = Pattern.compile("(?is).*\\.(csv|tsv|psv|tab|txt|dat|gz)");
+    private static final Pattern TABLE =
+            Pattern.compile("(?is).*\\.(csv|tsv|psv|tab|txt|dat|gz|json|jsonl|ndjson|parquet|xlsx)");
     private static final Pattern DIGITS = Pattern.compile("[0-9]{1,18}");
 
     /** Files keep their order. A folder gives its tables in name order, in which part2 comes before part10. */
@@ -45,7 +46,7 @@ public record InputFiles(List<Path> files, List<String> notes) {
             throw new RefusedFileException(
                     folder.toString(),
                     "empty-folder",
-                    "The folder holds no .csv, .tsv, .psv, .tab, .txt, .dat or .gz file"
+                    "The folder holds no .csv, .tsv, .psv, .tab, .txt, .dat, .gz, JSON, Parquet or .xlsx file"
                             + (others.isEmpty() ? "." : ", only " + Text.list(others) + "."),
                     "name the files, or the folder that holds them.");
         }

@@ -1,19 +1,44 @@
 package dev.firn.intake;
 
-/** The bounds that keep memory constant and refusals quick. docs/loading.md states them. */
-final class Limits {
-    /** A row, and so any field in it. */
-    static final int ROW_BYTES = 1 << 20;
+import java.nio.file.Path;
 
-    static final int COLUMNS = 2_000;
+/** The bounds that keep memory constant and refusals quick. docs/loading.md states them. */
+public final class Limits {
+    /** A row of text, and so any field in it; a record of JSON or Parquet. */
+    public static final int ROW_CHARACTERS = 1 << 20;
+
+    public static final int COLUMNS = 2_000;
 
     /** Rows in which the header is looked for, the header included. */
-    static final int HEADER_ROWS = 100;
+    public static final int HEADER_ROWS = 100;
 
-    /** How many times its size a gzip file may unpack to, once past {@link #FREE_EXPANSION_BYTES}. */
-    static final int EXPANSION = 200;
+    /** Objects and arrays within one another. */
+    public static final int NESTING = 32;
 
-    static final long FREE_EXPANSION_BYTES = 32L << 20;
+    /** How many times its size a gzip file or a workbook may unpack to. */
+    public static final int EXPANSION = 200;
+
+    /** The same for Parquet, measured as JSON, in which every record repeats the names. */
+    public static final int PARQUET_EXPANSION = 2_000;
+
+    /** A workbook's table of distinct texts, which has to be held in memory. */
+    public static final int WORKBOOK_TEXT_BYTES = 64 << 20;
+
+    private static final long FREE_EXPANSION_BYTES = 32L << 20;
 
     private Limits() {}
+
+    /** Refuses a file that has unpacked to too many times its size. A small result is always allowed. */
+    public static void checkExpansion(Path file, long packed, long unpacked, int times) {
+        if (unpacked > FREE_EXPANSION_BYTES && unpacked > times * packed) {
+            throw exceeded(
+                    file.toString(),
+                    "It unpacks to more than " + Text.count(times, "time") + " its size",
+                    "if it really is a table, load it as plain CSV.");
+        }
+    }
+
+    public static RefusedFileException exceeded(String place, String cause, String next) {
+        return new RefusedFileException(place, "beyond-limit", cause + ", which is the limit.", next);
+    }
 }

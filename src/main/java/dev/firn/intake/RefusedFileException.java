@@ -17,11 +17,11 @@ public final class RefusedFileException extends RuntimeException {
         this.id = id;
     }
 
-    RefusedFileException(Path file, long line, String id, String cause, String next) {
+    public RefusedFileException(Path file, long line, String id, String cause, String next) {
         this(file + ":" + line, id, cause, next);
     }
 
-    static RefusedFileException unreadable(Path file, IOException failure) {
+    public static RefusedFileException unreadable(Path file, IOException failure) {
         if (failure instanceof NoSuchFileException) {
             return new RefusedFileException(
                     file.toString(), "missing-file", "There is no such file or folder.", "check the path.");

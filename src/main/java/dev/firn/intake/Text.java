@@ -3,6 +3,7 @@ package dev.firn.intake;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Tidies the text of cells, and shows it safely in messages. */
@@ -10,10 +11,36 @@ public final class Text {
     private static final int SHOWN_CHARACTERS = 60;
     private static final int SHOWN_ITEMS = 20;
 
+    private static final Pattern NOT_A_WORD = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
+    private static final Pattern WORD_START = Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})");
+
     private Text() {}
 
+    /** What is left of a name without its case, spacing and punctuation. */
+    public static String letters(String name) {
+        return NOT_A_WORD
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFKC))
+                .replaceAll("")
+                .toLowerCase(Locale.ROOT);
+    }
+
+    /** The words of a name, in lower case: orderID and Order-ID both have two. */
+    public static List<String> words(String name) {
+        return NOT_A_WORD
+                .splitAsStream(WORD_START.matcher(name).replaceAll(" ").toLowerCase(Locale.ROOT))
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+
+    /** An argument as it has to be typed into a shell. */
+    public static String shellWord(String argument) {
+        return argument.matches("[A-Za-z0-9_./+-]+")
+                ? argument
+                : "'" + printable(argument).replace("'", "'\\''") + "'";
+    }
+
     /** The text without padding, with plain spaces and line feeds, and with its accents composed. */
-    static String tidy(String raw) {
+    public static String tidy(String raw) {
         int start = 0;
         int end = raw.length();
         while (start < end && isPadding(raw.charAt(start))) {
@@ -49,12 +76,12 @@ public final class Text {
     }
 
     /** Whether tidy text stands for no value. */
-    static boolean isAbsent(String text) {
+    public static boolean isAbsent(String text) {
         return text.isEmpty() || text.equalsIgnoreCase("null");
     }
 
     /** The text with ASCII in place of full-width forms, typographic minus signs and apostrophes, and thin spaces. */
-    static String narrow(String text) {
+    public static String narrow(String text) {
         char[] characters = text.toCharArray();
         for (int index = 0; index < characters.length; index++) {
             char character = characters[index];
@@ -81,14 +108,14 @@ public final class Text {
     }
 
     /** A value from a file, as a message shows it. */
-    static String quoted(String value) {
+    public static String quoted(String value) {
         boolean fits = value.codePointCount(0, value.length()) <= SHOWN_CHARACTERS;
         String shown = fits ? value : value.substring(0, value.offsetByCodePoints(0, SHOWN_CHARACTERS)) + "...";
         return "'" + printable(shown) + "'";
     }
 
     /** The items with commas between them, cut short if there are many. */
-    static String list(List<String> items) {
+    public static String list(List<String> items) {
         if (items.size() <= SHOWN_ITEMS) {
             return String.join(", ", items);
         }

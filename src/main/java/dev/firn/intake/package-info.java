@@ -1,8 +1,9 @@
 /**
- * A user's file in, CSV that the pipeline's SQL reads in only one way out.
+ * A user's file in, CSV that the pipeline's SQL reads in only one way out. This package holds what the parts share:
+ * the feed, the options, the limits and the refusal.
  *
- * <p>{@link dev.firn.intake.Intake} checks a file in one pass and decides its conventions from all of its rows. Only a
- * file that needs converting is read again. Memory does not grow with the file.
+ * <p>{@code format} turns bytes into rows, {@code value} reads one cell, {@code profile} keeps options under a name,
+ * {@code columns} matches a header with a feed, and {@code check} takes a whole file through them.
  */
 @NullMarked
 package dev.firn.intake;

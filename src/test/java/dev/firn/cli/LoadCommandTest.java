@@ -157,10 +157,91 @@ class LoadCommandTest {
     }
 
     @Test
+    void aShopifyExportReachesSilverWithNoOptionAndAnotherCurrencyIsThenRefused() throws IOException {
+        String export = """
+                Name,Email,Financial Status,Currency,Total,Created at,Lineitem quantity,Lineitem price,Lineitem sku,Id
+                #1001,a@example.com,partially_refunded,CAD,64.24,2026-06-01 15:30:00 -0400,2,20.00,MUG,9001
+                #1001,a@example.com,,,,2026-06-01 15:30:00 -0400,1,8.00,TEA,
+                #1002,b@example.com,refunded,CAD,30.00,2026-06-02 09:00:00 -0400,1,30.00,MUG,9002
+                """;
+
+        assertThat(load(write("orders_export.csv", export)).out()).contains("read with the profile shopify");
+        warehouse.execute("call ops.merge_orders()");
+
+        assertThat(rows("select order_ref, ordered_at, status, amount, currency from silver.orders order by order_ref"))
+                .containsExactly("#1001 2026-06-01T19:30 PAID 64.24 CAD", "#1002 2026-06-02T13:00 REFUNDED 30.00 CAD");
+        assertThat(rows("select line_number, sku, amount from silver.order_lines order by order_ref, line_number"))
+                .containsExactly("1 MUG 40.00", "2 TEA 8.00", "1 MUG 30.00");
+        assertThat(firn(write("euros.csv", export.replace("CAD", "EUR"))).err()).contains("[mixed-currencies]", "CAD");
+        assertThat(load(write("signs.csv", HEADER + "7,2026-03-01,$5,paid\n")).out())
+                .contains("read $ as CAD");
+    }
+
+    @Test
+    void savedOptionsReadTheNextFileByThemselves() throws IOException {
+        String json = "{\"no\":%d,\"day\":\"2026-03-01\",\"state\":\"done\",\"items\":[{\"net\":1.125},{\"net\":2}]}";
+        load(
+                write("first.json", json.formatted(1)),
+                "--lines",
+                "--map",
+                "no=order_id",
+                "--map",
+                "day=ordered_at",
+                "--map",
+                "state=status",
+                "--map",
+                "items.net=amount",
+                "--value",
+                "status:done=PAID",
+                "--set",
+                "channel=till",
+                "--save-as",
+                "till");
+        load(write("second.json", json.formatted(2)));
+        warehouse.execute("call ops.merge_orders()");
+
+        assertThat(rows("select order_id, channel, status, amount from silver.orders order by order_id"))
+                .containsExactly("1 TILL PAID 3.13", "2 TILL PAID 3.13");
+        assertThat(load(folder.resolve("first.json"), "--as", "till").out()).contains("skipped, already loaded");
+    }
+
+    @Test
+    void largeFilesAreStagedCompressedAndTheLastGivenWins() throws IOException {
+        String padding = "x".repeat(600_000);
+        Path clean =
+                write("z.csv", "order_id,ordered_at,amount,note\n" + ("1,2026-03-01,5," + padding + "\n").repeat(2));
+        Path converted =
+                write("a.csv", "order_id;ordered_at;amount;note\n" + ("1;2026-03-01;6;" + padding + "\n").repeat(2));
+
+        load(clean, converted);
+        warehouse.execute("call ops.merge_orders()");
+
+        assertThat(warehouse.query("list @bronze.landing")).hasSize(3).allMatch(file -> file.number("size") < 100_000);
+        assertThat(rows("select amount from silver.orders")).containsExactly("6.00");
+        assertThat(rows("select source_row, source_record from bronze.orders order by source_file, 1, 2"))
+                .containsExactly("null 1", "null 2", "2 null", "3 null");
+    }
+
+    /** The fingerprint is the one that the first release stored for these bytes, which it took for two versions. */
+    @Test
+    void aFileThatAnEarlierReleaseLoadedIsSkippedAndNotJudgedAgain() throws IOException {
+        Path file =
+                write("a.csv", "order_id,ordered_at,amount,sku,Currency\n1,2026-03-01,5,a,EUR\n1,2026-03-01,6,b,EUR\n");
+        warehouse.execute(
+                "insert into ops.loads (feed, source_file, original_name, fingerprint, row_count)"
+                        + " values ('orders', 'orders/old.csv', 'a.csv', ?, 2)",
+                "26fb0a1c6efbfa23392f9dbf7186c6004ab80c956f836a333bf8c128bef7893f:5e2ce706a9bc");
+
+        assertThat(load(file).out()).contains("skipped, already loaded as orders/old.csv");
+        assertThat(load(file, "--lines").out()).contains("2 rows converted", "firn retract orders/old.csv");
+    }
+
+    @Test
     void aBadOptionIsBadUsage() throws IOException {
         Path file = write("orders.csv", HEADER);
 
-        for (String option : List.of("--feed", "--map", "--encoding", "--timezone", "--decimal")) {
+        for (String option :
+                List.of("--feed", "--map", "--encoding", "--timezone", "--decimal", "--set", "--value", "--as")) {
             Outcome outcome = firn(file, option, "nonsense");
             assertThat(outcome.exit()).as(option).isEqualTo(2);
             assertThat(outcome.err()).contains(option, "nonsense");

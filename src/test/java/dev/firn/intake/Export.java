@@ -2,6 +2,7 @@ package dev.firn.intake;
 
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
+import dev.firn.intake.ReadOptions.Repeats;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.Charset;
@@ -58,7 +59,8 @@ final class Export {
         declared = ReadOptions.DETECT
                 .withDecimal(mark)
                 .withDateOrder(date.startsWith("M") ? DateOrder.MDY : DateOrder.DMY)
-                .withZone(zone);
+                .withZone(zone)
+                .withRepeats(Repeats.LAST_WINS);
         Collections.shuffle(columnOrder, random);
 
         text.append(encoding.startsWith("UTF") ? pick("", "\ufeff") : "");
@@ -88,17 +90,22 @@ final class Export {
         text.append(pick("", "", "", "", lineEnds.get(0), separator.repeat(4) + lineEnds.get(0)));
         lines.add(text.toString().lines().count() + 1);
         rows.add(String.join(
-                "|",
-                Long.toString(id),
-                time.toString().replaceFirst("T00:00$", ""),
-                amount.stripTrailingZeros().toPlainString(),
-                sku));
+                        "|",
+                        Long.toString(id),
+                        time.toString().replaceFirst("T00:00$", ""),
+                        amount.stripTrailingZeros().toPlainString(),
+                        sku)
+                + currency());
         writeRow(
                 Long.toString(id),
                 times.format(time.toInstant(ZoneOffset.UTC)),
                 money.format(amount),
                 encoding.startsWith("UTF") ? pick(sku, Normalizer.normalize(sku, Normalizer.Form.NFD)) : sku,
                 pick("", "rush, \"now\""));
+    }
+
+    private String currency() {
+        return money.format(1).contains("$") ? "|USD" : money.format(1).contains("€") ? "|EUR" : "";
     }
 
     private void writeRow(String... cells) {

@@ -47,13 +47,13 @@ class IntakePropertiesTest {
         int undeclared = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
             Random random = random(seed);
-            // Some files are longer than the scanner's buffer, so that rows straddle its end.
+            // Some files are longer than the reader's buffer, so that rows straddle its end.
             Export export = new Export(random, seed % 100 == 1 ? 1500 : 1 + random.nextInt(8));
             byte[] content = random.nextInt(5) == 0 ? Reading.gzip(export.bytes()) : export.bytes();
 
             Reading reading;
             try {
-                reading = Reading.of(folder, content, ReadOptions.DETECT.withZone(export.declared.zone()));
+                reading = Reading.of(folder, content, ReadOptions.DETECT.withZone(export.declared.zoneOrUtc()));
                 undeclared++;
             } catch (RefusedFileException refusal) {
                 assertThat(refusal.id()).as("%s%n%s", refusal, export).isIn("unclear-dates", "unclear-numbers");

@@ -6,8 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
-import dev.firn.intake.Feed.Column;
-import dev.firn.intake.Feed.Kind;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.FeedSchema.ValueKind;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Encodings, separators, headers, and rows that are no records. */
 class LayoutsTest {
@@ -121,6 +123,69 @@ class LayoutsTest {
         assertThat(reading.rows()).map(row -> row.endsWith("!ragged_row")).containsExactly(false, true, true);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Größe", "ÅÄÖ", "£5"})
+    void aShortWesternWordIsNotTakenForAnotherScript(String word) {
+        byte[] content =
+                (HEADER + ("1,2026-03-01,5," + word + "\n").repeat(50)).getBytes(Charset.forName("windows-1252"));
+
+        assertThat(Reading.of(folder, content, ReadOptions.DETECT).rows()).containsOnly("1|2026-03-01|5|" + word);
+    }
+
+    @Test
+    void anAssumedEncodingIsShownWithAValueThatItAffects() {
+        byte[] content = (HEADER + "1,2026-03-01,5,Łódź\n").getBytes(Charset.forName("windows-1250"));
+
+        assertThat(Reading.of(folder, content, ReadOptions.DETECT).notes())
+                .anyMatch(note -> note.startsWith("read as windows-1252 text, which gives '£ódŸ' on line 2"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sku", "sku,"})
+    void anAmountSplitAtItsCommaIsRaggedEvenWhereEveryRowEndsInOne(String lastHeader) {
+        Reading reading = Reading.of(
+                folder,
+                HEADER.replace("sku", lastHeader)
+                        + "1,2026-03-01,5.00,mug,\n2,2026-03-02,1,234.50,\n3,2026-03-02,7,tea,\n");
+
+        assertThat(reading.rows()).map(row -> row.endsWith("!ragged_row")).containsExactly(false, true, false);
+    }
+
+    @Test
+    void numbersThatAreAColumnsOwnAreNoSplitAmount() {
+        assertThat(Reading.of(folder, HEADER + "1,2026-03-01,5,101,\n2,2026-03-02,1,234,\n")
+                        .rows())
+                .containsExactly("1|2026-03-01|5|101", "2|2026-03-02|1|234");
+    }
+
+    @Test
+    void anAddressOverSeveralLinesIsNotTakenForRows() {
+        assertThat(Reading.of(folder, HEADER + "1,2026-03-01,5,\"Ann\n1 Main St, Apt 2, Reno, NV\"\n")
+                        .rows())
+                .containsExactly("1|2026-03-01|5|Ann\n1 Main St, Apt 2, Reno, NV");
+    }
+
+    @Test
+    void columnsCanBeNamedJoinedSetAndLeftOut() {
+        ReadOptions options = new ReadOptions(
+                new ColumnRules(Map.of("Day+Clock", "ordered_at"), Map.of("sku", "GIFT"), Map.of()),
+                null,
+                ReadOptions.names("order_id,-,Day,Clock,amount"),
+                null,
+                null,
+                null,
+                null,
+                null);
+
+        Reading reading = Reading.of(folder, "7;x;31.01.2026;18:30;5\n8;y;31.01.2026;;6\n", options);
+
+        assertThat(reading.rows()).containsExactly("7|2026-01-31T18:30|5|GIFT", "8|2026-01-31|6|GIFT");
+        assertThat(reading.lines()).containsExactly(1L, 2L);
+        assertThat(Reading.of(folder, CLEAN, ReadOptions.DETECT.withMapping(Map.of("sku", "-")))
+                        .rows())
+                .containsExactly("1|2026-03-01|12.5", "2|2026-03-02|8");
+    }
+
     @Test
     void aRowKeepsItsLineInTheOriginal() {
         Reading reading = Reading.of(
@@ -167,11 +232,11 @@ class LayoutsTest {
 
     @Test
     void aCustomerCalledTotalIsNoTotalsRow() {
-        Feed customers = new Feed(
+        FeedSchema customers = new FeedSchema(
                 "customers",
                 List.of(
-                        new Column("customer_id", Kind.TEXT, true, List.of()),
-                        new Column("region", Kind.TEXT, false, List.of())),
+                        new FeedColumn("customer_id", ValueKind.TEXT, true, List.of(), ColumnRole.NONE),
+                        Reading.optional("region", ValueKind.TEXT, ColumnRole.NONE)),
                 "customer_id",
                 null,
                 null);

@@ -4,8 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.firn.intake.Feed.Column;
-import dev.firn.intake.Feed.Kind;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.check.CheckedFile;
+import dev.firn.intake.check.Fingerprint;
+import dev.firn.intake.check.Intake;
+import dev.firn.intake.check.LoadRequest;
+import dev.firn.intake.check.PreparedCsv;
+import dev.firn.intake.check.StandingCurrencies;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,6 +28,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -31,22 +39,46 @@ import java.util.zip.GZIPOutputStream;
  * @param rows each with its values in the feed's order between bars, a question mark before one that SQL would
  *     reject, and any fault after an exclamation mark
  */
-record Reading(Upload upload, String fingerprint, List<String> rows, List<Long> lines, List<String> notes) {
-    static final Feed ORDERS = new Feed(
+record Reading(PreparedCsv upload, Fingerprint fingerprint, List<String> rows, List<Long> lines, List<String> notes) {
+    static final FeedSchema ORDERS = new FeedSchema(
             "orders",
             List.of(
-                    new Column("order_id", Kind.WHOLE, true, List.of()),
-                    new Column("ordered_at", Kind.TIMESTAMP, true, List.of("order_date")),
-                    new Column("order_date", Kind.TIMESTAMP, false, List.of()),
-                    new Column("quantity", Kind.WHOLE, false, List.of()),
-                    new Column("unit_price", Kind.MONEY, false, List.of()),
-                    new Column("amount", Kind.MONEY, true, List.of("quantity", "unit_price")),
-                    new Column("sku", Kind.TEXT, false, List.of()),
-                    new Column("updated_at", Kind.TIMESTAMP, false, List.of()),
-                    new Column("is_deleted", Kind.BOOLEAN, false, List.of())),
+                    new FeedColumn("order_id", ValueKind.WHOLE, true, List.of("order_ref"), ColumnRole.NONE),
+                    new FeedColumn("ordered_at", ValueKind.TIMESTAMP, true, List.of("order_date"), ColumnRole.TIME),
+                    optional("order_date", ValueKind.TIMESTAMP, ColumnRole.TIME),
+                    optional("quantity", ValueKind.WHOLE, ColumnRole.NONE),
+                    optional("unit_price", ValueKind.MONEY, ColumnRole.NONE),
+                    new FeedColumn("amount", ValueKind.MONEY, true, List.of("quantity", "unit_price"), ColumnRole.NONE),
+                    optional("sku", ValueKind.TEXT, ColumnRole.LINE_ITEM),
+                    optional("updated_at", ValueKind.TIMESTAMP, ColumnRole.NONE),
+                    optional("is_deleted", ValueKind.BOOLEAN, ColumnRole.NONE),
+                    optional("order_ref", ValueKind.TEXT, ColumnRole.TEXT_KEY),
+                    optional("currency", ValueKind.CURRENCY, ColumnRole.CURRENCY),
+                    optional("order_total", ValueKind.MONEY, ColumnRole.TOTAL),
+                    optional("line_number", ValueKind.WHOLE, ColumnRole.LINE_NUMBER)),
             "order_id",
             "updated_at",
             "is_deleted");
+
+    /** As a project describes it whose columns have no roles. */
+    static final FeedSchema ORDERS_WITHOUT_ROLES = new FeedSchema(
+            "orders",
+            ORDERS.columns().stream()
+                    .filter(column -> !column.isOccasional())
+                    .map(column -> new FeedColumn(
+                            column.name(),
+                            column.kind(),
+                            column.required(),
+                            column.name().equals("order_id") ? List.of() : column.alternative(),
+                            ColumnRole.NONE))
+                    .toList(),
+            "order_id",
+            "updated_at",
+            "is_deleted");
+
+    static FeedColumn optional(String name, ValueKind kind, ColumnRole role) {
+        return new FeedColumn(name, kind, false, List.of(), role);
+    }
 
     static Reading of(Path folder, String text) {
         return of(folder, text, ReadOptions.DETECT);
@@ -60,13 +92,17 @@ record Reading(Upload upload, String fingerprint, List<String> rows, List<Long> 
         return of(ORDERS, folder, content, options);
     }
 
-    static Reading of(Feed feed, Path folder, byte[] content, ReadOptions options) {
+    static Reading of(FeedSchema feed, Path folder, byte[] content, ReadOptions options) {
+        return of(feed, folder, content, LoadRequest.of(options), StandingCurrencies.NONE);
+    }
+
+    static Reading of(FeedSchema feed, Path folder, byte[] content, LoadRequest request, StandingCurrencies standing) {
         try {
             Path file = Files.write(folder.resolve("orders.csv"), content);
-            CheckedFile checked = new Intake(feed, options, Progress.NONE)
+            CheckedFile checked = new Intake(feed, request, () -> standing, Progress.NONE)
                     .check(List.of(file))
                     .get(0);
-            Upload upload = checked.prepare(folder.resolve("converted"));
+            PreparedCsv upload = checked.prepare(folder.resolve("converted"), false, Progress.NONE);
             Reading reading = new Reading(
                     upload,
                     checked.fingerprint(),
@@ -81,7 +117,7 @@ record Reading(Upload upload, String fingerprint, List<String> rows, List<Long> 
         }
     }
 
-    private void copy(Feed feed) throws IOException {
+    private void copy(FeedSchema feed) throws IOException {
         try (InputStream file = Files.newInputStream(upload.file());
                 InputStream bytes = upload.gzip() ? new GZIPInputStream(file) : file;
                 CsvReader<CsvRecord> csv = CsvReader.builder()
@@ -91,25 +127,26 @@ record Reading(Upload upload, String fingerprint, List<String> rows, List<Long> 
         }
     }
 
-    private void add(Feed feed, CsvRecord record) {
+    private void add(FeedSchema feed, CsvRecord record) {
         List<String> values = feed.columns().stream()
                 .filter(column -> upload.positions().containsKey(column.name()))
                 .map(column ->
-                        value(column.kind(), record.getField(upload.positions().get(column.name()) - 1)))
+                        value(column.kind(), record.getField(upload.positions().getOrDefault(column.name(), 0) - 1)))
                 .toList();
         String fault = upload.converted() ? record.getField(upload.faultPosition() - 1) : "";
         rows.add(String.join("|", values) + (fault.isEmpty() ? "" : " !" + fault));
         lines.add(upload.converted() ? Long.parseLong(record.getField(upload.linePosition() - 1)) : rows.size() + 1);
     }
 
-    private static String value(Kind kind, String text) {
+    private static String value(ValueKind kind, String text) {
         if (text.isEmpty() || text.equalsIgnoreCase("null")) {
             return "";
         }
         return switch (kind) {
             case TEXT -> text;
+            case CURRENCY -> text.matches("[A-Za-z]{3}") ? text.toUpperCase(Locale.ROOT) : "?" + text;
             case WHOLE, MONEY ->
-                text.matches(kind == Kind.WHOLE ? "[-+]?[0-9]+([.]0+)?" : "[-+]?[0-9]+([.][0-9]+)?")
+                text.matches(kind == ValueKind.WHOLE ? "[-+]?[0-9]+([.]0+)?" : "[-+]?[0-9]+([.][0-9]+)?")
                         ? new BigDecimal(text).stripTrailingZeros().toPlainString()
                         : "?" + text;
             case BOOLEAN ->

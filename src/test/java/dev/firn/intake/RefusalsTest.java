@@ -7,6 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.firn.intake.ReadOptions.DateOrder;
+import dev.firn.intake.ReadOptions.DecimalMark;
+import dev.firn.intake.check.CheckedFile;
+import dev.firn.intake.check.Intake;
+import dev.firn.intake.check.LoadRequest;
+import dev.firn.intake.check.StandingCurrencies;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -76,7 +81,57 @@ class RefusalsTest {
                         ":1: error [missing-column]",
                         "--map 'amout=amount'"),
                 text("a key called id", "id,ordered_at,amount\n", ":1: error [missing-column]", "--map 'id=order_id'"),
-                text("no header", "1,2026-03-01,5,5\n", ":1: error [missing-column]", "The header has '1', "),
+                text("no header", "1,2026-03-01,5,5\n", ":1: error [missing-column]", "--columns 'order_id,-,"),
+                text(
+                        "one stray decimal comma",
+                        HEADER + "1,2026-03-01,\"1,100\",x\n".repeat(500) + "2,2026-03-01,\"12,50\",x\n",
+                        ":502: error [unclear-numbers]",
+                        "--decimal"),
+                text(
+                        "one stray date",
+                        HEADER + "1,02/03/2026,5,x\n".repeat(50) + "2,13/02/2026,5,x\n",
+                        ":52: error [unclear-dates]",
+                        "--date-order"),
+                text(
+                        "a second header in another order",
+                        GOOD + "order_id,ordered_at,sku,amount\n2,2026-03-01,77,5\n",
+                        ":3: error [changed-header]",
+                        "split the file"),
+                text(
+                        "a second header that moves the key",
+                        GOOD + "Amount,Order ID,ordered_at\n5,2,2026-03-01\n",
+                        ":3: error [changed-header]",
+                        "'Order ID'"),
+                text(
+                        "rows between two stray quotes",
+                        GOOD + "2,2026-03-01,5,\"Big tent\n3,2026-03-01,5,x\n4,2026-03-01,5,pipe 14\"\n",
+                        ":3: error [unclosed-quote]",
+                        "looks like rows"),
+                text(
+                        "stray quotes on neighbouring rows",
+                        GOOD + "2,2026-03-01,5,\"Big tent\n4,2026-03-01,5,pipe 14\"\n",
+                        ":3: error [unclosed-quote]",
+                        "looks like rows"),
+                text(
+                        "no readable time",
+                        HEADER + "1,1772445600,5,x\n".repeat(10),
+                        ":2: error [all-rejected]",
+                        "ordered_at in 'ordered_at', such as '1772445600' on line 2"),
+                text(
+                        "no amount above zero",
+                        HEADER + "1,2026-03-01,-5,x\n".repeat(10),
+                        ":2: error [all-rejected]",
+                        "--map 'Their Column=amount'"),
+                text(
+                        "only shortened ids",
+                        HEADER + "1.23457E+11,2026-03-01,5,x\n".repeat(10),
+                        ":2: error [all-rejected]",
+                        "all their digits"),
+                text(
+                        "a currency against its heading",
+                        "order_id,ordered_at,Amount (EUR)\n1,2026-03-01,$5\n",
+                        ":2: error [mixed-currencies]",
+                        "'Amount (EUR)'"),
                 text(
                         "not all deletions",
                         "order_id,is_deleted\n1,yes\n2,no\n",
@@ -122,8 +177,8 @@ class RefusalsTest {
                 bytes(
                         "two encodings",
                         (GOOD + "2,2026-03-01,5,\u00c3\u00a9\n3,2026-03-01,5,\u00e9\n").getBytes(ISO_8859_1),
-                        ":4: error [unclear-encoding]",
-                        "line 3"),
+                        ":3: error [unclear-encoding]",
+                        "not all UTF-8"),
                 bytes(
                         "another script's code page",
                         (GOOD + "2,2026-03-01,5,кружка\n").getBytes(Charset.forName("windows-1251")),
@@ -136,7 +191,7 @@ class RefusalsTest {
                         "UTF-16LE"),
                 text(
                         "a huge field",
-                        GOOD + "2,2026-03-01,5," + "x".repeat(Limits.ROW_BYTES),
+                        GOOD + "2,2026-03-01,5," + "x".repeat(Limits.ROW_CHARACTERS),
                         ":3: error [beyond-limit]",
                         "1 MiB"),
                 text(
@@ -166,6 +221,28 @@ class RefusalsTest {
         assertThatThrownBy(() -> Reading.of(folder, content, ReadOptions.DETECT))
                 .isInstanceOf(RefusedFileException.class)
                 .hasMessageContainingAll("orders.csv" + place, detail);
+    }
+
+    @Test
+    void aMissingColumnGetsAWholeCommandWithGuesses() {
+        String text = """
+                Ship Date,Customer No,Invoice No,Invoice Date,Stock Code,Qty,Tax Amount,Line Total
+                2026-03-03,77,A-1,2026-03-01,MUG,2,1.00,9.50
+                2026-03-03,77,A-1,2026-03-01,TEA,1,0.40,4.00
+                """;
+
+        assertThatThrownBy(() -> Reading.of(folder, text, ReadOptions.DETECT.withDecimal(DecimalMark.POINT)))
+                .hasMessageContaining(
+                        "orders.csv --decimal point --map 'Invoice No=order_id' --map 'Invoice Date=ordered_at'"
+                                + " --map 'Line Total=amount' --map 'Qty=quantity' --map 'Stock Code=sku' --lines\n");
+    }
+
+    @Test
+    void aTotalThatEachLineRepeatsIsNotProposedAsTheLinesAmount() {
+        String text = "order_id,ordered_at,sku,Grand Total\n1,2026-03-01,MUG,13.50\n1,2026-03-01,TEA,13.50\n";
+
+        assertThatThrownBy(() -> Reading.of(folder, text))
+                .hasMessageContaining("--map 'Grand Total=order_total' --lines");
     }
 
     @Test
@@ -204,7 +281,7 @@ class RefusalsTest {
         CheckedFile checked = check(file).get(0);
         Files.writeString(file, GOOD + "2,05/02/2026,5,x\n");
 
-        assertThatThrownBy(checked::requireUnchanged).hasMessageContaining("[file-changed]");
+        assertThatThrownBy(checked.file()::requireUnchanged).hasMessageContaining("[file-changed]");
     }
 
     @Test
@@ -214,6 +291,11 @@ class RefusalsTest {
     }
 
     private static List<CheckedFile> check(Path... files) throws IOException {
-        return new Intake(Reading.ORDERS, ReadOptions.DETECT, Progress.NONE).check(List.of(files));
+        return new Intake(
+                        Reading.ORDERS,
+                        LoadRequest.of(ReadOptions.DETECT),
+                        () -> StandingCurrencies.NONE,
+                        Progress.NONE)
+                .check(List.of(files));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
@@ -32,14 +33,14 @@ class ValuesTest {
             12,34,567.80  | 1234567.8
             0,125         | 0.125
             .5            | 0.5
-            $12.50        | 12.5
-            12,50 €       | 12.5
-            CHF 12.50     | 12.5
-            R$ 12,50      | 12.5
+            $12.50        | `12.5|USD`
+            12,50 €       | `12.5|EUR`
+            CHF 12.50     | `12.5|CHF`
+            R$ 12,50      | `12.5|BRL`
             (12.50)       | -12.5
-            ($1,200.00)   | -1200
-            $ (12.50)     | -12.5
-            -£3           | -3
+            ($1,200.00)   | `-1200|USD`
+            $ (12.50)     | `-12.5|USD`
+            -£3           | `-3|GBP`
             12.50-        | -12.5
             \u221212.50   | -12.5
             1.25E+3       | 1250
@@ -55,6 +56,7 @@ class ValuesTest {
             1E+999        | ?1E+999
             about 12      | ?about 12
             NaN           | ?NaN
+            50¢           | ?50¢
             `#DIV/0!`     | ?#DIV/0!
             """)
     void anAmountIsReadAsWrittenOrNotAtAll(String written, String value) {
@@ -87,7 +89,10 @@ class ValuesTest {
             31/31/2026                      | ?31/31/2026
             2026-03-02 24:00:00             | ?2026-03-02 24:00:00
             2026-03-02 13:00 PM             | ?2026-03-02 13:00 PM
-            2026-03-02 10:00 EST            | ?2026-03-02 10:00 EST
+            2026-03-02 10:00 EST            | 2026-03-02T15:00
+            Jul 5, 2026 3:04:05 PM PDT      | 2026-07-05T22:04:05
+            2026-07-02 10:00 Europe/Berlin  | 2026-07-02T08:00
+            2026-03-02 10:00 CST            | ?2026-03-02 10:00 CST !invalid_ordered_at
             1772445600                      | ?1772445600
             """)
     void aTimeIsReadAsWrittenOrNotAtAll(String written, String value) {
@@ -158,6 +163,23 @@ class ValuesTest {
     }
 
     @Test
+    void aZonesNameWithSeveralMeaningsIsTheDeclaredZones() {
+        assertThat(times(ReadOptions.DETECT.withZone(ZoneId.of("America/Chicago")), "2026-03-02 10:00 CST"))
+                .containsExactly("2026-03-02T16:00");
+    }
+
+    @Test
+    void anIdColumnIsTextOnlyIfMostOfItIs() {
+        Reading words = Reading.of(folder, HEADER + "#1001,2026-03-01,5\nso-007,2026-03-01,5\n007,2026-03-01,5\n");
+        Reading numbers = Reading.of(folder, HEADER + "1,2026-03-01,5\nC2,2026-03-01,5\n3,2026-03-01,5\n");
+
+        assertThat(words.rows()).containsExactly("2026-03-01|5|#1001", "2026-03-01|5|so-007", "2026-03-01|5|007");
+        assertThat(words.notes()).anyMatch(note -> note.startsWith("read 'order_id' as order_ref"));
+        assertThat(numbers.rows()).contains("?C2|2026-03-01|5");
+        assertThat(numbers.notes()).anyMatch(note -> note.endsWith("--map 'order_id=order_ref' would accept them"));
+    }
+
+    @Test
     void anIdThatASpreadsheetShortenedIsNotPaddedWithZeros() {
         assertThat(Reading.of(folder, HEADER + "1.23457E+11,2026-03-01,5\n1.01E+3,2026-03-01,5\n12.0,2026-03-01,5\n")
                         .rows())
@@ -214,20 +236,36 @@ class ValuesTest {
     void theFingerprintChangesOnlyWithWhatIsRead() {
         String text = "order_id,ordered_at,amount,net\n1,05/02/2026,5,4\n";
         ReadOptions dayFirst = ReadOptions.DETECT.withDateOrder(DateOrder.DMY);
-        String fingerprint = Reading.of(folder, text, dayFirst).fingerprint();
+        String fingerprint = Reading.of(folder, text, dayFirst).fingerprint().text();
 
         assertThat(List.of(
                         dayFirst.withDateOrder(DateOrder.MDY),
                         dayFirst.withMapping(Map.of("net", "amount")),
                         dayFirst.withZone(ZoneId.of("Asia/Tokyo"))))
-                .map(options -> Reading.of(folder, text, options).fingerprint())
+                .map(options -> Reading.of(folder, text, options).fingerprint().text())
                 .doesNotContain(fingerprint);
         assertThat(Reading.of(
                                 folder,
                                 text,
                                 dayFirst.withDecimal(DecimalMark.COMMA).withZone(ZoneId.of("UTC")))
-                        .fingerprint())
+                        .fingerprint()
+                        .text())
                 .isEqualTo(fingerprint);
+    }
+
+    @Test
+    void aFingerprintOfTheFirstVersionIsStillRecognised() {
+        String stored = "a908492df0442c763bf922c21b54149621e36f1b46556241c7229efaa73e6c62:709270dc79b3";
+        byte[] content =
+                "Nr;ordered_at;amount;sku\n1;31.01.2026 10:00;2,50;café\n".getBytes(StandardCharsets.ISO_8859_1);
+        ReadOptions options = ReadOptions.DETECT.withMapping(Map.of("Nr", "order_id"));
+
+        assertThat(Reading.of(folder, content, options.withZone(ZoneId.of("Europe/Berlin")))
+                        .fingerprint()
+                        .matches(stored))
+                .isTrue();
+        assertThat(Reading.of(folder, content, options).fingerprint().matches(stored))
+                .isFalse();
     }
 
     private List<String> amounts(ReadOptions options, String... written) {

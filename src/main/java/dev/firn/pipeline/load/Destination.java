@@ -1,12 +1,18 @@
 package dev.firn.pipeline.load;
 
-import dev.firn.intake.Feed;
+import dev.firn.intake.FeedSchema;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.check.StandingCurrencies;
 import dev.firn.sql.Name;
+import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * A feed as the deployed migrations describe it.
@@ -14,12 +20,12 @@ import java.util.Locale;
  * @param stagePath the folder that COPY reads, such as {@code @bronze.landing/orders/}
  * @param originalsPath the folder for the originals of converted files, which nothing reads
  */
-record Destination(Feed feed, Name rawTable, String stagePath, String originalsPath) {
+record Destination(FeedSchema feed, Name rawTable, String stagePath, String originalsPath) {
     static Destination of(Warehouse warehouse, String feed) {
+        // Every column, because a project need not have the later ones, such as role.
         List<Row> all = warehouse.query("""
-                select feeds.feed, feeds.raw_table, feeds.stage_path, feeds.originals_path, feeds.key_column,
-                    feeds.version_column, feeds.deletion_column, feed_columns.column_name, feed_columns.kind,
-                    feed_columns.is_required, feed_columns.alternative
+                select feeds.raw_table, feeds.stage_path, feeds.originals_path, feeds.key_column,
+                    feeds.version_column, feeds.deletion_column, feed_columns.*
                 from ops.feeds as feeds
                 inner join ops.feed_columns as feed_columns on feed_columns.feed = feeds.feed
                 order by feeds.feed, feed_columns.column_position""");
@@ -37,7 +43,7 @@ record Destination(Feed feed, Name rawTable, String stagePath, String originalsP
         }
         Row first = rows.get(0);
         return new Destination(
-                new Feed(
+                new FeedSchema(
                         first.text("feed"),
                         rows.stream().map(Destination::column).toList(),
                         first.text("key_column"),
@@ -48,26 +54,46 @@ record Destination(Feed feed, Name rawTable, String stagePath, String originalsP
                 first.text("originals_path"));
     }
 
-    private static Feed.Column column(Row row) {
-        return new Feed.Column(
+    private static FeedColumn column(Row row) {
+        return new FeedColumn(
                 row.text("column_name"),
-                kind(row),
+                choice(row, "kind", ValueKind.values()),
                 row.isTrue("is_required"),
                 row.optionalText("alternative")
                         .map(names -> List.of(names.strip().split(" *, *")))
-                        .orElse(List.of()));
+                        .orElse(List.of()),
+                row.has("role") && row.value("role").isPresent()
+                        ? choice(row, "role", ColumnRole.values())
+                        : ColumnRole.NONE);
     }
 
-    private static Feed.Kind kind(Row row) {
-        try {
-            return Feed.Kind.valueOf(row.text("kind").toUpperCase(Locale.ROOT));
-        } catch (IllegalArgumentException unknown) {
+    private static <T extends Enum<T>> T choice(Row row, String column, T[] choices) {
+        List<String> words = Stream.of(choices)
+                .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+                .toList();
+        int index = words.indexOf(row.text(column).toLowerCase(Locale.ROOT));
+        if (index < 0) {
             throw new RefusedFileException(
                     "ops.feed_columns",
-                    "unknown-kind",
-                    "The column " + row.text("column_name") + " has the kind " + row.text("kind") + ".",
-                    "give it one of text, whole, money, timestamp and boolean, and deploy again.");
+                    "unknown-" + column,
+                    "The column " + row.text("column_name") + " has the " + column + " " + row.text(column) + ".",
+                    "give it one of " + String.join(", ", words) + ", and deploy again.");
         }
+        return choices[index];
+    }
+
+    /** Only a feed with a column for its currency can say which it holds. */
+    StandingCurrencies currencies(Warehouse warehouse) {
+        if (feed.nameOf(ColumnRole.CURRENCY) == null) {
+            return StandingCurrencies.NONE;
+        }
+        List<Row> rows = warehouse.queryIfExists("select currency, is_setting from ops.feed_currencies where feed = "
+                + Quoting.literal(feed.name()) + " and currency is not null order by currency");
+        return new StandingCurrencies(
+                rows.stream()
+                        .map(row -> row.text("currency").toUpperCase(Locale.ROOT))
+                        .toList(),
+                rows.stream().anyMatch(row -> row.isTrue("is_setting")));
     }
 
     /** A staged file's name as METADATA$FILENAME gives it: its path below the stage. */

@@ -1,13 +1,15 @@
 package dev.firn.pipeline.load;
 
-import dev.firn.intake.CheckedFile;
 import dev.firn.intake.InputFiles;
-import dev.firn.intake.Intake;
 import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
-import dev.firn.intake.Upload;
+import dev.firn.intake.Text;
+import dev.firn.intake.check.CheckedFile;
+import dev.firn.intake.check.Intake;
+import dev.firn.intake.check.LoadRequest;
+import dev.firn.intake.check.PreparedCsv;
+import dev.firn.pipeline.load.LoadReport.FileOutcome;
 import dev.firn.pipeline.load.LoadReport.FileReport;
-import dev.firn.pipeline.load.LoadReport.Status;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,18 +40,26 @@ public final class FeedLoader {
         return load(feed, filesAndFolders, ReadOptions.DETECT, false);
     }
 
+    /** Loads files with these options and no profile. */
+    public LoadReport load(String feed, List<Path> filesAndFolders, ReadOptions options, boolean force) {
+        return load(feed, filesAndFolders, LoadRequest.of(options), force);
+    }
+
     /**
      * Loads files, which arrive in the order given.
      *
-     * @param force load a file even if the same bytes, read in the same way, were loaded before
+     * @param force load a file even if the same bytes, read in the same way, were loaded before, or if all its rows
+     *     would be rejected
      * @throws dev.firn.intake.RefusedFileException if a file is unfit or ambiguous
      * @throws LoadFailedException if PUT or COPY does not take a file whole
      */
-    public LoadReport load(String feed, List<Path> filesAndFolders, ReadOptions options, boolean force) {
+    public LoadReport load(String feed, List<Path> filesAndFolders, LoadRequest request, boolean force) {
         InputFiles input = InputFiles.of(filesAndFolders);
         Destination destination = Destination.of(warehouse, feed);
-        try (Scratch scratch = new Scratch()) {
-            List<CheckedFile> files = new Intake(destination.feed(), options, progress).check(input.files());
+        try (LoadFolder scratch = new LoadFolder()) {
+            List<CheckedFile> files = new Intake(
+                            destination.feed(), request, () -> destination.currencies(warehouse), progress)
+                    .check(input.files());
             Arrivals arrivals = new Arrivals(destination, files, force, scratch.folder());
             List<FileReport> reports = new ArrayList<>();
             for (CheckedFile file : files) {
@@ -68,9 +78,9 @@ public final class FeedLoader {
         private final boolean force;
         private final Path scratch;
         private final Ledger ledger;
-        private final Map<String, Ledger.Entry> earlierLoads;
+        private final Map<String, Ledger.StandingLoad> earlierLoads;
         private final StagedNames names;
-        private final List<StagedFile> files = new ArrayList<>();
+        private final List<OutgoingFile> files = new ArrayList<>();
         private final Set<String> columnNotesGiven = new HashSet<>();
 
         Arrivals(Destination destination, List<CheckedFile> candidates, boolean force, Path scratch) {
@@ -83,48 +93,50 @@ public final class FeedLoader {
         }
 
         FileReport add(CheckedFile file) throws IOException {
-            Ledger.Entry earlier = earlierLoads.get(file.contentHash());
-            if (earlier != null && earlier.fingerprint().equals(file.fingerprint()) && !force) {
-                return new FileReport(file.path(), Status.ALREADY_LOADED, earlier.sourceFile(), 0, List.of());
+            Ledger.StandingLoad earlier = earlierLoads.get(file.fingerprint().contentHash());
+            if (earlier != null && file.fingerprint().matches(earlier.fingerprint()) && !force) {
+                return new FileReport(
+                        file.path(), FileOutcome.ALREADY_LOADED, earlier.sourceFile(), 0, List.of(), file.profile());
             }
             int index = files.size() + 1;
-            Upload upload = file.prepare(scratch.resolve("converted-" + index));
+            PreparedCsv csv = file.prepare(scratch.resolve("converted-" + index), force, progress);
             List<String> notes = new ArrayList<>(file.columnNotes());
             notes.removeIf(note -> !columnNotesGiven.add(note));
-            if (upload.rows() == 0) {
-                return new FileReport(file.path(), Status.NO_ROWS, "", 0, notes);
+            if (csv.rows() == 0) {
+                return new FileReport(file.path(), FileOutcome.NO_ROWS, "", 0, notes, file.profile());
             }
-            StagedFile staged = new StagedFile(
-                    file, upload, names.forCopy(index, file, upload.gzip()), names.forOriginal(index, file));
+            OutgoingFile staged = new OutgoingFile(
+                    file, csv, names.forCopy(index, file, StagePuts.goesAsGzip(csv)), names.forOriginal(index, file));
             String sourceFile = destination.sourceFile(staged.name());
             files.add(staged);
-            earlierLoads.put(file.contentHash(), new Ledger.Entry(file.fingerprint(), sourceFile));
+            earlierLoads.put(
+                    file.fingerprint().contentHash(),
+                    new Ledger.StandingLoad(file.fingerprint().text(), sourceFile));
 
-            notes.addAll(upload.notes());
-            if (upload.converted()) {
+            notes.addAll(csv.notes());
+            if (csv.converted()) {
                 notes.add("kept the original in " + destination.originalsPath());
             }
-            if (earlier != null && !earlier.fingerprint().equals(file.fingerprint())) {
+            if (earlier != null && !file.fingerprint().matches(earlier.fingerprint())) {
                 notes.add("these bytes were loaded before, read another way; if that was wrong, run: firn retract "
                         + earlier.sourceFile());
             }
-            Status status = upload.converted() ? Status.CONVERTED : Status.LOADED_AS_IT_IS;
-            return new FileReport(file.path(), status, sourceFile, upload.rows(), notes);
+            FileOutcome status = csv.converted() ? FileOutcome.CONVERTED : FileOutcome.LOADED_AS_IT_IS;
+            return new FileReport(file.path(), status, sourceFile, csv.rows(), notes, file.profile());
         }
 
         void land() throws IOException {
             if (files.isEmpty()) {
                 return;
             }
-            Stage stage = new Stage(warehouse, destination, scratch);
+            StagePuts stage = new StagePuts(warehouse, destination, scratch);
             try {
-                for (StagedFile file : files) {
-                    progress.start("Staging " + file.checked().path().getFileName(), 0);
-                    stage.put(file);
-                }
+                progress.start("Staging " + Text.count(files.size(), "file"), 0);
+                stage.put(files);
                 progress.start("Copying into " + destination.rawTable().display(), 0);
+                BronzeCopy copy = new BronzeCopy(warehouse, destination, warehouse.now());
                 warehouse.execute("begin transaction");
-                stage.copy(files);
+                copy.copy(files);
                 ledger.record(files);
             } catch (IOException | RuntimeException failure) {
                 undo(stage, failure);
@@ -134,7 +146,7 @@ public final class FeedLoader {
             warehouse.execute("commit");
         }
 
-        private void undo(Stage stage, Exception cause) {
+        private void undo(StagePuts stage, Exception cause) {
             try {
                 warehouse.execute("rollback");
                 stage.removeWhatWasPut();

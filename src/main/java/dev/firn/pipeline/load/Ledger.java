@@ -1,6 +1,6 @@
 package dev.firn.pipeline.load;
 
-import dev.firn.intake.CheckedFile;
+import dev.firn.intake.check.CheckedFile;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.util.Collections;
@@ -15,7 +15,7 @@ final class Ledger {
     private final Destination destination;
 
     /** A load that has not been retracted. */
-    record Entry(String fingerprint, String sourceFile) {}
+    record StandingLoad(String fingerprint, String sourceFile) {}
 
     Ledger(Warehouse warehouse, Destination destination) {
         this.warehouse = warehouse;
@@ -23,17 +23,19 @@ final class Ledger {
     }
 
     /** By content hash, the latest standing load of each of these files that has one. */
-    Map<String, Entry> latestLoads(List<CheckedFile> files) {
-        Map<String, Entry> latest = new HashMap<>();
+    Map<String, StandingLoad> latestLoads(List<CheckedFile> files) {
+        Map<String, StandingLoad> latest = new HashMap<>();
         for (List<CheckedFile> batch : Batches.of(files)) {
             String sql = "select left(fingerprint, 64) as content_hash, fingerprint, source_file"
                     + " from ops.standing_loads where feed = ? and left(fingerprint, 64) in ("
                     + repeated("?", batch) + ") order by source_file";
             Object[] binds = Stream.concat(
-                            Stream.of(destination.feed().name()), batch.stream().map(CheckedFile::contentHash))
+                            Stream.of(destination.feed().name()),
+                            batch.stream().map(file -> file.fingerprint().contentHash()))
                     .toArray();
             for (Row row : warehouse.query(sql, binds)) {
-                latest.put(row.text("content_hash"), new Entry(row.text("fingerprint"), row.text("source_file")));
+                latest.put(
+                        row.text("content_hash"), new StandingLoad(row.text("fingerprint"), row.text("source_file")));
             }
         }
         return latest;
@@ -46,8 +48,8 @@ final class Ledger {
         return new StagedNames(row.instant("now"), row.optionalText("latest"), files);
     }
 
-    void record(List<StagedFile> files) {
-        for (List<StagedFile> batch : Batches.of(files)) {
+    void record(List<OutgoingFile> files) {
+        for (List<OutgoingFile> batch : Batches.of(files)) {
             warehouse.execute(
                     "insert into ops.loads (feed, source_file, original_name, fingerprint, row_count) values "
                             + repeated("(?, ?, ?, ?, ?)", batch),
@@ -55,13 +57,13 @@ final class Ledger {
         }
     }
 
-    private Stream<Object> values(StagedFile file) {
+    private Stream<Object> values(OutgoingFile file) {
         return Stream.of(
                 destination.feed().name(),
                 destination.sourceFile(file.name()),
                 String.valueOf(file.checked().path().getFileName()),
-                file.checked().fingerprint(),
-                file.upload().rows());
+                file.checked().fingerprint().text(),
+                file.csv().rows());
     }
 
     private static String repeated(String marks, List<?> items) {

@@ -1,9 +1,11 @@
 package dev.firn.pipeline.load;
 
 import dev.firn.intake.Text;
+import dev.firn.intake.profile.Profile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a load did, file by file in the order given.
@@ -12,7 +14,7 @@ import java.util.List;
  */
 public record LoadReport(List<FileReport> files, List<String> notes) {
     /** What became of a file. */
-    public enum Status {
+    public enum FileOutcome {
         LOADED_AS_IT_IS,
         CONVERTED,
         ALREADY_LOADED,
@@ -24,8 +26,15 @@ public record LoadReport(List<FileReport> files, List<String> notes) {
      *
      * @param sourceFile what its rows have, or already had, in the raw table's source_file; empty if it has no rows
      * @param rows the rows that this load added, those to be rejected included
+     * @param profile the one that it was read with
      */
-    public record FileReport(Path file, Status status, String sourceFile, long rows, List<String> notes) {
+    public record FileReport(
+            Path file,
+            FileOutcome status,
+            String sourceFile,
+            long rows,
+            List<String> notes,
+            Optional<Profile> profile) {
         String headline() {
             String outcome = switch (status) {
                 case LOADED_AS_IT_IS -> Text.count(rows, "row") + " loaded as " + sourceFile;

@@ -1,6 +1,6 @@
 package dev.firn.pipeline.load;
 
-import dev.firn.intake.CheckedFile;
+import dev.firn.intake.check.CheckedFile;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -36,7 +36,8 @@ final class StagedNames {
 
     /** For CSV that COPY reads. */
     String forCopy(int index, CheckedFile file, boolean gzip) {
-        String stem = safeName(file).replaceFirst("(?i)(\\.(csv|tsv|psv|tab|txt|dat))?(\\.gz)?$", "");
+        String stem = safeName(file)
+                .replaceFirst("(?i)(\\.(csv|tsv|psv|tab|txt|dat|json|jsonl|ndjson|parquet|xlsx))?(\\.gz)?$", "");
         return prefix(index, file) + stem + (gzip ? ".csv.gz" : ".csv");
     }
 
@@ -47,7 +48,7 @@ final class StagedNames {
 
     private String prefix(int index, CheckedFile file) {
         return stamp + "_" + String.format(Locale.ROOT, indexFormat, index) + "_"
-                + file.contentHash().substring(0, 12) + "_";
+                + file.fingerprint().contentHash().substring(0, 12) + "_";
     }
 
     /** Nothing that a glob, a URL or a file system would read as anything else. The ledger keeps the real name. */

@@ -2,6 +2,8 @@ package dev.firn.review.rehearsal;
 
 import dev.firn.deploy.Deployer;
 import dev.firn.intake.Progress;
+import dev.firn.intake.check.LoadRequest;
+import dev.firn.intake.profile.Profiles;
 import dev.firn.pipeline.Correction;
 import dev.firn.pipeline.Corrections;
 import dev.firn.pipeline.RunReport;
@@ -62,7 +64,14 @@ final class Sandbox implements AutoCloseable {
         samples.forEach(sample ->
                 byFeed.computeIfAbsent(sample.feed(), feed -> new ArrayList<>()).add(sample.path()));
         byFeed.forEach((feed, files) -> new FeedLoader(warehouse, Progress.NONE)
-                .load(feed, files).files().stream()
+                        .load(
+                                feed,
+                                files,
+                                LoadRequest.of(
+                                        Profiles.ofProject(environment.project().root())),
+                                false)
+                        .files()
+                        .stream()
                         .filter(file -> file.rows() > 0)
                         .forEach(file -> stagedNames.put(
                                 file.sourceFile(), String.valueOf(file.file().getFileName()))));

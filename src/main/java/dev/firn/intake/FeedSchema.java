@@ -1,0 +1,93 @@
+package dev.firn.intake;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that a file may hold.
+ *
+ * @param key the column that identifies what a row describes
+ * @param version the column that tells rows with one key apart
+ * @param deletion the column that marks a row as a deletion, which needs only its key and version
+ */
+public record FeedSchema(
+        String name,
+        List<FeedColumn> columns,
+        String key,
+        @Nullable String version,
+        @Nullable String deletion) {
+    /** How a column's text is read. */
+    public enum ValueKind {
+        TEXT,
+        WHOLE,
+        MONEY,
+        TIMESTAMP,
+        BOOLEAN,
+        CURRENCY
+    }
+
+    /** What a column means to the loader, which knows no column by its name. */
+    public enum ColumnRole {
+        NONE,
+        /** Stands in for the key where ids are text. */
+        TEXT_KEY,
+        CURRENCY,
+        /** Never NULL in a file of lines, and always NULL in any other. */
+        LINE_NUMBER,
+        /** What a line is of. */
+        LINE_ITEM,
+        /** Stands in for a required sum of money. */
+        TOTAL,
+        /** When it happened, which the lines of one order share. */
+        TIME
+    }
+
+    /** A column of the feed. Its {@code alternative} lists the columns that together can stand in for it. */
+    public record FeedColumn(String name, ValueKind kind, boolean required, List<String> alternative, ColumnRole role) {
+        public FeedColumn {
+            alternative = List.copyOf(alternative);
+        }
+
+        /** Whether only some kinds of export have it, so that its absence is not worth a word. */
+        public boolean isOccasional() {
+            return role != ColumnRole.NONE && role != ColumnRole.LINE_ITEM && role != ColumnRole.TIME;
+        }
+    }
+
+    public FeedSchema {
+        columns = List.copyOf(columns);
+    }
+
+    public List<String> columnNames() {
+        return columns.stream().map(FeedColumn::name).toList();
+    }
+
+    /** The column with this name, in any case, spacing or punctuation. */
+    public Optional<FeedColumn> column(String written) {
+        return columns.stream()
+                .filter(column -> Text.letters(column.name()).equals(Text.letters(written)))
+                .findFirst();
+    }
+
+    /** The name of the first column with this role. */
+    public @Nullable String nameOf(ColumnRole role) {
+        return columns.stream()
+                .filter(column -> column.role() == role)
+                .map(FeedColumn::name)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The sets of columns that each satisfy the need for this one, itself first. */
+    public List<List<String>> waysToFill(FeedColumn column) {
+        String total = column.required() && column.kind() == ValueKind.MONEY ? nameOf(ColumnRole.TOTAL) : null;
+        return Stream.of(
+                        List.of(column.name()),
+                        column.alternative(),
+                        Stream.ofNullable(total).toList())
+                .filter(way -> !way.isEmpty())
+                .toList();
+    }
+}

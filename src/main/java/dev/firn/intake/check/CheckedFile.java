@@ -1,0 +1,228 @@
+package dev.firn.intake.check;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.firn.intake.ColumnRules;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.ReadOptions.DateOrder;
+import dev.firn.intake.ReadOptions.DecimalMark;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Text;
+import dev.firn.intake.columns.BoundColumn;
+import dev.firn.intake.columns.FeedTable;
+import dev.firn.intake.columns.Header;
+import dev.firn.intake.format.FileRow;
+import dev.firn.intake.format.InputFile;
+import dev.firn.intake.format.RowCursor;
+import dev.firn.intake.profile.Profile;
+import dev.firn.intake.value.Currencies;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A file that has been read to its end, and whose values can be read in only one way. */
+public final class CheckedFile {
+    private final FeedTable table;
+    private final Survey survey;
+    private final @Nullable Profile profile;
+    private final LoadCurrencies currencies;
+    private final FileDialect dialect;
+    private final Fingerprint fingerprint;
+
+    CheckedFile(Survey survey, @Nullable Profile profile, LoadCurrencies currencies, String contentHash) {
+        this.table = survey.table;
+        this.survey = survey;
+        this.profile = profile;
+        this.currencies = currencies;
+        ReadOptions options = table.options();
+        // Where only some amounts have a sign, the others are in the same currency.
+        boolean isOfFile = table.currencyColumn().isEmpty()
+                && survey.currencies.keySet().stream()
+                        .allMatch(one -> survey.currencies.keySet().stream()
+                                .allMatch(other -> Currencies.mayBeSame(one, other)));
+        dialect = new FileDialect(
+                survey.conventions.decimalMark(options.decimal()),
+                survey.conventions.dateOrder(options.dateOrder()),
+                options.zoneOrUtc(),
+                isOfFile ? survey.currencies.keySet().stream().findFirst().orElse("") : "");
+        fingerprint = new Fingerprint(contentHash, table, dialect);
+    }
+
+    public InputFile file() {
+        return table.file();
+    }
+
+    public Path path() {
+        return table.file().path();
+    }
+
+    public Fingerprint fingerprint() {
+        return fingerprint;
+    }
+
+    /** The profile that it is read with. */
+    public Optional<Profile> profile() {
+        return Optional.ofNullable(profile);
+    }
+
+    /** How its columns are read. Files with the same header give the same notes. */
+    public List<String> columnNotes() {
+        List<String> notes = new ArrayList<>();
+        profile().ifPresent(used -> notes.add("read with the profile " + used.name()));
+        notes.addAll(table.columnNotes(profile == null));
+        return notes;
+    }
+
+    Header header() {
+        return table.header();
+    }
+
+    /**
+     * The file itself if it is clean, or else its conversion, which is written to {@code target}.
+     *
+     * @param force whether to go on although every row would be rejected
+     * @throws RefusedFileException for what matters only in a file that is about to be loaded
+     */
+    public PreparedCsv prepare(Path target, boolean force, Progress progress) throws IOException {
+        Optional<FeedColumn> currency = Stream.ofNullable(table.feed().nameOf(ColumnRole.CURRENCY))
+                .flatMap(name -> table.feed().column(name).stream())
+                .findFirst();
+        List<String> currencyNotes = currency.isEmpty() ? List.of() : currencies.admit(path(), survey.currencies);
+        List<BoundColumn> columns = new ArrayList<>(table.columns());
+        if (currency.isPresent()
+                && !survey.currencies.isEmpty()
+                && table.currencyColumn().isEmpty()) {
+            columns.add(BoundColumn.supplied(currency.get()));
+        }
+        boolean plain = columns.size() == table.columns().size()
+                && file().encoding().equals(StandardCharsets.UTF_8)
+                && dialect.mark() != DecimalMark.COMMA;
+        PassResult asItIs = plain ? survey.asItIs : null;
+        PassResult result = asItIs == null ? convert(columns, target, progress) : asItIs;
+        if (result.unclear() != null) {
+            throw result.unclear();
+        }
+        if (result.hopeless() != null && !force) {
+            throw result.hopeless();
+        }
+        Map<String, Integer> positions = new LinkedHashMap<>();
+        columns.forEach(column -> positions.put(
+                column.name(),
+                1 + (asItIs == null ? positions.size() : column.cells().get(0))));
+        List<String> notes = Stream.of(describeForm(), describeIds(), currencyNotes, result.notes())
+                .flatMap(List::stream)
+                .toList();
+        return new PreparedCsv(
+                asItIs == null ? target : path(),
+                asItIs != null && file().isGzip(),
+                asItIs == null,
+                positions,
+                result.rows(),
+                notes);
+    }
+
+    /** Writes the columns, then each row's line in the original and its fault. */
+    private PassResult convert(List<BoundColumn> columns, Path target, Progress progress) throws IOException {
+        progress.start("Converting " + path().getFileName(), file().size());
+        int lineNumber =
+                columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.LINE_NUMBER);
+        // COPY reads an empty field as NULL unless it is quoted.
+        QuoteStrategy quoting = new QuoteStrategy() {
+            @Override
+            public boolean quoteEmpty(int line, int field) {
+                return field == lineNumber;
+            }
+        };
+        List<String> cells =
+                new ArrayList<>(columns.stream().map(BoundColumn::name).toList());
+        cells.addAll(List.of("source_row", "load_fault"));
+        try (RowCursor rows = table.open(progress);
+                RowConverter converter = new RowConverter(table, columns, dialect, memoized(currencies::codeOf));
+                CsvWriter writer = CsvWriter.builder()
+                        .lineDelimiter(LineDelimiter.LF)
+                        .quoteStrategy(quoting)
+                        .build(target)) {
+            writer.writeRecord(cells);
+            for (FileRow row = rows.next(); row != null; row = rows.next()) {
+                if (converter.convert(row, table.shapeOf(row))) {
+                    cells.clear();
+                    cells.addAll(converter.values());
+                    cells.add(Long.toString(row.line()));
+                    cells.add(converter.fault());
+                    writer.writeRecord(cells);
+                }
+            }
+            file().requireUnchanged();
+            return converter.result();
+        } catch (UncheckedIOException failure) {
+            throw failure.getCause();
+        }
+    }
+
+    private static UnaryOperator<String> memoized(UnaryOperator<String> function) {
+        Map<String, String> results = new HashMap<>();
+        return argument -> results.computeIfAbsent(argument, function);
+    }
+
+    private List<String> describeIds() {
+        String textKey = table.feed().nameOf(ColumnRole.TEXT_KEY);
+        if (textKey == null || table.header().has(textKey)) {
+            return List.of();
+        }
+        String heading = table.key().heading();
+        if (table.key().name().equals(textKey)) {
+            return List.of("read " + Text.quoted(heading) + " as " + textKey
+                    + ", since most of its values are not whole numbers");
+        }
+        return survey.textIds.any()
+                ? List.of("rows with an id such as " + survey.textIds.first() + " will be rejected; "
+                        + ColumnRules.mapFlag(heading, textKey) + " would accept them")
+                : List.of();
+    }
+
+    private List<String> describeForm() {
+        List<String> form = new ArrayList<>(table.layout().source().form());
+        if (table.isLines()) {
+            form.add("a row for each line");
+        }
+        if (table.numbersElements()) {
+            form.add("a row for each element of an array (its number in the file stands for its line)");
+        }
+        if (dialect.mark() == DecimalMark.COMMA) {
+            form.add("a decimal comma");
+        }
+        if (dialect.order() != null) {
+            form.add(dialect.order() == DateOrder.DMY ? "the day first" : "the month first");
+        }
+        if (!dialect.zone().equals(ZoneOffset.UTC)) {
+            form.add("times in " + dialect.zone());
+        }
+        if (!survey.currencies.isEmpty()) {
+            form.add("amounts in " + Text.list(List.copyOf(survey.currencies.keySet())));
+        }
+        List<String> notes = new ArrayList<>();
+        file().encodingNote().ifPresent(notes::add);
+        if (!form.isEmpty()) {
+            notes.add("read with " + String.join(", ", form));
+        }
+        if (table.layout().headerLine() > 1) {
+            notes.add("skipped " + Text.count(table.layout().headerLine() - 1, "line") + " above the header");
+        }
+        return notes;
+    }
+}

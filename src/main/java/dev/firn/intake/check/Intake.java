@@ -1,0 +1,197 @@
+package dev.firn.intake.check;
+
+import dev.firn.intake.ColumnRules;
+import dev.firn.intake.FeedSchema;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.ReadOptions.Repeats;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Text;
+import dev.firn.intake.columns.FeedTable;
+import dev.firn.intake.columns.Guesses;
+import dev.firn.intake.columns.Header;
+import dev.firn.intake.columns.Layout;
+import dev.firn.intake.format.InputFile;
+import dev.firn.intake.profile.Profile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a load's files against a feed. */
+public final class Intake {
+    private final FeedSchema feed;
+    private final LoadRequest request;
+    private final ReadOptions given;
+    private final LoadCurrencies currencies;
+    private final Progress progress;
+
+    public Intake(FeedSchema feed, LoadRequest request, Supplier<StandingCurrencies> standing, Progress progress) {
+        this.feed = feed;
+        this.request = request;
+        this.progress = progress;
+        given = spelled(request.options());
+        currencies = new LoadCurrencies(standing);
+    }
+
+    private ReadOptions spelled(ReadOptions options) {
+        if (options.repeats() == Repeats.LINES && feed.nameOf(ColumnRole.LINE_NUMBER) == null) {
+            throw new RefusedFileException(
+                    "--lines",
+                    "bad-mapping",
+                    "The feed " + feed.name() + " has no column for a line's number in ops.feed_columns.",
+                    "add the lines up first, or deploy migrations that have one.");
+        }
+        return options.withRules(options.rules().spelledAs(feed));
+    }
+
+    /**
+     * Reads each file to its end.
+     *
+     * @throws RefusedFileException for the first file that cannot be loaded
+     * @throws IOException if the temporary folder cannot be written, or a file fails in the middle
+     */
+    public List<CheckedFile> check(List<Path> files) throws IOException {
+        List<CheckedFile> checked = new ArrayList<>();
+        for (Path file : files) {
+            checked.add(check(file, request.profile()));
+        }
+        refuseIdleRules(checked);
+        return checked;
+    }
+
+    private CheckedFile check(Path path, @Nullable Profile profile) throws IOException {
+        ReadOptions options = optionsWith(profile);
+        InputFile file = InputFile.inspect(path, options, feed.name());
+        Layout layout = Layout.find(file, feed, options);
+        Header header = new Header(feed, options, layout.names());
+        Optional<Profile> fitting =
+                profile == null && !header.missing().isEmpty() ? fitting(path, layout) : Optional.empty();
+        if (fitting.isPresent()) {
+            return check(path, fitting.get());
+        }
+        // A profile may list several names for one column, of which the first that the file has is taken.
+        if (profile == null) {
+            FeedTable.refuseDuplicates(file, layout, header);
+        }
+        if (!header.isEnough()) {
+            throw missingColumns(path, options, layout);
+        }
+        try (ContentHash hash = new ContentHash(path)) {
+            Survey survey = survey(new FeedTable(file, feed, options, layout, false));
+            String textKey = feed.nameOf(ColumnRole.TEXT_KEY);
+            if (survey.hasMostlyTextIds() && textKey != null && !header.has(textKey)) {
+                survey = survey(new FeedTable(file, feed, options, layout, true));
+            }
+            // Whether a file with a deletion column needs more than its key depends on its rows.
+            if (survey.hasLiveRows && !header.missing().isEmpty()) {
+                throw missingColumns(path, options, layout);
+            }
+            survey.currencies.forEach((currency, first) -> currencies.add(path, currency, first));
+            CheckedFile checked = new CheckedFile(survey, profile, currencies, hash.await());
+            file.requireUnchanged();
+            return checked;
+        }
+    }
+
+    private Survey survey(FeedTable table) throws IOException {
+        progress.start(
+                "Checking " + table.file().path().getFileName(), table.file().size());
+        return new Survey(table, progress);
+    }
+
+    private ReadOptions optionsWith(@Nullable Profile profile) {
+        return profile == null
+                ? given
+                : spelled(given.over(
+                        profile.options().withRules(profile.options().rules().spelledAs(feed))));
+    }
+
+    /** The one profile whose headers the file has, and with which it lacks nothing. */
+    private Optional<Profile> fitting(Path path, Layout layout) {
+        List<Profile> fitting = request.known().get().stream()
+                .filter(profile -> profile.feed() == null || profile.feed().equalsIgnoreCase(feed.name()))
+                .filter(profile -> profile.options().rules().suits(feed)
+                        && profile.options().header().isEmpty())
+                .filter(profile -> !profile.requiredHeaders().isEmpty())
+                .filter(profile ->
+                        profile.options().repeats() != Repeats.LINES || feed.nameOf(ColumnRole.LINE_NUMBER) != null)
+                .filter(profile -> {
+                    Header header = new Header(feed, optionsWith(profile), layout.names());
+                    return header.missing().isEmpty()
+                            && profile.requiredHeaders().stream().allMatch(header::hasHeader);
+                })
+                .toList();
+        if (fitting.size() > 1) {
+            throw new RefusedFileException(
+                    path.toString(),
+                    "unclear-profile",
+                    "Its header fits several profiles.",
+                    "pass "
+                            + fitting.stream()
+                                    .map(profile -> "--as " + profile.name())
+                                    .collect(Collectors.joining(" or "))
+                            + ".");
+        }
+        return fitting.stream().findFirst();
+    }
+
+    private RefusedFileException missingColumns(Path path, ReadOptions options, Layout layout) throws IOException {
+        List<String> words = new ArrayList<>(List.of(request.command(), Text.shellWord(path.toString())));
+        if (request.profile() != null) {
+            words.add("--as " + request.profile().name());
+        }
+        Header header = new Header(feed, given, layout.names());
+        Map<String, String> used = new LinkedHashMap<>(given.rules().mapping());
+        used.keySet().removeIf(theirs -> !header.uses(theirs));
+        words.addAll(given.withMapping(used).flags());
+        return Guesses.missingColumns(path, feed, options, layout, String.join(" ", words));
+    }
+
+    /** A rule may suit only some of the files, but one that suits none is a slip. */
+    private void refuseIdleRules(List<CheckedFile> files) {
+        List<Header> headers = files.stream().map(CheckedFile::header).toList();
+        given.rules().mapping().forEach((theirs, ours) -> {
+            if (headers.stream().noneMatch(header -> header.uses(theirs))) {
+                List<String> names = headers.stream()
+                        .flatMap(header -> header.names().stream())
+                        .distinct()
+                        .map(Text::quoted)
+                        .toList();
+                throw new RefusedFileException(
+                        "--map " + theirs + "=" + ours,
+                        "bad-mapping",
+                        "No file has a column " + Text.quoted(theirs) + ". The headers are " + Text.list(names) + ".",
+                        "correct the name, or leave the option out.");
+            }
+        });
+        given.rules().constants().forEach((ours, value) -> {
+            if (!headers.isEmpty()
+                    && headers.stream().noneMatch(header -> header.cellsOf(ours).isEmpty())) {
+                String theirs =
+                        headers.get(0).names().get(headers.get(0).cellsOf(ours).get(0));
+                throw new RefusedFileException(
+                        "--set " + ours + "=" + value,
+                        "bad-mapping",
+                        "The file has its own " + ours + ", in " + Text.quoted(theirs) + ".",
+                        "to replace it, add " + ColumnRules.mapFlag(theirs, ColumnRules.LEAVE_OUT) + ".");
+            }
+        });
+        for (String ours : given.rules().words().keySet()) {
+            if (headers.stream().noneMatch(header -> header.has(ours))) {
+                throw new RefusedFileException(
+                        "--value " + ours,
+                        "bad-mapping",
+                        "No file has a column for " + ours + ".",
+                        "add " + ColumnRules.mapFlag("Their Column", ours) + ", or leave the option out.");
+            }
+        }
+    }
+}

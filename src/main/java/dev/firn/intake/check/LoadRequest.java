@@ -1,0 +1,29 @@
+package dev.firn.intake.check;
+
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.profile.Profile;
+import dev.firn.intake.profile.Profiles;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the user wants a load's files read.
+ *
+ * @param options those given directly, which win over a profile's
+ * @param profile the one that was named
+ * @param known those to try on a file that lacks a required column; they are read only then
+ * @param command how to type this request, up to its options and files, for a message that proposes another
+ */
+public record LoadRequest(
+        ReadOptions options, @Nullable Profile profile, Supplier<List<Profile>> known, String command) {
+    /** These options, and no profiles. */
+    public static LoadRequest of(ReadOptions options) {
+        return new LoadRequest(options, null, List::of, "firn load");
+    }
+
+    /** No options, and whichever of these profiles fits. */
+    public static LoadRequest of(Profiles profiles) {
+        return new LoadRequest(ReadOptions.DETECT, null, profiles::all, "firn load");
+    }
+}

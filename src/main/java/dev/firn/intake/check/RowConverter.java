@@ -1,0 +1,308 @@
+package dev.firn.intake.check;
+
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.ReadOptions.DateOrder;
+import dev.firn.intake.ReadOptions.DecimalMark;
+import dev.firn.intake.Text;
+import dev.firn.intake.check.Remarks.Remark;
+import dev.firn.intake.columns.BoundColumn;
+import dev.firn.intake.columns.FeedTable;
+import dev.firn.intake.columns.FeedTable.RowShape;
+import dev.firn.intake.format.FileRow;
+import dev.firn.intake.format.FileRow.RowSyntax;
+import dev.firn.intake.value.Currencies;
+import dev.firn.intake.value.PlainForms;
+import dev.firn.intake.value.WrittenNumber;
+import dev.firn.intake.value.WrittenTime;
+import java.io.Closeable;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a file's rows into the forms that SQL reads, and marks the faults that SQL could not see for itself. */
+final class RowConverter implements Closeable {
+    /** From this many digits on, a spreadsheet shows a number with an exponent and saves it without its last digits. */
+    private static final int SHORTENED_DIGITS = 12;
+
+    /** From this many digits on, a floating-point number may not be the one that was meant. */
+    private static final int INEXACT_DIGITS = 16;
+
+    private static final Pattern SHORTENED = Pattern.compile("[0-9](?:[.,][0-9]+)?E\\+[1-9][0-9]");
+    private static final Pattern NO_CURRENCY = Pattern.compile("(?i)-+|n/a|none");
+
+    private final FeedTable table;
+    private final List<BoundColumn> columns;
+    private final FileDialect dialect;
+    private final DecimalMark mark;
+    private final UnaryOperator<String> codeOf;
+    private final Remarks remarks = new Remarks();
+    private final SharedKeys sharedKeys;
+    private final Prospects prospects;
+    private final String[] values;
+    private final int currencyIndex;
+    private long rows;
+    private boolean changed;
+
+    // Of the current row.
+    private long line;
+    private String fault = "";
+    private String currency = "";
+    private boolean twoCurrencies;
+
+    /** {@code codeOf} gives the code for a currency's code or sign. */
+    RowConverter(FeedTable table, List<BoundColumn> columns, FileDialect dialect, UnaryOperator<String> codeOf) {
+        this.table = table;
+        this.columns = columns;
+        this.dialect = dialect;
+        this.codeOf = codeOf;
+        mark = Objects.requireNonNullElse(dialect.mark(), DecimalMark.POINT);
+        values = new String[columns.size()];
+        currencyIndex =
+                columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.CURRENCY);
+        sharedKeys = new SharedKeys(table, columns);
+        prospects = new Prospects(table, columns);
+    }
+
+    /** Converts a row into {@link #values}. False for a blank one, which is not loaded. */
+    boolean convert(FileRow row, RowShape shape) throws IOException {
+        line = row.line();
+        currency = "";
+        twoCurrencies = false;
+        fault = switch (shape) {
+            case RECORD -> "";
+            case BLANK -> note(Remark.BLANK_ROW, "");
+            case RAGGED -> note(Remark.RAGGED, "ragged_row");
+            case TOTALS -> note(Remark.TOTALS, "totals_row");
+            case HEADER -> note(Remark.HEADER, "invalid_" + table.feed().key());
+        };
+        if (shape == RowShape.BLANK) {
+            return false;
+        }
+        if (row.syntax() == RowSyntax.MULTILINE) {
+            remarks.of(Remark.MULTILINE).add(line, "");
+        }
+        prospects.startRow(row, shape);
+        boolean deletion = table.isDeletion(row);
+        for (int index = 0; index < values.length; index++) {
+            BoundColumn column = columns.get(index);
+            boolean read =
+                    shape == RowShape.RECORD && index != currencyIndex && (!deletion || table.isReadByDeletion(column));
+            values[index] = read ? convertCell(row, column) : column.text(row);
+        }
+        if (currencyIndex >= 0 && shape == RowShape.RECORD && !deletion) {
+            values[currencyIndex] = convertCell(row, columns.get(currencyIndex));
+        }
+        rows++;
+        changed |= !fault.isEmpty();
+        prospects.endRow(values, deletion);
+        if (table.isLines() && !sharedKeys.hasKey(values)) {
+            remarks.of(Remark.KEYLESS).add(line, "");
+        } else if (fault.isEmpty()) {
+            sharedKeys.add(row, values, deletion);
+        }
+        return true;
+    }
+
+    /** The current row's, in the order of the columns. */
+    List<String> values() {
+        return Arrays.asList(values);
+    }
+
+    String fault() {
+        return fault;
+    }
+
+    /** Whether any row so far differs from the file's, or has a fault. */
+    boolean hasChangedAnything() {
+        return changed;
+    }
+
+    PassResult result() throws IOException {
+        List<String> notes = remarks.notes();
+        sharedKeys.note().ifPresent(notes::add);
+        return new PassResult(
+                rows,
+                notes,
+                sharedKeys.ambiguity().orElse(null),
+                prospects.refusal().orElse(null));
+    }
+
+    private String note(Remark remark, String reason) {
+        remarks.of(remark).add(line, "");
+        return reason;
+    }
+
+    private String convertCell(FileRow row, BoundColumn column) {
+        String raw = column.raw(row);
+        String text = column.text(row);
+        if (!column.words().isEmpty()) {
+            noteWord(column, Text.tidy(raw));
+        } else if (!text.equals(raw)) {
+            remarks.of(Remark.TIDIED).add(line, text);
+        }
+        String value = Text.isAbsent(text) ? absent(row, column, text) : read(row, column, text);
+        if (value == null) {
+            // It is passed on as it stands, for the reject to show.
+            remarks.of(Remark.UNREADABLE).add(line, text);
+            prospects.addUnreadable(column, text);
+            value = text;
+        }
+        changed |= !value.equals(raw);
+        return value;
+    }
+
+    private void noteWord(BoundColumn column, String word) {
+        if (!word.isEmpty() && column.kind() == ValueKind.TEXT) {
+            boolean listed = column.words().containsKey(word.toLowerCase(Locale.ROOT));
+            remarks.of(listed ? Remark.TRANSLATED : Remark.UNLISTED).add(line, word);
+        }
+    }
+
+    private @Nullable String absent(FileRow row, BoundColumn column, String text) {
+        return switch (column.column().role()) {
+            case LINE_NUMBER -> row.element() > 0 ? Integer.toString(row.element()) : "";
+            case CURRENCY -> currency(column, text, "");
+            case NONE, TEXT_KEY, LINE_ITEM, TOTAL, TIME -> text;
+        };
+    }
+
+    /** Null for a value that cannot be read. */
+    private @Nullable String read(FileRow row, BoundColumn column, String text) {
+        return switch (column.kind()) {
+            case TEXT -> text(row, column, text);
+            case BOOLEAN ->
+                counted(
+                        Remark.BOOLEAN,
+                        text,
+                        PlainForms.isBoolean(text) ? text : Objects.toString(PlainForms.truth(text), null));
+            case WHOLE, MONEY -> counted(Remark.NUMBER, text, number(row, column, text));
+            case TIMESTAMP -> counted(Remark.TIME, text, time(column, text));
+            case CURRENCY -> {
+                String named = Currencies.named(text);
+                yield named.isEmpty() && !NO_CURRENCY.matcher(text).matches() ? null : currency(column, text, named);
+            }
+        };
+    }
+
+    private @Nullable String counted(Remark remark, String text, @Nullable String converted) {
+        if (converted != null && !text.equals(converted)) {
+            remarks.of(remark).add(line, text);
+        }
+        return converted;
+    }
+
+    private @Nullable String text(FileRow row, BoundColumn column, String text) {
+        if (table.isKey(column)
+                && column.column().role() == ColumnRole.TEXT_KEY
+                && SHORTENED.matcher(text).matches()) {
+            return misfit(table.feed().key());
+        }
+        remarks.addIfLookAlike(line, text);
+        // A data frame turns a column of whole numbers into 17850.0 as soon as one is missing.
+        return column.isNumber(row) && text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+    }
+
+    private @Nullable String number(FileRow row, BoundColumn column, String text) {
+        boolean money = column.kind() == ValueKind.MONEY;
+        DecimalMark under = column.isNumber(row) ? DecimalMark.POINT : mark;
+        int scale = PlainForms.numberScale(text);
+        addCurrency(column.currency());
+        if (scale == 0 || (money && under == DecimalMark.POINT && (scale == 1 || scale == 2))) {
+            return text;
+        }
+        WrittenNumber written = WrittenNumber.parse(text, column.kind());
+        if (written == null) {
+            return null;
+        }
+        addCurrency(written.currency());
+        BigDecimal value = written.under(under);
+        if (value == null || (table.isKey(column) && hasLostDigits(value, column.isNumber(row)))) {
+            return misfit(column.name());
+        }
+        if (value.stripTrailingZeros().scale() > (money ? 2 : 0)) {
+            if (!money) {
+                return null;
+            }
+            remarks.of(Remark.ROUNDED).add(line, text);
+        }
+        return scale != PlainForms.OTHER && under == DecimalMark.POINT ? text : value.toPlainString();
+    }
+
+    private static boolean hasLostDigits(BigDecimal key, boolean isFloatingPoint) {
+        int digits = key.precision() - key.scale();
+        return isFloatingPoint ? digits >= INEXACT_DIGITS : key.scale() < 0 && digits >= SHORTENED_DIGITS;
+    }
+
+    private void addCurrency(String stated) {
+        if (!stated.isEmpty()) {
+            twoCurrencies |= !currency.isEmpty() && !Currencies.mayBeSame(currency, stated);
+            currency = currency.isEmpty() || Currencies.isThreeLetters(stated) ? stated : currency;
+        }
+    }
+
+    /** From the cell, the row's amounts and their headings, which have to agree. */
+    private @Nullable String currency(BoundColumn column, String text, String named) {
+        addCurrency(named);
+        if (twoCurrencies) {
+            return misfit(column.name());
+        }
+        String stated = currency.isEmpty() ? dialect.currency() : currency;
+        String code = Currencies.isThreeLetters(stated) ? stated : codeOf.apply(stated);
+        return code.equalsIgnoreCase(text) || (code.isEmpty() && Text.isAbsent(text)) ? text : code;
+    }
+
+    private @Nullable String time(BoundColumn column, String text) {
+        if (dialect.zone().equals(ZoneOffset.UTC) && PlainForms.isTime(text)) {
+            return text;
+        }
+        WrittenTime written = WrittenTime.parse(text);
+        LocalDate date =
+                written == null ? null : written.under(Objects.requireNonNullElse(dialect.order(), DateOrder.DMY));
+        if (written == null || date == null) {
+            // Under the other order it may be a date, so this verdict is not the last.
+            changed |= written != null;
+            return null;
+        }
+        if (written.time() == null) {
+            // A bare date names a day, not an instant, so no zone moves it.
+            return date.toString();
+        }
+        LocalDateTime local = date.atTime(written.time());
+        List<ZoneOffset> offsets = written.offsets(local, dialect.zone());
+        if (offsets.isEmpty()) {
+            return misfit(column.name());
+        }
+        if (offsets.size() > 1) {
+            remarks.of(Remark.REPEATED_HOUR).add(line, text);
+        }
+        if (!local.equals(local.truncatedTo(ChronoUnit.MICROS))) {
+            remarks.of(Remark.CUT).add(line, text);
+        }
+        LocalDateTime instant =
+                local.minusSeconds(offsets.get(0).getTotalSeconds()).truncatedTo(ChronoUnit.MICROS);
+        String clock = instant.toLocalTime().toString();
+        return instant.toLocalDate() + " " + clock + (clock.length() == "hh:mm".length() ? ":00" : "");
+    }
+
+    /** A value that is wrong for this file, although SQL might take it: the row is marked. */
+    private @Nullable String misfit(String column) {
+        fault = fault.isEmpty() ? "invalid_" + column : fault;
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        sharedKeys.close();
+    }
+}

@@ -1,0 +1,181 @@
+package dev.firn.intake.check;
+
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.Progress;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Sightings;
+import dev.firn.intake.Text;
+import dev.firn.intake.columns.BoundColumn;
+import dev.firn.intake.columns.FeedTable;
+import dev.firn.intake.columns.FeedTable.RowShape;
+import dev.firn.intake.format.FileRow;
+import dev.firn.intake.format.FileRow.RowSyntax;
+import dev.firn.intake.format.RowCursor;
+import dev.firn.intake.value.Conventions;
+import dev.firn.intake.value.Currencies;
+import dev.firn.intake.value.PlainForms;
+import dev.firn.intake.value.WrittenNumber;
+import dev.firn.intake.value.WrittenTime;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pass that every file gets. It gathers the evidence for the file's conventions and finds out whether converting
+ * would change anything. If not, this is the only pass.
+ */
+final class Survey {
+    final FeedTable table;
+    final Conventions conventions;
+
+    /** Each code or sign, and where it first stands. */
+    final Map<String, Sightings> currencies = new LinkedHashMap<>();
+
+    /** Ids that are no whole numbers, in a key that should be one. */
+    final Sightings textIds = new Sightings();
+
+    /** Whether there is a row that is no deletion. */
+    boolean hasLiveRows;
+
+    /** What a pass found that changed no value; null if the file has to be converted. */
+    @Nullable
+    PassResult asItIs;
+
+    private final @Nullable BoundColumn currencyColumn;
+    private final Sightings[] serials;
+    private final long[] dates;
+    private long numericIds;
+    private String lastCurrency = "";
+
+    Survey(FeedTable table, Progress progress) throws IOException {
+        this.table = table;
+        conventions = new Conventions(table.file().path());
+        currencyColumn = table.currencyColumn().orElse(null);
+        serials = table.columns().stream().map(column -> new Sightings()).toArray(Sightings[]::new);
+        dates = new long[serials.length];
+        run(progress);
+        refuseSerials();
+    }
+
+    private void run(Progress progress) throws IOException {
+        boolean clean = table.layout().isStandard()
+                && table.columns().stream().allMatch(BoundColumn::isDirect)
+                && table.options().zoneOrUtc().equals(ZoneOffset.UTC)
+                && !table.isLines();
+        int size = table.layout().names().size();
+        try (RowCursor rows = table.open(progress);
+                RowConverter trial = new RowConverter(
+                        table, table.columns(), new FileDialect(null, null, ZoneOffset.UTC, ""), Survey::onlyCodes)) {
+            for (FileRow row = rows.next(); row != null; row = rows.next()) {
+                RowShape shape = table.shapeOf(row);
+                if (shape == RowShape.RECORD) {
+                    surveyRecord(row);
+                }
+                // A row's line is known to the warehouse only while each row takes one line.
+                clean = clean && shape == RowShape.RECORD && row.size() == size && row.syntax() == RowSyntax.STANDARD;
+                if (clean) {
+                    trial.convert(row, shape);
+                    clean = !trial.hasChangedAnything();
+                }
+            }
+            asItIs = clean ? trial.result() : null;
+        }
+    }
+
+    private static String onlyCodes(String currency) {
+        return Currencies.isThreeLetters(currency) ? currency : "";
+    }
+
+    boolean hasMostlyTextIds() {
+        return textIds.count() > numericIds;
+    }
+
+    private void surveyRecord(FileRow row) {
+        boolean deletion = table.isDeletion(row);
+        hasLiveRows |= !deletion;
+        for (int index = 0; index < dates.length; index++) {
+            BoundColumn column = table.columns().get(index);
+            ValueKind kind = column.kind();
+            if (kind == ValueKind.TEXT || (deletion && !table.isReadByDeletion(column))) {
+                continue;
+            }
+            String text = column.text(row);
+            if (kind == ValueKind.TIMESTAMP && !Text.isAbsent(text)) {
+                surveyTime(row.line(), index, text);
+            } else if ((kind == ValueKind.WHOLE || kind == ValueKind.MONEY) && !Text.isAbsent(text)) {
+                surveyNumber(row, column, text);
+            }
+        }
+        String currency = currencyColumn == null || deletion ? "" : currencyColumn.text(row);
+        if (!currency.equals(lastCurrency)) {
+            lastCurrency = currency;
+            addCurrency(row.line(), currency, Currencies.named(currency));
+        }
+    }
+
+    private void surveyNumber(FileRow row, BoundColumn column, String text) {
+        int scale = PlainForms.numberScale(text);
+        WrittenNumber number = scale == PlainForms.OTHER ? WrittenNumber.parse(text, column.kind()) : null;
+        // A number cell says nothing of how the file's text writes numbers.
+        if (scale > 0 && !column.isNumber(row)) {
+            conventions.addPlainDecimal(row.line(), text, PlainForms.mayBeGrouped(text, scale));
+        } else if (number != null && !column.isNumber(row)) {
+            conventions.add(row.line(), text, number);
+        }
+        addCurrency(row.line(), text, number == null ? "" : number.currency());
+        addCurrency(row.line(), column.heading(), column.currency());
+        if (table.isKey(column)) {
+            if (scale == 0 || mayBeWhole(text)) {
+                numericIds++;
+            } else {
+                textIds.add(row.line(), text);
+            }
+        }
+    }
+
+    private static boolean mayBeWhole(String text) {
+        WrittenNumber number = WrittenNumber.parse(text, ValueKind.WHOLE);
+        return number != null
+                && Stream.of(number.withPoint(), number.withComma())
+                        .anyMatch(value ->
+                                value != null && value.stripTrailingZeros().scale() <= 0);
+    }
+
+    private void addCurrency(long line, String text, String currency) {
+        if (!currency.isEmpty() && !currencies.containsKey(currency)) {
+            currencies.computeIfAbsent(currency, unused -> new Sightings()).add(line, text);
+        }
+    }
+
+    private void surveyTime(long line, int index, String text) {
+        if (PlainForms.isTime(text)) {
+            dates[index]++;
+            return;
+        }
+        WrittenTime time = WrittenTime.parse(text);
+        if (time != null) {
+            conventions.add(line, text, time);
+            dates[index]++;
+        } else if (WrittenTime.isSerial(text)) {
+            serials[index].add(line, text);
+        }
+    }
+
+    /** A stray number among dates is a bad row; a column of them is a spreadsheet saved without its formats. */
+    private void refuseSerials() {
+        for (int index = 0; index < dates.length; index++) {
+            if (serials[index].count() > dates[index]) {
+                throw new RefusedFileException(
+                        table.file().path(),
+                        serials[index].firstLine(),
+                        "serial-dates",
+                        table.columns().get(index).name() + " holds spreadsheet serial numbers, not dates, such as "
+                                + serials[index].first() + ". The day that they count from depends on the workbook.",
+                        "give the column the format yyyy-mm-dd hh:mm:ss in the spreadsheet, and save it again.");
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.firn.intake.columns;
+
+import dev.firn.intake.ColumnRules;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.Text;
+import dev.firn.intake.format.FileRow;
+import dev.firn.intake.value.Currencies;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * A column of the feed, and where each row's value for it comes from.
+ *
+ * @param cells joined by a space; if there are none, the value is the constant
+ * @param heading what the file calls it
+ * @param words by the file's word in lower case, what to write in its place
+ * @param currency the code or sign in the heading of a sum of money, or empty
+ */
+public record BoundColumn(
+        FeedColumn column,
+        List<Integer> cells,
+        String heading,
+        String constant,
+        Map<String, String> words,
+        String currency) {
+    static BoundColumn of(FeedColumn column, List<Integer> cells, List<String> names, ColumnRules rules) {
+        String heading = cells.stream().map(names::get).collect(Collectors.joining("+"));
+        Map<String, String> words = new TreeMap<>();
+        rules.words()
+                .getOrDefault(column.name(), Map.of())
+                .forEach((from, to) -> words.put(Text.tidy(from).toLowerCase(Locale.ROOT), Text.tidy(to)));
+        return new BoundColumn(
+                column,
+                cells,
+                heading,
+                cells.isEmpty() ? rules.constants().getOrDefault(column.name(), "") : "",
+                words,
+                column.kind() == ValueKind.MONEY ? Currencies.inHeader(heading) : "");
+    }
+
+    /** A column that the file lacks, and that the loader fills. */
+    public static BoundColumn supplied(FeedColumn column) {
+        return of(column, List.of(), List.of(), ColumnRules.NONE);
+    }
+
+    public String name() {
+        return column.name();
+    }
+
+    public ValueKind kind() {
+        return column.kind();
+    }
+
+    /** Whether the value is one cell and nothing else. */
+    public boolean isDirect() {
+        return cells.size() == 1 && words.isEmpty();
+    }
+
+    /** The value as the file has it. */
+    public String raw(FileRow row) {
+        if (cells.size() == 1) {
+            return row.raw(cells.get(0));
+        }
+        return cells.isEmpty()
+                ? constant
+                : cells.stream().map(row::text).collect(Collectors.joining(" ")).strip();
+    }
+
+    /** The value, tidied and with its word replaced. */
+    public String text(FileRow row) {
+        String text = Text.tidy(raw(row));
+        return words.isEmpty() ? text : words.getOrDefault(text.toLowerCase(Locale.ROOT), text);
+    }
+
+    /** Whether the format itself calls the value a number. */
+    public boolean isNumber(FileRow row) {
+        return cells.size() == 1 && row.numbers().get(cells.get(0));
+    }
+}

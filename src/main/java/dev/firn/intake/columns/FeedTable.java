@@ -1,0 +1,317 @@
+package dev.firn.intake.columns;
+
+import dev.firn.intake.ColumnRules;
+import dev.firn.intake.FeedSchema;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.ReadOptions.Repeats;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Text;
+import dev.firn.intake.format.FileRow;
+import dev.firn.intake.format.FileRow.RowSyntax;
+import dev.firn.intake.format.InputFile;
+import dev.firn.intake.format.RowCursor;
+import dev.firn.intake.value.PlainForms;
+import dev.firn.intake.value.WrittenNumber;
+import dev.firn.intake.value.WrittenTime;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's layout seen through a feed: which cells fill which column, and which rows are no records. */
+public final class FeedTable {
+    private static final Pattern TOTALS =
+            Pattern.compile("(?is)((grand|sub)[ -]?)?total[es]?\\b.*|(sum|summe|gesamt|gesamtsumme) ?:?");
+
+    private final InputFile file;
+    private final FeedSchema feed;
+    private final ReadOptions options;
+    private final Layout layout;
+    private final Header header;
+    private final RowWidths widths;
+    private final List<BoundColumn> columns = new ArrayList<>();
+    private final BoundColumn key;
+    private final @Nullable BoundColumn deletion;
+    private final Set<String> headerLetters = new HashSet<>();
+    private final Set<String> headerNames;
+
+    /** What a row is. */
+    public enum RowShape {
+        RECORD,
+        BLANK,
+        RAGGED,
+        TOTALS,
+        HEADER
+    }
+
+    /**
+     * The header has to be {@linkplain Header#isEnough enough}.
+     *
+     * @param textIds whether to read the key's cells as the feed's text key
+     */
+    public FeedTable(InputFile file, FeedSchema feed, ReadOptions options, Layout layout, boolean textIds)
+            throws IOException {
+        this.file = file;
+        this.feed = feed;
+        this.options = options;
+        this.layout = layout;
+        header = new Header(feed, options, layout.names());
+        widths = new RowWidths(layout);
+        for (FeedColumn column : feed.columns()) {
+            String from = textIds && column.role() == ColumnRole.TEXT_KEY ? feed.key() : column.name();
+            boolean filled = column.role() == ColumnRole.LINE_NUMBER
+                    ? isLines()
+                    : header.has(from) && !(textIds && column.name().equals(feed.key()));
+            if (filled) {
+                columns.add(BoundColumn.of(column, header.cellsOf(from), layout.names(), options.rules()));
+            }
+        }
+        key = columns.stream()
+                .filter(column -> isKey(column) || keyAlternatives().contains(column.name()))
+                .findFirst()
+                .orElseThrow();
+        deletion = column(feed.deletion()).orElse(null);
+        headerNames = Set.copyOf(layout.names());
+        Stream.concat(layout.names().stream(), feed.columnNames().stream())
+                .map(Text::letters)
+                .forEach(headerLetters::add);
+        headerLetters.remove("");
+    }
+
+    private List<String> keyAlternatives() {
+        return feed.column(feed.key()).map(FeedColumn::alternative).orElse(List.of());
+    }
+
+    /** Refuses two columns with one name, unless nothing in the row looks like a header at all. */
+    public static void refuseDuplicates(InputFile file, Layout layout, Header header) {
+        header.duplicate().filter(cause -> header.matches() > 0).ifPresent(cause -> {
+            throw new RefusedFileException(
+                    file.path(),
+                    Math.max(layout.headerLine(), 1),
+                    "duplicate-header",
+                    cause,
+                    "rename or remove one. If they are spelt differently, --map can choose between them.");
+        });
+    }
+
+    public InputFile file() {
+        return file;
+    }
+
+    public FeedSchema feed() {
+        return feed;
+    }
+
+    public ReadOptions options() {
+        return options;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Header header() {
+        return header;
+    }
+
+    public boolean isLines() {
+        return options.repeats() == Repeats.LINES;
+    }
+
+    /** The feed's columns that the file fills, in the feed's order. */
+    public List<BoundColumn> columns() {
+        return columns;
+    }
+
+    public Optional<BoundColumn> column(@Nullable String name) {
+        return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+    }
+
+    /** The key, or what stands in for it. */
+    public BoundColumn key() {
+        return key;
+    }
+
+    public boolean isKey(BoundColumn column) {
+        return column.name().equals(feed.key()) || column.column().role() == ColumnRole.TEXT_KEY;
+    }
+
+    /** Where rows state their currency. A feed with no column for it still must not mix two. */
+    public Optional<BoundColumn> currencyColumn() {
+        if (feed.nameOf(ColumnRole.CURRENCY) != null) {
+            return column(feed.nameOf(ColumnRole.CURRENCY));
+        }
+        FeedColumn unloaded = new FeedColumn("", ValueKind.CURRENCY, false, List.of(), ColumnRole.NONE);
+        return header.currencyCell()
+                .filter(cell -> columns.stream().anyMatch(column -> column.kind() == ValueKind.MONEY))
+                .map(cell -> BoundColumn.of(unloaded, List.of(cell), layout.names(), ColumnRules.NONE));
+    }
+
+    /** Names the ignored columns and the absent ones. */
+    public List<String> columnNotes(boolean withSuggestions) {
+        List<String> notes = header.notes(widths.width(), withSuggestions);
+        if (!isLines() && header.has(feed.nameOf(ColumnRole.LINE_NUMBER))) {
+            notes.add(feed.nameOf(ColumnRole.LINE_NUMBER) + " is loaded only with --lines");
+        }
+        return notes;
+    }
+
+    public RowCursor open(Progress progress) throws IOException {
+        RowCursor rows = layout.open(cells(), progress);
+        if (!numbersElements()) {
+            return rows;
+        }
+        return new RowCursor() {
+            private long number;
+
+            @Override
+            public @Nullable FileRow next() throws IOException {
+                FileRow row = rows.next();
+                return row == null
+                        ? null
+                        : new FileRow(++number, row.cells(), row.numbers(), row.element(), row.syntax());
+            }
+
+            @Override
+            public void close() throws IOException {
+                rows.close();
+            }
+        };
+    }
+
+    /** Only lines may share their record's place. Other rows from an array need one each, to tell which is last. */
+    public boolean numbersElements() {
+        return !isLines()
+                && cells().stream()
+                        .anyMatch(cell -> !layout.source().arrayOf(cell).isEmpty());
+    }
+
+    private List<Integer> cells() {
+        return columns.stream().flatMap(column -> column.cells().stream()).toList();
+    }
+
+    /** Refuses the file at a row that casts doubt on others. */
+    public RowShape shapeOf(FileRow row) {
+        int first = row.firstFilled(0);
+        if (first == row.size()) {
+            return RowShape.BLANK;
+        }
+        if (row.syntax() == RowSyntax.MULTILINE) {
+            refuseSwallowedRows(row);
+        }
+        if (!layout.source().names().isEmpty()) {
+            return RowShape.RECORD;
+        }
+        if (isHeader(row)) {
+            return RowShape.HEADER;
+        }
+        if (isTotals(row, first)) {
+            return RowShape.TOTALS;
+        }
+        return widths.isRagged(row) || hasSplitAmount(row) ? RowShape.RAGGED : RowShape.RECORD;
+    }
+
+    private boolean hasSplitAmount(FileRow row) {
+        for (BoundColumn column : columns) {
+            if (column.kind() == ValueKind.MONEY
+                    && column.isDirect()
+                    && widths.isSplitAmount(row, column.cells().get(0))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void refuseSwallowedRows(FileRow row) {
+        boolean hasTimes = columns.stream()
+                .anyMatch(column ->
+                        column.kind() == ValueKind.TIMESTAMP && !column.name().equals(feed.version()));
+        for (int cell = 0; cell < row.size(); cell++) {
+            if (widths.hasSwallowedRows(row, cell, piece -> !hasTimes || WrittenTime.parse(piece.strip()) != null)) {
+                throw new RefusedFileException(
+                        file.path(),
+                        row.line(),
+                        "unclosed-quote",
+                        "A quote opens in this row and closes lines later, and what lies between looks like rows: "
+                                + Text.quoted(row.raw(cell)) + ".",
+                        "close or remove it; inside a quoted value a quote is written twice.");
+            }
+        }
+    }
+
+    /** The header again, as where two exports were joined. It has to put each loaded column in the same place. */
+    private boolean isHeader(FileRow row) {
+        String id = key.text(row);
+        if (key.cells().isEmpty() || (hasDigit(id) && !headerNames.contains(id))) {
+            return false;
+        }
+        List<String> texts = row.texts();
+        if (texts.stream()
+                        .map(Text::letters)
+                        .filter(headerLetters::contains)
+                        .distinct()
+                        .count()
+                < Math.min(2, columns.size())) {
+            return id.equalsIgnoreCase(key.heading());
+        }
+        Header again = new Header(feed, options, texts);
+        if (again.cellsOf(feed.key()).isEmpty() && again.cellsOf(key.name()).isEmpty()) {
+            return false;
+        }
+        if (feed.columnNames().stream().anyMatch(name -> !again.cellsOf(name).equals(header.cellsOf(name)))) {
+            throw new RefusedFileException(
+                    file.path(),
+                    row.line(),
+                    "changed-header",
+                    "This is a second header, whose columns are not those of the first: "
+                            + Text.list(texts.stream().map(Text::quoted).toList()) + ".",
+                    "split the file at this line, and load both parts.");
+        }
+        return true;
+    }
+
+    private static boolean hasDigit(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isDigit(text.charAt(at))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A label such as Total, and otherwise nothing but numbers: a customer may well be called Total. */
+    private boolean isTotals(FileRow row, int first) {
+        String label = row.text(first);
+        return "tTsSgG".indexOf(label.charAt(0)) >= 0
+                && TOTALS.matcher(label).matches()
+                && row.texts().stream()
+                        .skip(first + 1)
+                        .allMatch(text -> text.isEmpty() || WrittenNumber.parse(text, ValueKind.MONEY) != null)
+                && columns.stream()
+                        .filter(column -> column.kind() == ValueKind.TIMESTAMP)
+                        .flatMap(column -> column.cells().stream())
+                        .allMatch(cell -> cell == first || row.isEmpty(cell))
+                && !isDeletion(row);
+    }
+
+    public boolean isDeletion(FileRow row) {
+        String flag = deletion == null ? "" : deletion.text(row);
+        return !flag.isEmpty() && !flag.equals("false") && Boolean.TRUE.equals(PlainForms.truth(flag));
+    }
+
+    /** A deletion reads only its key and version, so its other cells are neither evidence nor faults. */
+    public boolean isReadByDeletion(BoundColumn column) {
+        return isKey(column)
+                || column.name().equals(feed.deletion())
+                || column.name().equals(feed.version());
+    }
+}

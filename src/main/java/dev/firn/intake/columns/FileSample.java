@@ -1,0 +1,53 @@
+package dev.firn.intake.columns;
+
+import dev.firn.intake.FeedSchema;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.format.FileRow;
+import dev.firn.intake.format.InputFile;
+import dev.firn.intake.format.RowCursor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The header and first rows of a file in any format that a load reads, with no feed to go by.
+ *
+ * @param names for nested data, the paths. A path through an array shows its first element
+ * @param rows tidied, and each as long as the names. Blank rows and ragged ones are left out
+ */
+public record FileSample(List<String> names, List<List<String>> rows) {
+    /**
+     * Reads a sample. The header is the first row that names one of the expected columns, or else the first of those
+     * with the most cells.
+     *
+     * @param subject what the rows are, which JSON may use as the name of the array that holds them
+     * @throws RefusedFileException if the file is no table
+     */
+    public static FileSample read(Path path, String subject, List<String> expected, ReadOptions options, int mostRows)
+            throws IOException {
+        List<FeedColumn> columns = expected.stream()
+                .map(name -> new FeedColumn(name, ValueKind.TEXT, true, List.of(), ColumnRole.NONE))
+                .toList();
+        Layout layout = Layout.find(
+                InputFile.inspect(path, options, subject), new FeedSchema(subject, columns, "", null, null), options);
+        RowWidths widths = new RowWidths(layout);
+        List<List<String>> rows = new ArrayList<>();
+        try (RowCursor cursor = layout.open(List.of(), Progress.NONE)) {
+            for (FileRow row = cursor.next(); row != null && rows.size() < mostRows; row = cursor.next()) {
+                if (!row.isBlank() && !widths.isRagged(row)) {
+                    rows.add(IntStream.range(0, widths.width())
+                            .mapToObj(row::text)
+                            .toList());
+                }
+            }
+        }
+        return new FileSample(layout.names().subList(0, widths.width()), rows);
+    }
+}

@@ -1,0 +1,329 @@
+package dev.firn.intake.columns;
+
+import dev.firn.intake.ColumnRules;
+import dev.firn.intake.FeedSchema;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.FeedSchema.FeedColumn;
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Text;
+import dev.firn.intake.format.FileRow;
+import dev.firn.intake.value.Currencies;
+import dev.firn.intake.value.PlainForms;
+import dev.firn.intake.value.WrittenNumber;
+import dev.firn.intake.value.WrittenTime;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Guesses which of a file's ignored columns a feed's column may be, from the words of their names and from their
+ * values. A guess is shown to the user, and never decides what is loaded.
+ */
+public final class Guesses {
+    /** Words that speak for a column, with more weight towards the front. */
+    private static final List<String> KEY_WORDS = List.of("id", "number", "no", "nr", "ref", "reference", "nummer");
+
+    private static final List<String> DEAL_WORDS = List.of("invoice", "transaction", "receipt", "sale", "sales");
+    private static final List<String> TIME_WORDS =
+            List.of("purchase", "created", "placed", "sale", "invoice", "date", "datum", "time", "timestamp");
+    private static final List<String> MONEY_WORDS =
+            List.of("total", "amount", "revenue", "net", "gross", "sales", "value", "betrag", "summe", "price");
+
+    /** Words that make a column something other than what its other words suggest. */
+    private static final List<String> OTHER_WORDS = List.of(
+            "tax",
+            "discount",
+            "fee",
+            "refund",
+            "refunded",
+            "ship",
+            "shipping",
+            "shipped",
+            "delivery",
+            "due",
+            "replaced",
+            "required",
+            "update",
+            "updated",
+            "customer",
+            "user",
+            "buyer",
+            "seller",
+            "product",
+            "employee",
+            "unit");
+
+    private static final Pattern LINE_NUMBER =
+            Pattern.compile("(sales)?(order)?(line(item)?(no|nr|num|number|id)?|position)");
+    private static final Pattern LINE_ITEM =
+            Pattern.compile(".*sku|(product|item|stock|article|variant)(id|code|no|number|key)|product|asin");
+
+    private final FeedSchema feed;
+    private final Header header;
+    private final Layout layout;
+    private final List<FileRow> sample;
+    private final Map<Integer, String> guessed = new LinkedHashMap<>();
+
+    private Guesses(FeedSchema feed, Header header, Layout layout) throws IOException {
+        this.feed = feed;
+        this.header = header;
+        this.layout = layout;
+        sample = layout.sample(List.of());
+    }
+
+    /** The cells, loaded or not, that seem to tell one line of an order from the next. */
+    public static List<Integer> lineCells(FeedSchema feed, Header header) {
+        return Stream.of(ColumnRole.LINE_NUMBER, ColumnRole.LINE_ITEM)
+                .flatMap(role -> header.has(feed.nameOf(role))
+                        ? header.cellsOf(feed.nameOf(role)).stream()
+                        : IntStream.range(0, header.names().size())
+                                .filter(cell -> header.isIgnored(cell)
+                                        && suggests(role, header.names().get(cell)))
+                                .limit(1)
+                                .boxed())
+                .toList();
+    }
+
+    private static boolean suggests(ColumnRole role, String name) {
+        return (role == ColumnRole.LINE_NUMBER ? LINE_NUMBER : LINE_ITEM)
+                .matcher(Text.letters(lastStep(name)))
+                .matches();
+    }
+
+    private static String lastStep(String path) {
+        return path.replaceFirst(".*\\.(?=[^ ])", "");
+    }
+
+    /**
+     * The refusal of a file that lacks a required column, with a command that may load it.
+     *
+     * @param command the command so far
+     */
+    public static RefusedFileException missingColumns(
+            Path file, FeedSchema feed, ReadOptions options, Layout layout, String command) throws IOException {
+        Header header = new Header(feed, options, layout.names());
+        Guesses guesses = new Guesses(feed, header, layout);
+        List<String> flags = guesses.flags(options.repeats() == null);
+        List<String> wanted = header.missing().stream()
+                .map(column -> column.alternative().isEmpty()
+                        ? column.name()
+                        : column.name() + " (or " + String.join(" and ", column.alternative()) + ")")
+                .toList();
+        boolean isData =
+                layout.headerLine() > 0 && layout.names().stream().anyMatch(name -> WrittenTime.parse(name) != null);
+        return new RefusedFileException(
+                file,
+                Math.max(layout.headerLine(), 1),
+                "missing-column",
+                "The feed " + feed.name() + " needs a column for " + String.join(", ", wanted) + ".\n  The header has "
+                        + Text.list(layout.names().stream().map(Text::quoted).toList()) + ".",
+                isData
+                        ? "if the file has no header, name its columns in their order, with - for one to skip:\n    "
+                                + command + " --columns '" + feed.key() + ",-,...'"
+                        : "say what the file calls them. These are guesses, so check each:\n    " + command + " "
+                                + String.join(" ", flags)
+                                + "\n  Add --save-as NAME to keep them. For another feed, pass --feed.");
+    }
+
+    private List<String> flags(boolean mayAddLines) throws IOException {
+        List<String> unknown = new ArrayList<>();
+        for (FeedColumn column : header.missing()) {
+            boolean found = guess(column, 3) || guessAlternative(column) || guess(column, 1);
+            if (!found) {
+                unknown.add(ColumnRules.mapFlag("Their Column", column.name()));
+            }
+        }
+        boolean lines = mayAddLines && feed.nameOf(ColumnRole.LINE_NUMBER) != null && looksLikeLines();
+        for (FeedColumn column : feed.columns()) {
+            boolean wanted = switch (column.role()) {
+                case NONE -> !column.required() && column.kind() != ValueKind.TIMESTAMP;
+                case LINE_ITEM, CURRENCY -> true;
+                case LINE_NUMBER -> lines;
+                case TEXT_KEY, TOTAL, TIME -> false;
+            };
+            if (wanted && !isFilled(column.name())) {
+                guess(column, 3);
+            }
+        }
+        List<String> flags = new ArrayList<>();
+        guessed.forEach((cell, ours) ->
+                flags.add(ColumnRules.mapFlag(layout.names().get(cell), lines ? inLines(cell, ours) : ours)));
+        flags.addAll(unknown);
+        if (lines) {
+            flags.add("--lines");
+        }
+        return flags;
+    }
+
+    private boolean isFilled(String column) {
+        return header.has(column) || guessed.containsValue(column);
+    }
+
+    private boolean guessAlternative(FeedColumn column) {
+        Map<Integer, String> before = new LinkedHashMap<>(guessed);
+        if (column.alternative().size() > 1
+                && column.alternative().stream()
+                        .allMatch(name ->
+                                isFilled(name) || guess(feed.column(name).orElseThrow(), 3))) {
+            return true;
+        }
+        guessed.keySet().retainAll(before.keySet());
+        return false;
+    }
+
+    private boolean guess(FeedColumn column, int leastScore) {
+        Optional<Integer> best = IntStream.range(0, layout.names().size())
+                .filter(cell -> header.isIgnored(cell) && !guessed.containsKey(cell) && sharesRows(cell))
+                .filter(cell -> fits(column, cell) && score(column, cell) >= leastScore)
+                .boxed()
+                .max(Comparator.comparingDouble((Integer cell) -> score(column, cell))
+                        .thenComparing(cell -> -cell));
+        best.ifPresent(cell -> guessed.put(cell, column.name()));
+        return best.isPresent();
+    }
+
+    /** Whether the cell is in no array, or in the one that the guesses so far are in. */
+    private boolean sharesRows(int cell) {
+        String array = layout.source().arrayOf(cell);
+        return array.isEmpty()
+                || guessed.keySet().stream()
+                        .map(layout.source()::arrayOf)
+                        .allMatch(other -> other.isEmpty() || other.equals(array));
+    }
+
+    private List<String> values(int cell) {
+        return sample.stream()
+                .map(row -> row.text(cell))
+                .filter(text -> !Text.isAbsent(text))
+                .toList();
+    }
+
+    private boolean fits(FeedColumn column, int cell) {
+        List<String> values = values(cell);
+        long readable = values.stream()
+                .filter(text -> switch (column.kind()) {
+                    case TEXT -> true;
+                    case WHOLE ->
+                        column.name().equals(feed.key()) || WrittenNumber.parse(text, ValueKind.WHOLE) != null;
+                    case MONEY -> WrittenNumber.parse(text, ValueKind.MONEY) != null;
+                    case TIMESTAMP -> WrittenTime.parse(text) != null;
+                    case BOOLEAN -> PlainForms.truth(text) != null;
+                    case CURRENCY -> !Currencies.named(text).isEmpty();
+                })
+                .count();
+        return sample.isEmpty() || 2 * readable > values.size();
+    }
+
+    private double score(FeedColumn column, int cell) {
+        String name = layout.source().names().isEmpty()
+                ? layout.names().get(cell)
+                : lastStep(layout.names().get(cell));
+        List<String> words = Text.words(name.replace("#", " number"));
+        List<String> own = Text.words(column.name());
+        double named = isNamedLike(name, words, column) ? 4 : 0;
+        double topic = words.stream().anyMatch(word -> feed.name().startsWith(word) && word.length() > 3) ? 2 : 0;
+        double other = 5.0
+                        * words.stream()
+                                .filter(word -> OTHER_WORDS.contains(word) && !own.contains(word))
+                                .count()
+                + 0.1 * words.size();
+        if (column.role() == ColumnRole.LINE_NUMBER || column.role() == ColumnRole.LINE_ITEM) {
+            return suggests(column.role(), name) ? 4 : 0;
+        }
+        if (column.name().equals(feed.key())) {
+            double id = weight(KEY_WORDS, words) + (words.stream().anyMatch(DEAL_WORDS::contains) ? 1 : 0);
+            return named + id + topic - other - (layout.source().arrayOf(cell).isEmpty() ? 0 : 3);
+        }
+        if (column.required() && column.kind() == ValueKind.TIMESTAMP) {
+            return named + weight(TIME_WORDS, words) + topic - other + 1.5;
+        }
+        if (column.required() && column.kind() == ValueKind.MONEY) {
+            boolean hasCents = values(cell).stream().anyMatch(text -> text.matches(".*[.,][0-9]{2}\\D*"));
+            return named + weight(MONEY_WORDS, words) + (hasCents ? 1.5 : 0) - other;
+        }
+        return named
+                + (words.equals(own.subList(own.size() - 1, own.size()))
+                                && own.size() > 1
+                                && column.kind() == ValueKind.MONEY
+                        ? 4
+                        : 0)
+                + (named > 0 ? topic / 4 : 0)
+                - other;
+    }
+
+    /** Nearly the column's name, or that name or its abbreviation as one of several words. */
+    private static boolean isNamedLike(String name, List<String> words, FeedColumn column) {
+        String wanted = Text.letters(column.name());
+        return Spelling.isNear(Text.letters(name), wanted)
+                        && (Text.letters(name).length() > 2 || column.required())
+                        && (!wanted.contains(Text.letters(name))
+                                || Text.letters(name).length() * 2 > wanted.length()
+                                || column.required())
+                || words.stream()
+                        .anyMatch(word ->
+                                word.length() == 3 && !word.matches(".*[aeiou].*") && Spelling.isNear(word, wanted));
+    }
+
+    private static double weight(List<String> known, List<String> words) {
+        return words.stream()
+                .filter(known::contains)
+                .mapToDouble(word -> 3.5 - 2.5 * known.indexOf(word) / known.size())
+                .max()
+                .orElse(0);
+    }
+
+    /** Whether the rows come from an array, or some share an id and differ as lines do. */
+    private boolean looksLikeLines() {
+        List<Integer> lineCells = lineCells(feed, header);
+        return guessed.keySet().stream()
+                        .anyMatch(cell -> !layout.source().arrayOf(cell).isEmpty())
+                || byKey().stream()
+                        .anyMatch(rows -> lineCells.stream()
+                                .anyMatch(cell -> rows.stream()
+                                                .map(row -> row.text(cell))
+                                                .distinct()
+                                                .count()
+                                        > 1));
+    }
+
+    private Collection<List<FileRow>> byKey() {
+        List<Integer> cells = Stream.concat(
+                        header.cellsOf(feed.key()).stream(),
+                        guessed.keySet().stream().filter(cell -> feed.key().equals(guessed.get(cell))))
+                .toList();
+        return cells.isEmpty()
+                ? List.of()
+                : sample.stream()
+                        .collect(Collectors.groupingBy(row -> row.text(cells.get(0))))
+                        .values();
+    }
+
+    /** A sum that an order's lines all repeat, or that only the first has, is its total and must not be added up. */
+    private String inLines(int cell, String ours) {
+        String total = feed.nameOf(ColumnRole.TOTAL);
+        boolean isSum = feed.column(ours)
+                .filter(column -> column.required() && column.kind() == ValueKind.MONEY)
+                .isPresent();
+        boolean isShared = layout.source().arrayOf(cell).isEmpty()
+                && byKey().stream()
+                        .allMatch(rows -> rows.stream()
+                                        .map(row -> row.text(cell))
+                                        .filter(text -> !text.isEmpty())
+                                        .distinct()
+                                        .count()
+                                < 2);
+        return total != null && isSum && isShared ? total : ours;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.firn.intake.format;
+
+import dev.firn.intake.Limits;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Text;
+import dev.firn.intake.format.RecordSource.Numeral;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+
+/** Reads one JSON object into maps and lists, within the limits. Numbers keep their text, so no digit is lost. */
+final class JsonTrees {
+    static final JsonFactory PARSERS = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.NESTING)
+                    .maxStringLength(Limits.ROW_CHARACTERS)
+                    .build())
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
+
+    private final JsonParser parser;
+    private final Consumer<String> onText;
+    private long characters;
+
+    private JsonTrees(JsonParser parser, Consumer<String> onText) {
+        this.parser = parser;
+        this.onText = onText;
+    }
+
+    /** The object at whose opening brace the parser stands. */
+    static Map<String, Object> read(JsonParser parser, Consumer<String> onText) {
+        return new JsonTrees(parser, onText).object();
+    }
+
+    private Map<String, Object> object() {
+        Map<String, Object> members = new LinkedHashMap<>();
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            characters += name.length();
+            members.put(name, value(parser.nextToken()));
+        }
+        return members;
+    }
+
+    private Object value(JsonToken token) {
+        if (++characters > Limits.ROW_CHARACTERS) {
+            throw new StreamConstraintsException("record too long");
+        }
+        if (token == JsonToken.START_OBJECT) {
+            return object();
+        }
+        if (token == JsonToken.START_ARRAY) {
+            List<Object> elements = new ArrayList<>();
+            for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
+                elements.add(value(next));
+            }
+            return elements;
+        }
+        String text = token == JsonToken.VALUE_NULL ? "" : parser.getString();
+        characters += text.length();
+        if (token.isNumeric()) {
+            // Data frames write NaN for a gap.
+            return text.equals("NaN") ? "" : new Numeral(text);
+        }
+        onText.accept(text);
+        return text;
+    }
+
+    /** The refusal for what the parser threw at this place. */
+    static RefusedFileException refusal(String place, JacksonException failure) {
+        if (failure instanceof StreamConstraintsException) {
+            return Limits.exceeded(
+                    place,
+                    "A record is over 1 MiB, or nested more than " + Limits.NESTING + " deep",
+                    "export one record for each row, as JSON lines or one array, without what you do not need.");
+        }
+        return new RefusedFileException(
+                place,
+                "damaged-json",
+                "This is not valid JSON: "
+                        + Text.printable(failure.getOriginalMessage().replaceFirst("(?s) ?\\((for|start marker).*", ""))
+                        + ".",
+                "correct it, or export the file again. If this is the last line, the file may have been cut short.");
+    }
+}

@@ -1,0 +1,7 @@
+package dev.firn.pipeline.load;
+
+import dev.firn.intake.check.CheckedFile;
+import dev.firn.intake.check.PreparedCsv;
+
+/** A file of this load, with its name in the feed's folder of the stage and the name for its original. */
+record OutgoingFile(CheckedFile checked, PreparedCsv csv, String name, String originalName) {}
