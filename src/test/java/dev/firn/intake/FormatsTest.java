@@ -109,7 +109,7 @@ class FormatsTest {
                 Statement statement = duck.createStatement()) {
             statement.execute("""
                     copy (
-                        select 9007199254740993 as order_id, {day: timestamptz '2026-03-01 10:00:00.25+01'} as "at",
+                        select 9007199254740993 as order_id, unhex('ff') as picture, {day: timestamptz '2026-03-01 10:00:00.25+01'} as "at",
                             [{net: 1234567890123456.125, price: 19.99::float}, {net: null, price: 'nan'::float}] as items
                     ) to '%s'""".formatted(file));
         }
@@ -137,7 +137,7 @@ class FormatsTest {
                         "<c><v>1</v></c><c s='1'><v>" + day + "</v></c><c><f>0.1+0.2</f><v>0.30000000000000004</v></c>")
                 + row(5, "<c><v>123456789012345</v></c><c s='2'><v>" + day + ".75</v></c><c s='3'><v>1.234</v></c>")
                 + row(7, "<c><v>1.2345678901234568E+17</v></c>" + text("2026-03-01") + "<c t='e'><v>#N/A</v></c>")
-                + row(8, "<c><v>4</v></c>" + text("2026-03-01") + "<c><f>A1*2</f></c>");
+                + row(8, "<c><v>4</v></c>" + text("2026-03-01") + "<c><f>A1*2</f><v/></c>");
 
         Reading reading = Reading.of(folder, workbook(from1904, "", sheet), ReadOptions.DETECT);
 

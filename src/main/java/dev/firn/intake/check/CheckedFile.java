@@ -102,7 +102,9 @@ public final class CheckedFile {
         Optional<FeedColumn> currency = Stream.ofNullable(table.feed().nameOf(ColumnRole.CURRENCY))
                 .flatMap(name -> table.feed().column(name).stream())
                 .findFirst();
-        List<String> currencyNotes = currency.isEmpty() ? List.of() : currencies.admit(path(), survey.currencies);
+        List<String> currencyNotes = currency.isEmpty()
+                ? List.of()
+                : currencies.admit(path(), currency.get().name(), survey.currencies);
         List<BoundColumn> columns = new ArrayList<>(table.columns());
         if (currency.isPresent()
                 && !survey.currencies.isEmpty()

@@ -70,13 +70,13 @@ final class LoadCurrencies {
     }
 
     /** Refuses a file whose currency is not the warehouse's, and otherwise says what becomes of it. */
-    List<String> admit(Path file, Map<String, Sightings> currencies) {
+    List<String> admit(Path file, String column, Map<String, Sightings> currencies) {
         List<String> notes = new ArrayList<>();
         currencies.forEach((currency, first) -> {
             String code = codeOf(currency);
             if (Currencies.codesOf(currency).size() > 1) {
-                notes.add("read " + currency + " as " + code
-                        + "; if it is another, retract the file and pass --set currency=CODE");
+                notes.add("read " + currency + " as " + code + "; if it is another, retract the file and pass --set "
+                        + column + "=CODE");
             } else if (code.isEmpty()) {
                 notes.add("loaded " + first.first() + " with no currency, since its sign is not known");
             }

@@ -311,6 +311,7 @@ public final class FeedTable {
     /** A deletion reads only its key and version, so its other cells are neither evidence nor faults. */
     public boolean isReadByDeletion(BoundColumn column) {
         return isKey(column)
+                || column.column().role() == ColumnRole.LINE_NUMBER
                 || column.name().equals(feed.deletion())
                 || column.name().equals(feed.version());
     }

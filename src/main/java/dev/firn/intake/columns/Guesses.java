@@ -6,6 +6,7 @@ import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.FeedColumn;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.ReadOptions;
+import dev.firn.intake.ReadOptions.Repeats;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.format.FileRow;
@@ -26,12 +27,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Guesses which of a file's ignored columns a feed's column may be, from the words of their names and from their
  * values. A guess is shown to the user, and never decides what is loaded.
  */
 public final class Guesses {
+    // Scores: of a name that is nearly the column's, and the least for which a guess is made.
+    private static final int STRONG = 4;
+    private static final int LIKELY = 3;
+    private static final int POSSIBLE = 1;
+
     /** Words that speak for a column, with more weight towards the front. */
     private static final List<String> KEY_WORDS = List.of("id", "number", "no", "nr", "ref", "reference", "nummer");
 
@@ -115,7 +122,7 @@ public final class Guesses {
             Path file, FeedSchema feed, ReadOptions options, Layout layout, String command) throws IOException {
         Header header = new Header(feed, options, layout.names());
         Guesses guesses = new Guesses(feed, header, layout);
-        List<String> flags = guesses.flags(options.repeats() == null);
+        List<String> flags = guesses.flags(options.repeats());
         List<String> wanted = header.missing().stream()
                 .map(column -> column.alternative().isEmpty()
                         ? column.name()
@@ -137,31 +144,34 @@ public final class Guesses {
                                 + "\n  Add --save-as NAME to keep them. For another feed, pass --feed.");
     }
 
-    private List<String> flags(boolean mayAddLines) throws IOException {
+    private List<String> flags(@Nullable Repeats repeats) {
         List<String> unknown = new ArrayList<>();
         for (FeedColumn column : header.missing()) {
-            boolean found = guess(column, 3) || guessAlternative(column) || guess(column, 1);
+            boolean found = guess(column, LIKELY) || guessAlternative(column) || guess(column, POSSIBLE);
             if (!found) {
                 unknown.add(ColumnRules.mapFlag("Their Column", column.name()));
             }
         }
-        boolean lines = mayAddLines && feed.nameOf(ColumnRole.LINE_NUMBER) != null && looksLikeLines();
         for (FeedColumn column : feed.columns()) {
             boolean wanted = switch (column.role()) {
                 case NONE -> !column.required() && column.kind() != ValueKind.TIMESTAMP;
                 case LINE_ITEM, CURRENCY -> true;
-                case LINE_NUMBER -> lines;
-                case TEXT_KEY, TOTAL, TIME -> false;
+                case TEXT_KEY, TOTAL, TIME, LINE_NUMBER -> false;
             };
             if (wanted && !isFilled(column.name())) {
-                guess(column, 3);
+                guess(column, LIKELY);
             }
+        }
+        String lineNumber = feed.nameOf(ColumnRole.LINE_NUMBER);
+        boolean lines = repeats != Repeats.LAST_WINS && lineNumber != null && (repeats != null || looksLikeLines());
+        if (lines && lineNumber != null && !isFilled(lineNumber)) {
+            guess(feed.column(lineNumber).orElseThrow(), LIKELY);
         }
         List<String> flags = new ArrayList<>();
         guessed.forEach((cell, ours) ->
                 flags.add(ColumnRules.mapFlag(layout.names().get(cell), lines ? inLines(cell, ours) : ours)));
         flags.addAll(unknown);
-        if (lines) {
+        if (lines && repeats == null) {
             flags.add("--lines");
         }
         return flags;
@@ -176,7 +186,7 @@ public final class Guesses {
         if (column.alternative().size() > 1
                 && column.alternative().stream()
                         .allMatch(name ->
-                                isFilled(name) || guess(feed.column(name).orElseThrow(), 3))) {
+                                isFilled(name) || guess(feed.column(name).orElseThrow(), LIKELY))) {
             return true;
         }
         guessed.keySet().retainAll(before.keySet());
@@ -227,53 +237,44 @@ public final class Guesses {
     }
 
     private double score(FeedColumn column, int cell) {
-        String name = layout.source().names().isEmpty()
-                ? layout.names().get(cell)
-                : lastStep(layout.names().get(cell));
+        String path = layout.names().get(cell);
+        String name = layout.source().names().isEmpty() ? path : lastStep(path);
+        if (column.role() == ColumnRole.LINE_NUMBER || column.role() == ColumnRole.LINE_ITEM) {
+            return suggests(column.role(), name) ? STRONG : 0;
+        }
         List<String> words = Text.words(name.replace("#", " number"));
         List<String> own = Text.words(column.name());
-        double named = isNamedLike(name, words, column) ? 4 : 0;
-        double topic = words.stream().anyMatch(word -> feed.name().startsWith(word) && word.length() > 3) ? 2 : 0;
-        double other = 5.0
-                        * words.stream()
-                                .filter(word -> OTHER_WORDS.contains(word) && !own.contains(word))
-                                .count()
-                + 0.1 * words.size();
-        if (column.role() == ColumnRole.LINE_NUMBER || column.role() == ColumnRole.LINE_ITEM) {
-            return suggests(column.role(), name) ? 4 : 0;
-        }
+        long strangers = words.stream()
+                .filter(word -> OTHER_WORDS.contains(word) && !own.contains(word))
+                .count();
+        double score = (isNamedLike(name, words, column) ? STRONG : 0) - 5.0 * strangers - 0.1 * words.size();
+        double topic =
+                words.stream().anyMatch(word -> word.length() > 3 && feed.name().startsWith(word)) ? 2 : 0;
         if (column.name().equals(feed.key())) {
-            double id = weight(KEY_WORDS, words) + (words.stream().anyMatch(DEAL_WORDS::contains) ? 1 : 0);
-            return named + id + topic - other - (layout.source().arrayOf(cell).isEmpty() ? 0 : 3);
+            double deal = words.stream().anyMatch(DEAL_WORDS::contains) ? 1 : 0;
+            return score
+                    + topic
+                    + deal
+                    + weight(KEY_WORDS, words)
+                    - (layout.source().arrayOf(cell).isEmpty() ? 0 : 3);
         }
         if (column.required() && column.kind() == ValueKind.TIMESTAMP) {
-            return named + weight(TIME_WORDS, words) + topic - other + 1.5;
+            return score + topic + weight(TIME_WORDS, words) + 1.5;
         }
         if (column.required() && column.kind() == ValueKind.MONEY) {
             boolean hasCents = values(cell).stream().anyMatch(text -> text.matches(".*[.,][0-9]{2}\\D*"));
-            return named + weight(MONEY_WORDS, words) + (hasCents ? 1.5 : 0) - other;
+            return score + weight(MONEY_WORDS, words) + (hasCents ? 1.5 : 0);
         }
-        return named
-                + (words.equals(own.subList(own.size() - 1, own.size()))
-                                && own.size() > 1
-                                && column.kind() == ValueKind.MONEY
-                        ? 4
-                        : 0)
-                + (named > 0 ? topic / 4 : 0)
-                - other;
+        return score + topic / 4;
     }
 
-    /** Nearly the column's name, or that name or its abbreviation as one of several words. */
+    /** Nearly the column's name, or with its abbreviation, such as qty, as one of several words. */
     private static boolean isNamedLike(String name, List<String> words, FeedColumn column) {
         String wanted = Text.letters(column.name());
-        return Spelling.isNear(Text.letters(name), wanted)
-                        && (Text.letters(name).length() > 2 || column.required())
-                        && (!wanted.contains(Text.letters(name))
-                                || Text.letters(name).length() * 2 > wanted.length()
-                                || column.required())
-                || words.stream()
-                        .anyMatch(word ->
-                                word.length() == 3 && !word.matches(".*[aeiou].*") && Spelling.isNear(word, wanted));
+        String written = Text.letters(name);
+        boolean isScrap = !column.required() && wanted.contains(written) && 2 * written.length() <= wanted.length();
+        return (Spelling.isNear(written, wanted) && !isScrap)
+                || words.stream().anyMatch(word -> word.matches("[^aeiou]{3}") && Spelling.isNear(word, wanted));
     }
 
     private static double weight(List<String> known, List<String> words) {

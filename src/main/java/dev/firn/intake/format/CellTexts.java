@@ -39,8 +39,10 @@ final class CellTexts {
     }
 
     String of(Cell cell) {
-        if (cell.getValue() == null && cell.getFormula() != null && cell.getRawValue() == null) {
-            // A formula that was never calculated is no empty cell.
+        // A formula that was never calculated is no empty cell. One that gives "" is saved in just the same way.
+        if (cell.getValue() == null
+                && cell.getFormula() != null
+                && !cell.getFormula().contains("\"\"")) {
             return "=" + cell.getFormula();
         }
         if (!(cell.getValue() instanceof BigDecimal stored)) {

@@ -104,7 +104,7 @@ record ParquetRecords(Path file) implements RecordSource {
         // DuckDB reads a path as a pattern.
         String path =
                 file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]").replace("'", "''");
-        String source = "read_parquet('" + path + "', binary_as_string = true, hive_partitioning = false)";
+        String source = "read_parquet('" + path + "', hive_partitioning = false)";
         statement.execute("set TimeZone = 'UTC'");
         List<String> members = new ArrayList<>();
         try (ResultSet columns = statement.executeQuery("describe select * from " + source)) {
@@ -115,7 +115,9 @@ record ParquetRecords(Path file) implements RecordSource {
                 String value = type.equals(type.replaceAll(FLOAT, ""))
                         ? name
                         : name + "::" + type.replaceAll(FLOAT, "VARCHAR") + "::" + type.replaceAll(FLOAT, "DOUBLE");
-                members.add(name + " := " + value);
+                // Older writers do not mark their text as text.
+                String text = "coalesce(try(decode(" + name + ")), " + name + "::varchar)";
+                members.add(name + " := " + (type.equals("BLOB") ? text : value));
             }
         }
         return statement.executeQuery(
