@@ -50,6 +50,9 @@ final class DmlParser {
 
     Dml update() {
         Relation.Table target = target();
+        if (cursor.at("FROM")) {
+            throw cursor.unsupported("FROM before SET");
+        }
         return new Dml.Update(
                 target,
                 assignments(),

@@ -147,7 +147,7 @@ final class ExpressionParser {
             } else if (cursor.peek(1).kind() == Token.Kind.STRING && cursor.accept("COLLATE")) {
                 value = Expression.Call.of("COLLATE", List.of(value, Expression.Literal.of(cursor.string())), position);
             } else if (cursor.at("AT TIME ZONE") || cursor.at("!")) {
-                throw cursor.unsupported(cursor.at("!") ? "a method of a computed instance" : "AT TIME ZONE");
+                throw cursor.unsupported(cursor.at("!") ? "this use of a class instance" : "AT TIME ZONE");
             } else {
                 break;
             }

@@ -62,6 +62,10 @@ final class OperandParser {
         } else if (token.is("[")) {
             List<Expression> items = bounds.between("[", () -> cursor.at("]") ? List.of() : expressions.list(), "]");
             return Expression.Call.of("ARRAY_CONSTRUCT", items, token.position());
+        } else if (token.is("{")
+                && cursor.peek(1).value().matches("FN|D|T|TS")
+                && !cursor.peek(2).value().matches("[:.]")) {
+            throw cursor.unsupported("ODBC escapes");
         } else if (token.is("{")) {
             return Expression.Call.of("OBJECT_CONSTRUCT", bounds.between("{", this::members, "}"), token.position());
         } else if (queries.atBracketedQuery()) {
@@ -130,7 +134,7 @@ final class OperandParser {
     private Expression named() {
         Position position = cursor.peek().position();
         Name name = cursor.columnName();
-        if (cursor.accept("!")) {
+        if (cursor.peek(1).isName() && cursor.peek(2).is("(") && cursor.accept("!")) {
             return new Expression.Method(name, call(Name.of(cursor.identifier()), position));
         }
         return cursor.at("(") && !cursor.at("( + )") ? call(name, position) : new Expression.Column(name, position);

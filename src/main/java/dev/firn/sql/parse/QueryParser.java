@@ -85,9 +85,6 @@ final class QueryParser {
     }
 
     private Query.Cte cte(boolean recursive) {
-        if (recursive && !cursor.peek(1).is("AS") && !cursor.peek(1).is("(")) {
-            cursor.accept("RECURSIVE");
-        }
         String name = cursor.identifier();
         List<String> columns = cursor.at("(") && !atBracketedQuery() ? names() : List.of();
         if (cursor.at("AS") ? cursor.peek(1).isName() && !Cursor.isReserved(cursor.peek(1)) : atBracketedQuery()) {

@@ -70,6 +70,9 @@ final class RelationParser {
     /** DIRECTED, and the FIRST or LAST that goes with it, are hints that leave no trace. */
     private @Nullable Relation join(Relation left) {
         if (cursor.accept(",")) {
+            if (cursor.atStop() || cursor.at("WHERE")) {
+                throw cursor.unsupported("a comma at the end of FROM");
+            }
             return new Relation.Join("CROSS", left, relation(), null, List.of(), false, null);
         }
         boolean natural = cursor.accept("NATURAL");
@@ -89,7 +92,7 @@ final class RelationParser {
             match = bounds.inBrackets(expressions::expression);
         }
         if ((natural || "CROSS".equals(kind)) && (cursor.at("ON") || cursor.at("USING"))) {
-            throw cursor.unexpected();
+            throw cursor.at("ON") ? cursor.unexpected() : cursor.unsupported("USING on a natural or cross join");
         }
         Expression on = expressions.after("ON");
         List<String> using = on == null && cursor.accept("USING") ? queries.names() : List.of();
