@@ -27,6 +27,7 @@ class CurrenciesTest {
             amount,currency      ; 5,eur        ; EUR
             amount,Currency Code ; 5,€          ; EUR
             amount,CCY           ; 5,US Dollars ; USD
+            amount,currency      ; 5,ＪＰＹ        ; JPY
             amount,currency      ; 5,978        ; EUR
             amount,currency      ; $5,CAD       ; CAD
             amount,currency      ; £5,          ; GBP

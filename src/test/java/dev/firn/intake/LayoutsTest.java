@@ -152,6 +152,14 @@ class LayoutsTest {
     }
 
     @Test
+    void splitAmountsAreRaggedEvenIfTheyAreTheMajority() {
+        Reading reading =
+                Reading.of(folder, HEADER + "1,2026-03-01,5.00,mug,\n" + "2,2026-03-02,1,234.50,\n".repeat(3));
+
+        assertThat(reading.rows()).map(row -> row.endsWith("!ragged_row")).containsExactly(false, true, true, true);
+    }
+
+    @Test
     void numbersThatAreAColumnsOwnAreNoSplitAmount() {
         assertThat(Reading.of(folder, HEADER + "1,2026-03-01,5,101,\n2,2026-03-02,1,234,\n")
                         .rows())

@@ -103,6 +103,17 @@ class LinesTest {
     }
 
     @Test
+    void anAmountThatIsTheSameOnAllOfEachOrdersLinesIsPointedOut() {
+        String text = "order_id,ordered_at,amount\n1,2026-03-01,5\n1,2026-03-01,5\n2,2026-03-01,7\n2,2026-03-01,7\n";
+        ReadOptions lines = ReadOptions.DETECT.withRepeats(Repeats.LINES);
+
+        assertThat(Reading.of(folder, text, lines).notes())
+                .anyMatch(note -> note.contains("--map 'amount=order_total'"));
+        assertThat(Reading.of(folder, text + "2,2026-03-01,1\n", lines).notes())
+                .noneMatch(note -> note.contains("order_total"));
+    }
+
+    @Test
     void aTotalIsReadOnlyForLinesOrInPlaceOfAnAmount() {
         String text = "order_id,ordered_at,amount,Order Total\n1,2026-03-01,5,n/a\n";
 

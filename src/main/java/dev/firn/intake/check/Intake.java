@@ -9,9 +9,9 @@ import dev.firn.intake.ReadOptions.Repeats;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.FeedTable;
+import dev.firn.intake.columns.FileLayout;
 import dev.firn.intake.columns.Guesses;
 import dev.firn.intake.columns.Header;
-import dev.firn.intake.columns.Layout;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.profile.Profile;
 import java.io.IOException;
@@ -70,7 +70,7 @@ public final class Intake {
     private CheckedFile check(Path path, @Nullable Profile profile) throws IOException {
         ReadOptions options = optionsWith(profile);
         InputFile file = InputFile.inspect(path, options, feed.name());
-        Layout layout = Layout.find(file, feed, options);
+        FileLayout layout = FileLayout.find(file, feed, options);
         Header header = new Header(feed, options, layout.names());
         Optional<Profile> fitting =
                 profile == null && !header.missing().isEmpty() ? fitting(path, layout) : Optional.empty();
@@ -115,7 +115,7 @@ public final class Intake {
     }
 
     /** The one profile whose headers the file has, and with which it lacks nothing. */
-    private Optional<Profile> fitting(Path path, Layout layout) {
+    private Optional<Profile> fitting(Path path, FileLayout layout) {
         List<Profile> fitting = request.known().get().stream()
                 .filter(profile -> profile.feed() == null || profile.feed().equalsIgnoreCase(feed.name()))
                 .filter(profile -> profile.options().rules().suits(feed)
@@ -143,7 +143,7 @@ public final class Intake {
         return fitting.stream().findFirst();
     }
 
-    private RefusedFileException missingColumns(Path path, ReadOptions options, Layout layout) throws IOException {
+    private RefusedFileException missingColumns(Path path, ReadOptions options, FileLayout layout) throws IOException {
         List<String> words = new ArrayList<>(List.of(request.command(), Text.shellWord(path.toString())));
         if (request.profile() != null) {
             words.add("--as " + request.profile().name());

@@ -49,6 +49,7 @@ final class RowConverter implements Closeable {
     private final Remarks remarks = new Remarks();
     private final SharedKeys sharedKeys;
     private final Prospects prospects;
+    private final RepeatedTotals repeatedTotals;
     private final String[] values;
     private final int currencyIndex;
     private long rows;
@@ -71,6 +72,7 @@ final class RowConverter implements Closeable {
         currencyIndex =
                 columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.CURRENCY);
         sharedKeys = new SharedKeys(table, columns);
+        repeatedTotals = new RepeatedTotals(table, columns);
         prospects = new Prospects(table, columns);
     }
 
@@ -109,6 +111,7 @@ final class RowConverter implements Closeable {
         if (table.isLines() && !sharedKeys.hasKey(values)) {
             remarks.of(Remark.KEYLESS).add(line, "");
         } else if (fault.isEmpty()) {
+            repeatedTotals.add(row, values);
             sharedKeys.add(row, values, deletion);
         }
         return true;
@@ -131,6 +134,7 @@ final class RowConverter implements Closeable {
     PassResult result() throws IOException {
         List<String> notes = remarks.notes();
         sharedKeys.note().ifPresent(notes::add);
+        repeatedTotals.note().ifPresent(notes::add);
         return new PassResult(
                 rows,
                 notes,

@@ -35,7 +35,7 @@ public final class FeedTable {
     private final InputFile file;
     private final FeedSchema feed;
     private final ReadOptions options;
-    private final Layout layout;
+    private final FileLayout layout;
     private final Header header;
     private final RowWidths widths;
     private final List<BoundColumn> columns = new ArrayList<>();
@@ -58,7 +58,7 @@ public final class FeedTable {
      *
      * @param textIds whether to read the key's cells as the feed's text key
      */
-    public FeedTable(InputFile file, FeedSchema feed, ReadOptions options, Layout layout, boolean textIds)
+    public FeedTable(InputFile file, FeedSchema feed, ReadOptions options, FileLayout layout, boolean textIds)
             throws IOException {
         this.file = file;
         this.feed = feed;
@@ -92,7 +92,7 @@ public final class FeedTable {
     }
 
     /** Refuses two columns with one name, unless nothing in the row looks like a header at all. */
-    public static void refuseDuplicates(InputFile file, Layout layout, Header header) {
+    public static void refuseDuplicates(InputFile file, FileLayout layout, Header header) {
         header.duplicate().filter(cause -> header.matches() > 0).ifPresent(cause -> {
             throw new RefusedFileException(
                     file.path(),
@@ -115,7 +115,7 @@ public final class FeedTable {
         return options;
     }
 
-    public Layout layout() {
+    public FileLayout layout() {
         return layout;
     }
 
@@ -224,11 +224,17 @@ public final class FeedTable {
         for (BoundColumn column : columns) {
             if (column.kind() == ValueKind.MONEY
                     && column.isDirect()
-                    && widths.isSplitAmount(row, column.cells().get(0))) {
+                    && widths.isSplitAmount(row, column.cells().get(0), this::holdsText)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private boolean holdsText(int cell) {
+        return columns.stream()
+                .anyMatch(column ->
+                        column.kind() == ValueKind.TEXT && column.cells().contains(cell));
     }
 
     private void refuseSwallowedRows(FileRow row) {

@@ -35,7 +35,7 @@ public record FileSample(List<String> names, List<List<String>> rows) {
         List<FeedColumn> columns = expected.stream()
                 .map(name -> new FeedColumn(name, ValueKind.TEXT, true, List.of(), ColumnRole.NONE))
                 .toList();
-        Layout layout = Layout.find(
+        FileLayout layout = FileLayout.find(
                 InputFile.inspect(path, options, subject), new FeedSchema(subject, columns, "", null, null), options);
         RowWidths widths = new RowWidths(layout);
         List<List<String>> rows = new ArrayList<>();

@@ -79,11 +79,11 @@ public final class Guesses {
 
     private final FeedSchema feed;
     private final Header header;
-    private final Layout layout;
+    private final FileLayout layout;
     private final List<FileRow> sample;
     private final Map<Integer, String> guessed = new LinkedHashMap<>();
 
-    private Guesses(FeedSchema feed, Header header, Layout layout) throws IOException {
+    private Guesses(FeedSchema feed, Header header, FileLayout layout) throws IOException {
         this.feed = feed;
         this.header = header;
         this.layout = layout;
@@ -119,7 +119,7 @@ public final class Guesses {
      * @param command the command so far
      */
     public static RefusedFileException missingColumns(
-            Path file, FeedSchema feed, ReadOptions options, Layout layout, String command) throws IOException {
+            Path file, FeedSchema feed, ReadOptions options, FileLayout layout, String command) throws IOException {
         Header header = new Header(feed, options, layout.names());
         Guesses guesses = new Guesses(feed, header, layout);
         List<String> flags = guesses.flags(options.repeats());

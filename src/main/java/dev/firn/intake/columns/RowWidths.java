@@ -8,6 +8,7 @@ import dev.firn.intake.format.RowCursor;
 import dev.firn.intake.value.PlainForms;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ final class RowWidths {
     private static final Pattern THOUSANDS = Pattern.compile("[-(]?\\p{Sc}?[1-9][0-9]{0,2}");
     private static final Pattern REMAINDER = Pattern.compile("[0-9]{3}(\\.[0-9]{1,2})?\\)?");
 
-    private final Layout layout;
+    private final FileLayout layout;
     private final int[] filled;
     private final int[] numeric;
 
@@ -28,7 +29,7 @@ final class RowWidths {
     /** The cells that most rows have, which a trailing separator makes more than the width. */
     private int usualSize;
 
-    RowWidths(Layout layout) throws IOException {
+    RowWidths(FileLayout layout) throws IOException {
         this.layout = layout;
         width = usualSize = layout.names().size();
         filled = new int[width];
@@ -83,15 +84,17 @@ final class RowWidths {
 
     /**
      * Whether an amount such as 1,234.50 has spilled into the next cell. Where rows end in a comma, the count of cells
-     * need not show that, so the sign is a remainder in a column that seldom holds a number.
+     * need not show that, so the sign is a remainder in a column that seldom holds a number, or cents in a column of words.
      */
-    boolean isSplitAmount(FileRow row, int cell) {
+    boolean isSplitAmount(FileRow row, int cell, IntPredicate holdsText) {
         int next = cell + 1;
         if (usualSize == width || next >= width || layout.source().separator() != ',') {
             return false;
         }
-        int rarity = row.text(next).contains(".") ? 2 : 10;
-        return rarity * (numeric[next] - 1) < Math.max(filled[next] - rarity + 2, 0)
+        boolean hasCents = row.text(next).contains(".");
+        int rarity = hasCents ? 2 : 10;
+        boolean isRare = rarity * (numeric[next] - 1) < Math.max(filled[next] - rarity + 2, 0);
+        return (isRare || (hasCents && numeric[next] < filled[next] && holdsText.test(next)))
                 && REMAINDER.matcher(row.text(next)).matches()
                 && THOUSANDS.matcher(row.text(cell)).matches();
     }

@@ -171,7 +171,7 @@ final class NestedRows implements RowSource {
         private int elements;
 
         /** An array that gives rows, met while a row was being filled. */
-        private record Branch(PathStep step, List<?> elements) {}
+        private record OpenArray(PathStep step, List<?> elements) {}
 
         Flattening(List<PathStep> arrays, long place) {
             this.arrays = arrays;
@@ -191,7 +191,7 @@ final class NestedRows implements RowSource {
                     (BitSet) outer.numbers().clone(),
                     0,
                     RowSyntax.LOOSE);
-            List<Branch> branches = new ArrayList<>();
+            List<OpenArray> branches = new ArrayList<>();
             fill(step, value, row, branches);
             if (branches.isEmpty()) {
                 return Stream.of(
@@ -199,16 +199,16 @@ final class NestedRows implements RowSource {
                                 ? row
                                 : new FileRow(place, row.cells(), row.numbers(), ++elements, RowSyntax.LOOSE));
             }
-            Branch branch = branches.get(0);
+            OpenArray branch = branches.get(0);
             return branch.elements.stream().flatMap(element -> rows(branch.step, element, row));
         }
 
-        private void fill(PathStep step, Object value, FileRow row, List<Branch> branches) {
+        private void fill(PathStep step, Object value, FileRow row, List<OpenArray> branches) {
             if (value instanceof Map<?, ?> members) {
                 members.forEach((name, member) -> fill(step.members.getOrDefault(name, root), member, row, branches));
             } else if (value instanceof List<?> elements) {
                 if (!elements.isEmpty() && arrays.contains(step)) {
-                    branches.add(new Branch(step, elements));
+                    branches.add(new OpenArray(step, elements));
                 } else if (!elements.isEmpty()) {
                     fill(step, elements.get(0), row, branches);
                 }

@@ -98,7 +98,8 @@ public final class Currencies {
     }
 
     /** The code or sign that a cell of a currency column stands for, or empty if it is neither. */
-    public static String named(String text) {
+    public static String named(String written) {
+        String text = Text.narrow(written);
         if (SIGNS.containsKey(text)) {
             return text;
         }

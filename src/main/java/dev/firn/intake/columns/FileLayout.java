@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param headerLine 0 if the names are no row of the file
  */
-public record Layout(RowSource source, List<String> names, long headerLine) {
-    private record Contender(Layout layout, int matches) {
+public record FileLayout(RowSource source, List<String> names, long headerLine) {
+    private record Contender(FileLayout layout, int matches) {
         boolean beats(@Nullable Contender other) {
             return other == null
                     || matches > other.matches
@@ -35,13 +35,13 @@ public record Layout(RowSource source, List<String> names, long headerLine) {
      * The header is the first row that names the required columns under some separator. If none does, it is the row
      * that comes closest, so that the refusal can list what the file has.
      */
-    public static Layout find(InputFile file, FeedSchema feed, ReadOptions options) throws IOException {
+    public static FileLayout find(InputFile file, FeedSchema feed, ReadOptions options) throws IOException {
         RowSource first = file.sources().get(0);
         if (!options.header().isEmpty()) {
             return withGivenNames(file, options.header());
         }
         if (!first.names().isEmpty()) {
-            return new Layout(first, first.names(), 0);
+            return new FileLayout(first, first.names(), 0);
         }
         Contender best = null;
         RefusedFileException firstFault = null;
@@ -51,7 +51,7 @@ public record Layout(RowSource source, List<String> names, long headerLine) {
                 for (int seen = 0; seen < Limits.HEADER_ROWS && (row = rows.next()) != null; seen++) {
                     Header header = new Header(feed, options, row.texts());
                     Contender contender =
-                            new Contender(new Layout(source, header.names(), row.line()), header.matches());
+                            new Contender(new FileLayout(source, header.names(), row.line()), header.matches());
                     if (header.missing().isEmpty() && header.matches() > 1) {
                         return contender.layout;
                     }
@@ -76,12 +76,12 @@ public record Layout(RowSource source, List<String> names, long headerLine) {
     }
 
     /** The separator is the one under which one of the first rows has that many cells. */
-    private static Layout withGivenNames(InputFile file, List<String> given) throws IOException {
+    private static FileLayout withGivenNames(InputFile file, List<String> given) throws IOException {
         List<String> names = given.stream()
                 .map(name -> name.equals(ColumnRules.LEAVE_OUT) ? "" : name)
                 .toList();
         for (RowSource source : file.sources()) {
-            Layout layout = new Layout(source, names, 0);
+            FileLayout layout = new FileLayout(source, names, 0);
             if (source.names().isEmpty()
                     && layout.sample(List.of()).stream()
                             .anyMatch(row -> row.firstFilled(names.size()) == row.size()
