@@ -25,8 +25,9 @@ class ArchitectureTest {
             "intake", List.of(),
             "pipeline", List.of("sql", "project", "warehouse", "intake"),
             "review", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline"),
+            "doctor", List.of("sql", "project", "warehouse", "pipeline"),
             "local", List.of("sql"),
-            "cli", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline", "review", "local"));
+            "cli", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline", "review", "doctor", "local"));
 
     private static final JavaClasses PRODUCT = importProduct();
 

@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
 
 /** The commands that deploy migrations and control the task graphs. */
 final class DeployCommands {
-    static final List<Class<? extends Subcommand>> ALL =
-            List.of(Migrate.class, Info.class, Repair.class, Pause.class, Resume.class, Unlock.class);
+    static final List<Class<? extends Subcommand>> ALL = List.of(
+            DoctorCommand.class, Migrate.class, Info.class, Repair.class, Pause.class, Resume.class, Unlock.class);
 
     private DeployCommands() {}
 

@@ -21,7 +21,7 @@ import java.util.Optional;
  *
  * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/execute-task">EXECUTE TASK</a>
  */
-final class GraphRun {
+public final class GraphRun {
     private static final Duration HISTORY_MARGIN = Duration.ofSeconds(10);
 
     private static final long MAX_PAUSE_MILLIS = 5000;
@@ -37,14 +37,14 @@ final class GraphRun {
         this.requestedAt = warehouse.now().truncatedTo(ChronoUnit.MILLIS);
     }
 
-    static GraphRun start(Warehouse warehouse, Graph graph) {
+    public static GraphRun start(Warehouse warehouse, Graph graph) {
         GraphRun run = new GraphRun(warehouse, graph);
         warehouse.execute("execute task " + graph.root().name().sql());
         return run;
     }
 
     /** A step for each member, once all have ended. */
-    List<Step> await(Duration poll, Duration limit) {
+    public List<Step> await(Duration poll, Duration limit) {
         while (elapsed().compareTo(limit) < 0) {
             Optional<List<Step>> steps = steps();
             if (steps.isPresent()) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -105,6 +106,11 @@ public final class Environment {
 
     public DeploySettings deploySettings() {
         return DeploySettings.from(placeholders);
+    }
+
+    /** How long tables keep their changes: the placeholder {@code retention_days}, or Snowflake's default. */
+    public Duration retention() {
+        return Duration.ofDays(Long.parseLong(placeholder("retention_days").orElse("1")));
     }
 
     /** Whether root tasks are left suspended on purpose, to save credits. */

@@ -21,6 +21,7 @@ final class Show {
         List<Row> rows = new ArrayList<>();
         if (schemas.isEmpty()) {
             rows.addAll(warehouse.query("show " + kind + " in database " + database.sql()));
+            rows.removeIf(row -> ScratchSchemas.hold(name(row)));
         }
         for (String schema : schemas) {
             rows.addAll(warehouse.queryIfExists(

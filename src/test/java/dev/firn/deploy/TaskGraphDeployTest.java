@@ -2,6 +2,8 @@ package dev.firn.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.sql.Name;
+import dev.firn.warehouse.Tasks;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -212,5 +214,19 @@ class TaskGraphDeployTest extends SiteTest {
 
     private static long logins(List<String> traffic) {
         return traffic.stream().filter(WatchedDriver.LOGIN::equals).count();
+    }
+
+    @Test
+    void runThatIsDueAndHasNotStartedCountsAsInFlight() throws InterruptedException {
+        warehouse.execute("create task ops.due schedule = '10 SECONDS' as select 1");
+        warehouse.execute("create task ops.later schedule = '1 HOURS' as select 1");
+        warehouse.execute("alter task ops.due resume");
+        warehouse.execute("alter task ops.later resume");
+        // Moving the clock past the time would run the task.
+        pass(7);
+        Thread.sleep(3100);
+
+        assertThat(Tasks.executingRoots(warehouse)).isEmpty();
+        assertThat(Tasks.executingOrDueRoots(warehouse)).containsExactly(Name.of("OPS", "DUE"));
     }
 }

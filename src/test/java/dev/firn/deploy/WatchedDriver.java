@@ -13,7 +13,7 @@ import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import net.snowflake.client.api.driver.SnowflakeDriver;
 
-/** The local driver, with a watcher that sees each login and statement first and can hold it up or cut it off. */
+/** The local driver, with a watcher that sees each login and statement first and can hold it up, refuse it or cut it off. */
 public final class WatchedDriver extends SnowflakeDriver {
     static final String LOGIN = "login";
     static final Map<String, Watcher> BY_URL = new ConcurrentHashMap<>();
@@ -45,6 +45,8 @@ public final class WatchedDriver extends SnowflakeDriver {
     private static void show(Watcher watcher, String statement) throws SQLException {
         try {
             watcher.before(statement);
+        } catch (SQLException refusal) {
+            throw refusal;
         } catch (Exception e) {
             throw new SQLException(e.getMessage(), "08006", e);
         }

@@ -137,6 +137,7 @@ class StatusTest extends OnWorkbench {
         assertThat(problems())
                 .hasSameSizeAs(bench.rows("show dynamic tables in database"))
                 .allMatch(problem -> problem.startsWith("table-suspended"));
+        assertThat(bench.finding("status")).containsPattern("Unless it refreshes within .*, it loses its place");
     }
 
     @Test

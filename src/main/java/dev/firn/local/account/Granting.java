@@ -212,7 +212,8 @@ final class Granting {
         if (!global && !access.sees(target)) {
             return Optional.empty();
         }
-        if (ownerDecides && !governing.owner().isEmpty() && access.owns(governing)) {
+        boolean delegates = privilege.equals(Access.MANAGE_GRANTS);
+        if (ownerDecides && !delegates && !governing.owner().isEmpty() && access.owns(governing)) {
             return Optional.of(governing.owner());
         }
         return access.granted(target, scope)
@@ -221,7 +222,9 @@ final class Granting {
                 .map(Grant::grantee)
                 .findFirst()
                 .or(() -> Optional.of(global || governing.owner().isEmpty() ? Access.ADMINISTRATOR : governing.owner())
-                        .filter(owner -> access.holdsOnAccount(Access.MANAGE_GRANTS)));
+                        .filter(owner -> (global || delegates)
+                                ? access.holdsOnAccount(Access.MANAGE_GRANTS)
+                                : access.managesGrantsOn(target)));
     }
 
     private void grant(List<Grant> grants, String privilege, String grantor, Entry target) {
@@ -247,8 +250,8 @@ final class Granting {
     }
 
     private void revoke(List<Grant> grants, String privilege, Entry target) {
-        boolean everyGrantors = access.holdsOnAccount(Access.MANAGE_GRANTS)
-                || access.governing(target).id() != target.id();
+        boolean everyGrantors =
+                access.managesGrantsOn(target) || access.governing(target).id() != target.id();
         Predicate<Grant> held = grant -> isOf(grant, privilege) && grant.isTo(grantee);
         refuseIf(
                 grants.stream().anyMatch(held.and(grant -> grant.grantor().isEmpty())),

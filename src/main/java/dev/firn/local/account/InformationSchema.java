@@ -66,9 +66,13 @@ public final class InformationSchema {
                             .text("DATA_TYPE", RoutineType::returned)
                             .text(
                                     routine + "_DEFINITION",
-                                    entry -> entry.get(Definition.Routine.class)
-                                            .body()
-                                            .text())
+                                    entry -> routine == ObjectKind.FUNCTION
+                                                    || entry.has("EXECUTE AS CALLER")
+                                                    || context.access().owns(entry)
+                                            ? entry.get(Definition.Routine.class)
+                                                    .body()
+                                                    .text()
+                                            : null)
                             .of(inside(context, database, kind -> kind == routine)));
         }
     }

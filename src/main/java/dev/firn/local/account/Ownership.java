@@ -35,6 +35,10 @@ public final class Ownership {
         } else if (!create.modifiers().contains("TEMPORARY") || kind == ObjectKind.VIEW) {
             access.require(context.lookUp(ObjectKind.holding(full), full.parent()), "CREATE " + kind.words());
         }
+        if (create.modifiers().contains("TEMPORARY")) {
+            // It would hide the object of that name.
+            context.stored(kind, full).ifPresent(hidden -> access.require(hidden, Access.OWNERSHIP));
+        }
     }
 
     /**
@@ -108,7 +112,7 @@ public final class Ownership {
 
     private static void checkTransfer(Context context, Entry entry, Entry role, String currentGrants) {
         Access access = context.access();
-        boolean managesGrants = access.holdsOnAccount(Access.MANAGE_GRANTS);
+        boolean managesGrants = access.managesGrantsOn(entry);
         if (!managesGrants) {
             access.require(access.sees(entry) ? access.governing(entry) : entry, Access.OWNERSHIP);
         }

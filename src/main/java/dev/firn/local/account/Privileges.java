@@ -82,6 +82,7 @@ final class Privileges {
         if (isAll(privilege)
                 || of(type).contains(privilege)
                 || (privilege.equals(Access.OWNERSHIP) && !type.equals(Grants.ACCOUNT))
+                || (privilege.equals(Access.MANAGE_GRANTS) && type.matches("DATABASE|SCHEMA"))
                 || (privilege.equals("IMPORTED PRIVILEGES") && type.equals("DATABASE"))) {
             return;
         }

@@ -44,7 +44,7 @@ public final class SessionCommands {
         Name name = (use.kind() == ObjectKind.ROLE
                         ? SessionRoles.requireHeld(context, use.name())
                         : context.find(use.kind(), use.name())
-                                .filter(found -> found.kind() != ObjectKind.WAREHOUSE
+                                .filter(found -> found.kind() == ObjectKind.SCHEMA
                                         || context.access().holds(found, "USAGE"))
                                 .orElseThrow(Errors::notPerformed))
                 .name();

@@ -76,6 +76,8 @@ final class Shows {
         return Optional.ofNullable(show.in())
                 .or(() -> Optional.ofNullable(context.current(level)).map(Name::of))
                 .flatMap(name -> context.find(level, name))
+                .filter(found -> context.access().holds(found, "USAGE")
+                        || context.access().managesGrantsOn(found))
                 .orElseThrow(Errors::notPerformed)
                 .name();
     }

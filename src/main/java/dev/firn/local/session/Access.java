@@ -85,7 +85,13 @@ public final class Access {
 
     /** Whether the object exists for them: it takes some privilege on it and on each of its containers. */
     public boolean sees(Entry entry) {
-        return !enforced || reaches(entry) || holdsOnAccount(MANAGE_GRANTS);
+        return !enforced || reaches(entry) || managesGrantsOn(entry);
+    }
+
+    /** Whether they have MANAGE GRANTS on the object, a container of it or the account. No owner has it as such. */
+    public boolean managesGrantsOn(Entry entry) {
+        return granted(entry, Grants.OWN).anyMatch(grant -> grant.privilege().equals(MANAGE_GRANTS))
+                || container(entry).map(this::managesGrantsOn).orElseGet(() -> holdsOnAccount(MANAGE_GRANTS));
     }
 
     /** The object, if they reach it and hold any one of the privileges on it. */

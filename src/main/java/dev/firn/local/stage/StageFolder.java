@@ -5,6 +5,7 @@ import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Staging;
@@ -40,6 +41,11 @@ record StageFolder(Entry entry, Path root, String address, String prefix) {
     /** For a statement that needs READ or WRITE on an internal stage. An external one takes USAGE for both. */
     static StageFolder at(Context context, Staging.Location location, String privilege) {
         Entry stage = context.require(ObjectKind.STAGE, location.stage());
+        stage.options()
+                .text("STORAGE_INTEGRATION")
+                .flatMap(name -> context.stored(ObjectKind.STORAGE_INTEGRATION, Name.parse(name)))
+                .filter(integration -> !context.accessOf(stage.owner()).holds(integration, "USAGE"))
+                .ifPresent(integration -> context.access().require(integration, "USAGE"));
         return of(
                 context,
                 context.access().require(stage, stage.options().has("URL") ? "USAGE" : privilege),

@@ -63,8 +63,7 @@ public record TableStatus(
         if (!table.refreshMode().equalsIgnoreCase("CUSTOM_INCREMENTAL")) {
             return "";
         }
-        Duration retention = Duration.ofDays(Long.parseLong(
-                inspection.environment().placeholder("retention_days").orElse("1")));
+        Duration retention = inspection.environment().retention();
         return table.dataTimestamp()
                 .map(time -> retention.minus(inspection.since(time)))
                 .map(left -> left.isNegative()

@@ -1,0 +1,139 @@
+package dev.firn.doctor;
+
+import dev.firn.pipeline.Durations;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Quoting;
+import dev.firn.sql.tree.Options;
+import dev.firn.warehouse.Row;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The environment's settings against each other, the account's edition and its spending caps. */
+final class SettingProbes {
+    private static final Pattern PERIOD = Pattern.compile("(?i)\\s*([0-9]{1,9})\\s*([SMHD])[A-Z]*\\s*");
+    private static final List<String> SIZES = List.of(
+            "XSMALL", "SMALL", "MEDIUM", "LARGE", "XLARGE", "XXLARGE", "XXXLARGE", "X4LARGE", "X5LARGE", "X6LARGE");
+    private static final String RETENTION = "DATA_RETENTION_TIME_IN_DAYS";
+    private static final Duration MONTH = Duration.ofDays(30);
+
+    private SettingProbes() {}
+
+    static void run(Checklist list, Bench bench, Needs needs) {
+        List<Long> retentions = Stream.of(ObjectKind.SCHEMA, ObjectKind.TABLE)
+                .flatMap(kind -> needs.options(kind).values().stream())
+                .flatMap(options -> options.text(RETENTION).filter(days -> days.matches("[0-9]{1,2}")).stream())
+                .map(Long::valueOf)
+                .toList();
+        long days = retentions.stream().max(Long::compare).orElse(1L);
+        list.require(
+                        "retention",
+                        "The account allows a retention of " + days + (days == 1 ? " day." : " days."),
+                        "The migrations that set it")
+                .after(Bench.SCHEMA)
+                .otherwise("Standard Edition allows one day. Lower retention_days in "
+                        + bench.environment().fileName() + ".")
+                .tryBy(bench.accept("alter schema {schema} set " + RETENTION + " = " + days));
+        lag(list, bench, needs);
+        Map<Name, Duration> shortest = new TreeMap<>();
+        for (Options task : needs.options(ObjectKind.TASK).values()) {
+            task.text("WAREHOUSE")
+                    .ifPresent(warehouse -> task.text("SCHEDULE")
+                            .flatMap(SettingProbes::period)
+                            .ifPresent(period -> shortest.merge(
+                                    Name.parse(warehouse), period, BinaryOperator.minBy(Duration::compareTo))));
+        }
+        shortest.forEach(
+                (warehouse, period) -> cap(list, bench, warehouse, leastCredits(bench, needs, warehouse, period)));
+    }
+
+    private static void lag(Checklist list, Bench bench, Needs needs) {
+        Map<Name, Options> tables = needs.options(ObjectKind.DYNAMIC_TABLE);
+        Optional<Duration> longest = needs.customIncremental()
+                .flatMap(use -> Stream.ofNullable(tables.get(use.statement().name())))
+                .flatMap(options -> options.text("TARGET_LAG").flatMap(SettingProbes::period).stream())
+                .max(Duration::compareTo);
+        Duration retention = bench.environment().retention();
+        longest.ifPresent(lag -> list.require(
+                        "lag-within-retention",
+                        "The custom incremental tables refresh at least twice within their sources' retention.",
+                        "Their keeping their place after a late or failed refresh")
+                .otherwise("Shorten target_lag, or raise retention_days, in "
+                        + bench.environment().fileName() + ".")
+                .tryBy(() -> Answer.holdsIf(
+                        lag.multipliedBy(2).compareTo(retention) <= 0,
+                        "The lag is %s and the retention %s."
+                                .formatted(Durations.describe(lag), Durations.describe(retention)))));
+    }
+
+    /** A warehouse bills at least a minute each time that it wakes. An extra-small one takes a credit an hour. */
+    private static long leastCredits(Bench bench, Needs needs, Name warehouse, Duration period) {
+        if (bench.environment().keepsRootsSuspended()) {
+            return 0;
+        }
+        String size = needs.options(ObjectKind.WAREHOUSE)
+                .getOrDefault(warehouse, Options.NONE)
+                .word("WAREHOUSE_SIZE")
+                .orElse("XSMALL");
+        long minutes = MONTH.toSeconds() / Math.max(60, period.toSeconds());
+        return (minutes << Math.max(0, SIZES.indexOf(size))) / 60;
+    }
+
+    private static void cap(Checklist list, Bench bench, Name warehouse, long credits) {
+        Optional<String> monitor =
+                list.holds(SessionProbes.SIGN_IN) ? monitorOf(bench, warehouse.last()) : Optional.empty();
+        list.note(
+                        "cap-" + warehouse.display(),
+                        "The cap on " + warehouse + " covers a month in which every scheduled run has work.",
+                        "The pipeline, which stops at its cap")
+                .after(SessionProbes.SIGN_IN)
+                .otherwise("Raise the cap, or lengthen the schedule.")
+                .mendedBy("alter resource monitor %s set credit_quota = %d;"
+                        .formatted(monitor.orElse("<the monitor>"), 3 * credits))
+                .tryBy(() -> monitor.flatMap(name -> named(bench, "resource monitors", name))
+                        .filter(row -> row.optionalText("frequency").equals(Optional.of("MONTHLY")))
+                        .flatMap(row -> row.optionalText("credit_quota"))
+                        .map(quota -> Answer.holdsIf(
+                                new BigDecimal(quota).longValue() >= credits,
+                                "The cap is %s credits, and such a month takes at least %d.".formatted(quota, credits)))
+                        .orElse(Answer.notTried("The role sees no monthly cap on that warehouse.")));
+        list.note(
+                        "own-cap-" + warehouse.display(),
+                        "The session's warehouse is not under the cap of " + warehouse + ".",
+                        "Deploying and `firn status` once the pipeline has reached its cap")
+                .after(SessionProbes.WAREHOUSE)
+                .otherwise("Have an administrator run env/bootstrap.sql, which gives each warehouse its own.")
+                .tryBy(() -> Answer.holdsIf(
+                        monitor.isEmpty() || !monitor.equals(monitorOf(bench, bench.run("select current_warehouse()"))),
+                        "One monitor suspends both."));
+    }
+
+    private static Optional<String> monitorOf(Bench bench, String warehouse) {
+        return named(bench, "warehouses", warehouse)
+                .flatMap(row -> row.optionalText("resource_monitor"))
+                .filter(name -> !name.equals("null"));
+    }
+
+    private static Optional<Row> named(Bench bench, String kinds, String name) {
+        return bench.warehouse().query("show " + kinds + " like " + Quoting.literal(name)).stream()
+                .filter(row -> row.text("name").equals(name))
+                .findFirst();
+    }
+
+    /** Empty for a cron schedule and for DOWNSTREAM. */
+    private static Optional<Duration> period(String text) {
+        Matcher parts = PERIOD.matcher(text);
+        return parts.matches()
+                ? Optional.of(Duration.parse(
+                        (parts.group(2).equalsIgnoreCase("D") ? "P" : "PT") + parts.group(1) + parts.group(2)))
+                : Optional.empty();
+    }
+}
