@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.firn.intake.FeedSchema.ColumnRole;
@@ -15,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -192,6 +195,21 @@ class LayoutsTest {
         assertThat(Reading.of(folder, CLEAN, ReadOptions.DETECT.withMapping(Map.of("sku", "-")))
                         .rows())
                 .containsExactly("1|2026-03-01|12.5", "2|2026-03-02|8");
+    }
+
+    @Test
+    void aLongFileKeepsItsOrderAndAFaultFarDownItsLine() {
+        String text = HEADER
+                + IntStream.range(0, 30_000)
+                        .mapToObj(id -> id + ",2026-03-01,5,mug\n")
+                        .collect(Collectors.joining());
+
+        assertThat(Reading.of(folder, text.replace(',', ';')).rows())
+                .isEqualTo(IntStream.range(0, 30_000)
+                        .mapToObj(id -> id + "|2026-03-01|5|mug")
+                        .toList());
+        assertThatThrownBy(() -> Reading.of(folder, text + "1,\"x"))
+                .hasMessageContaining(":30002: error [unclosed-quote]");
     }
 
     @Test
