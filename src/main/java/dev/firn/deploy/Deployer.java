@@ -102,6 +102,15 @@ public final class Deployer {
             if (cause instanceof DeployException || cause instanceof ProjectException) {
                 return (RuntimeException) cause;
             }
+            if (cause instanceof WarehouseException refused && refused.isDenied()) {
+                return new DeployException(
+                        "role-refused",
+                        "this role may not deploy to " + environment.name(),
+                        "Snowflake said: "
+                                + String.valueOf(refused.getMessage()).replace('\n', ' '),
+                        "Next: unset FIRN_ROLE if it is set. `firn doctor --env %s` lists what the role lacks."
+                                .formatted(environment.name()));
+            }
         }
         RuntimeException explained = reported.isEmpty() ? describe(failure, files) : reported.get(0);
         if (!reported.isEmpty() && !(failure.getCause() instanceof FlywaySqlScriptException)) {

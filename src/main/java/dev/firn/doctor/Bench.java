@@ -41,10 +41,11 @@ final class Bench implements AutoCloseable {
     private final Name schema = Name.of(
             ScratchSchemas.PREFIX + UUID.randomUUID().toString().substring(0, 8).toUpperCase(Locale.ROOT));
     private final Consumer<String> warnings;
-    private final Thread onInterrupt = new Thread(this::remove);
+    private final Thread onInterrupt = new Thread(this::interrupt);
     private volatile @Nullable Warehouse warehouse;
     private volatile @Nullable Path folder;
     private volatile boolean created;
+    private volatile boolean interrupted;
 
     Bench(Environment environment, Consumer<String> warnings) {
         this.environment = environment;
@@ -148,8 +149,21 @@ final class Bench implements AutoCloseable {
         }
     }
 
+    /** After an interrupt the schema is being dropped, so whatever a probe then finds is not the account's doing. */
+    void stopIfInterrupted() {
+        while (interrupted) {
+            LockSupport.park();
+        }
+    }
+
+    private void interrupt() {
+        interrupted = true;
+        remove();
+    }
+
     @Override
     public void close() {
+        stopIfInterrupted();
         try {
             remove();
             Runtime.getRuntime().removeShutdownHook(onInterrupt);

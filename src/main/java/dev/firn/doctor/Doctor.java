@@ -16,8 +16,11 @@ public final class Doctor {
             Environment environment, Consumer<Diagnosis.Result> progress, Consumer<String> warnings) {
         List<Migration> files = environment.migrations();
         Needs needs = new Needs(files);
-        Checklist list = new Checklist(progress);
         try (Bench bench = new Bench(environment, warnings)) {
+            Checklist list = new Checklist(result -> {
+                bench.stopIfInterrupted();
+                progress.accept(result);
+            });
             SessionProbes.run(list, bench, warnings);
             boolean canRead = list.holds(SessionProbes.DATABASE) && list.holds(SessionProbes.WAREHOUSE);
             List<Migration> pending = canRead
@@ -32,7 +35,7 @@ public final class Doctor {
             if (needs.creating(ObjectKind.TASK).findAny().isPresent()) {
                 new TaskProbes(list, bench).run();
             }
+            return Diagnosis.of(environment.name(), list.results());
         }
-        return Diagnosis.of(environment.name(), list.results());
     }
 }

@@ -10,6 +10,7 @@ public final class WarehouseException extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int DOES_NOT_EXIST = 2003;
     private static final int CANNOT_BE_SHOWN = 2043;
+    private static final int INSUFFICIENT_PRIVILEGES = 3001;
 
     private final SQLException failure;
     private final boolean connectionFailure;
@@ -39,6 +40,11 @@ public final class WarehouseException extends RuntimeException {
     /** Whether the statement named something that does not exist or that the role cannot see. */
     public boolean isMissingObject() {
         return errorCode() == DOES_NOT_EXIST || errorCode() == CANNOT_BE_SHOWN;
+    }
+
+    /** Whether the role sees the object and lacks the privilege that the statement needs. */
+    public boolean isDenied() {
+        return errorCode() == INSUFFICIENT_PRIVILEGES;
     }
 
     /** Snowflake's error number, such as 91421. */

@@ -2,6 +2,7 @@ package dev.firn.deploy;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.cli.Firn;
 import dev.firn.cli.Outcome;
@@ -11,7 +12,6 @@ import dev.firn.local.server.LocalServer;
 import dev.firn.local.server.SignIn;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
-import dev.firn.sql.Script;
 import dev.firn.warehouse.DynamicTables;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Task;
@@ -84,22 +84,14 @@ class EnvironmentsTest {
                 LocalServer server = LocalServer.start(engine, state, 0, signIns::add)) {
             String url = server.endpoint().url() + "&FIRN_SECRET="
                     + server.endpoint().secret();
-            Environment asAdministrator = Project.at(folder)
-                    .withVariables(Map.of(
-                            "FLYWAY_URL",
-                            url,
-                            "SNOWFLAKE_PRIVATE_KEY_FILE",
-                            key.toString(),
-                            "FIRN_ROLE",
-                            "ACCOUNTADMIN"))
-                    .environment("dev");
-            try (Warehouse administrator = Warehouse.connect(asAdministrator)) {
-                String bootstrap = Files.readString(folder.resolve("env/bootstrap.sql"));
-                Script.split(bootstrap + bootstrap).forEach(statement -> administrator.execute(statement.text()));
-            }
+            String bootstrap = Files.readString(folder.resolve("env/bootstrap.sql"));
+            engine.connect(new Engine.Login(
+                            "admin", "ACCOUNTADMIN", null, null, null, false, bootstrap + bootstrap, Map.of()))
+                    .close();
+            Map<String, String> variables = Map.of("FLYWAY_URL", url, "SNOWFLAKE_PRIVATE_KEY_FILE", key.toString());
             signIns.clear();
 
-            String output = migrateDev(Map.of("FLYWAY_URL", url, "SNOWFLAKE_PRIVATE_KEY_FILE", key.toString()));
+            String output = migrateDev(variables);
 
             assertThat(output)
                     .contains("migrations to dev.")
@@ -107,10 +99,21 @@ class EnvironmentsTest {
                             encoded.substring(100, 130), server.endpoint().secret());
             assertThat(signIns).isNotEmpty().allSatisfy(signIn -> {
                 assertThat(signIn.user()).isEqualTo("FIRN_DEV_CI");
-                assertThat(signIn.parameters()).containsEntry("TIMEZONE", "UTC");
+                assertThat(signIn.parameters())
+                        .containsEntry("TIMEZONE", "UTC")
+                        .containsEntry("JDBC_QUERY_RESULT_FORMAT", "JSON")
+                        .containsEntry("AUTOCOMMIT", "true")
+                        .containsEntry("CLIENT_SESSION_KEEP_ALIVE", "true");
                 assertThat(isSigned(signIn.token(), pair.getPublic())).isTrue();
             });
-            try (Warehouse warehouse = Warehouse.connect(asAdministrator)) {
+            Environment asOperator = Project.at(folder)
+                    .withVariables(variables)
+                    .environment("dev")
+                    .asRole("FIRN_DEV_OPERATOR");
+            try (Warehouse warehouse = Warehouse.connect(asOperator)) {
+                // The user also holds the deployer's role.
+                assertThatThrownBy(() -> warehouse.execute("delete from silver.orders"))
+                        .hasMessageContaining("Insufficient privileges");
                 assertThat(warehouse.database().last()).isEqualTo("FIRN_DEV");
                 assertThat(Tasks.list(warehouse, List.of()))
                         .isNotEmpty()

@@ -84,7 +84,7 @@ class RolesTest extends OnWorkbench {
                 "alter warehouse firn_local_pipeline unset resource_monitor");
 
         bench.write("migrations/versioned/V900__mine.sql", "create table silver.mine (n int);");
-        assertThat(bench.firn("migrate", "--env", "ops").exit()).isEqualTo(3);
+        assertThat(bench.firn("migrate", "--env", "ops").err()).contains("[role-refused]", "unset FIRN_ROLE");
         assertThat(bench.rows("show tables like 'mine' in schema silver")).isEmpty();
         assertThat(bench.rows("select token, unfinished_since from ops.deploy_lock"))
                 .containsExactly("null|null");

@@ -96,8 +96,18 @@ final class Host implements Engine {
 
     /** On a thread of its own: Snowflake's driver takes about as long to start, and the two can overlap. */
     private void openEngine() {
-        var unused = engine.completeAsync(() -> LocalEngine.open(folder), task -> new Thread(task, "firn-open").start())
+        var unused = engine.completeAsync(this::open, task -> new Thread(task, "firn-open").start())
                 .whenComplete((opened, problem) -> UnpackedLibrary.unlink());
+    }
+
+    private Engine open() {
+        String system = System.getProperty("os.name") + " " + System.getProperty("os.arch");
+        if (!system.matches("Linux (amd64|aarch64)|Mac.* aarch64|Windows.* amd64")) {
+            // DuckDB's jar has no library for any other. It would look for an installed one too, but print a stack
+            // trace.
+            System.loadLibrary("duckdb_java");
+        }
+        return LocalEngine.open(folder);
     }
 
     void awaitEngine() throws SQLException {
