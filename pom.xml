@@ -97,6 +97,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.9.14</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
@@ -145,10 +157,15 @@
         <includes>
           <include>migrations/**/*.sql</include>
           <include>migrations/**/*.sql.conf</include>
+          <include>migrations/**/*.toml</include>
           <include>env/*.toml</include>
           <include>env/profiles/*.toml</include>
           <include>env/*.sql</include>
           <include>samples/**</include>
+          <include>src/test/sql/**/*.sqltest</include>
+          <include>.gitlab-ci.yml</include>
+          <include>.mvn/jvm.config</include>
+          <include>pom.xml</include>
         </includes>
       </resource>
     </resources>

@@ -23,15 +23,11 @@ as $$
     iff(regexp_like(cell, '[+-]?[0-9]+([.]0*)?'), try_to_number(cell, 10, 0), null)
 $$;
 
--- Keeps twelve decimals, for a price or a rate that is multiplied before it is rounded.
-create or replace function ops.parse_decimal(cell varchar)
-returns number(28, 12)
+-- The cell itself, if it is a sign, digits and a point. The caller casts it to the scale it needs.
+create or replace function ops.plain_number(cell varchar)
+returns varchar
 as $$
-    iff(
-        regexp_like(cell, '[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)'),
-        try_to_number(cell, 28, 12),
-        null
-    )
+    iff(regexp_like(cell, '[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)'), cell, null)
 $$;
 
 -- Rounds to cents, halves away from zero.
@@ -59,6 +55,18 @@ as $$
         when lower(cell) in ('true', '1', 'yes') then true
         when lower(cell) in ('false', '0', 'no') then false
     end
+$$;
+
+-- An ISO date. A time of day would be lost, so only midnight may follow it.
+create or replace function ops.parse_date(cell varchar)
+returns date
+as $$
+    iff(
+        regexp_like(cell, '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T]00:00(:00([.]0+)?)?Z?)?')
+        and cell not like '0000%',
+        try_to_date(left(cell, 10), 'YYYY-MM-DD'),
+        null
+    )
 $$;
 
 -- Minutes east of UTC for +HH, +HHMM or +HH:MM.

@@ -21,3 +21,42 @@ as $$
         else new_source_row > old_source_row
     end
 $$;
+
+-- The same for a feed that has no version, and for one whose version is a number.
+create or replace function ops.is_later(
+    new_arrived_at timestamp_ntz,
+    new_source_file varchar,
+    new_source_row number,
+    old_arrived_at timestamp_ntz,
+    old_source_file varchar,
+    old_source_row number
+)
+returns boolean
+as $$
+    ops.is_newer(
+        null, new_arrived_at, new_source_file, new_source_row,
+        null, old_arrived_at, old_source_file, old_source_row
+    )
+$$;
+
+create or replace function ops.is_higher(
+    new_version number,
+    new_arrived_at timestamp_ntz,
+    new_source_file varchar,
+    new_source_row number,
+    old_version number,
+    old_arrived_at timestamp_ntz,
+    old_source_file varchar,
+    old_source_row number
+)
+returns boolean
+as $$
+    iff(
+        new_version is distinct from old_version,
+        coalesce(new_version > old_version, old_version is null),
+        ops.is_later(
+            new_arrived_at, new_source_file, new_source_row,
+            old_arrived_at, old_source_file, old_source_row
+        )
+    )
+$$;

@@ -27,9 +27,3 @@ left join ops.retractions as retractions
     and merged.source_file = retractions.source_file
     and merged.arrived_at = retractions.arrived_at
 where retractions.source_file is null;
-
--- One row per derived table that has caught up with Silver, and so can be compared with it.
-create or replace view ops.current_builds as
-select builds.table_name
-from ops.builds as builds
-inner join ops.silver_state as silver_state on builds.revision = silver_state.revision;

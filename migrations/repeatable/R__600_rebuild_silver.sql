@@ -1,36 +1,5 @@
 -- What ops.reprocess and ops.retract have in common.
 
--- One row per Silver row that a rebuild would add, change or remove.
-create or replace view ops.silver_differences as
-with offences as (
-    select
-        'silver.orders' as table_name, to_varchar(order_id) as row_key, expected_rows, actual_rows
-    from ops.check_orders
-    union all
-    select 'silver.order_lines', order_id || ':' || line_number, expected_rows, actual_rows
-    from ops.check_order_lines
-    union all
-    select 'silver.rejected_orders', source_file || ':' || source_row, expected_rows, actual_rows
-    from ops.check_rejected_orders
-    union all
-    select 'silver.customers', customer_id, expected_rows, actual_rows
-    from ops.check_customers
-    union all
-    select 'silver.rejected_customers', source_file || ':' || source_row, expected_rows, actual_rows
-    from ops.check_rejected_customers
-)
-
-select
-    table_name,
-    row_key,
-    case
-        when sum(actual_rows) = 0 then 'added'
-        when sum(expected_rows) = 0 then 'removed'
-        else 'changed'
-    end as correction
-from offences
-group by table_name, row_key;
-
 -- One row per correction and table that it touched.
 create or replace view ops.correction_counts as
 select

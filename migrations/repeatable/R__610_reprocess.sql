@@ -8,24 +8,14 @@ execute as owner
 as $$
 declare
     started_at timestamp_ntz;
-    can_mend_log boolean default false;
     counts resultset;
 begin
     begin transaction;
     update ops.silver_state set locked_at = sysdate();
     select locked_at into :started_at from ops.silver_state;
 
-    -- A stream that went stale or was replaced has left a gap in the change log. The gap can be
-    -- told from a backlog only while the stream is empty.
     if (not is_dry_run) then
-        select count(*) = 0 into :can_mend_log from silver.orders_stream;
-    end if;
-    if (can_mend_log) then
-        insert into silver.order_changes (
-            order_id, change_type, old_status, new_status, changed_at, order_ref
-        )
-        select order_id, change_type, old_status, new_status, :started_at, order_ref
-        from ops.check_order_changes;
+        call ops.mend_logs(:started_at);
     end if;
 
     -- Take in the files that a stream has lost. Those that are merely waiting come along, and the

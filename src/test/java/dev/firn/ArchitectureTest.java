@@ -17,17 +17,30 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the packages to the layout in docs/architecture.md. */
 class ArchitectureTest {
-    private static final Map<String, List<String>> MAY_IMPORT = Map.of(
-            "sql", List.of(),
-            "project", List.of("sql"),
-            "warehouse", List.of("sql", "project"),
-            "deploy", List.of("sql", "project", "warehouse"),
-            "intake", List.of(),
-            "pipeline", List.of("sql", "project", "warehouse", "intake"),
-            "review", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline"),
-            "doctor", List.of("sql", "project", "warehouse", "pipeline"),
-            "local", List.of("sql"),
-            "cli", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline", "review", "doctor", "local"));
+    private static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
+            Map.entry("sql", List.of()),
+            Map.entry("project", List.of("sql")),
+            Map.entry("warehouse", List.of("sql", "project")),
+            Map.entry("deploy", List.of("sql", "project", "warehouse")),
+            Map.entry("intake", List.of()),
+            Map.entry("feed", List.of("sql", "project", "intake")),
+            Map.entry("pipeline", List.of("sql", "project", "warehouse", "intake", "feed")),
+            Map.entry("review", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline")),
+            Map.entry("doctor", List.of("sql", "project", "warehouse", "pipeline")),
+            Map.entry("local", List.of("sql")),
+            Map.entry(
+                    "cli",
+                    List.of(
+                            "sql",
+                            "project",
+                            "warehouse",
+                            "deploy",
+                            "intake",
+                            "pipeline",
+                            "review",
+                            "doctor",
+                            "local",
+                            "feed")));
 
     private static final JavaClasses PRODUCT = importProduct();
 

@@ -3,52 +3,53 @@ package dev.firn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.URI;
 import java.net.URL;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
-/** The copy of migrations/, env/ and samples/ that the build puts on the class path. */
-final class Bundle {
+/** The copy of the shipped project that the build puts on the class path. */
+record Bundle(SortedMap<String, byte[]> files) {
     private static final String ROOT = "dev/firn/bundle/";
-    private static final String LANDMARK = "env/common.toml";
-
-    private final SortedMap<String, byte[]> files = new TreeMap<>();
-
-    private Bundle() {}
+    private static final String LANDMARK = ROOT + "env/common.toml";
 
     static Bundle read() throws IOException {
-        URL landmark = Bundle.class.getResource("/" + ROOT + LANDMARK);
+        return new Bundle(classPathFiles(ROOT));
+    }
+
+    /** The files below a folder of the jar, or the folder of classes, that holds the bundle. */
+    static SortedMap<String, byte[]> classPathFiles(String prefix) throws IOException {
+        URL landmark = Bundle.class.getResource("/" + LANDMARK);
         if (landmark == null) {
             throw new Failure(Exit.USAGE, "this build carries no project. Name one with --project DIR.");
         }
-        Bundle bundle = new Bundle();
         if (landmark.openConnection() instanceof JarURLConnection connection) {
-            bundle.readJar(connection.getJarFile());
-        } else {
-            bundle.readFolder(
-                    Path.of(URI.create(landmark.toString())).resolve("../..").normalize());
+            try (FileSystem jar = FileSystems.newFileSystem(
+                    Path.of(URI.create(connection.getJarFileURL().toString())))) {
+                return readFolder(jar.getPath(prefix));
+            }
         }
-        return bundle;
+        return readFolder(Path.of(URI.create(landmark.toString().replace(LANDMARK, prefix))));
     }
 
-    List<String> topFolders() {
-        return files.keySet().stream()
-                .map(name -> name.substring(0, name.indexOf('/')))
-                .distinct()
-                .toList();
+    private static SortedMap<String, byte[]> readFolder(Path root) throws IOException {
+        SortedMap<String, byte[]> files = new TreeMap<>();
+        try (Stream<Path> paths = Files.walk(root)) {
+            for (Path path : paths.filter(Files::isRegularFile).toList()) {
+                files.put(root.relativize(path).toString().replace('\\', '/'), Files.readAllBytes(path));
+            }
+        }
+        return files;
     }
 
     /** Differs between builds whose files differ. */
@@ -62,7 +63,7 @@ final class Bundle {
     }
 
     /** Each file appears whole or not at all, so that this can be repeated after a kill or beside another process. */
-    void writeTo(Path folder) throws IOException {
+    static void write(Map<String, byte[]> files, Path folder) throws IOException {
         Files.createDirectories(folder);
         Path draft = folder.resolve(".draft-" + ProcessHandle.current().pid());
         for (Map.Entry<String, byte[]> file : files.entrySet()) {
@@ -70,25 +71,6 @@ final class Bundle {
             if (!Files.exists(target) || !Arrays.equals(Files.readAllBytes(target), file.getValue())) {
                 Files.createDirectories(target.getParent());
                 Files.move(Files.write(draft, file.getValue()), target, StandardCopyOption.ATOMIC_MOVE);
-            }
-        }
-    }
-
-    private void readJar(JarFile jar) throws IOException {
-        for (JarEntry entry :
-                jar.stream().filter(entry -> entry.getName().startsWith(ROOT)).toList()) {
-            if (!entry.isDirectory()) {
-                try (InputStream content = jar.getInputStream(entry)) {
-                    files.put(entry.getName().substring(ROOT.length()), content.readAllBytes());
-                }
-            }
-        }
-    }
-
-    private void readFolder(Path root) throws IOException {
-        try (Stream<Path> paths = Files.walk(root)) {
-            for (Path path : paths.filter(Files::isRegularFile).toList()) {
-                files.put(root.relativize(path).toString().replace('\\', '/'), Files.readAllBytes(path));
             }
         }
     }

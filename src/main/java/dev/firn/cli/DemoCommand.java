@@ -5,6 +5,7 @@ import dev.firn.intake.Progress;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.check.LoadRequest;
 import dev.firn.intake.profile.Profiles;
+import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.Runner;
 import dev.firn.pipeline.Samples;
 import dev.firn.pipeline.Samples.Sample;
@@ -14,6 +15,7 @@ import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.pipeline.load.LoadReport;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Warehouse;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -29,6 +31,9 @@ final class DemoCommand extends OperatorCommand {
         if (!environment.isLocal()) {
             throw new Failure(Exit.USAGE, "the demo loads made-up orders, so it runs only locally. Leave out --env.");
         }
+        if (!Files.isDirectory(environment.project().samples())) {
+            throw new Failure(Exit.USAGE, "the project has no samples/ to load. `firn new feed` adds a feed with one.");
+        }
         heading("Deploy");
         new Deployer(environment, err()::println).migrate();
         try (Warehouse warehouse = Warehouse.connect(environment)) {
@@ -42,19 +47,17 @@ final class DemoCommand extends OperatorCommand {
                     throw new Failure(Exit.FINDING, "a step failed: see `firn status`.");
                 }
             }
-            show(warehouse, "gold.daily_revenue", "*", "order_date, channel");
-            show(warehouse, "gold.daily_order_summary", "*", "order_date, status");
-            show(warehouse, "gold.customer_totals", "*", "customer_id");
-            show(
-                    warehouse,
-                    "silver.rejected_orders",
-                    "source_file, source_row, reason, order_id, quantity, unit_price",
-                    "source_file, source_row");
+            List<String> feeds = Feed.all(warehouse).stream().map(Feed::name).toList();
+            if (feeds.contains("orders")) {
+                showOrders(warehouse);
+            } else {
+                feeds.forEach(feed -> show(warehouse, "silver." + feed, "*", "1"));
+            }
 
             heading("Verify");
             Verification verification = new Verifier(warehouse, environment).verify();
             PipelineReports.print(out(), verification);
-            out().println("Next: `firn status`, `firn sql \"select * from silver.orders\"`, or `firn load` a file.");
+            out().println("Next: `firn status`, `firn sql \"show tables in schema silver\"`, or `firn load` a file.");
             return verification.passed() ? Exit.OK : Exit.FINDING;
         }
     }
@@ -71,7 +74,7 @@ final class DemoCommand extends OperatorCommand {
                 .load(
                         sample.feed(),
                         List.of(sample.path()),
-                        LoadRequest.of(Profiles.ofProject(environment.project().root())),
+                        LoadRequest.of(Profiles.ofProject(environment.project().root()), sample.feed()),
                         false);
         boolean isRepeat = report.files().get(0).status() == LoadReport.FileOutcome.ALREADY_LOADED;
         out().printf(
@@ -79,6 +82,18 @@ final class DemoCommand extends OperatorCommand {
                         isRepeat ? "skipped" : "loaded",
                         environment.project().display(sample.path()),
                         isRepeat ? ", loaded before" : ", " + report.rows() + " rows");
+    }
+
+    private void showOrders(Warehouse warehouse) {
+        show(warehouse, "gold.daily_revenue", "*", "order_date, channel");
+        show(warehouse, "gold.daily_order_summary", "*", "order_date, status");
+        show(warehouse, "gold.customer_totals", "*", "customer_id");
+        show(warehouse, "gold.sku_sales", "*", "sku");
+        show(
+                warehouse,
+                "silver.rejected_orders",
+                "source_file, source_row, reason, order_id, quantity, unit_price",
+                "source_file, source_row");
     }
 
     private void show(Warehouse warehouse, String table, String columns, String order) {

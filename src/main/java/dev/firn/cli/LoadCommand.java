@@ -3,8 +3,6 @@ package dev.firn.cli;
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
-import dev.firn.intake.ReadOptions.DateOrder;
-import dev.firn.intake.ReadOptions.DecimalMark;
 import dev.firn.intake.ReadOptions.Repeats;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
@@ -18,10 +16,7 @@ import dev.firn.project.Project;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.time.DateTimeException;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +26,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -79,14 +75,8 @@ final class LoadCommand extends Subcommand {
     @Option(names = "--last-wins", description = "Of rows that share an id, the last one counts.")
     private boolean lastWins;
 
-    @Option(
-            names = "--columns",
-            paramLabel = "A,B,...",
-            description = "The names, for a file with no header; - skips a column.")
-    private @Nullable String columns;
-
-    @Option(names = "--sheet", paramLabel = "NAME", description = "The sheet, where more than one has rows.")
-    private @Nullable String sheet;
+    @Mixin
+    private FileFormOptions form;
 
     @Option(
             names = "--as",
@@ -102,38 +92,13 @@ final class LoadCommand extends Subcommand {
     private @Nullable String newProfileName;
 
     @Option(
-            names = "--date-order",
-            paramLabel = "dmy|mdy",
-            description = "Whether 05/02/2026 has the day or the month first. Default: as the file shows.")
-    private @Nullable DateOrder dateOrder;
-
-    @Option(
-            names = "--decimal",
-            paramLabel = "point|comma",
-            description = "The decimal mark. Default: as the file shows.")
-    private @Nullable DecimalMark decimal;
-
-    @Option(
-            names = "--encoding",
-            paramLabel = "NAME",
-            description = "For files without a byte-order mark. Default: UTF-8, UTF-16 or Windows-1252.")
-    private @Nullable String encoding;
-
-    @Option(
-            names = "--timezone",
-            paramLabel = "ZONE",
-            description = "The zone of times that state no offset, such as Europe/Berlin. Default: UTC.")
-    private @Nullable String timezone;
-
-    @Option(
             names = "--force",
             description = "Load a file although it was loaded before, or all its rows would be rejected.")
     private boolean force;
 
     @Override
     Exit run() throws IOException {
-        ReadOptions options = new ReadOptions(
-                rules(), repeats(), ReadOptions.names(columns), sheet, dateOrder, decimal, charset(), zone());
+        ReadOptions options = form.options().withRules(rules()).withRepeats(repeats());
         Profiles profiles = Profiles.ofProject(project().root());
         Profile named = profileName == null ? null : profiles.named(profileName);
         String target = feed != null ? feed : named != null && named.feed() != null ? named.feed() : DEFAULT_FEED;
@@ -148,7 +113,11 @@ final class LoadCommand extends Subcommand {
         try (Warehouse warehouse = connect();
                 LoadProgress bar = new LoadProgress(err())) {
             report = new FeedLoader(warehouse, LoadProgress.isTerminal() ? bar : Progress.NONE)
-                    .load(target, files, new LoadRequest(options, named, profiles::all, command()), force);
+                    .load(
+                            target,
+                            files,
+                            new LoadRequest(options, named, profiles.usualFor(target), profiles::all, command()),
+                            force);
         }
         report.lines().forEach(out()::println);
         if (newProfileName != null) {
@@ -222,26 +191,5 @@ final class LoadCommand extends Subcommand {
             }
         }
         return pairs;
-    }
-
-    private @Nullable Charset charset() {
-        try {
-            return encoding == null ? null : Charset.forName(encoding);
-        } catch (IllegalArgumentException unknown) {
-            throw new Failure(
-                    Exit.USAGE,
-                    "--encoding " + encoding + " is not a known encoding. Try utf-8, windows-1252 or shift_jis.");
-        }
-    }
-
-    private @Nullable ZoneId zone() {
-        try {
-            return timezone == null ? null : ZoneId.of(timezone);
-        } catch (DateTimeException unknown) {
-            throw new Failure(
-                    Exit.USAGE,
-                    "--timezone " + timezone + " is not a known zone. Give a name such as America/New_York, or an"
-                            + " offset such as +05:30.");
-        }
     }
 }

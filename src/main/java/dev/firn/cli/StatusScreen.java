@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.firn.intake.Text;
 import dev.firn.pipeline.Durations;
+import dev.firn.pipeline.UnreadColumns;
 import dev.firn.pipeline.status.FeedStatus;
 import dev.firn.pipeline.status.Problem;
 import dev.firn.pipeline.status.Status;
@@ -72,6 +73,7 @@ record StatusScreen(PrintWriter out, Status status) {
                         feed.name(),
                         feed.lastArrival().isEmpty() ? "no file yet" : "last arrival " + ago(feed.lastArrival()),
                         rejects.isEmpty() ? "no rejects" : "rejects: " + rejects));
+        UnreadColumns.sentences(feed.unreadColumns()).forEach(sentence -> out.println("  " + sentence));
         table(
                 feed.recentLoads(),
                 List.of("file", "arrived", "rows", "state"),

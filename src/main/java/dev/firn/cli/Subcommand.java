@@ -8,19 +8,16 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** What every command shares. A subclass gives its name, a description and, as its footer, an example. */
 @Command(sortOptions = false, footerHeading = "%nExample:%n")
 abstract class Subcommand implements Callable<Integer> {
-    @ParentCommand
-    private Firn firn;
-
     @Spec
     private CommandSpec spec;
 
@@ -37,13 +34,17 @@ abstract class Subcommand implements Callable<Integer> {
         return run().code();
     }
 
+    private Firn firn() {
+        return (Firn) spec.root().userObject();
+    }
+
     final String environmentName() {
-        return firn.environment;
+        return firn().environment;
     }
 
     /** The folder given with {@code --project}, or else the current one. */
     final Path projectFolder() {
-        return (firn.project == null ? Path.of("") : firn.project)
+        return Objects.requireNonNullElse(firn().project, Path.of(""))
                 .toAbsolutePath()
                 .normalize();
     }
@@ -62,7 +63,7 @@ abstract class Subcommand implements Callable<Integer> {
             if (!Files.exists(copy)) {
                 err().println("No project in " + folder + ": using the bundled one. `firn init DIR` writes it out.");
             }
-            bundle.writeTo(copy);
+            Bundle.write(bundle.files(), copy);
             return Project.at(copy).workingIn(folder);
         } catch (IOException problem) {
             throw new UncheckedIOException(problem);
@@ -73,12 +74,17 @@ abstract class Subcommand implements Callable<Integer> {
         return project().environment(environmentName());
     }
 
+    /** For a command that edits the project, which therefore cannot be the bundled one. */
+    final Environment ownEnvironment() {
+        return Project.at(projectFolder()).environment(environmentName());
+    }
+
     final Warehouse connect() {
         return Warehouse.connect(environment());
     }
 
     final boolean verbose() {
-        return firn.verbose;
+        return firn().verbose;
     }
 
     /** For results. */

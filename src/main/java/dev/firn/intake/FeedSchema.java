@@ -8,24 +8,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * The columns that a file may hold.
  *
- * @param key the column that identifies what a row describes
+ * @param keyColumns those that together identify what a row describes, divided by commas
  * @param version the column that tells rows with one key apart
  * @param deletion the column that marks a row as a deletion, which needs only its key and version
  */
 public record FeedSchema(
         String name,
         List<FeedColumn> columns,
-        String key,
+        String keyColumns,
         @Nullable String version,
         @Nullable String deletion) {
     /** How a column's text is read. */
     public enum ValueKind {
         TEXT,
         WHOLE,
+        DECIMAL,
         MONEY,
         TIMESTAMP,
         BOOLEAN,
-        CURRENCY
+        CURRENCY;
+
+        public boolean isNumber() {
+            return this == WHOLE || this == DECIMAL || this == MONEY;
+        }
     }
 
     /** What a column means to the loader, which knows no column by its name. */
@@ -58,6 +63,15 @@ public record FeedSchema(
 
     public FeedSchema {
         columns = List.copyOf(columns);
+    }
+
+    /** The key's first column, which is its only one in most feeds. */
+    public String key() {
+        return keys().get(0);
+    }
+
+    public List<String> keys() {
+        return List.of(keyColumns.split(" *, *", -1));
     }
 
     public List<String> columnNames() {

@@ -114,8 +114,12 @@ public record ReadOptions(
         return withRules(new ColumnRules(mapping, rules.constants(), rules.words()));
     }
 
-    public ReadOptions withRepeats(Repeats repeats) {
+    public ReadOptions withRepeats(@Nullable Repeats repeats) {
         return new ReadOptions(rules, repeats, header, sheet, dateOrder, decimal, encoding, zone);
+    }
+
+    public ReadOptions withoutSheet() {
+        return new ReadOptions(rules, repeats, header, null, dateOrder, decimal, encoding, zone);
     }
 
     public ReadOptions withDateOrder(DateOrder dateOrder) {

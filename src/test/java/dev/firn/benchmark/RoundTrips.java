@@ -48,7 +48,7 @@ final class RoundTrips implements Engine {
             Count idle = counter.count(deploy);
             Count bare = counter.count(() -> withoutCallbacks(environment).migrate());
             Files.writeString(
-                    folder.resolve("migrations/repeatable/R__320_merge_orders.sql"),
+                    folder.resolve("migrations/repeatable/feeds/R__320_merge_orders.sql"),
                     "-- Edited.\n",
                     StandardOpenOption.APPEND);
             Count change = counter.count(deploy);

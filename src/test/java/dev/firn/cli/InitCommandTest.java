@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,30 @@ class InitCommandTest {
             }
         }
         assertThat(project.resolve(".gitignore")).content().contains(".firn/");
+        assertThat(project.resolve(".gitlab-ci.yml")).content().contains("flyway:migrate -Denv=prod");
+        assertThat(project.resolve("pom.xml"))
+                .content()
+                .contains("flyway-maven-plugin", "snowflake-jdbc", ".mvn/firn.jar")
+                .doesNotContain("junit", "@");
+        assertThat(project.resolve("firn")).isExecutable();
+        try (JarFile jar = new JarFile(project.resolve(".mvn/firn.jar").toFile())) {
+            assertThat(jar.getEntry("dev/firn/deploy/FirnCallback.class")).isNotNull();
+        }
+    }
+
+    @Test
+    void anEmptyProjectKnowsNothingOfOrdersAndKeepsAReadmeThatIsThere() throws IOException {
+        Files.writeString(folder.resolve("README.md"), "Ours");
+
+        assertThat(firn("init", "--empty", folder.toString()).err()).contains("README.md was left as it is");
+
+        assertThat(folder.resolve("README.md")).hasContent("Ours");
+        try (Stream<Path> files = Files.walk(folder.resolve("migrations"))) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(file).content().doesNotContain("orders", "customers"));
+        }
+        assertThat(firn(folder, "lint").exit()).isZero();
     }
 
     @Test

@@ -183,7 +183,7 @@ class FormatsTest {
                             List.of(),
                             ReadOptions.DETECT,
                             1))
-                    .isEqualTo(new FileSample(List.of("id", "fee"), List.of(List.of("7", "1.5"))));
+                    .isEqualTo(new FileSample(List.of("id", "fee"), List.of(List.of("7", "1.5")), List.of()));
         }
     }
 

@@ -142,6 +142,7 @@ class ProfilesTest {
     }
 
     private Reading read(String text, Profiles profiles) {
-        return Reading.of(ORDERS, folder, text.getBytes(UTF_8), LoadRequest.of(profiles), StandingCurrencies.NONE);
+        return Reading.of(
+                ORDERS, folder, text.getBytes(UTF_8), LoadRequest.of(profiles, "orders"), StandingCurrencies.NONE);
     }
 }

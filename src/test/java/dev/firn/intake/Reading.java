@@ -145,7 +145,7 @@ record Reading(PreparedCsv upload, Fingerprint fingerprint, List<String> rows, L
         return switch (kind) {
             case TEXT -> text;
             case CURRENCY -> text.matches("[A-Za-z]{3}") ? text.toUpperCase(Locale.ROOT) : "?" + text;
-            case WHOLE, MONEY ->
+            case WHOLE, DECIMAL, MONEY ->
                 text.matches(kind == ValueKind.WHOLE ? "[-+]?[0-9]+([.]0+)?" : "[-+]?[0-9]+([.][0-9]+)?")
                         ? new BigDecimal(text).stripTrailingZeros().toPlainString()
                         : "?" + text;

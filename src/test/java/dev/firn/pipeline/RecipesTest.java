@@ -3,7 +3,6 @@ package dev.firn.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Follows the manual's recipes, with the SQL taken from its pages. */
@@ -46,53 +45,5 @@ class RecipesTest extends OnWorkbench {
         assertThat(bench.rows("select * from silver.orders_declared order by order_id"))
                 .isNotEmpty()
                 .isEqualTo(bench.rows("select * from silver.orders order by order_id"));
-    }
-
-    @Test
-    void aSourceIsAddedByMigrationsAlone() {
-        bench.write(
-                VERSIONED + "V901__create_bronze_suppliers.sql",
-                Workbench.examples("adding-a-source.md").get(0));
-        copy(VERSIONED, "V008__create_silver_customers.sql", "V902__create_silver_suppliers.sql");
-        copy(REPEATABLE, "R__210_parsed_customers.sql", "R__215_parsed_suppliers.sql");
-        copy(REPEATABLE, "R__310_merge_customer_files.sql", "R__315_merge_supplier_files.sql");
-        copy(REPEATABLE, "R__510_check_customers.sql", "R__515_check_suppliers.sql");
-        repeat("R__140_feeds.sql", " +\\('customers'.*\\)", ",\n");
-        repeat("R__140_feeds.sql", "select 'customers'[^;]*", "\nunion all\n");
-        repeat("R__320_merge_orders.sql", "call ops.merge_customer_files.*", "\n");
-        repeat("R__320_merge_orders.sql", "select distinct 'customers'.*", " union all ");
-        repeat("R__600_rebuild_silver.sql", "select 'silver.\\w*customers'.*\n.*", " union all ");
-        bench.ok("migrate");
-
-        String file =
-                bench.write("s.csv", "Supplier ID,Region\nS1,North\n,South\n").toString();
-        bench.ok("load", file, "--feed", "suppliers");
-        bench.run();
-
-        assertThat(bench.rows("select supplier_id, region from silver.suppliers"))
-                .containsExactly("S1|North");
-        assertThat(bench.ok("verify")).contains("ops.check_suppliers");
-        assertThat(bench.ok("status")).contains("feed suppliers", "1 missing_supplier_id");
-        assertThat(bench.ok("retract", "s.csv")).contains("silver.suppliers");
-        assertThat(bench.count("silver.suppliers")).isZero();
-    }
-
-    private void copy(String folder, String from, String to) {
-        bench.write(folder + to, forSuppliers(Workbench.read(bench.path(folder + from))));
-    }
-
-    /** Adds a twin for suppliers after each match. */
-    private void repeat(String file, String pattern, String separator) {
-        String text = Workbench.read(bench.path(REPEATABLE + file));
-        assertThat(text).containsPattern(pattern);
-        bench.write(
-                REPEATABLE + file,
-                Pattern.compile(pattern)
-                        .matcher(text)
-                        .replaceAll(match -> "$0" + separator + forSuppliers(match.group())));
-    }
-
-    private static String forSuppliers(String text) {
-        return text.replace("customer", "supplier");
     }
 }

@@ -33,6 +33,12 @@ public record ScratchRepository(Path root) {
         return new ScratchRepository(folder).start();
     }
 
+    /** What {@code firn init --empty} writes. */
+    public static ScratchRepository ofEmpty(Path folder) {
+        assertThat(Outcome.firn("init", "--empty", folder.toString()).exit()).isZero();
+        return new ScratchRepository(folder).start();
+    }
+
     private ScratchRepository start() {
         git("init", "--initial-branch=main");
         return commit();
@@ -75,6 +81,13 @@ public record ScratchRepository(Path root) {
 
     public Outcome firn(String... arguments) {
         return Outcome.firn(root, arguments);
+    }
+
+    /** Runs a command that must succeed, and returns what it printed. */
+    public String ok(String... arguments) {
+        Outcome outcome = firn(arguments);
+        assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isZero();
+        return outcome.out();
     }
 
     public String git(String... arguments) {

@@ -14,6 +14,7 @@ import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
+import dev.firn.intake.columns.FileSample;
 import dev.firn.intake.columns.Header;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
@@ -226,5 +227,22 @@ public final class CheckedFile {
             notes.add("skipped " + Text.count(table.layout().headerLine() - 1, "line") + " above the header");
         }
         return notes;
+    }
+
+    /** The first cells of each column that the feed does not read. A profile is taken to know what it leaves out. */
+    public Map<String, List<String>> unreadColumns(int mostRows) throws IOException {
+        Map<String, List<String>> cells = new LinkedHashMap<>();
+        if (profile == null && !table.unread().isEmpty()) {
+            FileSample sample = FileSample.of(table.layout(), List.of(), mostRows);
+            for (String name : table.unread()) {
+                int cell = sample.names().indexOf(name);
+                if (!sample.inOtherArrays().contains(name)) {
+                    cells.put(
+                            name,
+                            sample.rows().stream().map(row -> row.get(cell)).toList());
+                }
+            }
+        }
+        return cells;
     }
 }

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -68,7 +69,7 @@ public final class Intake {
     }
 
     private CheckedFile check(Path path, @Nullable Profile profile) throws IOException {
-        ReadOptions options = optionsWith(profile);
+        ReadOptions options = optionsWith(profile, path);
         InputFile file = InputFile.inspect(path, options, feed.name());
         FileLayout layout = FileLayout.find(file, feed, options);
         Header header = new Header(feed, options, layout.names());
@@ -107,11 +108,12 @@ public final class Intake {
         return new Survey(table, progress);
     }
 
-    private ReadOptions optionsWith(@Nullable Profile profile) {
-        return profile == null
-                ? given
-                : spelled(given.over(
-                        profile.options().withRules(profile.options().rules().spelledAs(feed))));
+    private ReadOptions optionsWith(@Nullable Profile profile, Path path) {
+        ReadOptions chosen = profile == null ? given : given.over(spelled(profile.options()));
+        // A feed that usually comes as a workbook may also come as text.
+        boolean isWorkbook = path.toString().toLowerCase(Locale.ROOT).matches(".*\\.xls[xm]");
+        return chosen.over(
+                spelled(isWorkbook ? request.usual() : request.usual().withoutSheet()));
     }
 
     /** The one profile whose headers the file has, and with which it lacks nothing. */
@@ -124,7 +126,7 @@ public final class Intake {
                 .filter(profile ->
                         profile.options().repeats() != Repeats.LINES || feed.nameOf(ColumnRole.LINE_NUMBER) != null)
                 .filter(profile -> {
-                    Header header = new Header(feed, optionsWith(profile), layout.names());
+                    Header header = new Header(feed, optionsWith(profile, path), layout.names());
                     return header.missing().isEmpty()
                             && profile.requiredHeaders().stream().allMatch(header::hasHeader);
                 })

@@ -77,7 +77,7 @@ final class Prospects {
         String advice = switch (column.kind()) {
             case TIMESTAMP ->
                 "check --date-order, and --timezone for a name such as CST. A count of seconds is not read.";
-            case MONEY -> "check --decimal.";
+            case MONEY, DECIMAL -> "check --decimal.";
             case WHOLE, TEXT ->
                 table.isKey(column) && textKey != null && !text.contains("E+")
                         ? "if the ids are text, pass " + ColumnRules.mapFlag(column.heading(), textKey) + "."

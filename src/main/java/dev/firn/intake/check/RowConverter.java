@@ -190,7 +190,7 @@ final class RowConverter implements Closeable {
                         Remark.BOOLEAN,
                         text,
                         PlainForms.isBoolean(text) ? text : Objects.toString(PlainForms.truth(text), null));
-            case WHOLE, MONEY -> counted(Remark.NUMBER, text, number(row, column, text));
+            case WHOLE, DECIMAL, MONEY -> counted(Remark.NUMBER, text, number(row, column, text));
             case TIMESTAMP -> counted(Remark.TIME, text, time(column, text));
             case CURRENCY -> {
                 String named = Currencies.named(text);
@@ -234,7 +234,7 @@ final class RowConverter implements Closeable {
         if (value == null || (table.isKey(column) && hasLostDigits(value, column.isNumber(row)))) {
             return misfit(column.name());
         }
-        if (value.stripTrailingZeros().scale() > (money ? 2 : 0)) {
+        if (column.kind() != ValueKind.DECIMAL && value.stripTrailingZeros().scale() > (money ? 2 : 0)) {
             if (!money) {
                 return null;
             }

@@ -125,7 +125,7 @@ final class SharedKeys implements Closeable {
             int start = 0;
             int end = Text.isAbsent(value) ? 0 : value.length();
             ValueKind kind = columns.get(index).kind();
-            if (end > 0 && (kind == ValueKind.WHOLE || kind == ValueKind.MONEY)) {
+            if (end > 0 && kind.isNumber()) {
                 // So that 01001.0 is 1001.
                 for (int point = value.indexOf('.');
                         point >= 0 && end > point && "0.".indexOf(value.charAt(end - 1)) >= 0; ) {

@@ -105,7 +105,7 @@ final class Survey {
             String text = column.text(row);
             if (kind == ValueKind.TIMESTAMP && !Text.isAbsent(text)) {
                 surveyTime(row.line(), index, text);
-            } else if ((kind == ValueKind.WHOLE || kind == ValueKind.MONEY) && !Text.isAbsent(text)) {
+            } else if (kind.isNumber() && !Text.isAbsent(text)) {
                 surveyNumber(row, column, text);
             }
         }

@@ -42,6 +42,10 @@ public record BoundColumn(
                 column.kind() == ValueKind.MONEY ? Currencies.inHeader(heading) : "");
     }
 
+    BoundColumn withoutCurrency() {
+        return new BoundColumn(column, cells, heading, constant, words, "");
+    }
+
     /** A column that the file lacks, and that the loader fills. */
     public static BoundColumn supplied(FeedColumn column) {
         return of(column, List.of(), List.of(), ColumnRules.NONE);

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ public final class FeedTable {
     private final ReadOptions options;
     private final FileLayout layout;
     private final Header header;
+    private final List<String> keyNames;
     private final RowWidths widths;
     private final List<BoundColumn> columns = new ArrayList<>();
     private final BoundColumn key;
@@ -64,6 +66,7 @@ public final class FeedTable {
         this.feed = feed;
         this.options = options;
         this.layout = layout;
+        keyNames = feed.keys();
         header = new Header(feed, options, layout.names());
         widths = new RowWidths(layout);
         for (FeedColumn column : feed.columns()) {
@@ -74,6 +77,10 @@ public final class FeedTable {
             if (filled) {
                 columns.add(BoundColumn.of(column, header.cellsOf(from), layout.names(), options.rules()));
             }
+        }
+        // Without a sum that every row must have, each column of money may be in a currency of its own.
+        if (feed.columns().stream().noneMatch(column -> column.required() && column.kind() == ValueKind.MONEY)) {
+            columns.replaceAll(BoundColumn::withoutCurrency);
         }
         key = columns.stream()
                 .filter(column -> isKey(column) || keyAlternatives().contains(column.name()))
@@ -142,18 +149,28 @@ public final class FeedTable {
     }
 
     public boolean isKey(BoundColumn column) {
-        return column.name().equals(feed.key()) || column.column().role() == ColumnRole.TEXT_KEY;
+        return keyNames.contains(column.name()) || column.column().role() == ColumnRole.TEXT_KEY;
     }
 
-    /** Where rows state their currency. A feed with no column for it still must not mix two. */
+    /** Where rows state their currency. A feed that does not keep it must not mix two. */
     public Optional<BoundColumn> currencyColumn() {
         if (feed.nameOf(ColumnRole.CURRENCY) != null) {
             return column(feed.nameOf(ColumnRole.CURRENCY));
         }
         FeedColumn unloaded = new FeedColumn("", ValueKind.CURRENCY, false, List.of(), ColumnRole.NONE);
         return header.currencyCell()
+                .filter(header::isIgnored)
                 .filter(cell -> columns.stream().anyMatch(column -> column.kind() == ValueKind.MONEY))
                 .map(cell -> BoundColumn.of(unloaded, List.of(cell), layout.names(), ColumnRules.NONE));
+    }
+
+    /** The headers that no column of the feed takes, and that no rule leaves out. */
+    public List<String> unread() {
+        return IntStream.range(0, widths.width())
+                .filter(header::isIgnored)
+                .mapToObj(layout.names()::get)
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 
     /** Names the ignored columns and the absent ones. */

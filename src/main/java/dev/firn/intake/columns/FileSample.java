@@ -20,12 +20,13 @@ import java.util.stream.IntStream;
  * The header and first rows of a file in any format that a load reads, with no feed to go by.
  *
  * @param names for nested data, the paths. A path through an array shows its first element
+ * @param inOtherArrays the paths through arrays whose elements are not the rows, and of which a row may have several
  * @param rows tidied, and each as long as the names. Blank rows and ragged ones are left out
  */
-public record FileSample(List<String> names, List<List<String>> rows) {
+public record FileSample(List<String> names, List<List<String>> rows, List<String> inOtherArrays) {
     /**
      * Reads a sample. The header is the first row that names one of the expected columns, or else the first of those
-     * with the most cells.
+     * with the most cells. Where an expected path goes through an array, its elements are the rows.
      *
      * @param subject what the rows are, which JSON may use as the name of the array that holds them
      * @throws RefusedFileException if the file is no table
@@ -37,9 +38,19 @@ public record FileSample(List<String> names, List<List<String>> rows) {
                 .toList();
         FileLayout layout = FileLayout.find(
                 InputFile.inspect(path, options, subject), new FeedSchema(subject, columns, "", null, null), options);
+        return of(
+                layout,
+                expected.stream()
+                        .map(layout.names()::indexOf)
+                        .filter(cell -> cell >= 0)
+                        .toList(),
+                mostRows);
+    }
+
+    public static FileSample of(FileLayout layout, List<Integer> wanted, int mostRows) throws IOException {
         RowWidths widths = new RowWidths(layout);
         List<List<String>> rows = new ArrayList<>();
-        try (RowCursor cursor = layout.open(List.of(), Progress.NONE)) {
+        try (RowCursor cursor = layout.open(wanted, Progress.NONE)) {
             for (FileRow row = cursor.next(); row != null && rows.size() < mostRows; row = cursor.next()) {
                 if (!row.isBlank() && !widths.isRagged(row)) {
                     rows.add(IntStream.range(0, widths.width())
@@ -48,6 +59,13 @@ public record FileSample(List<String> names, List<List<String>> rows) {
                 }
             }
         }
-        return new FileSample(layout.names().subList(0, widths.width()), rows);
+        List<String> others = IntStream.range(0, widths.width())
+                .filter(cell -> !layout.source().arrayOf(cell).isEmpty())
+                .filter(cell -> wanted.stream()
+                        .noneMatch(own -> (layout.source().arrayOf(own) + ".")
+                                .startsWith(layout.source().arrayOf(cell) + ".")))
+                .mapToObj(layout.names()::get)
+                .toList();
+        return new FileSample(layout.names().subList(0, widths.width()), rows, others);
     }
 }

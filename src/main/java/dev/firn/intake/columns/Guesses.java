@@ -227,7 +227,7 @@ public final class Guesses {
                     case TEXT -> true;
                     case WHOLE ->
                         column.name().equals(feed.key()) || WrittenNumber.parse(text, ValueKind.WHOLE) != null;
-                    case MONEY -> WrittenNumber.parse(text, ValueKind.MONEY) != null;
+                    case MONEY, DECIMAL -> WrittenNumber.parse(text, ValueKind.MONEY) != null;
                     case TIMESTAMP -> WrittenTime.parse(text) != null;
                     case BOOLEAN -> PlainForms.truth(text) != null;
                     case CURRENCY -> !Currencies.named(text).isEmpty();

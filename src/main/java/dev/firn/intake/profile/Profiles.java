@@ -65,6 +65,16 @@ public record Profiles(Path folder) {
         return read(name);
     }
 
+    /** The options of the profile that has a feed's own name, which hold for all of its files. */
+    public ReadOptions usualFor(String feed) {
+        String name = feed.toLowerCase(Locale.ROOT);
+        return names().contains(name) ? read(name).options() : ReadOptions.DETECT;
+    }
+
+    public Path file(String name) {
+        return folder.resolve(name + SUFFIX);
+    }
+
     private List<String> names() {
         if (!Files.isDirectory(folder)) {
             return List.of();
@@ -81,7 +91,7 @@ public record Profiles(Path folder) {
     }
 
     private Profile read(String name) {
-        Path file = folder.resolve(name + SUFFIX);
+        Path file = file(name);
         try {
             return parse(name, new TomlMapper().readTree(Files.readString(file).replaceFirst("^\ufeff", "")));
         } catch (JacksonException failure) {
@@ -165,6 +175,11 @@ public record Profiles(Path folder) {
     /** Writes the profile, in place of any of its name, and returns its file. */
     public Path save(Profile profile) throws IOException {
         checkName(profile.name());
+        Files.createDirectories(folder);
+        return Files.writeString(file(profile.name()), text(profile));
+    }
+
+    public static String text(Profile profile) {
         ReadOptions options = profile.options();
         Map<String, Object> toml = new LinkedHashMap<>();
         toml.put("feed", Objects.toString(profile.feed(), ""));
@@ -177,9 +192,9 @@ public record Profiles(Path folder) {
         toml.put("set", options.rules().constants());
         toml.put("values", options.rules().words());
         toml.values().removeIf(List.of("", List.of(), Map.of())::contains);
-        Files.createDirectories(folder);
-        return Files.writeString(
-                folder.resolve(profile.name() + SUFFIX),
-                "# Options for `firn load --as " + profile.name() + "`.\n" + new TomlMapper().writeValueAsString(toml));
+        String use = profile.name().equals(profile.feed())
+                ? "every file of this feed"
+                : "`firn load --as " + profile.name() + "`";
+        return "# Options for " + use + ".\n" + new TomlMapper().writeValueAsString(toml);
     }
 }

@@ -47,7 +47,7 @@ public record WrittenNumber(
         if (sign == null
                 || twoCurrencies
                 || isUnknownCode(currency)
-                || (kind != ValueKind.MONEY && !currency.isEmpty())) {
+                || (kind == ValueKind.WHOLE && !currency.isEmpty())) {
             return null;
         }
         return of(sign, parts.group(4), parts.group(5) == null ? "" : parts.group(5), currency);

@@ -54,10 +54,13 @@ record Destination(FeedSchema feed, Name rawTable, String stagePath, String orig
                 first.text("originals_path"));
     }
 
+    /** A date is spelled as a time is. The rules tell them apart. */
     private static FeedColumn column(Row row) {
         return new FeedColumn(
                 row.text("column_name"),
-                choice(row, "kind", ValueKind.values()),
+                row.text("kind").equalsIgnoreCase("date")
+                        ? ValueKind.TIMESTAMP
+                        : choice(row, "kind", ValueKind.values()),
                 row.isTrue("is_required"),
                 row.optionalText("alternative")
                         .map(names -> List.of(names.strip().split(" *, *")))

@@ -8,6 +8,7 @@ import dev.firn.intake.check.CheckedFile;
 import dev.firn.intake.check.Intake;
 import dev.firn.intake.check.LoadRequest;
 import dev.firn.intake.check.PreparedCsv;
+import dev.firn.pipeline.UnreadColumns;
 import dev.firn.pipeline.load.LoadReport.FileOutcome;
 import dev.firn.pipeline.load.LoadReport.FileReport;
 import dev.firn.warehouse.Warehouse;
@@ -65,8 +66,12 @@ public final class FeedLoader {
             for (CheckedFile file : files) {
                 reports.add(arrivals.add(file));
             }
-            arrivals.land();
-            return new LoadReport(reports, input.notes());
+            Map<OutgoingFile, String> unread = arrivals.ledger.unreadColumns(arrivals.files);
+            arrivals.land(unread);
+            List<UnreadColumns.Unread> lasting = unread.isEmpty()
+                    ? List.of()
+                    : UnreadColumns.of(warehouse, destination.feed().name());
+            return new LoadReport(reports, input.notes(), UnreadColumns.sentences(lasting));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -125,7 +130,7 @@ public final class FeedLoader {
             return new FileReport(file.path(), status, sourceFile, csv.rows(), notes, file.profile());
         }
 
-        void land() throws IOException {
+        void land(Map<OutgoingFile, String> unread) throws IOException {
             if (files.isEmpty()) {
                 return;
             }
@@ -137,7 +142,7 @@ public final class FeedLoader {
                 BronzeCopy copy = new BronzeCopy(warehouse, destination, warehouse.now());
                 warehouse.execute("begin transaction");
                 copy.copy(files);
-                ledger.record(files);
+                ledger.record(files, unread);
             } catch (IOException | RuntimeException failure) {
                 undo(stage, failure);
                 throw failure;

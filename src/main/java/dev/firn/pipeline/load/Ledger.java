@@ -1,8 +1,10 @@
 package dev.firn.pipeline.load;
 
 import dev.firn.intake.check.CheckedFile;
+import dev.firn.pipeline.UnreadColumns;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -48,12 +50,33 @@ final class Ledger {
         return new StagedNames(row.instant("now"), row.optionalText("latest"), files);
     }
 
-    void record(List<OutgoingFile> files) {
+    /** By file, what to record of its unread columns. Empty if none has any, or the project's ledger has no place for them. */
+    Map<OutgoingFile, String> unreadColumns(List<OutgoingFile> files) throws IOException {
+        Map<OutgoingFile, String> unread = new HashMap<>();
+        for (OutgoingFile file : files) {
+            Map<String, List<String>> cells = file.checked().unreadColumns(UnreadColumns.SAMPLE_ROWS);
+            if (!cells.isEmpty()) {
+                unread.put(file, UnreadColumns.record(cells));
+            }
+        }
+        boolean isKept = !unread.isEmpty()
+                && warehouse.run("select * from ops.loads limit 0").columns().stream()
+                        .anyMatch(UnreadColumns.COLUMN::equalsIgnoreCase);
+        return isKept ? unread : Map.of();
+    }
+
+    void record(List<OutgoingFile> files, Map<OutgoingFile, String> unread) {
         for (List<OutgoingFile> batch : Batches.of(files)) {
             warehouse.execute(
-                    "insert into ops.loads (feed, source_file, original_name, fingerprint, row_count) values "
-                            + repeated("(?, ?, ?, ?, ?)", batch),
-                    batch.stream().flatMap(this::values).toArray());
+                    "insert into ops.loads (feed, source_file, original_name, fingerprint, row_count%s) values %s"
+                            .formatted(
+                                    unread.isEmpty() ? "" : ", " + UnreadColumns.COLUMN,
+                                    repeated(unread.isEmpty() ? "(?, ?, ?, ?, ?)" : "(?, ?, ?, ?, ?, ?)", batch)),
+                    batch.stream()
+                            .flatMap(file -> unread.isEmpty()
+                                    ? values(file)
+                                    : Stream.concat(values(file), Stream.of(unread.getOrDefault(file, "{}"))))
+                            .toArray());
         }
     }
 

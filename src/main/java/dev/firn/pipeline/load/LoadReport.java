@@ -11,8 +11,9 @@ import java.util.Optional;
  * What a load did, file by file in the order given.
  *
  * @param notes what concerns no one file
+ * @param advice what the load suggests for the feed
  */
-public record LoadReport(List<FileReport> files, List<String> notes) {
+public record LoadReport(List<FileReport> files, List<String> notes, List<String> advice) {
     /** What became of a file. */
     public enum FileOutcome {
         LOADED_AS_IT_IS,
@@ -57,6 +58,7 @@ public record LoadReport(List<FileReport> files, List<String> notes) {
             lines.add(file.headline());
             file.notes().forEach(note -> lines.add("  " + note));
         }
+        lines.addAll(advice);
         return lines;
     }
 }

@@ -5,6 +5,7 @@ import dev.firn.pipeline.Durations;
 import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.FeedFiles;
 import dev.firn.pipeline.PipelineException;
+import dev.firn.pipeline.UnreadColumns;
 import dev.firn.warehouse.Streams;
 import dev.firn.warehouse.Task;
 import java.time.Instant;
@@ -18,7 +19,12 @@ import java.util.Optional;
  * @param recentLoads newest first
  * @param rejects commonest first
  */
-public record FeedStatus(String name, Optional<Instant> lastArrival, List<Load> recentLoads, List<Rejects> rejects) {
+public record FeedStatus(
+        String name,
+        Optional<Instant> lastArrival,
+        List<Load> recentLoads,
+        List<Rejects> rejects,
+        List<UnreadColumns.Unread> unreadColumns) {
     private static final int RECENT = 5;
 
     /**
@@ -70,7 +76,8 @@ public record FeedStatus(String name, Optional<Instant> lastArrival, List<Load> 
                 .stream()
                 .map(row -> new Rejects(row.text("reason"), row.number("row_count")))
                 .toList();
-        return new FeedStatus(feed.name(), lastArrival, loads, rejects);
+        return new FeedStatus(
+                feed.name(), lastArrival, loads, rejects, UnreadColumns.of(inspection.warehouse(), feed.name()));
     }
 
     /** A root that tests other streams only is skipped, however much is waiting in this one. */

@@ -37,7 +37,7 @@ public record Finding(
         excerpt.ifPresent(text -> lines.add("    " + line + " | " + text));
         lines.add("  " + consequence);
         lines.add("  Instead: " + instead);
-        if (!rule.equals(Allowance.RULE)) {
+        if (Rules.withId(rule).isPresent()) {
             lines.add("  If it is intended: -- firn:allow " + rule + " <reason>");
         }
         return lines;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -34,6 +35,12 @@ public record LintReport(
             return "%s:%d: replaces checksum %d: %s"
                     .formatted(path, declared.line(), declared.checksum(), declared.reason());
         }
+    }
+
+    /** With findings about what the migrations alone do not show. */
+    public LintReport with(List<Finding> more) {
+        return new LintReport(
+                files, Stream.concat(findings.stream(), more.stream()).toList(), accepted, unread, corrections);
     }
 
     /** For when lint could not run: an empty report would read as a clean one. */

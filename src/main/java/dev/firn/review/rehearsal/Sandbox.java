@@ -68,7 +68,7 @@ final class Sandbox implements AutoCloseable {
                                 feed,
                                 files,
                                 LoadRequest.of(
-                                        Profiles.ofProject(environment.project().root())),
+                                        Profiles.ofProject(environment.project().root()), feed),
                                 false)
                         .files()
                         .stream()

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** Reads Snowflake Scripting. See https://docs.snowflake.com/en/developer-guide/snowflake-scripting/index */
 final class BlockParser {
+    private static final int MAX_BRANCHES = 200;
+
     private final Cursor cursor;
     private final Set<String> resultSets = new HashSet<>();
     private int depth;
@@ -114,6 +116,7 @@ final class BlockParser {
         return switch (word) {
             case "LET" -> declaration();
             case "IF" -> conditional();
+            case "CASE" -> choice();
             case "WHILE" -> new Block.While(condition(), loop("WHILE"));
             case "LOOP" -> new Block.While(new Expression.Literal(DataType.Kind.BOOLEAN, "TRUE"), closedBy("LOOP"));
             case "FOR" -> forLoop();
@@ -187,6 +190,33 @@ final class BlockParser {
         List<Block.Step> otherwise = cursor.accept("ELSE") ? steps() : List.of();
         cursor.expect("END IF");
         return new Block.If(condition, then, otherwise);
+    }
+
+    /** A CASE statement, as the IFs that it stands for. */
+    private Block.Step choice() {
+        Expression subject = cursor.at("WHEN") ? null : condition();
+        List<Block.If> branches = new ArrayList<>();
+        do {
+            cursor.expect("WHEN");
+            Expression test = new QueryParser(cursor).expressions.expression();
+            cursor.expect("THEN");
+            branches.add(new Block.If(
+                    subject == null
+                            ? test
+                            : new Expression.Operation(Expression.Operator.EQUAL, List.of(subject, test)),
+                    steps(),
+                    List.of()));
+            if (branches.size() > MAX_BRANCHES) {
+                throw cursor.unsupported("a CASE with over " + MAX_BRANCHES + " branches");
+            }
+        } while (cursor.at("WHEN"));
+        List<Block.Step> rest = cursor.accept("ELSE") ? steps() : List.of();
+        cursor.expect("END CASE", "END");
+        for (int index = branches.size() - 1; index >= 0; index--) {
+            rest = List.of(new Block.If(
+                    branches.get(index).condition(), branches.get(index).then(), rest));
+        }
+        return rest.get(0);
     }
 
     private Block.Step forLoop() {

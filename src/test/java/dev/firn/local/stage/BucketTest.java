@@ -186,7 +186,7 @@ class BucketTest {
                 copy into @s/out.csv from (select 1.5::number(4, 2) as n, 'a"b' as "x,y", null as z, true as flag)
                 file_format = (field_optionally_enclosed_by = '"' compression = none) single = true header = true""");
         assertThat(state.resolve("buckets/shop/in/out.csv"))
-                .hasContent("\"N\",\"x,y\",\"Z\",\"FLAG\"\n1.50,\"a\"\"b\",\\N,true\n");
+                .hasContent("\"N\",\"x,y\",\"Z\",\"FLAG\"\n1.50,\"a\"\"b\",\"\\N\",true\n");
 
         session.run(
                 "insert into t values (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd'), (5, 'e'), (6, 'f'), (7, 'g'), (8, 'h')");

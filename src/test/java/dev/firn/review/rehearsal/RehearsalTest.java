@@ -12,9 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,8 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Changes to the real pipeline, each in a repository of its own. They all have one base, which is built once. */
 class RehearsalTest {
     private static final String REPEATABLE = "migrations/repeatable/";
-    private static final String MERGE = REPEATABLE + "R__300_merge_order_files.sql";
-    private static final Pattern DIFF = Pattern.compile("```diff\\n\\+\\+\\+ (\\S+)\\n(.*?)```", Pattern.DOTALL);
+    private static final String MERGE = REPEATABLE + "feeds/orders/R__300_merge_order_files.sql";
 
     private static Throwaway shared;
     private static Baseline baseline;
@@ -37,9 +33,9 @@ class RehearsalTest {
 
     private ScratchRepository repository;
 
-    /** With the samples of the walk-through, which has one more than the project. */
+    /** With one more sample than the project has, for the new column. */
     @BeforeAll
-    static void buildBase() throws IOException {
+    static void buildBase() {
         shared = new Throwaway();
         Environment environment = withCoupon(ScratchRepository.ofShipped(shared.folder("project")))
                 .environment();
@@ -58,7 +54,7 @@ class RehearsalTest {
     }
 
     @Test
-    void aColumnAddedThroughEveryLayerIsAllThatTheDiffShows() throws IOException {
+    void aColumnAddedThroughEveryLayerIsAllThatTheDiffShows() {
         withCoupon(repository);
         assertThat(repository.firn("plan", "--base", "main").out()).startsWith("Plan: ready to deploy\n");
 
@@ -68,17 +64,12 @@ class RehearsalTest {
         assertThat(report.reprocessed()).isEmpty();
         assertThat(changed(report))
                 .extracting(table -> table.table().display())
-                .containsExactly("gold.orders_enriched", "silver.orders");
-        assertThat(changed(report)).allSatisfy(table -> {
-            assertThat(table.addedColumns()).containsExactly(new TableDiff.NewColumn("COUPON", 1));
-            assertThat(table.added() + table.removed() + table.changed()).isZero();
-        });
-        assertThat(walkThrough())
-                .contains(text(report)
-                        .lines()
-                        .filter(line -> line.contains("coupon"))
-                        .map(String::strip)
-                        .toList());
+                .containsExactly("silver.orders", "silver.rejected_orders");
+        assertThat(changed(report))
+                .allSatisfy(table -> assertThat(table.added() + table.removed() + table.changed())
+                        .isZero())
+                .flatExtracting(TableDiff::addedColumns)
+                .containsExactly(new TableDiff.NewColumn("COUPON", 1), new TableDiff.NewColumn("COUPON", 0));
     }
 
     @Test
@@ -114,7 +105,7 @@ class RehearsalTest {
 
         assertThat(report.faults()).singleElement().satisfies(fault -> {
             assertThat(fault.stage()).isEqualTo("lost rows");
-            assertThat(fault.message()).contains("3 of the 3 rows that waited in bronze.orders_stream", file + ":2");
+            assertThat(fault.message()).contains("5 of the 5 rows that waited in bronze.orders_stream", file + ":2");
         });
     }
 
@@ -155,7 +146,7 @@ class RehearsalTest {
 
     @Test
     void aRelaxedRuleIsReprocessedAndTheReportSaysThatTheDeployWillNeedIt() {
-        repository.edit(REPEATABLE + "R__200_parsed_orders.sql", "when amount <= 0", "when amount < 0");
+        repository.edit(REPEATABLE + "feeds/orders/R__200_parsed_orders.sql", "when amount <= 0", "when amount < 0");
 
         RehearsalReport report = rehearse();
 
@@ -167,7 +158,7 @@ class RehearsalTest {
     @Test
     void aBrokenMergeIsNotPassedOffAsAChangedRule() {
         repository.edit(
-                REPEATABLE + "R__320_merge_orders.sql",
+                REPEATABLE + "feeds/R__320_merge_orders.sql",
                 "call ops.merge_batch(false);",
                 "truncate table ops.batch_files;");
 
@@ -208,23 +199,14 @@ class RehearsalTest {
         return PlainText.render(report.document());
     }
 
-    private static String walkThrough() throws IOException {
-        return Files.readString(Path.of("docs/adding-a-column.md"));
-    }
-
-    /** Makes the edits that the walk-through shows. */
-    private static ScratchRepository withCoupon(ScratchRepository repository) throws IOException {
-        DIFF.matcher(walkThrough())
-                .results()
-                .forEach(file -> Stream.of(file.group(2).split("@@\n", -1))
-                        .forEach(hunk -> repository.edit(file.group(1), side(hunk, "+"), side(hunk, "-"))));
-        return repository;
-    }
-
-    private static String side(String hunk, String without) {
-        return hunk.lines()
-                .filter(line -> !line.startsWith(without))
-                .map(line -> line.substring(1) + "\n")
-                .collect(Collectors.joining());
+    private static ScratchRepository withCoupon(ScratchRepository repository) {
+        assertThat(repository
+                        .firn("new", "column", "orders", "coupon", "--kind", "text")
+                        .exit())
+                .isZero();
+        return repository.write("samples/3-wednesday/orders-with-coupon.csv", """
+                order_id,customer_id,sku,ordered_at,channel,status,quantity,unit_price,updated_at,coupon
+                513,C-01,FLASK,2026-03-04 09:00:00,web,paid,2,18.25,2026-03-04 09:00:00,spring10
+                """);
     }
 }

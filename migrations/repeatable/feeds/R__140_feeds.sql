@@ -1,0 +1,74 @@
+-- Written by firn new sql. Remove this line to keep the file by hand.
+
+-- The feeds, described for the firn command, which knows none of them itself. In this file and the
+-- other lists each entry has lines of its own, so that git can merge two branches' new feeds.
+
+-- One row per feed. A max_silence_hours of 0 lets a feed be silent for ever.
+create or replace view ops.feeds as
+select
+    feed,
+    'bronze.' || feed as raw_table,
+    'bronze.' || feed || '_stream' as raw_stream,
+    'silver.rejected_' || feed as rejects_table,
+    '@bronze.landing/' || feed || '/' as stage_path,
+    '@bronze.landing/originals/' || feed || '/' as originals_path,
+    key_column,
+    version_column,
+    deletion_column,
+    max_silence_hours
+from (
+    values
+        ('orders', 'order_id', 'updated_at', 'is_deleted', ${feed_silence_hours}),
+        ('customers', 'customer_id', 'updated_at', null, 0),
+        ('', '', '', '', 0)
+) as feeds (feed, key_column, version_column, deletion_column, max_silence_hours)
+where feed <> '';
+
+-- One row per column that a feed's files may have. A required column may be absent from a file
+-- that has all of its alternative columns. A role tells firn load what a column means.
+create or replace view ops.feed_columns as
+select
+    feed,
+    column_position,
+    column_name,
+    kind,
+    is_required,
+    alternative,
+    role
+from (
+    values
+        ('orders', 1, 'order_id', 'whole', true, 'order_ref', null),
+        ('orders', 2, 'customer_id', 'text', false, null, null),
+        ('orders', 3, 'sku', 'text', false, null, 'line_item'),
+        ('orders', 4, 'ordered_at', 'timestamp', true, 'order_date', 'time'),
+        ('orders', 5, 'order_date', 'timestamp', false, null, 'time'),
+        ('orders', 6, 'channel', 'text', false, null, null),
+        ('orders', 7, 'status', 'text', false, null, null),
+        ('orders', 8, 'quantity', 'whole', false, null, null),
+        ('orders', 9, 'unit_price', 'money', false, null, null),
+        ('orders', 10, 'amount', 'money', true, 'quantity,unit_price', null),
+        ('orders', 11, 'updated_at', 'timestamp', false, null, null),
+        ('orders', 12, 'is_deleted', 'boolean', false, null, null),
+        ('orders', 13, 'order_ref', 'text', false, null, 'text_key'),
+        ('orders', 14, 'currency', 'currency', false, null, 'currency'),
+        ('orders', 15, 'order_total', 'money', false, null, 'total'),
+        ('orders', 16, 'line_number', 'whole', false, null, 'line_number'),
+        ('customers', 1, 'customer_id', 'text', true, null, null),
+        ('customers', 2, 'customer_name', 'text', false, null, null),
+        ('customers', 3, 'region', 'text', false, null, null),
+        ('customers', 4, 'updated_at', 'timestamp', false, null, null),
+        ('', 0, '', '', false, '', '')
+) as feed_columns (feed, column_position, column_name, kind, is_required, alternative, role)
+where feed <> '';
+
+-- One row per file in Bronze.
+create or replace view ops.arrived_files as
+with arrived_rows as (
+    select feed, source_file, arrived_at from ops.merged_files where false
+    union all select 'orders', source_file, arrived_at from bronze.orders
+    union all select 'customers', source_file, arrived_at from bronze.customers
+)
+
+select feed, source_file, arrived_at, count(*) as row_count
+from arrived_rows
+group by feed, source_file, arrived_at;

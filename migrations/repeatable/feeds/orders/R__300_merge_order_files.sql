@@ -1,0 +1,118 @@
+-- Written by firn new sql. Remove this line to keep the file by hand.
+
+-- Merges the orders files listed in ops.batch_files into Silver, in the caller's transaction.
+-- Merging a file a second time changes nothing.
+--
+-- In a rebuild the list holds every standing file, so whatever the batch lacks must go.
+create or replace procedure ops.merge_order_files(is_rebuild boolean)
+returns varchar
+language sql
+execute as owner
+as $$
+declare
+    first_arrival timestamp_ntz;
+    last_arrival timestamp_ntz;
+begin
+    -- Bronze is stored in order of arrival, so these bounds keep a batch from scanning all of it.
+    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
+    from ops.batch_files
+    where feed = 'orders';
+
+    insert into ops.order_batch
+    select parsed.*
+    from bronze.parsed_orders as parsed
+    inner join ops.batch_files as files
+        on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
+    where files.feed = 'orders' and parsed.arrived_at between :first_arrival and :last_arrival;
+
+    if (is_rebuild) then
+        call ops.forget_orders();
+    end if;
+    call ops.reject_orders(:first_arrival, :last_arrival);
+
+    -- Each key's newest row in the batch becomes its version, unless the one on record is newer.
+    merge into silver.order_versions as versions
+    using (
+        select
+            order_id, is_deleted, updated_at, order_ref, arrived_at, source_file, source_row
+        from ops.order_batch
+        where reject_reason is null and is_first_row
+        qualify row_number() over (
+            partition by order_id
+            order by updated_at desc nulls last, arrived_at desc, source_file desc, source_row desc
+        ) = 1
+    ) as newest
+        on versions.order_id = newest.order_id
+    when matched and ops.is_newer(
+        newest.updated_at, newest.arrived_at, newest.source_file, newest.source_row,
+        versions.updated_at, versions.arrived_at, versions.source_file, versions.source_row
+    ) then update set
+        is_deleted = newest.is_deleted,
+        updated_at = newest.updated_at,
+        order_ref = newest.order_ref,
+        arrived_at = newest.arrived_at,
+        source_file = newest.source_file,
+        source_row = newest.source_row
+    when not matched then insert (
+        order_id, is_deleted, updated_at, order_ref, arrived_at, source_file, source_row
+    ) values (
+        newest.order_id, newest.is_deleted, newest.updated_at, newest.order_ref, newest.arrived_at,
+        newest.source_file, newest.source_row
+    );
+
+    -- The rows that won are written only where they differ, so Gold sees real changes only.
+    merge into silver.orders as kept
+    using (
+        select batch.*
+        from ops.order_batch as batch
+        inner join silver.order_versions as versions
+            on batch.order_id = versions.order_id
+            and batch.source_file = versions.source_file
+            and batch.arrived_at = versions.arrived_at
+            and batch.source_row = versions.source_row
+            and batch.updated_at is not distinct from versions.updated_at
+        where batch.reject_reason is null and batch.is_first_row
+            and versions.arrived_at between :first_arrival and :last_arrival
+    ) as winners
+        on kept.order_id = winners.order_id
+    when matched and winners.is_deleted then delete
+    when matched and (
+        kept.customer_id is distinct from winners.customer_id
+        or kept.sku is distinct from winners.sku
+        or kept.ordered_at is distinct from winners.ordered_at
+        or kept.channel is distinct from winners.channel
+        or kept.status is distinct from winners.status
+        or kept.quantity is distinct from winners.quantity
+        or kept.unit_price is distinct from winners.unit_price
+        or kept.amount is distinct from winners.amount
+        or kept.updated_at is distinct from winners.updated_at
+        or kept.order_ref is distinct from winners.order_ref
+        or kept.currency is distinct from winners.currency
+        or kept.order_total is distinct from winners.order_total
+    ) then update set
+        customer_id = winners.customer_id,
+        sku = winners.sku,
+        ordered_at = winners.ordered_at,
+        channel = winners.channel,
+        status = winners.status,
+        quantity = winners.quantity,
+        unit_price = winners.unit_price,
+        amount = winners.amount,
+        updated_at = winners.updated_at,
+        order_ref = winners.order_ref,
+        currency = winners.currency,
+        order_total = winners.order_total
+    when not matched and not winners.is_deleted then insert (
+        order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price, amount,
+        updated_at, order_ref, currency, order_total
+    ) values (
+        winners.order_id, winners.customer_id, winners.sku, winners.ordered_at, winners.channel,
+        winners.status, winners.quantity, winners.unit_price, winners.amount, winners.updated_at,
+        winners.order_ref, winners.currency, winners.order_total
+    );
+
+    call ops.merge_order_lines(:is_rebuild);
+    truncate table ops.order_batch;
+    return 'Merged';
+end;
+$$;

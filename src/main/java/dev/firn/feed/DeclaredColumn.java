@@ -1,0 +1,63 @@
+package dev.firn.feed;
+
+/**
+ * A column of a feed's files.
+ *
+ * @param scale the decimals that a decimal keeps
+ * @param alternative the columns that together stand in for a required one, divided by commas; or empty
+ * @param role what it means to the loader; or empty
+ * @param isStored false if the rules read it and Silver does not keep it
+ */
+public record DeclaredColumn(
+        String name,
+        ColumnKind kind,
+        int scale,
+        boolean isRequired,
+        String alternative,
+        String role,
+        boolean isStored) {
+    static final int USUAL_SCALE = 9;
+    static final int LARGEST_SCALE = 18;
+
+    public static DeclaredColumn of(String name, ColumnKind kind) {
+        return of(name, kind, USUAL_SCALE);
+    }
+
+    static DeclaredColumn of(String name, ColumnKind kind, int scale) {
+        return new DeclaredColumn(name, kind, scale, false, "", "", true);
+    }
+
+    String type() {
+        return switch (kind) {
+            case TEXT, CURRENCY -> "varchar";
+            case WHOLE -> "number(38, 0)";
+            case DECIMAL -> "number(38, " + scale + ")";
+            case MONEY -> "number(18, 2)";
+            case DATE -> "date";
+            case TIMESTAMP -> "timestamp_ntz";
+            case BOOLEAN -> "boolean";
+        };
+    }
+
+    /** What the rules call its cleaned text. */
+    String cleaned() {
+        return isText() ? name : name + "_text";
+    }
+
+    /** The expression that reads its cleaned text; empty if that is its value. */
+    String parser() {
+        if (kind == ColumnKind.DECIMAL) {
+            return "try_to_number(ops.plain_number(%s), 38, %d)".formatted(cleaned(), scale);
+        }
+        return isText() ? "" : "ops.parse_%s(%s)".formatted(kind.word(), cleaned());
+    }
+
+    /** Its value in a declaration. */
+    String declared() {
+        return kind == ColumnKind.DECIMAL ? "{ kind = \"decimal\", scale = " + scale + " }" : '"' + kind.word() + '"';
+    }
+
+    private boolean isText() {
+        return kind == ColumnKind.TEXT || kind == ColumnKind.CURRENCY;
+    }
+}

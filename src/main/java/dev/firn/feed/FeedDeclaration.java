@@ -1,0 +1,88 @@
+package dev.firn.feed;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A feed, as its {@code feed.toml} declares it.
+ *
+ * @param singular what one row is called in the names of objects
+ * @param silence the hours that it may go without a file, or a placeholder for them
+ */
+record FeedDeclaration(
+        String name,
+        String singular,
+        List<DeclaredColumn> columns,
+        List<String> key,
+        Optional<String> version,
+        Optional<String> deleted,
+        String silence,
+        boolean hasPipe,
+        HandWritten handWritten) {
+    /**
+     * What a feed has beside the SQL that is written for it.
+     *
+     * @param number the last two digits of its files' numbers
+     * @param ownsBucket whether a pipe of its own reads all of {@code bronze.bucket}
+     * @param followed the streams on its Silver tables that tasks of the merge's graph read
+     * @param slots where its rules take a new column; empty if they began as written ones
+     */
+    record HandWritten(String number, boolean ownsBucket, List<FollowedStream> followed, List<Slot> slots) {
+        static final HandWritten NONE = new HandWritten("10", false, List.of(), List.of());
+    }
+
+    /** A stream, with the procedures that replace it when it is stale and make up for what it then lost. */
+    record FollowedStream(String stream, String renew, String mend) {}
+
+    /** A template for the lines that go above each line of a file that reads {@code before}. */
+    record Slot(String file, String before, String add) {}
+
+    DeclaredColumn column(String wanted) {
+        return columns.stream()
+                .filter(column -> column.name().equals(wanted))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    Optional<String> withRole(String role) {
+        return columns.stream()
+                .filter(column -> column.role().equals(role))
+                .map(DeclaredColumn::name)
+                .findFirst();
+    }
+
+    FeedDeclaration with(DeclaredColumn added) {
+        List<DeclaredColumn> all =
+                Stream.concat(columns.stream(), Stream.of(added)).toList();
+        return new FeedDeclaration(name, singular, all, key, version, deleted, silence, hasPipe, handWritten);
+    }
+
+    FeedDeclaration withSingular(String other) {
+        return new FeedDeclaration(name, other, columns, key, version, deleted, silence, hasPipe, handWritten);
+    }
+
+    /** Why its key, version and deletion flag cannot work together, if they cannot. */
+    Optional<String> fault() {
+        List<String> special = Stream.of(key.stream(), version.stream(), deleted.stream())
+                .flatMap(names -> names)
+                .toList();
+        for (String wanted : special) {
+            if (columns.stream().noneMatch(column -> column.name().equals(wanted))) {
+                return Optional.of("it has no column " + wanted);
+            }
+            if (special.indexOf(wanted) != special.lastIndexOf(wanted)) {
+                return Optional.of(wanted + " is named twice among the key, the version and the deletion flag");
+            }
+        }
+        if (key.isEmpty()) {
+            return Optional.of("it has no key");
+        }
+        return version.map(this::column)
+                .filter(column -> !column.kind().isTime() && column.kind() != ColumnKind.WHOLE)
+                .map(column -> "the version, " + column.name() + ", is neither a time nor a whole number")
+                .or(() -> deleted.map(this::column)
+                        .filter(column -> column.kind() != ColumnKind.BOOLEAN)
+                        .map(column -> "the deletion flag, " + column.name() + ", is not a boolean"));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.firn.feed;
+
+import dev.firn.project.Project;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The files that a command means to write. None is touched until all are known, and all are drafted before any is. */
+public final class FileEdits {
+    private final Project project;
+    private final Map<Path, String> texts = new LinkedHashMap<>();
+
+    FileEdits(Project project) {
+        this.project = project;
+    }
+
+    /** A file's text with plain line feeds. */
+    static String read(Path file) {
+        try {
+            return Files.readString(file).replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
+        } catch (CharacterCodingException failure) {
+            throw Refusals.of(file + " is not UTF-8 text.", "Save it as UTF-8.");
+        } catch (IOException failure) {
+            throw Refusals.of("cannot read " + file + ": " + failure, "Put it back, or make it readable.");
+        }
+    }
+
+    void create(Path file, String text) {
+        if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw Refusals.of(
+                    project.display(file) + " already exists, so nothing was written.",
+                    "Choose another name, or remove it.");
+        }
+        texts.put(file, text);
+    }
+
+    /** Keeps the file's own kind of line ending. */
+    void put(Path file, String text) {
+        if (!Files.exists(file) || !read(file).equals(text)) {
+            texts.put(file, text);
+        }
+    }
+
+    /** What the file will hold. */
+    String text(Path file) {
+        String planned = texts.get(file);
+        return planned == null ? read(file) : planned;
+    }
+
+    /** Writes them, and returns a line about each. */
+    public List<String> write() {
+        List<String> lines = new ArrayList<>();
+        List<Path> made = new ArrayList<>();
+        try {
+            for (Map.Entry<Path, String> file : texts.entrySet()) {
+                Path path = file.getKey();
+                boolean exists = Files.exists(path);
+                boolean hasCarriageReturns =
+                        exists && new String(Files.readAllBytes(path), StandardCharsets.UTF_8).contains("\r\n");
+                makeFolders(path.resolve("..").normalize(), made);
+                made.add(0, draft(path));
+                Files.writeString(
+                        draft(path), hasCarriageReturns ? file.getValue().replace("\n", "\r\n") : file.getValue());
+                lines.add((exists ? "changed  " : "wrote    ") + project.display(path));
+            }
+            for (Path path : texts.keySet()) {
+                Files.move(draft(path), path, StandardCopyOption.ATOMIC_MOVE);
+            }
+            return lines;
+        } catch (IOException failure) {
+            made.forEach(path -> path.toFile().delete());
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static void makeFolders(Path folder, List<Path> made) throws IOException {
+        made.addAll(
+                0,
+                Stream.iterate(folder, path -> path != null && !Files.exists(path), Path::getParent)
+                        .toList());
+        Files.createDirectories(folder);
+    }
+
+    private static Path draft(Path file) {
+        return file.resolveSibling("." + file.getFileName() + ".draft");
+    }
+}

@@ -1,0 +1,294 @@
+package dev.firn.feed;
+
+import dev.firn.feed.FeedDeclaration.HandWritten;
+import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.ReadOptions.DateOrder;
+import dev.firn.intake.ReadOptions.DecimalMark;
+import dev.firn.intake.Text;
+import dev.firn.intake.columns.FileSample;
+import dev.firn.intake.value.Conventions;
+import dev.firn.intake.value.WrittenNumber;
+import dev.firn.intake.value.WrittenTime;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A feed's names, kinds and key as its sample suggests them, with the reasons. */
+final class Proposal {
+    static final int MOST_ROWS = 200_000;
+    private static final int MOST_COLUMNS = 300;
+    private static final String LIKE_A_VERSION = "(last_)?(updated|modified)(_at|_on|_date|_time)?";
+
+    private final FeedRequest request;
+    private final String singular;
+    private final List<SampleColumn> columns = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private final Optional<SampleColumn> version;
+    private final Optional<SampleColumn> deleted;
+    private final KeyChoice key;
+    private final ReadOptions options;
+
+    Proposal(FeedRequest request, String name) throws IOException {
+        this.request = request;
+        singular = Identifiers.singular(name);
+        FileSample sample = read(name);
+        addColumns(sample);
+        version = special(
+                request.version(),
+                "--version-column",
+                column -> column.name().matches(LIKE_A_VERSION) && column.kind().isTime());
+        deleted = special(
+                request.deleted(),
+                "--deleted-column",
+                column -> column.name().equals("is_deleted") && column.kind() == ColumnKind.BOOLEAN);
+        List<SampleColumn> others = new ArrayList<>(columns);
+        Stream.concat(version.stream(), deleted.stream()).forEach(others::remove);
+        key = request.key().isEmpty()
+                ? KeyChoice.propose(others, singular, version.isPresent())
+                : KeyChoice.given(
+                        keyHeaders().map(header -> column(header, "--key")).toList(), version.isPresent());
+        options = withConventions(request.options()).withMapping(mapping());
+    }
+
+    private FileSample read(String name) throws IOException {
+        FileSample sample = FileSample.read(
+                request.sample(),
+                name,
+                request.key().stream()
+                        .flatMap(given -> Stream.concat(Stream.of(given), Stream.of(given.split(" *, *", -1))))
+                        .distinct()
+                        .toList(),
+                request.options(),
+                MOST_ROWS);
+        if (sample.rows().isEmpty()) {
+            throw Refusals.of(
+                    request.sample() + " has a header and no rows, so it says nothing of their kinds.",
+                    "Give --from a file with some rows.");
+        }
+        if (sample.names().size() > MOST_COLUMNS) {
+            throw Refusals.of(
+                    "%s has %d columns, and a feed may have %d."
+                            .formatted(request.sample(), sample.names().size(), MOST_COLUMNS),
+                    "Give --from a file with fewer.");
+        }
+        if (sample.rows().size() == MOST_ROWS) {
+            notes.add("Only the first %s were read.".formatted(Text.count(MOST_ROWS, "row")));
+        }
+        return sample;
+    }
+
+    private void addColumns(FileSample sample) {
+        request.kinds().keySet().forEach(header -> position(sample.names(), header, "--kind"));
+        Optional<Integer> flag = request.deleted().map(header -> position(sample.names(), header, "--deleted-column"));
+        Optional<Integer> order = request.version().map(header -> position(sample.names(), header, "--version-column"));
+        DecimalMark mark = Objects.requireNonNullElse(request.options().decimal(), DecimalMark.POINT);
+        for (int index = 0; index < sample.names().size(); index++) {
+            int position = index;
+            String header = sample.names().get(index);
+            List<String> cells =
+                    sample.rows().stream().map(row -> row.get(position)).toList();
+            boolean isEmpty = cells.stream().allMatch(Text::isAbsent);
+            if (header.isBlank() || header.equals("-")) {
+                if (!isEmpty) {
+                    notes.add("Column %d has no name, so it is left out.".formatted(index + 1));
+                }
+                continue;
+            }
+            if (sample.inOtherArrays().contains(header)) {
+                notes.add(
+                        "%s lies in an array, so it is left out. Another feed, with a path through that array in its key, can take it."
+                                .formatted(Text.quoted(header)));
+                continue;
+            }
+            if (sample.names().indexOf(header) != index) {
+                throw Refusals.of(
+                        "two columns of %s are called %s.".formatted(request.sample(), Text.quoted(header)),
+                        "Rename one of them.");
+            }
+            KindGuess guess = request.kinds().entrySet().stream()
+                    .filter(given -> position(sample.names(), given.getKey(), "--kind") == position)
+                    .map(given -> KindGuess.of(given.getValue(), "given"))
+                    .findFirst()
+                    .orElseGet(() -> KindGuess.of(flag.equals(Optional.of(position)) ? "is" : header, cells, mark));
+            if (isEmpty
+                    && guess.kind() == ColumnKind.TEXT
+                    && Stream.of(flag, order).anyMatch(Optional.of(index)::equals)) {
+                guess = KindGuess.of(
+                        flag.equals(Optional.of(index)) ? ColumnKind.BOOLEAN : ColumnKind.TIMESTAMP,
+                        "it is empty in the sample, and its option says what it is");
+            }
+            String name = Identifiers.propose(
+                    header,
+                    singular,
+                    index + 1,
+                    columns.stream().map(SampleColumn::name).toList());
+            columns.add(new SampleColumn(header, name, guess, cells));
+        }
+    }
+
+    /** A header may hold a comma itself, so it is split only if the whole is none. */
+    private Stream<String> keyHeaders() {
+        return request.key().stream()
+                .flatMap(given ->
+                        columns.stream().anyMatch(column -> column.header().equals(given))
+                                ? Stream.of(given)
+                                : Stream.of(given.split(",", -1)).map(String::strip));
+    }
+
+    private Optional<SampleColumn> special(Optional<String> header, String option, Predicate<SampleColumn> suggestsIt) {
+        return header.map(given -> column(given, option))
+                .or(() -> columns.stream()
+                        .filter(suggestsIt)
+                        .filter(column -> keyHeaders()
+                                .noneMatch(given -> column(given, "--key").equals(column)))
+                        .findFirst());
+    }
+
+    private SampleColumn column(String written, String option) {
+        List<String> headers = columns.stream().map(SampleColumn::header).toList();
+        return columns.stream()
+                .filter(column -> column.name().equals(written) && !headers.contains(written))
+                .findFirst()
+                .orElseGet(() -> columns.get(position(headers, written, option)));
+    }
+
+    private int position(List<String> headers, String written, String option) {
+        int position = headers.contains(written) || Text.letters(written).isEmpty()
+                ? headers.indexOf(written)
+                : headers.stream().map(Text::letters).toList().indexOf(Text.letters(written));
+        if (position < 0) {
+            throw Refusals.of(
+                    "%s has no column %s.".formatted(request.sample(), Text.quoted(written)),
+                    "Give %s one of its headers: %s."
+                            .formatted(
+                                    option,
+                                    String.join(
+                                            ", ",
+                                            headers.stream().map(Text::quoted).toList())));
+        }
+        return position;
+    }
+
+    /** What the sample shows is kept for later files, which may hold only values that fit both readings. */
+    private ReadOptions withConventions(ReadOptions given) {
+        Conventions conventions = new Conventions(request.sample());
+        boolean hasComma = false;
+        Optional<String> doubtful = Optional.empty();
+        for (SampleColumn column : columns) {
+            for (int row = 0; row < column.cells().size(); row++) {
+                String cell = column.cells().get(row);
+                WrittenNumber number = column.kind().isNumber() ? WrittenNumber.parse(cell, ValueKind.MONEY) : null;
+                WrittenTime time = column.kind().isTime() ? WrittenTime.parse(cell) : null;
+                if (number != null) {
+                    conventions.add(row + 2L, cell, number);
+                    hasComma |= cell.contains(",");
+                    doubtful = doubtful.or(
+                            () -> Optional.of(cell).filter(text -> text.matches("-?[1-9][0-9]{0,2}\\.[0-9]{3}")));
+                } else if (time != null) {
+                    conventions.add(row + 2L, cell, time);
+                }
+            }
+        }
+        DecimalMark declared = given.decimal() == null && !hasComma ? DecimalMark.POINT : given.decimal();
+        DecimalMark mark = conventions.decimalMark(declared);
+        if (given.decimal() == null
+                && mark == DecimalMark.COMMA
+                && columns.stream().anyMatch(column -> column.kind().isNumber())) {
+            columns.replaceAll(
+                    column -> column.kind().isNumber() && !column.guess().why().equals("given")
+                            ? new SampleColumn(
+                                    column.header(),
+                                    column.name(),
+                                    KindGuess.of(column.header(), column.cells(), mark),
+                                    column.cells())
+                            : column);
+        }
+        if (given.decimal() == null && mark == DecimalMark.POINT) {
+            doubtful.ifPresent(cell -> notes.add(
+                    "%s is read with a decimal point. If that groups thousands, start again with --decimal comma."
+                            .formatted(cell)));
+        }
+        DateOrder order = conventions.dateOrder(given.dateOrder());
+        ReadOptions kept = order == null ? given : given.withDateOrder(order);
+        return mark == null ? kept : kept.withDecimal(mark);
+    }
+
+    /** Only the headers that the loader would not take for their names by itself. */
+    private Map<String, String> mapping() {
+        Map<String, String> mapping = new LinkedHashMap<>();
+        for (SampleColumn column : columns) {
+            boolean hasTwin = columns.stream()
+                            .filter(other -> Text.letters(other.header()).equals(Text.letters(column.header())))
+                            .count()
+                    > 1;
+            if (hasTwin || !Text.letters(column.header()).equals(Text.letters(column.name()))) {
+                mapping.put(column.header(), column.name());
+            }
+        }
+        return mapping;
+    }
+
+    /** Its key comes first, which is how a rehearsal pairs rows. */
+    FeedDeclaration declaration(String name, boolean hasPipe) {
+        List<String> keyNames = key.columns().stream().map(SampleColumn::name).toList();
+        FeedDeclaration feed = new FeedDeclaration(
+                name,
+                singular,
+                Stream.concat(keyNames.stream().map(part -> column(part)), columns.stream())
+                        .map(SampleColumn::declared)
+                        .distinct()
+                        .toList(),
+                keyNames,
+                version.map(SampleColumn::name),
+                deleted.map(SampleColumn::name),
+                "0",
+                hasPipe,
+                HandWritten.NONE);
+        feed.fault().ifPresent(fault -> {
+            throw Refusals.of(
+                    "that makes no feed: " + fault + ".",
+                    "Name another column, or say what it holds with --kind 'Header=kind'.");
+        });
+        return feed;
+    }
+
+    private SampleColumn column(String name) {
+        return columns.stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** How the feed's files are to be read. */
+    ReadOptions options() {
+        return options;
+    }
+
+    List<SampleColumn> columns() {
+        return columns;
+    }
+
+    List<String> reasons() {
+        List<String> lines = new ArrayList<>();
+        lines.add("Key: %s (%s)."
+                .formatted(
+                        String.join(
+                                ", ",
+                                key.columns().stream().map(SampleColumn::name).toList()),
+                        key.why()));
+        lines.add(version.map(column -> "Version: %s (%s)."
+                        .formatted(column.name(), request.version().isPresent() ? "given" : "by its name"))
+                .orElse("Version: none, so a key's row in the latest file wins."));
+        deleted.ifPresent(column -> lines.add("Deletions: rows in which %s is true (%s)."
+                .formatted(column.name(), request.deleted().isPresent() ? "given" : "by its name")));
+        lines.addAll(notes);
+        return lines;
+    }
+}

@@ -1,0 +1,12 @@
+package dev.firn.feed;
+
+import dev.firn.project.ProjectException;
+
+/** How this package says no. Nothing has been written by then. */
+final class Refusals {
+    private Refusals() {}
+
+    static ProjectException of(String cause, String remedy) {
+        return new ProjectException(cause + "\n" + remedy);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.firn.feed;
+
+import dev.firn.sql.Quoting;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Declarations as the templates see them. An empty text counts as false there. */
+final class TemplateModel {
+    private static final String BY_ARRIVAL = "arrived_at desc, source_file desc, source_row desc";
+
+    private TemplateModel() {}
+
+    static Map<String, Object> of(FeedDeclaration feed) {
+        Map<String, Object> model = new HashMap<>();
+        boolean deletes = feed.deleted().isPresent();
+        model.put("feed", feed.name());
+        model.put("singular", feed.singular());
+        model.put(
+                "noun",
+                feed.singular().equals(feed.name()) ? "key" : feed.singular().replace('_', ' '));
+        model.put("version", feed.version().orElse(""));
+        model.put("deleted", feed.deleted().orElse(""));
+        model.put("lineNumber", feed.withRole("line_number").orElse(""));
+        model.put("silence", feed.silence());
+        model.put("pipe", feed.hasPipe());
+        model.put("versionLiteral", literal(feed.version().orElse("")));
+        model.put("deletedLiteral", literal(feed.deleted().orElse("")));
+        model.put("keys_packed", String.join(",", feed.key()));
+        model.put(
+                "newestFirst",
+                feed.version().map(name -> name + " desc nulls last, ").orElse("") + BY_ARRIVAL);
+        model.put(
+                "comparison",
+                feed.version()
+                        .map(name -> feed.column(name).kind().isTime() ? "ops.is_newer" : "ops.is_higher")
+                        .orElse("ops.is_later"));
+        // The table that says which row is each key's newest. Without deletions, that is Silver's own.
+        String ledger = deletes ? feed.singular() + "_versions" : feed.name();
+        model.put("ledger", "silver." + ledger);
+        model.put("ledgerCheck", "ops.check_" + ledger);
+
+        List<String> all = feed.columns().stream().map(DeclaredColumn::name).toList();
+        List<String> stored = stored(feed).stream().map(DeclaredColumn::name).toList();
+        List<String> deciding = names(feed.key(), feed.version(), feed.deleted());
+        List<String> details =
+                stored.stream().filter(name -> !feed.key().contains(name)).toList();
+        put(model, "columns", feed, all);
+        put(model, "keys", feed, feed.key());
+        put(model, "stored", feed, stored);
+        put(model, "details", feed, details);
+        put(
+                model,
+                "recorded",
+                feed,
+                deletes ? names(feed.key(), feed.deleted(), feed.version(), feed.withRole("text_key")) : stored);
+        put(
+                model,
+                "judged",
+                feed,
+                deletes
+                        ? Stream.concat(deciding.stream(), all.stream())
+                                .distinct()
+                                .toList()
+                        : all);
+        model.put("has_details", !details.isEmpty());
+        return model;
+    }
+
+    static List<DeclaredColumn> stored(FeedDeclaration feed) {
+        return feed.columns().stream()
+                .filter(column -> column.isStored() && !feed.deleted().equals(Optional.of(column.name())))
+                .toList();
+    }
+
+    static Map<String, Object> of(FeedDeclaration feed, DeclaredColumn column) {
+        Map<String, Object> model = new HashMap<>();
+        boolean isKey = feed.key().contains(column.name());
+        model.put("feed", feed.name());
+        model.put("name", column.name());
+        model.put("position", feed.columns().indexOf(column) + 1);
+        model.put("kind", column.kind().word());
+        model.put("type", column.type());
+        model.put("cleaned", column.cleaned());
+        model.put("parser", column.parser());
+        model.put("declared", column.declared());
+        model.put("isKey", isKey);
+        model.put("isDeletion", feed.deleted().equals(Optional.of(column.name())));
+        model.put("required", isKey || column.isRequired());
+        model.put("alternativeLiteral", literal(column.alternative()));
+        model.put("roleLiteral", literal(column.role()));
+        return model;
+    }
+
+    /** For the lists of all feeds. */
+    static Map<String, Object> of(List<FeedDeclaration> feeds, String task) {
+        return Map.of(
+                "task", task,
+                "feeds", feeds.stream().map(TemplateModel::of).toList(),
+                "followed",
+                        items(
+                                feeds.stream()
+                                        .sorted(Comparator.comparing(FeedDeclaration::name))
+                                        .flatMap(feed -> feed.handWritten().followed().stream())
+                                        .toList(),
+                                stream -> Map.of(
+                                        "stream", stream.stream(), "renew", stream.renew(), "mend", stream.mend())));
+    }
+
+    /** Each item's model, which also says whether it is the first and the last. */
+    static <T> List<Map<String, Object>> items(List<T> items, Function<T, Map<String, Object>> modelling) {
+        List<Map<String, Object>> models = new ArrayList<>();
+        for (T item : items) {
+            Map<String, Object> model = new HashMap<>(modelling.apply(item));
+            model.put("first", models.isEmpty());
+            model.put("last", models.size() == items.size() - 1);
+            models.add(model);
+        }
+        return models;
+    }
+
+    private static void put(Map<String, Object> model, String list, FeedDeclaration feed, List<String> names) {
+        model.put(list, items(names, name -> of(feed, feed.column(name))));
+        model.put(list + "_list", String.join(", ", names));
+    }
+
+    @SafeVarargs
+    private static List<String> names(List<String> first, Optional<String>... others) {
+        List<String> names = new ArrayList<>(first);
+        for (Optional<String> other : others) {
+            other.ifPresent(names::add);
+        }
+        return names;
+    }
+
+    private static String literal(String text) {
+        return text.isEmpty() ? "null" : Quoting.literal(text);
+    }
+}

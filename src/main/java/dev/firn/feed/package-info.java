@@ -1,0 +1,5 @@
+/** A feed's declaration, and the SQL that is written from it: what {@code firn new} does. It needs no warehouse. */
+@NullMarked
+package dev.firn.feed;
+
+import org.jspecify.annotations.NullMarked;
