@@ -77,4 +77,9 @@ public record DataType(Kind kind, int precision, int scale) {
         }
         return kind == Kind.TEXT ? "VARCHAR(" + precision + ")" : kind.name();
     }
+
+    /** As DESCRIBE and GET_DDL write it, which always give the digits of a time. */
+    public String described() {
+        return (timestamp() || kind == Kind.TIME) && scale == 0 ? this + "(9)" : sql();
+    }
 }

@@ -13,6 +13,13 @@ public enum ObjectKind {
     USER,
     RESOURCE_MONITOR,
     STORAGE_INTEGRATION,
+    NOTIFICATION_INTEGRATION,
+    API_INTEGRATION,
+    SECURITY_INTEGRATION,
+    EXTERNAL_ACCESS_INTEGRATION,
+    /** An integration of any kind, as ALTER, DROP and GRANT may name one. */
+    INTEGRATION,
+    NETWORK_POLICY,
     DYNAMIC_TABLE,
     TABLE,
     VIEW,
@@ -22,7 +29,14 @@ public enum ObjectKind {
     PIPE,
     TASK,
     FUNCTION,
-    PROCEDURE;
+    PROCEDURE,
+    SEQUENCE,
+    ALERT,
+    TAG,
+    MASKING_POLICY,
+    ROW_ACCESS_POLICY,
+    NETWORK_RULE,
+    SECRET;
 
     /** The kind of the database or schema that holds an object of this full name. */
     public static ObjectKind holding(Name full) {
@@ -42,14 +56,64 @@ public enum ObjectKind {
     /** The number of parts in a full name. */
     public int depth() {
         return switch (this) {
-            case DATABASE, WAREHOUSE, ROLE, USER, RESOURCE_MONITOR, STORAGE_INTEGRATION -> 1;
+            case DATABASE,
+                    WAREHOUSE,
+                    ROLE,
+                    USER,
+                    RESOURCE_MONITOR,
+                    STORAGE_INTEGRATION,
+                    NOTIFICATION_INTEGRATION,
+                    API_INTEGRATION,
+                    SECURITY_INTEGRATION,
+                    EXTERNAL_ACCESS_INTEGRATION,
+                    INTEGRATION,
+                    NETWORK_POLICY -> 1;
             case SCHEMA, DATABASE_ROLE -> 2;
-            case DYNAMIC_TABLE, TABLE, VIEW, STREAM, FILE_FORMAT, STAGE, PIPE, TASK, FUNCTION, PROCEDURE -> 3;
+            case DYNAMIC_TABLE,
+                    TABLE,
+                    VIEW,
+                    STREAM,
+                    FILE_FORMAT,
+                    STAGE,
+                    PIPE,
+                    TASK,
+                    FUNCTION,
+                    PROCEDURE,
+                    SEQUENCE,
+                    ALERT,
+                    TAG,
+                    MASKING_POLICY,
+                    ROW_ACCESS_POLICY,
+                    NETWORK_RULE,
+                    SECRET -> 3;
         };
     }
 
     /** Whether it can stand in a FROM clause. These kinds share one set of names in a schema. */
     public boolean isRelation() {
         return this == TABLE || this == DYNAMIC_TABLE || this == VIEW || this == STREAM;
+    }
+
+    public boolean isIntegration() {
+        return name().endsWith("INTEGRATION");
+    }
+
+    public boolean isRoutine() {
+        return this == FUNCTION || this == PROCEDURE;
+    }
+
+    /** Whether an object of this kind and one of the other cannot have the same name. */
+    public boolean sharesNamesWith(ObjectKind other) {
+        return this == other || (isRelation() && other.isRelation()) || (isIntegration() && other.isIntegration());
+    }
+
+    /** Whether a statement that says this kind can mean an object of the other. */
+    public boolean covers(ObjectKind other) {
+        return this == other || (this == INTEGRATION && other.isIntegration());
+    }
+
+    /** As SHOW names the kind. */
+    public String plural() {
+        return words().replaceFirst("Y$", "IE") + "S";
     }
 }

@@ -37,11 +37,9 @@ class ParserTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "create alert late if (exists (select 1)) then select 1",
-                "create table t (id int autoincrement)",
+                "create alert late from template errors",
+                "create table t (id text collate 'en')",
                 "alter table t set aggregation policy p",
-                "alter view v set secure",
-                "alter table t add constraint f foreign key (a) references u (a) on delete cascade",
                 "alter task t set schedule = $every",
                 "alter dynamic table a, b refresh",
                 "create table t (a int) copy tags",
@@ -49,7 +47,6 @@ class ParserTest {
                 "create view v with join policy p as select 1",
                 "create mcp server s from specification $$ $$",
                 "create snowflake.ml.forecast m(input_data => table(t))",
-                "describe function f(int)",
                 "select {fn ceiling(a)} from t",
                 "select a from t, u, where a = 1",
                 "update t from u set a = 1",

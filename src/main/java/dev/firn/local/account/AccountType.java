@@ -1,8 +1,10 @@
 package dev.firn.local.account;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DdlText;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Grants;
@@ -22,6 +24,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The objects that hold nothing but options. Sizes and monitors are checked and recorded, and have no effect. */
@@ -46,16 +49,18 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
                                 "AUTO_SUSPEND STATEMENT_TIMEOUT_IN_SECONDS STATEMENT_QUEUED_TIMEOUT_IN_SECONDS",
                                 0,
                                 604_800)
+                        .numbers("QUERY_ACCELERATION_MAX_SCALE_FACTOR", 0, 100)
                         .numbers("MIN_CLUSTER_COUNT MAX_CLUSTER_COUNT MAX_CONCURRENCY_LEVEL", 1, 300)
                         .texts("RESOURCE_MONITOR"));
         add(
                 features,
                 ObjectKind.USER,
                 rules -> Settings.withParameters(rules)
-                        .words("TYPE", "PERSON|SERVICE")
+                        .words("TYPE", "PERSON|SERVICE|LEGACY_SERVICE")
                         .texts(
                                 "LOGIN_NAME DISPLAY_NAME EMAIL DEFAULT_ROLE DEFAULT_WAREHOUSE DEFAULT_NAMESPACE RSA_PUBLIC_KEY RSA_PUBLIC_KEY_2")
-                        .flags("DISABLED")
+                        .texts("PASSWORD FIRST_NAME MIDDLE_NAME LAST_NAME NETWORK_POLICY")
+                        .flags("DISABLED MUST_CHANGE_PASSWORD")
                         .anything("DEFAULT_SECONDARY_ROLES")
                         .rule(
                                 "WORKLOAD_IDENTITY",
@@ -69,14 +74,6 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
                         .words("FREQUENCY", "MONTHLY|DAILY|WEEKLY|YEARLY|NEVER")
                         .texts("START_TIMESTAMP END_TIMESTAMP TRIGGERS")
                         .anything("NOTIFY_USERS"));
-        add(
-                features,
-                ObjectKind.STORAGE_INTEGRATION,
-                rules -> rules.words("TYPE", "EXTERNAL_STAGE")
-                        .words("STORAGE_PROVIDER", "S3")
-                        .flags("ENABLED")
-                        .texts("STORAGE_AWS_ROLE_ARN STORAGE_AWS_EXTERNAL_ID")
-                        .anything("STORAGE_ALLOWED_LOCATIONS STORAGE_BLOCKED_LOCATIONS"));
     }
 
     private static void add(Features features, ObjectKind kind, UnaryOperator<OptionRules> rules) {
@@ -104,7 +101,11 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
             context.access().requireAdministrator();
             monitor.ifPresent(name -> Administration.require(context, ObjectKind.RESOURCE_MONITOR, Name.parse(name)));
         }
-        return after;
+        if (after.options().number("MIN_CLUSTER_COUNT", 1) > after.options().number("MAX_CLUSTER_COUNT", 1)) {
+            throw Errors.refused("MIN_CLUSTER_COUNT cannot be above MAX_CLUSTER_COUNT.");
+        }
+        // No password is asked for locally, so none is written to the state folder.
+        return after.with(after.options().without(List.of("PASSWORD")));
     }
 
     /** CREATE OR ALTER SCHEMA can turn managed access on or off, under the same rules as ALTER SCHEMA. */
@@ -161,7 +162,12 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
     @Override
     public void created(Context context, Entry entry) {
         if (kind == ObjectKind.DATABASE) {
-            context.run(Administration.creation(ObjectKind.SCHEMA, entry.name().child("PUBLIC")));
+            context.run(
+                    context.stored(ObjectKind.SCHEMA, entry.name().child("PUBLIC"))
+                                    .isPresent()
+                            ? new Command.Use(kind, entry.name())
+                            : Administration.creation(
+                                    ObjectKind.SCHEMA, entry.name().child("PUBLIC")));
         } else if (kind == ObjectKind.DATABASE_ROLE) {
             Entry database = context.lookUp(ObjectKind.DATABASE, entry.name().parent());
             Administration.grant(
@@ -172,6 +178,40 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
         } else if ((kind == ObjectKind.SCHEMA || kind == ObjectKind.WAREHOUSE) && context.sees(entry)) {
             SessionCommands.use(context, new Command.Use(kind, entry.name()));
         }
+    }
+
+    @Override
+    public String ddl(Context context, Entry entry, Name name) {
+        return kind == ObjectKind.WAREHOUSE
+                ? ObjectType.super.ddl(context, entry, name)
+                : DdlText.opening(entry, kind.words().toLowerCase(Locale.ROOT), name)
+                        + (entry.has(Access.MANAGED) ? " with managed access" : "")
+                        + DdlText.comment(entry);
+    }
+
+    @Override
+    public Entry alter(Context context, Entry entry, Alter.Change change) {
+        if (!(change instanceof Alter.Swap swap) || (kind != ObjectKind.SCHEMA && kind != ObjectKind.DATABASE)) {
+            return ObjectType.super.alter(context, entry, change);
+        }
+        Entry other = context.access().require(context.require(kind, swap.with()), Access.OWNERSHIP);
+        for (Entry inner : context.catalog()
+                .all()
+                .filter(any -> any.isInside(entry.name()) || any.isInside(other.name()))
+                .toList()) {
+            if (inner.kind() == ObjectKind.DATABASE_ROLE) {
+                throw EngineException.unsupported("swapping databases that have database roles");
+            }
+            context.transaction()
+                    .save(inner.renamed(inner.nameIn((inner.isInside(entry.name()) ? other : entry).name())));
+        }
+        context.transaction().save(other.renamed(entry.name()));
+        return entry.renamed(other.name());
+    }
+
+    @Override
+    public Result describe(Context context, Entry entry) {
+        return Integrations.properties(entry);
     }
 
     @Override
@@ -213,7 +253,12 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
                             entry -> entry.options().word("FREQUENCY").orElse("MONTHLY"));
         } else if (kind == ObjectKind.SCHEMA || kind == ObjectKind.DATABASE) {
             listing.text("database_name", Entry::database)
-                    .text("options", entry -> entry.has(Access.MANAGED) ? "MANAGED ACCESS" : "")
+                    .text(
+                            "options",
+                            entry -> Stream.of("TRANSIENT", Access.MANAGED)
+                                    .filter(entry::has)
+                                    .map(word -> word.replace("WITH ", ""))
+                                    .collect(Collectors.joining(", ")))
                     .text("retention_time", entry -> context.inherited(entry, "DATA_RETENTION_TIME_IN_DAYS", 1));
         }
         return listing.time("created_on", Entry::created)

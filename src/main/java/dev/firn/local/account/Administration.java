@@ -78,9 +78,9 @@ public final class Administration {
             // Snowflake's own database and its roles can be granted, though nothing in it can be read here.
             plain(context, ObjectKind.DATABASE, Name.of("SNOWFLAKE"), Access.ADMINISTRATOR);
             plain(context, kind, full, Access.ADMINISTRATOR);
-        } else if (kind == ObjectKind.STORAGE_INTEGRATION && settings.provisioned()) {
+        } else if (kind.covers(ObjectKind.STORAGE_INTEGRATION) && settings.provisioned()) {
             // It takes steps at the cloud provider, so no bootstrap script has it.
-            plain(context, kind, name, context.role());
+            plain(context, ObjectKind.STORAGE_INTEGRATION, name, context.role());
         } else if (!settings.enforced()
                 && (settings.provisioned()
                         ? PROVIDED.contains(kind)

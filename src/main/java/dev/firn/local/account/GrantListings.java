@@ -23,7 +23,7 @@ final class GrantListings {
     private record Line(Entry on, Grant grant) {
         String type() {
             return (grant.scope().isEmpty() ? on.kind().words() : grant.scope())
-                    .replace("STORAGE ", "")
+                    .replaceFirst(".* INTEGRATION", "INTEGRATION")
                     .replace(' ', '_');
         }
 

@@ -116,7 +116,7 @@ final class Granting {
     /** The object that a statement names. Without a signature, that is every routine of the name. */
     static List<Entry> named(Context context, ObjectKind kind, Name name, @Nullable List<DataType> signature) {
         Entry entry = Administration.named(context, kind, name);
-        if (entry.kind() != kind && !(kind == ObjectKind.TABLE && entry.kind() == ObjectKind.VIEW)) {
+        if (!kind.covers(entry.kind()) && !(kind == ObjectKind.TABLE && entry.kind() == ObjectKind.VIEW)) {
             throw context.sees(entry) ? Errors.wrongKind(entry.kind(), kind) : Errors.missing(kind, entry.name());
         }
         if (kind != ObjectKind.FUNCTION && kind != ObjectKind.PROCEDURE) {

@@ -7,7 +7,6 @@ import dev.firn.local.session.Context;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
 import dev.firn.local.store.Entry;
-import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.TableType;
 import dev.firn.sql.DataType;
@@ -18,7 +17,6 @@ import dev.firn.sql.tree.Fragment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,21 +46,15 @@ public final class InformationSchema {
         features.addView(
                 "VIEWS",
                 (context, database) -> named("TABLE")
-                        .text("VIEW_DEFINITION", ViewType::text)
+                        .text(
+                                "VIEW_DEFINITION",
+                                view -> ViewType.text(context, view).isEmpty() ? null : ViewType.text(context, view))
                         .of(inside(context, database, kind -> kind == ObjectKind.VIEW)));
         for (ObjectKind routine : List.of(ObjectKind.FUNCTION, ObjectKind.PROCEDURE)) {
             features.addView(
                     routine + "S",
                     (context, database) -> named(routine.name())
-                            .text(
-                                    "ARGUMENT_SIGNATURE",
-                                    entry -> entry.get(Definition.Routine.class).parameters().stream()
-                                            .map(parameter -> parameter.name() + " "
-                                                    + parameter
-                                                            .type()
-                                                            .toString()
-                                                            .replaceFirst("\\(.*", ""))
-                                            .collect(Collectors.joining(", ", "(", ")")))
+                            .text("ARGUMENT_SIGNATURE", RoutineType::parameters)
                             .text("DATA_TYPE", RoutineType::returned)
                             .text(
                                     routine + "_DEFINITION",
@@ -140,9 +132,7 @@ public final class InformationSchema {
                                 DataType.Kind.NUMBER, placed.column().type().scale()))
                 .text("COMMENT", placed -> placed.column().comment())
                 .of(relations(context, database).flatMap(entry -> {
-                    List<Definition.Column> columns = entry.find(StoredTable.class)
-                            .map(StoredTable::columns)
-                            .orElseGet(() -> entry.get(Definition.View.class).columns());
+                    List<Definition.Column> columns = entry.columns();
                     return IntStream.range(0, columns.size())
                             .mapToObj(index -> new Placed(entry, columns.get(index), index + 1));
                 }));

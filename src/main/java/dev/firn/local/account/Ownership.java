@@ -30,8 +30,7 @@ public final class Ownership {
         if (kind == ObjectKind.RESOURCE_MONITOR) {
             access.requireAdministrator();
         } else if (full.size() == 1) {
-            access.requireOnAccount(
-                    "CREATE " + (kind == ObjectKind.STORAGE_INTEGRATION ? "INTEGRATION" : kind.words()));
+            access.requireOnAccount("CREATE " + (kind.isIntegration() ? "INTEGRATION" : kind.words()));
         } else if (!create.modifiers().contains("TEMPORARY") || kind == ObjectKind.VIEW) {
             access.require(context.lookUp(ObjectKind.holding(full), full.parent()), "CREATE " + kind.words());
         }
@@ -49,7 +48,12 @@ public final class Ownership {
         Entry model = create.definition() instanceof Definition.Copy copy && replaced == null
                 ? context.lookUp(ObjectKind.TABLE, copy.source())
                 : replaced;
-        if (model != null && create.modifiers().contains("COPY GRANTS")) {
+        if (create.definition() instanceof Definition.Clone
+                && create.modifiers().contains("COPY GRANTS")
+                && model == null) {
+            return fresh;
+        }
+        if (model != null && create.modifiers().contains("COPY GRANTS") && fresh.kind() != ObjectKind.DATABASE) {
             return fresh.with(new Grants(Grants.on(model, Grants.OWN).toList()));
         }
         Entry entry = fresh;

@@ -1,5 +1,6 @@
 package dev.firn.local.account;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
@@ -9,12 +10,18 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Settings;
+import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.QueryBody;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** USE, SET, ALTER SESSION, BEGIN, COMMIT and ROLLBACK, and the functions that concern only the session. */
@@ -25,6 +32,12 @@ public final class SessionCommands {
         features.addStatement(Command.Use.class, SessionCommands::use);
         features.addStatement(Command.AlterSession.class, SessionCommands::alter);
         features.addStatement(Command.SetVariable.class, SessionCommands::set);
+        features.addStatement(Command.SetVariables.class, SessionCommands::setSeveral);
+        features.addSystemFunction(
+                "LAST_QUERY_ID",
+                DataType.TEXT,
+                (context, given) ->
+                        context.queries().before(given.only("1").whole("1").orElse(-1L)));
         features.addStatement(Command.Transaction.class, SessionCommands::transaction);
         features.addStatement(Command.Grant.class, Granting::run);
         features.addStatement(
@@ -78,6 +91,34 @@ public final class SessionCommands {
                         context.store()
                                 .gated(() ->
                                         translator.evaluate(translator.expression(set.value(), ColumnScope.NONE))));
+        return done(Result.Kind.SESSION);
+    }
+
+    private static Result setSeveral(Context context, Command.SetVariables set) {
+        Expression values = set.values();
+        Map<String, Value> variables = context.settings().variables();
+        if (values == null) {
+            set.names().forEach(name -> {
+                if (variables.remove(name) == null) {
+                    throw EngineException.compilation(2211, "02000", "Session variable '$" + name + "' does not exist");
+                }
+            });
+            return done(Result.Kind.SESSION);
+        }
+        Result row = context.run(
+                values instanceof Expression.Subquery subquery
+                        ? subquery.query()
+                        : Query.of(new QueryBody.Values(List.of(
+                                values instanceof Expression.Row several ? several.values() : List.of(values)))));
+        if (row.rows().size() != 1 || row.columns().size() != set.names().size()) {
+            throw Errors.refused("SET needs one row, with a value for each of its "
+                    + set.names().size() + " variable(s).");
+        }
+        for (int index = 0; index < set.names().size(); index++) {
+            variables.put(
+                    set.names().get(index),
+                    new Value(row.columns().get(index).type(), row.rows().get(0).get(index)));
+        }
         return done(Result.Kind.SESSION);
     }
 

@@ -29,13 +29,9 @@ final class Shows {
         String subject = show.subject().replaceFirst("^USER (?=FUNCTIONS|PROCEDURES)", "");
         if (subject.equals("PARAMETERS")) {
             return parameters(context, show);
-        } else if (subject.equals("SEQUENCES")) {
-            // Flyway asks; none can be created here.
-            container(context, show, 3);
-            return Listing.ofSchemaObjects().of(Stream.empty());
         }
         ObjectKind kind = Arrays.stream(ObjectKind.values())
-                .filter(candidate -> subject.equals(candidate.words() + "S"))
+                .filter(candidate -> subject.equals(candidate.plural()))
                 .findFirst()
                 .orElseThrow(() -> EngineException.unsupported("SHOW " + subject));
         if (show.rootOnly() && kind != ObjectKind.TASK) {
@@ -46,14 +42,15 @@ final class Shows {
         return type.listing(context)
                 .of(context.catalog()
                         .all()
-                        .filter(entry -> entry.kind() == kind
+                        .filter(entry -> kind.covers(entry.kind())
                                 || (kind == ObjectKind.TABLE && entry.kind() == ObjectKind.DYNAMIC_TABLE))
                         .filter(entry -> entry.isInside(container)
                                 && matches(show, entry.name().last())
                                 && context.sees(entry))
                         .filter(entry -> !show.rootOnly() || type.isRoot(entry))
                         .sorted(Comparator.comparing(
-                                entry -> String.join("\0", entry.name().parts()))));
+                                entry -> String.join("\0", entry.name().parts())))
+                        .limit(show.limit()));
     }
 
     /** The database or schema to list, or the empty name for the whole account. */
@@ -112,8 +109,8 @@ final class Shows {
     /** The pattern ignores case, and its underscore is a wildcard. */
     private static boolean matches(Command.Show show, String name) {
         String like = show.like();
-        if (like == null) {
-            return true;
+        if (like == null || !name.startsWith(show.startsWith())) {
+            return name.startsWith(show.startsWith());
         }
         String pattern = Pattern.compile("\\\\?.", Pattern.DOTALL)
                 .matcher(like.replaceAll("%+", "%"))

@@ -2,20 +2,27 @@ package dev.firn.local.dynamic;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.session.Attachments;
+import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DdlText;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
+import dev.firn.local.session.Frame;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.ColumnEdits;
 import dev.firn.local.table.Storage;
+import dev.firn.local.table.TableHistory;
 import dev.firn.local.table.TableType;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
 import dev.firn.sql.tree.Alter;
@@ -24,9 +31,15 @@ import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Relation;
 import dev.firn.sql.tree.Trees;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Creating, altering and reading dynamic tables. */
@@ -137,6 +150,7 @@ public final class DynamicTableType implements ObjectType {
             return checked(context, new Declaration(context, frozen, table, table).apply());
         }
         if (change instanceof Alter.AddKey
+                || change instanceof Alter.DropKey
                 || (change instanceof Alter.AlterColumns columns
                         && columns.changes().stream().allMatch(column -> column.comment() != null))) {
             return checked(context, table.with(new ColumnEdits(context, table).apply(change)));
@@ -203,5 +217,71 @@ public final class DynamicTableType implements ObjectType {
     public Result describe(Context context, Entry table) {
         StoredTable stored = table.get(StoredTable.class);
         return TableType.describe(stored.columns(), stored.keys());
+    }
+
+    /** A clone keeps its rows and its place in its sources, and is suspended. https://docs.snowflake.com/en/user-guide/dynamic-tables/cloning */
+    @Override
+    public Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
+        Definition.DynamicTable definition = source.get(Definition.DynamicTable.class);
+        if (definition.custom() && cloning.point() != null) {
+            throw EngineException.unsupported("cloning a custom incremental table as it was earlier");
+        }
+        // A name that spells out what is cloned still leads to the original.
+        Set<Name> spelledOut = Trees.find(Parsed.statement(definition.body()), Relation.Table.class).stream()
+                .map(Relation.Table::name)
+                .filter(name -> name.size() > 3 - cloning.source().name().size())
+                .map(name -> context.within(Frame.insideOf(source), () -> context.qualify(ObjectKind.TABLE, name)))
+                .collect(Collectors.toSet());
+        Map<Long, Long> ids = new HashMap<>();
+        Map<String, RefreshState.Seen> sources = new TreeMap<>();
+        RefreshState state = RefreshState.of(source);
+        state.sources().forEach((key, seen) -> {
+            Entry read = context.catalog()
+                    .byId(seen.id())
+                    .filter(found -> !spelledOut.contains(found.name()))
+                    .map(found -> cloning.copies().get(found.id()))
+                    .orElse(null);
+            ids.put(seen.id(), read == null ? seen.id() : read.id());
+            sources.put(
+                    read == null ? key : read.name().sql() + read.variant(),
+                    read == null ? seen : new RefreshState.Seen(read.id(), seen.changed(), seen.shape()));
+        });
+        boolean follows = Chains.above(context, source).stream()
+                .anyMatch(above -> ids.getOrDefault(above.id(), above.id()) != above.id());
+        RefreshState.Suspension suspension = Objects.requireNonNullElse(
+                state.suspension(),
+                new RefreshState.Suspension((follows ? "UPSTREAM_" : "") + "CLONED_AUTO_SUSPENDED", context.now()));
+        Entry table = Storage.copy(context, source, copy, cloning)
+                .with(state.redefined(state.mode(), state.modeReason(), sources, cloning.point() != null)
+                        .suspended(suspension));
+        return source.find(Offsets.class)
+                .map(offsets -> table.with(new Offsets(offsets.byTable().entrySet().stream()
+                        .collect(Collectors.toMap(
+                                offset -> ids.getOrDefault(offset.getKey(), offset.getKey()), Map.Entry::getValue)))))
+                .orElse(table);
+    }
+
+    @Override
+    public DuckQuery readPast(Context context, Entry table, Relation.Table clauses) {
+        return TableHistory.read(context, table, clauses);
+    }
+
+    @Override
+    public String ddl(Context context, Entry table, Name name) {
+        Definition.DynamicTable definition = table.get(Definition.DynamicTable.class);
+        Options usual = Options.NONE
+                .with("REFRESH_MODE", Options.Value.word("AUTO"))
+                .with("INITIALIZE", Options.Value.word("ON_CREATE"));
+        return DdlText.opening(table, "dynamic table", name)
+                + DdlText.bracketed(DdlText.columns(context, table, definition.custom()))
+                + DdlText.options(usual.with(table.options().without(List.of("CHANGE_TRACKING"))), " ")
+                + Clustering.clause(table)
+                + Attachments.sql(context, table, null)
+                + (definition.frozenWhere() == null
+                        ? ""
+                        : " frozen where (" + definition.frozenWhere().text() + ")")
+                + (definition.custom()
+                        ? "\n refresh using (" + definition.body().text() + "\n)"
+                        : "\n as " + definition.body().text());
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.local.account.Administration;
 import dev.firn.local.account.Ownership;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.governance.Governance;
 import dev.firn.local.routine.RoutineType;
 import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
@@ -12,6 +13,7 @@ import dev.firn.local.session.Features;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.Removal;
 import dev.firn.local.store.Entry;
+import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
@@ -37,8 +39,13 @@ final class Definitions {
                 Command.Drop.class,
                 (context, drop) -> defining(context, () -> context.transaction().write(() -> drop(context, drop))));
         features.addStatement(Alter.class, Definitions::alter);
+        features.addStatement(
+                Command.Undrop.class,
+                (context, undrop) ->
+                        defining(context, () -> context.transaction().write(() -> undrop(context, undrop))));
+        features.addSystemFunction("GET_DDL", DataType.TEXT, ObjectDdl::of);
         features.addStatement(Command.Describe.class, (context, describe) -> {
-            Entry entry = context.lookUp(describe.kind(), describe.name());
+            Entry entry = lookUp(context, describe.kind(), describe.name(), describe.signature());
             return context.features().type(entry.kind()).describe(context, entry);
         });
     }
@@ -48,7 +55,8 @@ final class Definitions {
         return context.transaction().exclusively(work);
     }
 
-    private static Result create(Context context, Create create) {
+    private static Result create(Context context, Create written) {
+        Create create = Permanence.settled(context, written);
         ObjectKind kind = create.kind();
         ObjectType type = context.features().type(kind);
         type.options().check(create.options());
@@ -70,6 +78,9 @@ final class Definitions {
             } else if (!context.accessOf(context.role()).owns(existing)) {
                 throw Access.insufficient(existing, Access.OWNERSHIP);
             } else if (create.mode() == Create.Mode.OR_ALTER) {
+                if (!create.attachments().isEmpty() || create.definition() instanceof Definition.Clone) {
+                    throw Errors.refused("CREATE OR ALTER takes no tags, policies or CLONE.");
+                }
                 if (existing.has("TRANSIENT") != create.modifiers().contains("TRANSIENT")) {
                     throw Errors.refused("CREATE OR ALTER cannot switch " + name + " between transient and permanent.");
                 }
@@ -78,15 +89,18 @@ final class Definitions {
             }
             type.checkDrop(context, existing);
         }
-        Entry entry = type.define(
-                context,
-                create,
-                Entry.of(context.transaction().nextId(), create, name, variant, context.now(), context.role()));
+        Entry fresh = Entry.of(context.transaction().nextId(), create, name, variant, context.now(), context.role());
+        Entry entry = create.definition() instanceof Definition.Clone clone
+                ? new Clones(context, create, clone).apply(fresh)
+                : type.define(context, create, fresh);
+        entry = Governance.apply(context, entry, new Alter.Attach(List.of(), create.attachments(), false));
         context.transaction().save(Ownership.begin(context, create, entry, existing));
         if (existing != null) {
-            Removal.drop(context, existing);
+            Removal.drop(context, existing, fresh.id());
         }
-        type.created(context, context.latest(entry));
+        if (!(create.definition() instanceof Definition.Clone) || kind.depth() < 3) {
+            type.created(context, context.latest(entry));
+        }
         return Result.status(Result.Kind.DDL, kind.title() + " " + name.last() + " successfully created.");
     }
 
@@ -118,24 +132,49 @@ final class Definitions {
                 .findFirst();
     }
 
+    /** As {@link Context#find}, but a function or a procedure is picked by its signature. */
+    private static Optional<Entry> find(Context context, ObjectKind kind, Name name, List<DataType> signature) {
+        return kind.isRoutine()
+                ? exactly(context, kind, context.qualify(kind, name), RoutineType.signature(signature))
+                        .filter(context::sees)
+                : context.find(kind, name);
+    }
+
+    static Entry lookUp(Context context, ObjectKind kind, Name name, List<DataType> signature) {
+        return find(context, kind, name, signature)
+                .orElseThrow(
+                        () -> Errors.missing(kind, context.lookUp(kind, name).name()));
+    }
+
+    private static Result undrop(Context context, Command.Undrop undrop) {
+        Name name = context.qualify(undrop.kind(), undrop.name());
+        context.requireParent(name);
+        if (exactly(context, undrop.kind(), name, "").isPresent()) {
+            throw Errors.exists(name);
+        }
+        Ownership.requireMayCreate(context, Administration.creation(undrop.kind(), name), name);
+        Entry entry = Removal.lastDropped(context, undrop.kind(), name);
+        if (!context.access().owns(entry)) {
+            throw Access.insufficient(entry, Access.OWNERSHIP);
+        }
+        Removal.restore(context, entry, name);
+        return Result.status(Result.Kind.DDL, undrop.kind().title() + " " + name.last() + " successfully restored.");
+    }
+
     private static Result drop(Context context, Command.Drop drop) {
         ObjectKind kind = drop.kind();
         Name name = context.qualify(kind, drop.name());
         context.requireParent(name);
-        boolean routine = kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE;
-        Optional<Entry> found = routine
-                ? exactly(context, kind, name, RoutineType.signature(drop.signature()))
-                        .filter(context::sees)
-                : context.find(kind, name);
+        Optional<Entry> found = find(context, kind, name, drop.signature());
         if (found.isEmpty() && drop.ifExists()) {
             return Result.status(
                     Result.Kind.DDL, "Drop statement executed successfully (" + name.last() + " already dropped).");
         }
         Entry entry = found.orElseThrow(() -> Errors.missing(kind, name));
-        if (entry.kind() != kind) {
+        if (!kind.covers(entry.kind()) && !(kind == ObjectKind.TABLE && entry.kind() == ObjectKind.DYNAMIC_TABLE)) {
             throw Errors.wrongKind(entry.kind(), kind);
         }
-        Removal.drop(context, context.access().require(entry, Access.OWNERSHIP));
+        Removal.drop(context, context.access().require(entry, Access.OWNERSHIP), Long.MAX_VALUE);
         return Result.status(Result.Kind.DDL, name.last() + " successfully dropped.");
     }
 
@@ -147,14 +186,22 @@ final class Definitions {
             throw Errors.refused("A dynamic table cannot be refreshed inside a multi-statement transaction.");
         }
         return defining(context, () -> {
-            if (alter.ifExists() && context.find(alter.kind(), alter.name()).isEmpty()) {
+            if (alter.ifExists()
+                    && find(context, alter.kind(), alter.name(), alter.signature())
+                            .isEmpty()) {
                 return Result.done();
             }
-            Entry entry = context.lookUp(alter.kind(), alter.name());
+            Entry entry = lookUp(context, alter.kind(), alter.name(), alter.signature());
             boolean asTable = alter.kind() == ObjectKind.TABLE
-                    && (alter.change() instanceof Alter.AddKey || alter.change() instanceof Alter.AlterColumns);
-            if (entry.kind() != alter.kind() && !asTable) {
+                    && (alter.change() instanceof Alter.AddKey
+                            || alter.change() instanceof Alter.AlterColumns
+                            || alter.change() instanceof Alter.Attach);
+            if (!alter.kind().covers(entry.kind()) && !asTable) {
                 throw Errors.wrongKind(entry.kind(), alter.kind());
+            }
+            if (alter.change() instanceof Alter.Attach attach) {
+                context.transaction().write(() -> context.transaction().save(Governance.apply(context, entry, attach)));
+                return Result.done();
             }
             ObjectType type = context.features().type(entry.kind());
             context.access()
@@ -174,6 +221,7 @@ final class Definitions {
     private static Entry altered(Context context, ObjectType type, Entry entry, Alter.Change change) {
         if (change instanceof Alter.SetOptions set) {
             type.options().check(set.options());
+            Permanence.checkRetention(entry.has("TRANSIENT") || entry.has("TEMPORARY"), set.options());
             return type.reconfigure(context, entry, entry.with(entry.options().with(set.options())));
         } else if (change instanceof Alter.UnsetOptions unset) {
             type.options().checkNames(unset.names());
@@ -181,7 +229,7 @@ final class Definitions {
         } else if (change instanceof Alter.Rename rename) {
             return renamed(context, entry, context.qualify(entry.kind(), rename.to()));
         }
-        return type.alter(context, entry, change);
+        return Governance.following(context, type.alter(context, entry, change), change);
     }
 
     private static Entry renamed(Context context, Entry entry, Name to) {
@@ -201,10 +249,7 @@ final class Definitions {
                     .all()
                     .filter(other -> other.isInside(entry.name()))
                     .toList()) {
-                List<String> rest =
-                        inner.name().parts().subList(to.size(), inner.name().size());
-                Name moved = new Name(
-                        Stream.concat(to.parts().stream(), rest.stream()).toList());
+                Name moved = inner.nameIn(to);
                 Ownership.afterRename(context, inner, moved);
                 context.transaction().save(context.latest(inner).renamed(moved));
             }

@@ -4,11 +4,15 @@ import dev.firn.local.account.AccountType;
 import dev.firn.local.account.Administration;
 import dev.firn.local.account.EarlyGrants;
 import dev.firn.local.account.InformationSchema;
+import dev.firn.local.account.Integrations;
 import dev.firn.local.account.SessionCommands;
 import dev.firn.local.account.SessionRoles;
+import dev.firn.local.alert.AlertType;
+import dev.firn.local.alert.Notifications;
 import dev.firn.local.api.Engine;
 import dev.firn.local.api.Session;
 import dev.firn.local.dynamic.DynamicTableType;
+import dev.firn.local.governance.Governance;
 import dev.firn.local.query.Translator;
 import dev.firn.local.routine.RoutineType;
 import dev.firn.local.session.Context;
@@ -54,6 +58,10 @@ public final class LocalEngine implements Engine {
         TaskType.register(features, tasks);
         DynamicTableType.register(features);
         StageFeature.register(features);
+        AlertType.register(features);
+        Notifications.register(features);
+        Governance.register(features);
+        Integrations.register(features);
         features.addStatement(
                 Query.class,
                 (context, query) -> store.gated(() -> {

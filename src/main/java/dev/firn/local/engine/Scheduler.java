@@ -4,6 +4,7 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Features;
+import dev.firn.local.session.Removal;
 import dev.firn.local.session.Schedule;
 import dev.firn.sql.DataType;
 import java.time.Duration;
@@ -34,6 +35,7 @@ final class Scheduler {
         context.store().batch(() -> {
             runUntil(context, target);
             context.store().clock().advanceTo(target);
+            Removal.purge(context);
             context.features().takeArrivals(context);
         });
         return "The clock is at " + target.truncatedTo(ChronoUnit.SECONDS) + ".";

@@ -9,6 +9,7 @@ import dev.firn.sql.DataType.Kind;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -32,7 +33,7 @@ final class Aggregates {
         this.translator = translator;
         this.scope = scope;
         this.call = call;
-        this.name = call.name().last();
+        this.name = call.name().last().toUpperCase(Locale.ROOT);
         addAggregates();
         addWindowFunctions();
     }

@@ -3,15 +3,18 @@ package dev.firn.local.query;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
+import dev.firn.local.store.Duck;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -42,15 +45,12 @@ final class CallTranslator {
     }
 
     Typed translate() {
-        String name = call.name().size() == 1 ? call.name().last() : "";
+        String name = builtInName();
         if (Aggregates.NAMES.contains(name)) {
             return new Aggregates(translator, scope, call).translate();
         }
         Optional<Features.SystemFunction> system = context.features().systemFunction(name);
-        boolean known = SCALARS.has(name)
-                || system.isPresent()
-                || !name.equals(call.name().last())
-                || isDefined();
+        boolean known = SCALARS.has(name) || system.isPresent() || name.isEmpty() || isDefined();
         if (!known) {
             throw EngineException.unsupported(
                     "the function " + name + " (check its spelling, and the schema if it is yours)");
@@ -70,6 +70,17 @@ final class CallTranslator {
         return SCALARS.has(name)
                 ? SCALARS.translate(new Invocation(translator, name, builtInArguments(name)))
                 : expanded();
+    }
+
+    /** A built-in answers to a quoted name in any case, and those of the database SNOWFLAKE to their full name. */
+    private String builtInName() {
+        if (call.name().size() > 1) {
+            return call.name().size() == 3 && call.name().parts().get(0).equals("SNOWFLAKE")
+                    ? call.name().sql()
+                    : "";
+        }
+        String upper = call.name().last().toUpperCase(Locale.ROOT);
+        return upper.equals(call.name().last()) || isDefined() ? call.name().last() : upper;
     }
 
     private boolean isDefined() {
@@ -93,6 +104,12 @@ final class CallTranslator {
     private Typed expanded() {
         RoutineCall routine = RoutineCall.resolve(translator, scope, ObjectKind.FUNCTION, call);
         Definition.Routine definition = routine.entry().get(Definition.Routine.class);
+        if (definition.returns() == null) {
+            throw Errors.refused("The table function " + call.name() + " belongs in FROM, within TABLE().");
+        }
+        if (!definition.language().equals("SQL")) {
+            return new Typed("NULL::" + Duck.type(definition.returns()), definition.returns());
+        }
         Expression body = Parsed.expression(definition.body());
         Typed result = translator.inside(
                 routine.entry(),

@@ -46,7 +46,29 @@ final class ContextFunctions {
                 "CURRENT_ROLE",
                 DataType.TEXT,
                 translator -> translator.context().settings().role());
-        add(table, "CURRENT_ACCOUNT", DataType.TEXT, translator -> "LOCAL");
+        add(
+                table,
+                "CURRENT_ACCOUNT CURRENT_ACCOUNT_NAME CURRENT_ORGANIZATION_NAME CURRENT_REGION",
+                DataType.TEXT,
+                translator -> "LOCAL");
+        add(
+                table,
+                "INVOKER_ROLE",
+                DataType.TEXT,
+                translator -> translator.context().role());
+        table.add("SNOWFLAKE.NOTIFICATION.TEXT_PLAIN", "T", DataType.TEXT, "json_object('text/plain', #0)::VARCHAR");
+        table.add("SNOWFLAKE.NOTIFICATION.TEXT_HTML", "T", DataType.TEXT, "json_object('text/html', #0)::VARCHAR");
+        table.add(
+                "SNOWFLAKE.NOTIFICATION.APPLICATION_JSON",
+                "T",
+                DataType.TEXT,
+                "json_object('application/json', #0)::VARCHAR");
+        table.add("SNOWFLAKE.NOTIFICATION.INTEGRATION", "T", DataType.TEXT, "json_object(#0, json_object())::VARCHAR");
+        table.add(
+                "SNOWFLAKE.NOTIFICATION.SANITIZE_WEBHOOK_CONTENT",
+                "T",
+                DataType.TEXT,
+                "replace(#0, 'SNOWFLAKE_WEBHOOK_SECRET', 'REDACTED')");
         add(
                 table,
                 "CURRENT_DATABASE",

@@ -25,7 +25,10 @@ final class ExpressionTranslator {
 
     Typed translate(Expression expression) {
         if (expression instanceof Expression.Column column) {
-            return scope.resolve(column);
+            boolean counts = column.name().size() > 1
+                    && column.name().last().equals("NEXTVAL")
+                    && scope.find(column.name()).isEmpty();
+            return counts ? translator.nextValue(column) : scope.resolve(column);
         } else if (expression instanceof Expression.Literal literal) {
             return Typed.of(literal(literal));
         } else if (expression instanceof Expression.Parameter parameter) {
@@ -61,7 +64,7 @@ final class ExpressionTranslator {
         } else if (expression instanceof Expression.InQuery membership) {
             return membership(membership);
         }
-        throw EngineException.unsupported("*, DEFAULT, INTERVAL or a named argument in this place");
+        throw EngineException.unsupported("*, DEFAULT, INTERVAL, a row of values or a named argument in this place");
     }
 
     private static Value literal(Expression.Literal literal) {

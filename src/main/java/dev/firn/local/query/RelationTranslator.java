@@ -73,10 +73,10 @@ final class RelationTranslator {
         Translator.Refresh refresh = translator.refresh();
         boolean self = refresh != null && name.equals(Name.of("SELF"));
         DuckQuery cte = name.size() == 1 ? translator.ctes().get(name.last()) : null;
-        if (table.changes() != null && (refresh == null || self || cte != null)) {
-            throw refresh == null
-                    ? EngineException.unsupported("CHANGES outside REFRESH USING")
-                    : Errors.refused("CHANGES cannot be used on " + name + ".");
+        boolean historic = table.changes() != null || !table.moments().isEmpty();
+        if (historic && (self || cte != null)) {
+            throw Errors.refused(
+                    (table.changes() != null ? "CHANGES" : "Time Travel") + " cannot be used on " + name + ".");
         }
         if (cte != null) {
             return source(translator, cte, named(table.alias(), name));
@@ -98,8 +98,14 @@ final class RelationTranslator {
         Entry entry = context.access().require(context.lookUp(ObjectKind.TABLE, name), "SELECT");
         translator.noteRead(entry);
         DuckQuery rows =
-                refresh != null && table.changes() != null ? refresh.changes(entry, table.changes()) : rows(entry);
-        return source(translator, rows, named(table.alias(), full));
+                refresh != null && table.changes() != null && table.moments().isEmpty()
+                        ? refresh.changes(entry, table.changes())
+                        : historic ? past(entry, table) : rows(entry);
+        return source(translator, Policies.applied(translator, entry, rows), named(table.alias(), full));
+    }
+
+    private DuckQuery past(Entry entry, Relation.Table table) {
+        return context.features().type(entry.kind()).readPast(context, entry, table);
     }
 
     private DuckQuery rows(Entry entry) {
@@ -132,14 +138,15 @@ final class RelationTranslator {
     private DuckQuery tableFunction(Expression.Call call) {
         Name name = call.name();
         if (name.size() == 1 && name.last().equals("RESULT_SCAN")) {
-            if (!(call.arguments().size() == 1
-                    && call.arguments().get(0) instanceof Expression.Call id
-                    && id.name().equals(Name.of("LAST_QUERY_ID"))
-                    && id.arguments().isEmpty())) {
-                throw EngineException.unsupported("RESULT_SCAN of anything but LAST_QUERY_ID()");
+            Arguments given =
+                    CallTranslator.constantArguments(translator, call, outer).only("1");
+            if (translator.isCheckingOnly()) {
+                throw Errors.refused("RESULT_SCAN cannot be part of a definition.");
             }
-            return Constants.rows(context.lastResult()
-                    .orElseThrow(() -> Errors.refused("This session has no earlier result to scan.")));
+            String id = given.text("1")
+                    .map(text -> text.matches("-[0-9]{1,9}") ? context.queries().before(Long.parseLong(text)) : text)
+                    .orElseThrow(() -> Errors.refused("This session has no earlier result to scan."));
+            return Constants.rows(context.queries().result(id));
         }
         Name full = context.qualify(ObjectKind.FUNCTION, name);
         return Constants.rows(builtIn(full, "table function")

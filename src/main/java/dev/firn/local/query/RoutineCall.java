@@ -44,6 +44,10 @@ public record RoutineCall(Entry entry, Map<String, Typed> arguments) {
                         "42P13",
                         "Invalid argument types for function '" + call.name().last() + "': "
                                 + given.stream().map(Typed::type).toList()));
+        String language = best.get(Definition.Routine.class).language();
+        if (!language.equals("SQL") && !translator.isCheckingOnly()) {
+            throw EngineException.unsupported("running " + best.name() + ", which is written in " + language);
+        }
         Map<String, Typed> arguments = new LinkedHashMap<>();
         List<Definition.Column> parameters = parameters(best);
         for (int index = 0; index < parameters.size(); index++) {

@@ -4,17 +4,24 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
+import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
+import dev.firn.local.session.PastPoint;
+import dev.firn.local.session.RecentQueries;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.Relation;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -83,6 +90,45 @@ public final class Translator {
 
     public String condition(Expression expression, ColumnScope scope) {
         return casts.cast(expression(expression, scope), DataType.BOOLEAN).sql();
+    }
+
+    /** What an AT or a BEFORE names. https://docs.snowflake.com/en/sql-reference/constructs/at-before */
+    public PastPoint point(Relation.Moment moment) {
+        Typed given = expression(moment.value(), ColumnScope.NONE);
+        Object value = switch (moment.by()) {
+            case "TIMESTAMP" ->
+                evaluate(
+                                given.is(DataType.Kind.TIMESTAMP_LTZ) || given.is(DataType.Kind.TIMESTAMP_TZ)
+                                        ? casts.cast(given, DataType.TIMESTAMP_LTZ)
+                                        : casts.cast(given, DataType.TIMESTAMP_NTZ))
+                        .object();
+            case "OFFSET" -> evaluate(casts.cast(given, DataType.number(12, 3))).object();
+            case "STATEMENT" -> evaluate(casts.cast(given, DataType.TEXT)).object();
+            default -> throw EngineException.unsupported(moment.edge() + " (" + moment.by() + " => ...) in this place");
+        };
+        if (value instanceof String id) {
+            return new PastPoint(RecentQueries.began(id), moment.edge().equals("BEFORE") ? "" : id);
+        }
+        Instant time = value instanceof BigDecimal seconds
+                ? now.plusMillis(seconds.movePointRight(3).longValue())
+                : value instanceof LocalDateTime utc ? utc.toInstant(ZoneOffset.UTC) : (Instant) value;
+        if (time == null || time.isAfter(context.now())) {
+            throw new EngineException(
+                    708, "02000", "Future data is not yet available, nor is data at a time that is NULL.");
+        }
+        return new PastPoint(moment.edge().equals("BEFORE") ? time.minusNanos(1000) : time, "");
+    }
+
+    /** {@code sequence.nextval}. */
+    Typed nextValue(Expression.Column reference) {
+        Entry sequence = context.find(ObjectKind.SEQUENCE, reference.name().parent())
+                .orElseThrow(() -> Errors.invalidIdentifier(reference.name().sql(), reference.position()));
+        return nextValue("s" + context.access().require(sequence, "USAGE").id());
+    }
+
+    /** The next number of a sequence of DuckDB's. */
+    public static Typed nextValue(String counter) {
+        return new Typed("nextval('" + counter + "')::DECIMAL(19,0)", DataType.number(19, 0));
     }
 
     public Casts casts() {

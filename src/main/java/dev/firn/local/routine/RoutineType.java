@@ -1,10 +1,13 @@
 package dev.firn.local.routine;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DdlText;
+import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.Listing;
@@ -14,16 +17,23 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.DataType;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Quoting;
+import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Block;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Options;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Functions and procedures in SQL. A function's body is checked when it is created; a procedure's only for its syntax. */
 public record RoutineType(ObjectKind kind) implements ObjectType {
@@ -40,21 +50,144 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
 
     @Override
     public OptionRules options() {
-        return OptionRules.of(kind);
+        return OptionRules.of(kind)
+                .texts("RUNTIME_VERSION HANDLER TARGET_PATH LOG_LEVEL TRACE_LEVEL")
+                .anything("PACKAGES IMPORTS EXTERNAL_ACCESS_INTEGRATIONS SECRETS");
     }
 
     @Override
     public Entry define(Context context, Create create, Entry fresh) {
         Definition.Routine routine = (Definition.Routine) create.definition();
+        checkOverloads(context, fresh, routine);
         if (!routine.language().equals("SQL")) {
-            throw EngineException.unsupported("a " + kind.words() + " in " + routine.language());
-        }
-        if (kind == ObjectKind.PROCEDURE) {
+            checkForeign(routine, fresh.options());
+        } else if (kind == ObjectKind.PROCEDURE) {
             Calls.body(routine);
         } else {
             context.within(Frame.insideOf(fresh), () -> checkFunction(context, routine));
         }
         return fresh.with(routine);
+    }
+
+    /** A routine in another language is recorded, and refused when it is called. */
+    private static void checkForeign(Definition.Routine routine, Options options) {
+        if (!routine.language().matches("JAVASCRIPT|PYTHON|JAVA|SCALA")) {
+            throw OptionRules.invalid("LANGUAGE", routine.language());
+        }
+        if (!routine.language().equals("JAVASCRIPT") && !options.has("HANDLER")) {
+            throw Errors.refused("A routine in " + routine.language() + " needs a HANDLER.");
+        }
+    }
+
+    // https://docs.snowflake.com/en/developer-guide/udf-stored-procedure-arguments
+    private void checkOverloads(Context context, Entry fresh, Definition.Routine routine) {
+        List<Definition.Column> parameters = routine.parameters();
+        if (parameters.stream().skip(required(routine)).anyMatch(parameter -> parameter.defaultValue() == null)) {
+            throw Errors.refused("Optional arguments must come after those that are required.");
+        }
+        if (parameters.stream().map(Definition.Column::name).distinct().count() < parameters.size()) {
+            throw Errors.refused("Two arguments of " + fresh.name() + " have the same name.");
+        }
+        if (context.catalog()
+                .named(kind, fresh.name())
+                .anyMatch(other -> !other.variant().equals(fresh.variant())
+                        && !Collections.disjoint(
+                                callableAs(routine), callableAs(other.get(Definition.Routine.class))))) {
+            throw EngineException.compilation(
+                    949,
+                    "42723",
+                    "Cannot overload " + kind + " '" + fresh.name().last() + "' as it would cause ambiguous " + kind
+                            + " overloading.");
+        }
+    }
+
+    private static int required(Definition.Routine routine) {
+        return (int) routine.parameters().stream()
+                .takeWhile(parameter -> parameter.defaultValue() == null)
+                .count();
+    }
+
+    /** Its signature, and each that leaves optional arguments out. */
+    private static List<String> callableAs(Definition.Routine routine) {
+        List<DataType> types =
+                routine.parameters().stream().map(Definition.Column::type).toList();
+        return IntStream.rangeClosed(required(routine), types.size())
+                .mapToObj(count -> signature(types.subList(0, count)))
+                .toList();
+    }
+
+    @Override
+    public Result verb(Context context, Entry entry, Alter.Verb verb) {
+        if (verb.words().endsWith("SET SECURE")) {
+            context.transaction().save(entry.withModifier("SECURE", verb.words().startsWith("SET")));
+        } else if (verb.words().startsWith("EXECUTE AS") && kind == ObjectKind.PROCEDURE) {
+            context.transaction()
+                    .save(entry.withModifier("EXECUTE AS CALLER", verb.words().endsWith("CALLER")));
+        } else {
+            return ObjectType.super.verb(context, entry, verb);
+        }
+        return Result.done();
+    }
+
+    @Override
+    public String ddl(Context context, Entry entry, Name name) {
+        Definition.Routine routine = entry.get(Definition.Routine.class);
+        return "CREATE OR REPLACE " + (entry.has("SECURE") ? "SECURE " : "") + kind + " "
+                + (name.size() > 1 ? name.parent().sql() + "." : "") + quoted(name.last())
+                + declared(routine.parameters())
+                + "\nRETURNS "
+                + (routine.returns() == null
+                        ? "TABLE " + declared(routine.results())
+                        : routine.returns().described()) + "\nLANGUAGE " + routine.language()
+                + (entry.has("STRICT") || entry.has("RETURNS NULL ON NULL INPUT") ? "\nSTRICT" : "")
+                + (entry.has("IMMUTABLE") ? "\nIMMUTABLE" : "") + (entry.has("MEMOIZABLE") ? "\nMEMOIZABLE" : "")
+                + DdlText.options(entry.options(), "\n")
+                + (kind == ObjectKind.FUNCTION
+                        ? ""
+                        : entry.has("EXECUTE AS CALLER") ? "\nEXECUTE AS CALLER" : "\nEXECUTE AS OWNER")
+                + (routine.body().text().isEmpty()
+                        ? ""
+                        : "\nAS " + Quoting.literal(routine.body().text()));
+    }
+
+    private static String declared(List<Definition.Column> columns) {
+        return columns.stream()
+                .map(column -> quoted(column.name()) + " " + column.type().described()
+                        + (column.defaultValue() == null
+                                ? ""
+                                : " DEFAULT " + column.defaultValue().text()))
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    @Override
+    public Result describe(Context context, Entry entry) {
+        Definition.Routine routine = entry.get(Definition.Routine.class);
+        Map<String, String> properties = new LinkedHashMap<>();
+        properties.put("signature", parameters(entry));
+        properties.put("returns", returned(entry));
+        properties.put("language", routine.language());
+        if (kind == ObjectKind.PROCEDURE) {
+            properties.put("execute as", entry.has("EXECUTE AS CALLER") ? "CALLER" : "OWNER");
+        }
+        if (!entry.has("SECURE") || context.access().owns(entry)) {
+            properties.put("body", routine.body().text());
+        }
+        return new Listing<Map.Entry<String, String>>()
+                .text("property", Map.Entry::getKey)
+                .text("value", Map.Entry::getValue)
+                .of(properties.entrySet().stream());
+    }
+
+    /** As in {@code (ID NUMBER, NOTE VARCHAR)}. */
+    public static String parameters(Entry routine) {
+        return routine.get(Definition.Routine.class).parameters().stream()
+                .map(parameter ->
+                        parameter.name() + " " + parameter.type().toString().replaceFirst("\\(.*", ""))
+                .collect(Collectors.joining(", ", "(", ")"));
     }
 
     private static Typed checkFunction(Context context, Definition.Routine routine) {
@@ -89,7 +222,7 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
                 .text("arguments", entry -> entry.name().last() + entry.variant() + " RETURN " + returned(entry))
                 .text("description", Entry::comment)
                 .text("catalog_name", Entry::database)
-                .text("language", entry -> "SQL");
+                .text("language", entry -> entry.get(Definition.Routine.class).language());
     }
 
     public static String returned(Entry routine) {

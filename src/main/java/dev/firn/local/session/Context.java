@@ -10,6 +10,7 @@ import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class Context {
     private final long id = SESSION_IDS.incrementAndGet();
     private volatile boolean cancelled;
     private boolean serverless;
-    private @Nullable Result lastResult;
+    private final RecentQueries queries = new RecentQueries();
 
     public Context(Store store, Features features, Settings settings) {
         this.store = store;
@@ -139,13 +140,11 @@ public final class Context {
 
     public Result run(Statement statement) {
         requireNotCancelled();
-        Result result = Errors.parsing(() -> features.run(this, statement));
-        lastResult = result;
-        return result;
+        return queries.run(now(), id, () -> Errors.parsing(() -> features.run(this, statement)));
     }
 
-    public Optional<Result> lastResult() {
-        return Optional.ofNullable(lastResult);
+    public RecentQueries queries() {
+        return queries;
     }
 
     /** Runs a statement that changes rows, all or nothing, in the open transaction or in one of its own. */
@@ -263,7 +262,7 @@ public final class Context {
     /** The object of that name and exactly that kind. */
     public Entry require(ObjectKind kind, Name name) {
         Entry entry = lookUp(kind, name);
-        if (entry.kind() != kind) {
+        if (!kind.covers(entry.kind())) {
             throw Errors.wrongKind(entry.kind(), kind);
         }
         return entry;
@@ -289,6 +288,12 @@ public final class Context {
         return stored(ObjectKind.holding(entry.name()), parent)
                 .map(container -> inherited(container, option, otherwise))
                 .orElse(otherwise);
+    }
+
+    /** How far back Time Travel reaches for an object. What is transient or temporary has a day at most. */
+    public Duration retention(Entry entry) {
+        long days = inherited(entry, "DATA_RETENTION_TIME_IN_DAYS", 1);
+        return Duration.ofDays(entry.has("TRANSIENT") || isTemporary(entry) ? Math.min(1, days) : days);
     }
 
     /** The variant that marks this session's temporary objects. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where each feature registers its objects, statements, functions and schedules. */
 public final class Features {
@@ -25,7 +26,13 @@ public final class Features {
     private final List<Consumer<Context>> arrivals = new ArrayList<>();
 
     /** A function that the engine answers itself, once per statement, from constant arguments. */
-    public record SystemFunction(DataType type, BiFunction<Context, Arguments, Object> answer) {}
+    public record SystemFunction(DataType type, Answer answer) {}
+
+    /** Works out a system function's value, which may be NULL. */
+    public interface Answer {
+        @Nullable
+        Object apply(Context context, Arguments given);
+    }
 
     public void add(ObjectType type) {
         types.put(type.kind(), type);
@@ -45,7 +52,7 @@ public final class Features {
         tableFunctions.put(name, (context, given) -> view.apply(context, Name.of(given.requiredText("DATABASE"))));
     }
 
-    public void addSystemFunction(String name, DataType type, BiFunction<Context, Arguments, Object> answer) {
+    public void addSystemFunction(String name, DataType type, Answer answer) {
         systemFunctions.put(name, new SystemFunction(type, answer));
     }
 

@@ -3,10 +3,13 @@ package dev.firn.local.session;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.store.Entry;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Relation;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * What is particular to one kind of object. The engine does the rest: names, IF EXISTS, OR REPLACE, options, renaming
@@ -28,6 +31,22 @@ public interface ObjectType {
     /** CREATE OR ALTER of an existing object. {@code after} has the new options and the old facets. */
     default Entry redefine(Context context, Create create, Entry before, Entry after) {
         return reconfigure(context, before, define(context, create, after));
+    }
+
+    /** Gives a clone what it cannot share with its source. It starts with all of the source's facets. */
+    default Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
+        return copy;
+    }
+
+    /** Whether a clone of its schema or database takes the object along. */
+    default boolean goesIntoClone(Context context, Entry entry, Create clone) {
+        return true;
+    }
+
+    /** The statement that GET_DDL gives, without its semicolon. */
+    default String ddl(Context context, Entry entry, Name name) {
+        return DdlText.opening(entry, kind().words().toLowerCase(Locale.ROOT), name)
+                + DdlText.options(entry.options(), " ");
     }
 
     /** Runs once a new object is in the catalog. */
@@ -67,6 +86,11 @@ public interface ObjectType {
     /** The rows of an object that computes them, as a stream does. */
     default DuckQuery read(Context context, Entry entry) {
         throw new IllegalStateException(kind() + " has no rows of its own");
+    }
+
+    /** The rows that an AT, a BEFORE or a CHANGES clause asks for. */
+    default DuckQuery readPast(Context context, Entry entry, Relation.Table clauses) {
+        throw EngineException.unsupported("Time Travel and CHANGES on a " + kind().words());
     }
 
     /** Notes that a statement which writes has read the object. */

@@ -3,6 +3,7 @@ package dev.firn.local.session;
 import dev.firn.local.api.EngineException;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class OptionRules {
             "X-?SMALL|SMALL|MEDIUM|LARGE|X-?LARGE|XXLARGE|XXXLARGE|X[2-6]LARGE|[2-6]X-LARGE";
 
     private final String owner;
+    private final List<String> families = new ArrayList<>();
     private final Map<String, Predicate<Options.Value>> rules = new HashMap<>();
 
     /** {@code owner} names what takes them, for messages. Names below are separated by spaces. */
@@ -59,6 +61,12 @@ public final class OptionRules {
         return rule(names, value -> true);
     }
 
+    /** Every option whose name starts in one of these ways, with any value. */
+    public OptionRules family(String prefixes) {
+        families.addAll(List.of(prefixes.split(" ", -1)));
+        return this;
+    }
+
     public OptionRules rule(String names, Predicate<Options.Value> rule) {
         Arrays.stream(names.split(" ", -1)).forEach(name -> rules.put(name, rule));
         return this;
@@ -82,7 +90,9 @@ public final class OptionRules {
 
     private Predicate<Options.Value> rule(String name) {
         Predicate<Options.Value> rule = rules.get(name);
-        if (rule == null) {
+        if (rule == null && families.stream().anyMatch(name::startsWith)) {
+            return value -> true;
+        } else if (rule == null) {
             throw EngineException.unsupported("the option " + name + " of " + owner + " (check its spelling)");
         }
         return rule;

@@ -1,5 +1,7 @@
 package dev.firn.local.stage;
 
+import dev.firn.local.account.Integrations;
+import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
@@ -11,6 +13,8 @@ import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Options;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Named file formats, and the FILE_FORMAT option that refers to one or spells one out. */
 final class FileFormats implements ObjectType {
@@ -67,5 +71,19 @@ final class FileFormats implements ObjectType {
     public Entry reconfigure(Context context, Entry before, Entry after) {
         CsvFormat.of(after.options());
         return after;
+    }
+
+    @Override
+    public String ddl(Context context, Entry entry, Name name) {
+        return new TreeMap<>(entry.options().values())
+                .entrySet().stream()
+                        .map(option -> "\t" + option.getKey() + " = "
+                                + option.getValue().sql() + "\n")
+                        .collect(Collectors.joining("", "CREATE OR REPLACE FILE FORMAT " + name.sql() + "\n", ""));
+    }
+
+    @Override
+    public Result describe(Context context, Entry entry) {
+        return Integrations.properties(entry);
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.local.stage.LoadedFile.Tally;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Event;
 import dev.firn.local.store.Stored;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Staging;
@@ -15,8 +16,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pipe at work. A bucket sends no notifications here, so a file counts as announced when the pipe first finds it
@@ -34,9 +37,12 @@ final class Pipe {
     private final PipeSource source;
     private final Staging.Load copy;
 
-    /** The pipe's COPY, and the stage as it was when the pipe was made. */
-    @Stored("pipe(copy, stage, url)")
-    record PipeSource(Fragment copy, long stage, String url) {}
+    static final String CLONED = "CLONED";
+
+    /** The pipe's COPY, and the stage as it was when the pipe was made. A clone's target may be its source's table. */
+    @Stored("pipe(copy, stage, url, target)")
+    record PipeSource(
+            Fragment copy, long stage, String url, @Nullable Name target) {}
 
     /** A file that needs no more announcing. */
     @Stored("noticed_file(name, written)")
@@ -50,7 +56,14 @@ final class Pipe {
         this.context = context;
         this.entry = entry;
         this.source = entry.get(PipeSource.class);
-        this.copy = (Staging.Load) Parsed.statement(source.copy());
+        Staging.Load written = (Staging.Load) Parsed.statement(source.copy());
+        this.copy = new Staging.Load(
+                Objects.requireNonNullElse(source.target(), written.table()),
+                written.columns(),
+                written.from(),
+                written.select(),
+                written.alias(),
+                written.options());
     }
 
     /** The {@code executionState} of SYSTEM$PIPE_STATUS. */
@@ -67,7 +80,7 @@ final class Pipe {
             return "STOPPED_MISSING_TABLE";
         }
         if (entry.options().flag("PIPE_EXECUTION_PAUSED", false)) {
-            return "PAUSED";
+            return entry.has(CLONED) ? "STOPPED_CLONED" : "PAUSED";
         }
         return compilationError().isEmpty() ? "RUNNING" : "STALLED_COMPILATION_ERROR";
     }
@@ -99,7 +112,8 @@ final class Pipe {
     }
 
     List<FileInStage> announced() {
-        List<FileInStage> files = entry.options().flag("AUTO_INGEST", false) ? files() : List.of();
+        List<FileInStage> files =
+                entry.options().flag("AUTO_INGEST", false) && !entry.has(CLONED) ? files() : List.of();
         Set<NoticedFile> noticed = files.isEmpty()
                 ? Set.of()
                 : new HashSet<>(context.transaction().events(NoticedFile.class, entry.id(), null));

@@ -3,7 +3,9 @@ package dev.firn.local.stage;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Arguments;
+import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DdlText;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.Listing;
@@ -11,6 +13,7 @@ import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Create;
@@ -26,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Pipes as objects: their definition, REFRESH and status. https://docs.snowflake.com/en/sql-reference/sql/create-pipe */
@@ -80,7 +84,7 @@ final class PipeType implements ObjectType {
         context.within(Frame.insideOf(fresh), () -> new Loader(context, plan, scratch));
         Entry stage = plan.stage().entry();
         return fresh.with(new Pipe.PipeSource(
-                text, stage.id(), stage.options().text("URL").orElse("")));
+                text, stage.id(), stage.options().text("URL").orElse(""), null));
     }
 
     @Override
@@ -98,6 +102,11 @@ final class PipeType implements ObjectType {
     public Entry reconfigure(Context context, Entry before, Entry after) {
         if (before.options().flag("AUTO_INGEST", false) != after.options().flag("AUTO_INGEST", false)) {
             throw Errors.refused("AUTO_INGEST cannot be altered. Create the pipe again.");
+        }
+        if (before.has(Pipe.CLONED) && !after.options().flag("PIPE_EXECUTION_PAUSED", false)) {
+            Entry resumed = after.withModifier(Pipe.CLONED, false);
+            created(context, resumed);
+            return resumed;
         }
         return after;
     }
@@ -193,5 +202,36 @@ final class PipeType implements ObjectType {
         } catch (DateTimeParseException invalid) {
             throw OptionRules.invalid("MODIFIED_AFTER", invalid.getParsedString());
         }
+    }
+
+    @Override
+    public boolean goesIntoClone(Context context, Entry pipe, Create clone) {
+        return !pipe.get(Pipe.PipeSource.class).url().isEmpty();
+    }
+
+    /** A COPY that gives its table's schema goes on loading the source's table. https://docs.snowflake.com/en/user-guide/object-clone */
+    @Override
+    public Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
+        Pipe.PipeSource old = source.get(Pipe.PipeSource.class);
+        Name table = ((Staging.Load) Parsed.statement(old.copy())).table();
+        Name target = old.target() != null || table.size() == 1
+                ? old.target()
+                : context.within(Frame.insideOf(source), () -> context.qualify(ObjectKind.TABLE, table));
+        return copy.with(new Pipe.PipeSource(old.copy(), cloning.idOf(old.stage()), old.url(), target))
+                .with(copy.options().with("PIPE_EXECUTION_PAUSED", Options.Value.word("TRUE")))
+                .withModifier(Pipe.CLONED, copy.options().flag("AUTO_INGEST", false));
+    }
+
+    @Override
+    public String ddl(Context context, Entry pipe, Name name) {
+        return DdlText.opening(pipe, "pipe", name) + " auto_ingest="
+                + pipe.options().flag("AUTO_INGEST", false)
+                + DdlText.options(pipe.options().without(List.of("AUTO_INGEST", "PIPE_EXECUTION_PAUSED")), " ") + " as "
+                + pipe.get(Pipe.PipeSource.class).copy().text();
+    }
+
+    @Override
+    public Result describe(Context context, Entry pipe) {
+        return listing(context).of(Stream.of(pipe));
     }
 }

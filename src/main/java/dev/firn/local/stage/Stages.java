@@ -1,6 +1,9 @@
 package dev.firn.local.stage;
 
 import dev.firn.local.account.Administration;
+import dev.firn.local.account.Integrations;
+import dev.firn.local.api.Result;
+import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Listing;
@@ -13,6 +16,7 @@ import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Options;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /** Internal and external stages. https://docs.snowflake.com/en/sql-reference/sql/create-stage */
@@ -103,5 +107,67 @@ final class Stages implements ObjectType {
 
     private static boolean only(Options.Value value, String names) {
         return !value.nested().isEmpty() && value.nested().keySet().stream().allMatch(name -> name.matches(names));
+    }
+
+    @Override
+    public boolean goesIntoClone(Context context, Entry entry, Create clone) {
+        return entry.options().has("URL") || clone.modifiers().contains("INCLUDE INTERNAL STAGES");
+    }
+
+    /** An internal stage brings its files only if it has a directory table. An external one shares its source's bucket. */
+    @Override
+    public Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
+        StageFolder from = StageFolder.of(context, source, "");
+        StageFolder to = StageFolder.of(context, copy, "");
+        if (!from.isExternal() && !cloning.isOfContainer()) {
+            throw Errors.refused("An internal stage can be cloned only with its schema or database.");
+        }
+        try {
+            Files.createDirectories(to.root());
+            for (FileInStage file :
+                    from.isExternal() || !hasDirectory(source) ? List.<FileInStage>of() : from.files()) {
+                Files.createDirectories(to.path(file.name()).getParent());
+                Files.copy(
+                        file.path(),
+                        to.path(file.name()),
+                        StandardCopyOption.COPY_ATTRIBUTES,
+                        StandardCopyOption.REPLACE_EXISTING);
+            }
+        } catch (IOException problem) {
+            throw to.failure(problem);
+        }
+        return copy.options()
+                .value(FileFormats.OPTION)
+                .flatMap(FileFormats::nameIn)
+                .flatMap(name -> context.stored(ObjectKind.FILE_FORMAT, name))
+                .map(format -> copy.with(copy.options()
+                        .with(
+                                FileFormats.OPTION,
+                                new Options.Value(
+                                        "",
+                                        false,
+                                        List.of(),
+                                        copy.options()
+                                                .value(FileFormats.OPTION)
+                                                .orElseThrow()
+                                                .options()
+                                                .with(
+                                                        FileFormats.NAME,
+                                                        Options.Value.string(cloning.nameOf(format)
+                                                                .sql()))
+                                                .values()))))
+                .orElse(copy);
+    }
+
+    static boolean hasDirectory(Entry stage) {
+        return stage.options()
+                .value("DIRECTORY")
+                .map(value -> value.options().flag("ENABLE", false))
+                .orElse(false);
+    }
+
+    @Override
+    public Result describe(Context context, Entry entry) {
+        return Integrations.properties(entry);
     }
 }

@@ -11,8 +11,24 @@ import java.util.stream.Stream;
 public final class AccountCatalog {
     private final SortedMap<Long, Entry> entries;
 
-    AccountCatalog(SortedMap<Long, Entry> entries) {
+    private final SortedMap<Long, Entry> dropped;
+
+    AccountCatalog(SortedMap<Long, Entry> entries, SortedMap<Long, Entry> dropped) {
         this.entries = entries;
+        this.dropped = dropped;
+    }
+
+    /** The entries that wait for an UNDROP. No other method gives them. */
+    public Stream<Entry> dropped() {
+        return dropped.values().stream();
+    }
+
+    Stream<Entry> everything() {
+        return Stream.concat(all(), dropped());
+    }
+
+    boolean holds(Entry entry) {
+        return entry.equals(entries.get(entry.id())) || entry.equals(dropped.get(entry.id()));
     }
 
     public Optional<Entry> byId(long id) {
@@ -30,20 +46,31 @@ public final class AccountCatalog {
 
     /** The entries that hold a full name. Tables, views, streams and dynamic tables share their names. */
     public Stream<Entry> named(ObjectKind kind, Name name) {
-        return all().filter(entry ->
-                (entry.kind() == kind || (kind.isRelation() && entry.kind().isRelation()))
-                        && entry.name().equals(name));
+        return all().filter(entry -> entry.name().equals(name) && kind.sharesNamesWith(entry.kind()));
     }
 
     AccountCatalog with(Entry entry) {
-        SortedMap<Long, Entry> changed = new TreeMap<>(entries);
+        return entry.find(Dropped.class).isPresent()
+                ? new AccountCatalog(without(entries, entry.id()), with(dropped, entry))
+                : new AccountCatalog(with(entries, entry), without(dropped, entry.id()));
+    }
+
+    private static SortedMap<Long, Entry> with(SortedMap<Long, Entry> some, Entry entry) {
+        SortedMap<Long, Entry> changed = new TreeMap<>(some);
         changed.put(entry.id(), entry);
-        return new AccountCatalog(changed);
+        return changed;
     }
 
     AccountCatalog without(long id) {
-        SortedMap<Long, Entry> changed = new TreeMap<>(entries);
+        return new AccountCatalog(without(entries, id), without(dropped, id));
+    }
+
+    private static SortedMap<Long, Entry> without(SortedMap<Long, Entry> some, long id) {
+        if (!some.containsKey(id)) {
+            return some;
+        }
+        SortedMap<Long, Entry> changed = new TreeMap<>(some);
         changed.remove(id);
-        return new AccountCatalog(changed);
+        return changed;
     }
 }

@@ -73,16 +73,20 @@ final class CatalogTables {
                                 rows.getString(6),
                                 Facets.parse(rows.getString(7))));
             }
-            return new AccountCatalog(entries);
+            SortedMap<Long, Entry> dropped = new TreeMap<>(entries);
+            dropped.values().removeIf(entry -> entry.find(Dropped.class).isEmpty());
+            entries.keySet().removeAll(dropped.keySet());
+            return new AccountCatalog(entries, dropped);
         });
     }
 
     /** The statements that take the tables from one catalog to another. */
     static String saving(AccountCatalog before, AccountCatalog after, List<Event> events, Counters counters) {
         StringJoiner sql = new StringJoiner(";\n");
-        List<Entry> changed = after.all().filter(entry -> !isIn(before, entry)).toList();
-        String outdated = before.all()
-                .filter(entry -> !isIn(after, entry))
+        List<Entry> changed =
+                after.everything().filter(entry -> !before.holds(entry)).toList();
+        String outdated = before.everything()
+                .filter(entry -> !after.holds(entry))
                 .map(entry -> String.valueOf(entry.id()))
                 .collect(Collectors.joining(", "));
         if (!outdated.isEmpty()) {
@@ -99,10 +103,6 @@ final class CatalogTables {
         return sql.add("update firn.counters set (version, last_id, advanced, closed, saved) = (" + counters.version()
                         + ", " + counters.lastId() + ", " + counters.clock().columns() + ")")
                 .toString();
-    }
-
-    private static boolean isIn(AccountCatalog catalog, Entry entry) {
-        return catalog.byId(entry.id()).filter(entry::equals).isPresent();
     }
 
     private static String row(Entry entry) {

@@ -3,11 +3,13 @@ package dev.firn.local.store;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Options;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One object in the catalog. Entries never change: {@link #with} makes a new one, for the transaction to save.
@@ -81,5 +83,29 @@ public record Entry(long id, ObjectKind kind, Name name, String variant, Instant
     public boolean isInside(Name container) {
         return name.size() > container.size()
                 && name.parts().subList(0, container.size()).equals(container.parts());
+    }
+
+    public Entry without(Class<? extends Record> facet) {
+        return new Entry(id, kind, name, variant, created, owner, facets.without(facet));
+    }
+
+    /** Another object with all the facets of this one. */
+    public Entry copied(long otherId, Name otherName, Instant at) {
+        return new Entry(otherId, kind, otherName, variant, at, owner, facets);
+    }
+
+    /** The name that it would have if the database or schema that holds it had this one. */
+    public Name nameIn(Name container) {
+        return new Name(
+                Stream.concat(container.parts().stream(), name.parts().stream().skip(container.size()))
+                        .toList());
+    }
+
+    /** The columns of a table, a dynamic table or a view. */
+    public List<Definition.Column> columns() {
+        return find(StoredTable.class)
+                .map(StoredTable::columns)
+                .or(() -> find(Definition.View.class).map(Definition.View::columns))
+                .orElse(List.of());
     }
 }

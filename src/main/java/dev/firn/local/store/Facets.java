@@ -49,4 +49,10 @@ public final class Facets {
                                         : facet.getValue()))
                         .collect(Collectors.joining("\n"));
     }
+
+    Facets without(Class<? extends Record> type) {
+        Facets changed = new Facets(values);
+        changed.values.remove(StoredJson.layout(type).name());
+        return changed;
+    }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public record Offsets(Map<Long, Long> byTable) {
     /** The oldest offset that anything holds in a table, if anything reads its changes. */
     public static Optional<Long> oldest(AccountCatalog catalog, long tableId) {
-        return catalog.all()
+        return catalog.everything()
                 .flatMap(entry -> entry.find(Offsets.class).stream())
                 .flatMap(offsets -> Stream.ofNullable(offsets.byTable().get(tableId)))
                 .min(Comparator.naturalOrder());

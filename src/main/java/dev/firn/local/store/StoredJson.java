@@ -26,17 +26,20 @@ import tools.jackson.databind.json.JsonMapper;
 /** Records as JSON under their {@link Stored} names. Names, types, options and bodies are written as SQL text. */
 final class StoredJson {
     /** The package {@code sql} knows nothing of storage, so its records are named here. */
-    static final Map<Class<?>, String> OF_SQL = Map.of(
-            Options.class, "options(sql)",
-            Fragment.class, "text(sql, at)",
-            Position.class, "place(offset, line, column)",
-            Definition.Column.class, "column(name, type, not_null, default_value, comment)",
-            Definition.Key.class, "key(kind, columns, rely)",
-            Definition.View.class, "view(columns, query)",
-            Definition.Routine.class, "routine(parameters, returns, language, body)",
-            Definition.Task.class, "task(after, when, body)",
-            Definition.DynamicTable.class,
-                    "dynamic_table(columns, body, custom, cluster_by, frozen_where, backfill_from, start_at_stream)");
+    static final Map<Class<?>, String> OF_SQL = Map.ofEntries(
+            Map.entry(Options.class, "options(sql)"),
+            Map.entry(Fragment.class, "text(sql, at)"),
+            Map.entry(Position.class, "place(offset, line, column)"),
+            Map.entry(Definition.Column.class, "column(name, type, not_null, default_value, comment)"),
+            Map.entry(Definition.Key.class, "key(kind, columns, rely, name, references, referenced)"),
+            Map.entry(Definition.View.class, "view(columns, query)"),
+            Map.entry(Definition.Routine.class, "routine(parameters, returns, language, body, results)"),
+            Map.entry(Definition.Task.class, "task(after, when, body)"),
+            Map.entry(Definition.Alert.class, "alert(condition, action)"),
+            Map.entry(Definition.Policy.class, "policy(parameters, returns, body)"),
+            Map.entry(
+                    Definition.DynamicTable.class,
+                    "dynamic_table(columns, body, custom, cluster_by, frozen_where, backfill_from, start_at_stream)"));
 
     private static final Map<Class<?>, Layout> LAYOUTS = new ConcurrentHashMap<>();
 

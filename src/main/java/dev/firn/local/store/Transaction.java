@@ -1,12 +1,17 @@
 package dev.firn.local.store;
 
 import dev.firn.local.api.EngineException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * So the SQL of the statements that succeeded is kept, and is run again if the transaction goes on after a failure.
  */
 public final class Transaction {
+    private static final Pattern BY_CHANCE = Pattern.compile("\\b(uuid|random|nextval)\\(");
+
     private final Store store;
     private final List<String> journal = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
@@ -231,6 +238,24 @@ public final class Transaction {
         long changed = guarded(() -> store.writer().execute(sql));
         journal.add(sql);
         return changed;
+    }
+
+    /** A query with the same rows each time. In an open transaction, what is left to chance is fixed in a file. */
+    public String settled(String query) {
+        if (begunAt == null || !BY_CHANCE.matcher(query).find()) {
+            return query;
+        }
+        Path file = store.folder().resolve("settled-" + UUID.randomUUID() + ".parquet");
+        atEnd(() -> {
+            try {
+                Files.deleteIfExists(file);
+            } catch (IOException kept) {
+                // The file is small, and nothing reads it again.
+            }
+        });
+        execute("copy (" + query + ") to " + Duck.literal(file.toString()) + " (format parquet)");
+        journal.remove(journal.size() - 1);
+        return "from read_parquet(" + Duck.literal(file.toString()) + ", hive_partitioning = false)";
     }
 
     /** Runs a DuckDB query. It sees this transaction's own changes. */

@@ -1,7 +1,11 @@
 package dev.firn.local.stream;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.query.Policies;
+import dev.firn.local.query.Translator;
+import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DdlText;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
@@ -13,12 +17,16 @@ import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.ChangeLog;
 import dev.firn.local.table.Freshness;
+import dev.firn.local.table.TableHistory;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Position;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Relation;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -66,6 +74,13 @@ public final class StreamType implements ObjectType {
             offset = StreamState.offset(other);
             freshness = other.get(Freshness.class);
         }
+        Relation.Moment moment = definition.moment();
+        if (moment != null) {
+            Relation.Table since = new Relation.Table(
+                    table.name(), null, Relation.Changes.DEFAULT, List.of(moment), null, Position.START);
+            TableHistory.read(context, table, since);
+            offset = TableHistory.version(context, table, new Translator(context).point(moment));
+        }
         return fresh.with(new StreamState(
                         table.id(), table.name().sql(), fresh.options().flag("SHOW_INITIAL_ROWS", false)))
                 .with(new Offsets(Map.of(table.id(), offset)))
@@ -81,6 +96,29 @@ public final class StreamType implements ObjectType {
             throw onlyTheComment();
         }
         return reconfigure(context, before, after);
+    }
+
+    /** Where its table is cloned too, what it had not yet read is out of reach. */
+    @Override
+    public Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
+        Entry table = cloning.copies().get(source.get(StreamState.class).tableId());
+        return table == null
+                ? copy
+                : copy.with(new StreamState(table.id(), table.name().sql(), false))
+                        .with(new Offsets(
+                                Map.of(table.id(), context.transaction().writeVersion())))
+                        .with(Freshness.now(context));
+    }
+
+    @Override
+    public String ddl(Context context, Entry stream, Name name) {
+        StreamState state = stream.get(StreamState.class);
+        Optional<Entry> table = context.catalog().byId(state.tableId());
+        Name on = table.map(Entry::name).orElse(Name.parse(state.tableName()));
+        return DdlText.opening(stream, "stream", name) + " on "
+                + table.map(Entry::kind).orElse(ObjectKind.TABLE).words().toLowerCase(Locale.ROOT) + " "
+                + (name.size() == 1 && on.parent().equals(stream.name().parent()) ? on.tail(1) : on).sql()
+                + (mode(stream) == Relation.Changes.APPEND_ONLY ? " append_only = true" : "") + DdlText.comment(stream);
     }
 
     @Override
@@ -99,13 +137,15 @@ public final class StreamType implements ObjectType {
 
     @Override
     public DuckQuery read(Context context, Entry stream) {
-        StoredTable table = context.access()
-                .require(StreamState.readableTable(context, stream), "SELECT")
-                .get(StoredTable.class);
+        Entry source = context.access().require(StreamState.readableTable(context, stream), "SELECT");
+        StoredTable table = source.get(StoredTable.class);
         long offset = StreamState.offset(stream);
-        return stream.get(StreamState.class).initialRows()
-                ? new ChangeLog(table, 0, offset).forStream(Relation.Changes.DEFAULT)
-                : new ChangeLog(table, offset, context.transaction().readVersion()).forStream(mode(stream));
+        return Policies.applied(
+                new Translator(context),
+                source,
+                stream.get(StreamState.class).initialRows()
+                        ? new ChangeLog(table, 0, offset).forStream(Relation.Changes.DEFAULT)
+                        : new ChangeLog(table, offset, context.transaction().readVersion()).forStream(mode(stream)));
     }
 
     /** The offset moves only at commit, so that every statement of the transaction reads the same rows. */

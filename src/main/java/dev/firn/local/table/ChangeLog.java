@@ -12,6 +12,7 @@ import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
+import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Options;
@@ -40,14 +41,30 @@ public final class ChangeLog {
     /** Switches on change tracking, and the log that a stream or a custom incremental table needs. */
     public static void start(Context context, Entry entry) {
         context.access().require(entry, entry.options().flag("CHANGE_TRACKING", false) ? "SELECT" : Access.OWNERSHIP);
-        StoredTable table = context.latest(entry).get(StoredTable.class);
-        if (!table.logged()) {
-            context.transaction()
-                    .execute("create table " + table.log() + " as select *, 0::BIGINT as " + RETIRED + " from "
-                            + table.table() + " limit 0");
-            context.transaction().execute("update " + table.table() + " set " + ROW + " = uuid()");
+        context.transaction().save(identified(context, context.latest(entry)));
+    }
+
+    /** The version from which a table's rows have had identities. */
+    @Stored("tracked(since)")
+    record Tracked(long since) {}
+
+    /** The table with change tracking on, a log, and an identity for each row. */
+    static Entry identified(Context context, Entry entry) {
+        StoredTable table = entry.get(StoredTable.class);
+        if (table.logged()) {
+            return tracked(entry);
         }
-        context.transaction().save(tracked(context.latest(entry)).with(table.withLog()));
+        createLog(context, table);
+        context.transaction().execute("update " + table.table() + " set " + ROW + " = uuid()");
+        return tracked(entry)
+                .with(table.withLog())
+                .with(new Tracked(table.versions().changed()));
+    }
+
+    static void createLog(Context context, StoredTable table) {
+        context.transaction()
+                .execute("create table if not exists " + table.log() + " as select *, 0::BIGINT as " + RETIRED
+                        + " from " + table.table() + " limit 0");
     }
 
     public static Entry tracked(Entry entry) {
@@ -63,11 +80,13 @@ public final class ChangeLog {
                                 .forEach(id -> context.catalog().byId(id).ifPresent(entry -> prune(context, entry)))));
     }
 
-    private static void prune(Context context, Entry entry) {
+    static void prune(Context context, Entry entry) {
         StoredTable table = entry.get(StoredTable.class);
         StoredTable.Versions versions = table.versions();
         long upTo = Math.min(
-                versions.retired(),
+                Math.min(
+                        versions.retired(),
+                        entry.find(TableHistory.class).map(TableHistory::free).orElse(Long.MAX_VALUE)),
                 Offsets.oldest(context.catalog(), table.id()).orElse(Long.MAX_VALUE));
         if (upTo > versions.pruned()) {
             context.transaction().execute("delete from " + table.log() + " where " + RETIRED + " <= " + upTo);
@@ -75,6 +94,11 @@ public final class ChangeLog {
                     .save(entry.with(table.with(new StoredTable.Versions(
                             versions.changed(), versions.inserted(), versions.retired(), upTo))));
         }
+    }
+
+    /** From zero: a DuckDB query for the rows that the table had at the later version. */
+    public String rows() {
+        return "select " + table.columnList("") + " from (" + images(VERSION + " <= " + to, RETIRED + " > " + to) + ")";
     }
 
     /** For a stream: the table's columns, METADATA$ACTION, METADATA$ISUPDATE and METADATA$ROW_ID. */

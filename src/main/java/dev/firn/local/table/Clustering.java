@@ -8,8 +8,10 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Position;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Trees;
 import org.jspecify.annotations.Nullable;
 
 /** A clustering key, which is checked and recorded but has no local effect. */
@@ -26,6 +28,23 @@ public record Clustering(@Nullable String key) {
             all.arguments().forEach(part -> translator.expression(part, scope));
         }
         return entry.with(new Clustering(key == null ? null : key.text()));
+    }
+
+    /** Whether the key reads the column, which then cannot be dropped or renamed. */
+    static boolean reads(Entry entry, String column) {
+        return entry.find(Clustering.class).map(Clustering::key).stream()
+                .flatMap(key -> Trees.find(
+                        Parsed.expression(new Fragment("key(" + key + ")", Position.START)), Expression.Column.class)
+                        .stream())
+                .anyMatch(used -> used.name().last().equals(column));
+    }
+
+    /** As GET_DDL writes it. */
+    public static String clause(Entry entry) {
+        return entry.find(Clustering.class)
+                .map(Clustering::key)
+                .map(key -> " cluster by (" + key + ")")
+                .orElse("");
     }
 
     /** As SHOW prints it. */

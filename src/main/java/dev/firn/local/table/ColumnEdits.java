@@ -8,39 +8,49 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
-import dev.firn.sql.tree.Trees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** The changes that ALTER TABLE and CREATE OR ALTER TABLE can make to columns and keys. */
 public final class ColumnEdits {
     private final Context context;
+    private final Entry entry;
     private StoredTable table;
 
     public ColumnEdits(Context context, Entry entry) {
         this.context = context;
+        this.entry = entry;
         this.table = entry.get(StoredTable.class);
     }
 
     public StoredTable apply(Alter.Change change) {
         if (change instanceof Alter.AddColumns add) {
+            if (add.ifNotExists()
+                    && (!add.keys().isEmpty()
+                            || add.columns().stream().anyMatch(column -> column.defaultValue() != null))) {
+                throw Errors.refused(
+                        "ADD COLUMN IF NOT EXISTS cannot have a DEFAULT, AUTOINCREMENT, IDENTITY, UNIQUE, PRIMARY KEY or FOREIGN KEY.");
+            }
             add.columns().stream()
                     .filter(column ->
                             !add.ifNotExists() || table.column(column.name()).isEmpty())
                     .forEach(this::add);
+            add.keys().forEach(this::addKey);
         } else if (change instanceof Alter.DropColumns drop) {
             drop.names().stream()
                     .filter(name -> !drop.ifExists() || table.column(name).isPresent())
                     .forEach(this::drop);
         } else if (change instanceof Alter.RenameColumn rename) {
             Definition.Column column = Storage.require(table, rename.from());
+            requireUnclustered(rename.from(), "renamed");
             replace(
                     column,
                     new Definition.Column(
@@ -49,6 +59,10 @@ public final class ColumnEdits {
             alter.changes().forEach(this::change);
         } else if (change instanceof Alter.AddKey add) {
             addKey(add.key());
+        } else if (change instanceof Alter.DropKey drop) {
+            table = Keys.drop(table, drop);
+        } else if (change instanceof Alter.RenameKey rename) {
+            table = Keys.rename(table, rename);
         } else {
             throw EngineException.unsupported("this form of ALTER TABLE");
         }
@@ -59,8 +73,8 @@ public final class ColumnEdits {
     StoredTable become(List<Definition.Column> wanted, List<Definition.Key> keys) {
         List<Definition.Column> before = table.columns();
         checkOrder(before, wanted);
-        wanted.forEach(
-                column -> table.column(column.name()).ifPresentOrElse(old -> replace(old, column), () -> add(column)));
+        wanted.forEach(column -> table.column(column.name())
+                .ifPresentOrElse(old -> replace(old, Defaults.settled(context, column)), () -> add(column)));
         before.stream()
                 .map(Definition.Column::name)
                 .filter(name ->
@@ -84,22 +98,55 @@ public final class ColumnEdits {
         }
     }
 
-    private void add(Definition.Column column) {
+    private void add(Definition.Column written) {
+        Definition.Column column = Defaults.settled(context, written);
         if (table.column(column.name()).isPresent()) {
             throw EngineException.compilation(1430, "42601", "column '" + column.name() + "' already exists");
         }
         Fragment value = column.defaultValue();
-        if (value != null
-                && !Trees.find(Parsed.expression(value), Expression.Call.class).isEmpty()) {
+        boolean counts = column.isIdentity() || Defaults.sequenceOf(column).isPresent();
+        if ((counts || (column.notNull() && value == null)) && !new RowWriter(context, entry).isEmpty()) {
+            throw counts
+                    ? Errors.refused(
+                            "Cannot add column '" + column.name() + "' with non-constant default to non-empty table '"
+                                    + entry.name().last() + "'.")
+                    : Errors.refused("Non-nullable column '" + column.name() + "' cannot be added to non-empty table '"
+                            + entry.name().last() + "' unless it has a non-null default value.");
+        }
+        if (counts) {
+            table = Storage.addColumn(context, table, column, "NULL");
+            if (column.isIdentity()) {
+                Counters.createIdentity(context, table.id(), column);
+            }
+            return;
+        }
+        if (value != null && !isConstant(Parsed.expression(value))) {
             throw EngineException.compilation(
                     2263, "22000", "Invalid column default expression [" + value.text() + "]");
         }
         Translator translator = new Translator(context);
-        Value filling = translator.evaluate(translator.casts().assign(RowWriter.defaultOf(translator, column), column));
+        Value filling =
+                translator.evaluate(translator.casts().assign(RowWriter.defaultOf(translator, table, column), column));
         table = Storage.addColumn(context, table, column, Typed.of(filling).sql());
     }
 
+    private static boolean isConstant(Expression value) {
+        return value instanceof Expression.Literal
+                || (value instanceof Expression.Cast cast && isConstant(cast.value()))
+                || (value instanceof Expression.Operation operation
+                        && operation.operator() == Expression.Operator.NEGATE
+                        && isConstant(operation.operands().get(0)));
+    }
+
+    private void requireUnclustered(String column, String change) {
+        if (Clustering.reads(entry, column)) {
+            throw Errors.refused("The column " + column + " belongs to the clustering key, and cannot be " + change
+                    + ". Drop or change the key first.");
+        }
+    }
+
     private void drop(String name) {
+        requireUnclustered(name, "dropped");
         if (table.columns().size() == 1) {
             throw Errors.refused("cannot drop the only column of a table");
         }
@@ -108,14 +155,30 @@ public final class ColumnEdits {
 
     private void change(Alter.ColumnChange change) {
         Definition.Column column = Storage.require(table, change.name());
+        Fragment newDefault = change.newDefault();
+        if (change.dropDefault()
+                && column.defaultValue() != null
+                && entry.find(AddedColumns.class)
+                        .filter(added -> added.names().contains(column.name()))
+                        .isPresent()) {
+            throw Errors.refused("The default of " + column.name()
+                    + " cannot be dropped, since the column was added with it by ALTER TABLE.");
+        }
         replace(
                 column,
                 new Definition.Column(
                         column.name(),
                         Objects.requireNonNullElse(change.type(), column.type()),
                         Objects.requireNonNullElse(change.notNull(), column.notNull()),
-                        change.dropDefault() ? null : column.defaultValue(),
-                        change.comment() != null ? change.comment() : column.comment()));
+                        change.dropDefault()
+                                ? null
+                                : newDefault == null
+                                        ? column.defaultValue()
+                                        : Defaults.settled(context, column.withDefault(newDefault))
+                                                .defaultValue(),
+                        change.comment() == null
+                                ? column.comment()
+                                : change.comment().isEmpty() ? null : change.comment()));
     }
 
     // https://docs.snowflake.com/en/sql-reference/sql/alter-table-column
@@ -129,22 +192,36 @@ public final class ColumnEdits {
                     2108, "22000", "cannot change column " + before.name() + " from type " + from + " to " + to);
         }
         Fragment value = after.defaultValue();
+        boolean switchesSequence = Defaults.sequenceOf(before).isPresent()
+                && Defaults.sequenceOf(after).isPresent();
         if (value != null
+                && !switchesSequence
                 && (before.defaultValue() == null
                         || !before.defaultValue().text().equals(value.text()))) {
-            throw Errors.refused(
-                    "The default of the existing column " + before.name() + " can be dropped, but not set or changed.");
+            throw Errors.refused("The default of the existing column " + before.name()
+                    + " can be dropped, but not set or changed, except from one sequence to another.");
         }
         table = Storage.replaceColumn(context, table, before, after);
     }
 
     private void addKey(Definition.Key key) {
-        key.columns().forEach(name -> Storage.require(table, name));
-        if (key.kind().equals("PRIMARY")
-                && table.keys().stream().anyMatch(other -> other.kind().equals("PRIMARY"))) {
-            throw EngineException.compilation(2011, "42601", "primary key already exists for the table");
+        table = Keys.add(context, entry.name(), table, key);
+    }
+
+    /** The columns that ALTER TABLE added with a default. */
+    @Stored("added_columns(names)")
+    record AddedColumns(List<String> names) {}
+
+    static Entry notingAdded(Entry entry, Alter.Change change) {
+        List<String> names = new ArrayList<>(
+                entry.find(AddedColumns.class).map(AddedColumns::names).orElse(List.of()));
+        if (change instanceof Alter.AddColumns add) {
+            add.columns().stream()
+                    .filter(column -> column.defaultValue() != null)
+                    .forEach(column -> names.add(column.name()));
+        } else if (change instanceof Alter.RenameColumn rename) {
+            names.replaceAll(name -> name.equals(rename.from()) ? rename.to() : name);
         }
-        table = table.withKeys(
-                Stream.concat(table.keys().stream(), Stream.of(key)).toList());
+        return names.isEmpty() ? entry : entry.with(new AddedColumns(names));
     }
 }

@@ -70,7 +70,7 @@ final class Insertion implements Supplier<Counts> {
             paired.put(
                     column.name(),
                     value instanceof Expression.Default
-                            ? RowWriter.defaultOf(translator, column)
+                            ? RowWriter.defaultOf(translator, table, column)
                             : translator.expression(value, scope));
         }
         return paired;
@@ -97,7 +97,9 @@ final class Insertion implements Supplier<Counts> {
         if (!overwrite) {
             return new Counts(writer.append(query), 0, 0);
         }
-        context.transaction().execute("create or replace temp table replacement as " + query);
+        context.transaction()
+                .execute("create or replace temp table replacement as "
+                        + context.transaction().settled(query));
         long deleted = writer.retire("true");
         long inserted = writer.append("from replacement");
         context.transaction().execute("drop table replacement");

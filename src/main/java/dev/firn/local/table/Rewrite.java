@@ -3,6 +3,7 @@ package dev.firn.local.table;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.FromItem;
+import dev.firn.local.query.Policies;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
@@ -54,6 +55,7 @@ final class Rewrite implements Supplier<Counts> {
         this.translator = translator;
         this.writer = new RowWriter(context, target);
         this.table = writer.table();
+        Policies.refuseUnapplied(context, target, "UPDATE, DELETE or MERGE");
         this.alias = translator.alias();
         Relation.Table written = statement.target();
         Name name = written.alias() != null
@@ -197,7 +199,10 @@ final class Rewrite implements Supplier<Counts> {
         if (!has(Dml.Action.UPDATE) && !has(Dml.Action.DELETE)) {
             return new Counts(writer.append("select " + values + " from (" + fates + ")"), 0, 0);
         }
-        if (context.transaction().execute("create or replace temp table fates as " + fates) == 0) {
+        if (context.transaction()
+                        .execute("create or replace temp table fates as "
+                                + context.transaction().settled(fates))
+                == 0) {
             return Counts.NONE;
         }
         Counts counts = settle();

@@ -48,19 +48,25 @@ public final class RowWriter {
                         .assign(
                                 values.containsKey(column.name())
                                         ? values.get(column.name())
-                                        : defaultOf(translator, column),
+                                        : defaultOf(translator, table(), column),
                                 column))
                 .toList();
     }
 
-    static Typed defaultOf(Translator translator, Definition.Column column) {
+    static Typed defaultOf(Translator translator, StoredTable table, Definition.Column column) {
+        if (column.isIdentity()) {
+            return Translator.nextValue(Counters.ofIdentity(table.id()));
+        }
         Fragment value = column.defaultValue();
         return value == null ? Typed.of(Value.NULL) : translator.expression(Parsed.expression(value), ColumnScope.NONE);
     }
 
     /** Inserts a DuckDB query's rows, which have every column in order and in its type. */
     public long append(String query) {
-        return write("select *, true, " + newIdentity() + " from (" + query + ")", true);
+        return write(
+                "select *, true, " + newIdentity() + " from ("
+                        + context.transaction().settled(query) + ")",
+                true);
     }
 
     /** As {@link #append}, for a query with one more column: the identity of the row that each replaces. */
@@ -90,7 +96,11 @@ public final class RowWriter {
     /** Removes the rows that meet a DuckDB condition, which can use {@code rowid}, and returns their number. */
     public long retire(String condition) {
         StoredTable table = table();
-        boolean watched = Offsets.oldest(context.catalog(), table.id()).isPresent();
+        boolean watched = !context.retention(entry).isZero()
+                || Offsets.oldest(context.catalog(), table.id()).isPresent();
+        if (watched && !table.logged() && table.versions().retired() == 0) {
+            ChangeLog.createLog(context, table);
+        }
         if (watched) {
             context.transaction()
                     .execute("insert into " + table.log() + " by name select *, " + version + " as "
@@ -114,6 +124,9 @@ public final class RowWriter {
     }
 
     void save(StoredTable table) {
+        if (table.versions().changed() != table().versions().changed()) {
+            TableHistory.noteChange(context, entry);
+        }
         context.transaction().save(context.latest(entry).with(table));
     }
 }

@@ -2,11 +2,14 @@ package dev.firn.local.table;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
+import dev.firn.local.session.PastPoint;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Quoting;
@@ -15,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -38,12 +42,58 @@ public final class Storage {
         context.transaction()
                 .execute("create table " + table.table() + " (" + declared + ", " + StoredTable.VERSION + " BIGINT, "
                         + StoredTable.INSERTED + " BOOLEAN, " + StoredTable.ROW + " UUID)");
-        return entry.with(table);
+        identity(columns).ifPresent(column -> Counters.createIdentity(context, entry.id(), column));
+        return entry.with(table).with(TableHistory.from(entry.created(), 0));
+    }
+
+    static Optional<Definition.Column> identity(List<Definition.Column> columns) {
+        return columns.stream().filter(Definition.Column::isIdentity).findFirst();
+    }
+
+    /** Gives a new entry the columns of a table, and its rows as they are or as they were. */
+    public static Entry copy(Context context, Entry source, Entry copy, Cloning cloning) {
+        StoredTable from = source.get(StoredTable.class);
+        List<Definition.Column> columns = from.columns().stream()
+                .map(column -> Defaults.inClone(context, column, cloning))
+                .toList();
+        List<Definition.Key> keys = from.keys().stream()
+                .map(key -> Keys.inClone(context, key, cloning))
+                .toList();
+        Entry entry = create(context, copy, columns, keys).without(ChangeLog.Tracked.class);
+        StoredTable to = entry.get(StoredTable.class);
+        identity(columns)
+                .ifPresent(
+                        column -> Counters.copy(context, Counters.ofIdentity(from.id()), Counters.ofIdentity(to.id())));
+        PastPoint point = cloning.point();
+        StoredTable.Versions versions = from.versions();
+        if (point != null) {
+            long version = context.transaction().writeVersion();
+            context.transaction()
+                    .execute("insert into " + to.table() + " select *, " + version + ", true, uuid() from ("
+                            + new ChangeLog(from, 0, TableHistory.version(context, source, point)).rows() + ")");
+            versions = new StoredTable.Versions(version, version, 0, 0);
+        } else {
+            context.transaction().execute("insert into " + to.table() + " by name from " + from.table());
+        }
+        if (from.logged() || versions.retired() > 0) {
+            // A dynamic table in the same clone may not have read these changes yet.
+            ChangeLog.createLog(context, to);
+            context.transaction()
+                    .execute("insert into " + to.log() + " by name from " + from.log() + " where " + StoredTable.RETIRED
+                            + " > "
+                            + (point != null
+                                    ? Long.MAX_VALUE
+                                    : Offsets.oldest(context.catalog(), from.id())
+                                            .orElse(Long.MAX_VALUE)));
+        }
+        return entry.with(new StoredTable(to.id(), columns, keys, from.shape(), 0, from.logged(), versions));
     }
 
     public static void drop(Context context, Entry entry) {
         StoredTable table = entry.get(StoredTable.class);
-        context.transaction().execute("drop table " + table.table() + "; drop table if exists " + table.log());
+        context.transaction()
+                .execute("drop table " + table.table() + "; drop table if exists " + table.log()
+                        + "; drop sequence if exists " + Counters.ofIdentity(table.id()));
         ChangeLog.pruneAtCommit(context, entry);
     }
 
@@ -126,12 +176,9 @@ public final class Storage {
             setNotNull(context, table, after.name(), after.notNull());
         }
         List<Definition.Key> keys = table.keys().stream()
-                .map(key -> new Definition.Key(
-                        key.kind(),
-                        key.columns().stream()
-                                .map(name -> name.equals(before.name()) ? after.name() : name)
-                                .toList(),
-                        key.rely()))
+                .map(key -> key.on(key.columns().stream()
+                        .map(name -> name.equals(before.name()) ? after.name() : name)
+                        .toList()))
                 .toList();
         return table.withColumns(columns, renamed || !before.type().equals(after.type()))
                 .withKeys(keys);
@@ -150,6 +197,9 @@ public final class Storage {
     }
 
     private static void checkNames(List<Definition.Column> columns) {
+        if (columns.stream().filter(Definition.Column::isIdentity).count() > 1) {
+            throw EngineException.unsupported("a table with several identity columns");
+        }
         Set<String> exact = new HashSet<>();
         Set<String> folded = new HashSet<>(TAKEN);
         for (Definition.Column column : columns) {

@@ -4,7 +4,10 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Access;
+import dev.firn.local.session.Attachments;
+import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DdlText;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
@@ -15,19 +18,26 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Relation;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** CREATE, ALTER, SHOW and DESCRIBE for tables. */
 public final class TableType implements ObjectType {
     public static void register(Features features) {
         features.add(new TableType());
+        features.add(new SequenceType());
         features.addStatement(Dml.Insert.class, Writes::run);
         features.addStatement(Dml.Update.class, Writes::run);
         features.addStatement(Dml.Delete.class, Writes::run);
@@ -53,11 +63,18 @@ public final class TableType implements ObjectType {
         Definition.Table definition = (Definition.Table) create.definition();
         Translator translator = new Translator(context);
         DuckQuery rows = definition.query() == null ? null : translator.query(Parsed.query(definition.query()));
-        List<Definition.Column> columns =
-                rows == null ? definition.columns() : Storage.columnsFor(rows, definition.columns());
-        Entry entry = context.transaction()
-                .save(Clustering.set(
-                        context, Storage.create(context, fresh, columns, definition.keys()), definition.clusterBy()));
+        List<Definition.Column> columns = (rows == null
+                        ? definition.columns()
+                        : Storage.columnsFor(rows, definition.columns()))
+                .stream().map(column -> Defaults.settled(context, column)).toList();
+        Entry entry =
+                Clustering.set(context, Storage.create(context, fresh, columns, List.of()), definition.clusterBy());
+        for (Definition.Key key : definition.keys().stream()
+                .sorted(Comparator.comparing(each -> each.references() != null))
+                .toList()) {
+            entry = entry.with(Keys.add(context, entry.name(), entry.get(StoredTable.class), key));
+        }
+        entry = context.transaction().save(reconfigure(context, entry, entry));
         RowWriter writer = new RowWriter(context, entry);
         writer.complete(translator, Map.of());
         if (rows != null) {
@@ -72,13 +89,48 @@ public final class TableType implements ObjectType {
         Entry source = context.access().require(context.lookUp(ObjectKind.TABLE, copy.source()), "SELECT");
         StoredTable original =
                 source.find(StoredTable.class).orElseThrow(() -> Errors.wrongKind(source.kind(), ObjectKind.TABLE));
-        Entry entry = Storage.create(context, fresh, original.columns(), original.keys())
-                .with(source.find(Clustering.class).orElse(new Clustering(null)));
-        context.transaction().save(entry);
-        if (copy.withRows()) {
-            new RowWriter(context, entry).append(DuckQuery.of(original).sql());
+        Entry entry = fresh.with(source.find(Clustering.class).orElse(new Clustering(null)));
+        if (!copy.withRows()) {
+            return Storage.create(context, entry, original.columns(), original.keys());
         }
-        return context.latest(entry);
+        if ((source.has("TRANSIENT") || source.has("TEMPORARY"))
+                && !fresh.has("TRANSIENT")
+                && !fresh.has("TEMPORARY")) {
+            throw Errors.refused("A transient or temporary table cannot be cloned to a permanent one.");
+        }
+        if (source.kind() == ObjectKind.DYNAMIC_TABLE) {
+            context.features().type(source.kind()).read(context, source);
+        }
+        Relation.Moment moment = copy.moment();
+        Options inherited = new Options(source.options().values().entrySet().stream()
+                .filter(option -> option.getKey().matches("COMMENT|CHANGE_TRACKING|.*_IN_DAYS"))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        return Storage.copy(
+                context,
+                source,
+                entry.with(inherited.with(fresh.options())).with(new Attachments(Attachments.on(source))),
+                new Cloning(source, Map.of(), moment == null ? null : new Translator(context).point(moment)));
+    }
+
+    @Override
+    public Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
+        return Storage.copy(context, source, copy, cloning);
+    }
+
+    @Override
+    public DuckQuery readPast(Context context, Entry entry, Relation.Table clauses) {
+        return TableHistory.read(context, entry, clauses);
+    }
+
+    @Override
+    public String ddl(Context context, Entry entry, Name name) {
+        return DdlText.opening(entry, "TABLE", name)
+                + (Clustering.clause(entry).isEmpty() ? " " : Clustering.clause(entry))
+                + DdlText.bracketed(Stream.concat(
+                        DdlText.columns(context, entry, true),
+                        entry.get(StoredTable.class).keys().stream().map(Keys::sql)))
+                + Attachments.sql(context, entry, null)
+                + (entry.comment().isEmpty() ? "" : DdlText.comment(entry).strip() + "\n");
     }
 
     @Override
@@ -86,7 +138,8 @@ public final class TableType implements ObjectType {
         if (!(create.definition() instanceof Definition.Table definition) || definition.query() != null) {
             throw Errors.refused("CREATE OR ALTER TABLE takes a column list, not a query, LIKE or CLONE.");
         }
-        Entry entry = after.with(new ColumnEdits(context, before).become(definition.columns(), definition.keys()));
+        Entry entry = after.with(new ColumnEdits(context, before.with(new Clustering(null)))
+                .become(definition.columns(), definition.keys()));
         boolean keepsTracking = before.options().flag("CHANGE_TRACKING", false)
                 && !after.options().has("CHANGE_TRACKING");
         return reconfigure(
@@ -102,7 +155,7 @@ public final class TableType implements ObjectType {
             throw EngineException.unsupported(
                     "switching off change tracking under a stream or a dynamic table, which breaks them");
         }
-        return after;
+        return after.options().flag("CHANGE_TRACKING", false) ? ChangeLog.identified(context, after) : after;
     }
 
     @Override
@@ -112,23 +165,19 @@ public final class TableType implements ObjectType {
         }
         if (change instanceof Alter.Swap swap) {
             Entry other = context.access().require(context.require(kind(), swap.with()), Access.OWNERSHIP);
+            if (Context.isTemporary(entry) != Context.isTemporary(other)) {
+                throw Errors.refused("A temporary table cannot be swapped with one that is permanent or transient.");
+            }
             context.transaction().save(other.renamed(entry.name()));
             return entry.renamed(other.name());
         }
-        return entry.with(new ColumnEdits(context, entry).apply(change));
+        return ColumnEdits.notingAdded(entry.with(new ColumnEdits(context, entry).apply(change)), change);
     }
 
     @Override
     public Result verb(Context context, Entry entry, Alter.Verb verb) {
-        if (verb.words().equals("DROP PRIMARY KEY")) {
-            StoredTable table = entry.get(StoredTable.class);
-            context.transaction()
-                    .save(entry.with(table.withKeys(table.keys().stream()
-                            .filter(key -> !key.kind().equals("PRIMARY"))
-                            .toList())));
-            return Result.done();
-        }
-        return verb.words().matches("(SUSPEND|RESUME) RECLUSTER")
+
+        return verb.words().matches("(SUSPEND|RESUME) RECLUSTER|(ADD|DROP) SEARCH OPTIMIZATION")
                 ? Result.done()
                 : ObjectType.super.verb(context, entry, verb);
     }
@@ -146,7 +195,7 @@ public final class TableType implements ObjectType {
                         entry -> entry.has("TEMPORARY") ? "TEMPORARY" : entry.has("TRANSIENT") ? "TRANSIENT" : "TABLE")
                 .text("cluster_by", Clustering::shown)
                 .number("rows", entry -> rowCount(context, entry))
-                .text("retention_time", entry -> context.inherited(entry, "DATA_RETENTION_TIME_IN_DAYS", 1))
+                .text("retention_time", entry -> context.retention(entry).toDays())
                 .text("change_tracking", entry -> entry.options().flag("CHANGE_TRACKING", false) ? "ON" : "OFF")
                 .text("is_dynamic", entry -> entry.kind() == ObjectKind.DYNAMIC_TABLE ? "Y" : "N");
     }

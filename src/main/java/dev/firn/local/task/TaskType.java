@@ -1,7 +1,9 @@
 package dev.firn.local.task;
 
 import dev.firn.local.api.Result;
+import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DdlText;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
@@ -14,11 +16,13 @@ import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Options;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Creating, altering, resuming and dropping tasks. No member of a graph can change while its root is started. */
@@ -209,5 +213,45 @@ public final class TaskType implements ObjectType {
 
     private static Graphs graphs(Context context) {
         return new Graphs(context.catalog());
+    }
+
+    /** A clone is suspended. Alone, it keeps its predecessors if it stays in their schema. */
+    @Override
+    public Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
+        TaskState state = TaskState.of(source);
+        boolean beside = copy.name().parent().equals(source.name().parent());
+        Entry root = cloning.copies().get(state.finalizes());
+        List<Long> parents = state.parents().stream()
+                .filter(id -> beside || cloning.copies().containsKey(id))
+                .map(cloning::idOf)
+                .toList();
+        return copy.with(TaskState.NEW.linked(parents, root == null ? 0 : root.id()))
+                .with(
+                        root == null
+                                ? copy.options().without(List.of("FINALIZE"))
+                                : copy.options()
+                                        .with(
+                                                "FINALIZE",
+                                                Options.Value.word(root.name().sql())));
+    }
+
+    @Override
+    public String ddl(Context context, Entry task, Name name) {
+        Definition.Task definition = task.get(Definition.Task.class);
+        Options options = context.catalog()
+                .byId(TaskState.of(task).finalizes())
+                .map(root -> task.options()
+                        .with("FINALIZE", Options.Value.word(root.name().sql())))
+                .orElse(task.options());
+        String after = graphs(context).parents(task).stream()
+                .map(parent -> parent.name().sql())
+                .sorted()
+                .collect(Collectors.joining(", "));
+        return DdlText.opening(task, "task", name) + DdlText.options(options, "\n\t")
+                + (after.isEmpty() ? "" : "\n\tafter " + after)
+                + (definition.when() == null
+                        ? ""
+                        : "\n\twhen " + definition.when().text()) + "\n\tas "
+                + definition.body().text();
     }
 }

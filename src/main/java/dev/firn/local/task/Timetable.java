@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A task's SCHEDULE: an interval, or five cron fields in a time zone. */
-final class Timetable {
+public final class Timetable {
     private static final Pattern INTERVAL =
             Pattern.compile("(?i)\\s*([0-9]{1,7})\\s*(S|SECONDS?|M|MINUTES?|H|HOURS?)\\s*");
     private static final Pattern CRON = Pattern.compile("(?i)\\s*USING\\s+CRON\\s+((?:\\S+\\s+){5})(\\S+)\\s*");
@@ -30,7 +30,7 @@ final class Timetable {
     }
 
     /** The first time after {@code last}. */
-    static Instant next(String schedule, Instant last) {
+    public static Instant next(String schedule, Instant last) {
         return interval(schedule)
                 .filter(length -> length.toSeconds() >= 10 && length.compareTo(Duration.ofDays(8)) <= 0)
                 .map(last::plus)

@@ -6,6 +6,9 @@ import dev.firn.sql.Script;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.parse.Parser;
 import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,6 +52,10 @@ public final class SourceFile {
         Statement statement;
         try {
             statement = Parser.statement(piece);
+            if (statement instanceof Command.Undrop
+                    || (statement instanceof Create create && create.definition() instanceof Definition.Clone)) {
+                throw SqlSyntaxException.unsupported("the objects that CLONE or UNDROP brings", piece.position());
+            }
         } catch (SqlSyntaxException problem) {
             note(piece, problem);
             outlines.add(piece.position());

@@ -1,5 +1,6 @@
 package dev.firn.sql.parse;
 
+import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Token;
@@ -8,17 +9,20 @@ import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Statement;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads ALTER, and COMMENT ON, which is another way to write one. */
 final class AlterParser {
     private static final Pattern OTHER_CHANGES = Pattern.compile("""
-            (?i)((ADD|DROP|MODIFY) (SEARCH OPTIMIZATION|ROW|DATA METRIC|STORAGE LIFECYCLE|ALL)|(RENAME|ALTER|MODIFY|DROP) \
-            (CONSTRAINT|UNIQUE|FOREIGN KEY)|(ALTER|MODIFY) PRIMARY KEY)\\b""");
+            (?i)((ADD|DROP|MODIFY) (SEARCH OPTIMIZATION ON|DATA METRIC|STORAGE LIFECYCLE)|(ALTER|MODIFY) \
+            (CONSTRAINT|UNIQUE|FOREIGN KEY|PRIMARY KEY))\\b""");
 
     private final Cursor cursor;
 
@@ -33,9 +37,7 @@ final class AlterParser {
                     : new Command.AlterSession(Options.NONE, cursor.separated(cursor::identifier));
         }
         ObjectKind kind = StatementParser.kind(cursor, "ALTER");
-        if (kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE) {
-            throw cursor.unsupported("ALTER " + kind.words());
-        }
+
         boolean ifExists = cursor.accept("IF EXISTS");
         if (cursor.at("SET") && (kind == ObjectKind.WAREHOUSE || kind == ObjectKind.USER)) {
             throw cursor.unsupported("ALTER " + kind.words() + " with no name");
@@ -44,7 +46,8 @@ final class AlterParser {
         if (kind == ObjectKind.DYNAMIC_TABLE && cursor.at(",")) {
             throw cursor.unsupported("altering several dynamic tables at once");
         }
-        return new Alter(kind, name, ifExists, change(kind));
+        List<DataType> signature = TypeParser.signature(cursor, kind);
+        return new Alter(kind, name, ifExists, change(kind), signature);
     }
 
     Alter comment() {
@@ -52,9 +55,7 @@ final class AlterParser {
         cursor.expect("ON");
         ObjectKind kind = cursor.accept("COLUMN") ? null : StatementParser.kind(cursor, "COMMENT ON");
         Name name = cursor.name();
-        if (cursor.at("(")) {
-            throw cursor.unsupported("COMMENT ON a function or procedure");
-        }
+        List<DataType> signature = kind == null ? List.of() : TypeParser.signature(cursor, kind);
         cursor.expect("IS");
         String text = cursor.string();
         if (kind != null) {
@@ -62,16 +63,22 @@ final class AlterParser {
                     kind,
                     name,
                     ifExists,
-                    new Alter.SetOptions(Options.NONE.with("COMMENT", Options.Value.string(text))));
+                    new Alter.SetOptions(Options.NONE.with("COMMENT", Options.Value.string(text))),
+                    signature);
         }
         if (name.size() < 2) {
             throw cursor.unexpected();
         }
-        Alter.ColumnChange change = new Alter.ColumnChange(name.last(), null, null, text, false);
+        Alter.ColumnChange change = new Alter.ColumnChange(name.last(), null, null, text, false, null);
         return new Alter(ObjectKind.TABLE, name.parent(), ifExists, new Alter.AlterColumns(List.of(change)));
     }
 
     private Alter.Change change(ObjectKind kind) {
+        Alter.Change attach = new AttachmentParser(cursor).change();
+        Alter.Change special = attach != null ? attach : particular(kind);
+        if (special != null) {
+            return special;
+        }
         if (cursor.accept("SET FROZEN WHERE", "SET IMMUTABLE WHERE")) {
             return new Alter.Freeze(cursor.inBrackets().fragment());
         } else if (cursor.accept("UNSET FROZEN WHERE", "UNSET IMMUTABLE WHERE", "UNSET FROZEN", "UNSET IMMUTABLE")) {
@@ -79,9 +86,8 @@ final class AlterParser {
                 throw cursor.unsupported("UNSET of a frozen region together with options");
             }
             return new Alter.Freeze(null);
-        } else if ((cursor.at("SET") || cursor.at("UNSET"))
-                && (cursor.peek(1).is("TAG") || cursor.peek(2).is("POLICY"))) {
-            throw cursor.unsupported("tags and policies");
+        } else if ((cursor.at("SET") || cursor.at("UNSET")) && cursor.peek(2).is("POLICY")) {
+            throw cursor.unsupported(cursor.peek(1).value() + " POLICY");
         } else if (cursor.accept("SET")) {
             Options options = options();
             return new Alter.SetOptions(
@@ -98,6 +104,32 @@ final class AlterParser {
         }
         Alter.Change change = kind == ObjectKind.TASK ? ofTask() : kind.isRelation() ? ofTable() : null;
         return change != null ? change : verb();
+    }
+
+    /** The forms that only one or two kinds have. */
+    private Alter.@Nullable Change particular(ObjectKind kind) {
+        String words = cursor.choose("SET SECURE", "UNSET SECURE", "EXECUTE AS OWNER", "EXECUTE AS CALLER");
+        if (words != null) {
+            return new Alter.Verb(words, Options.NONE);
+        } else if (kind == ObjectKind.ALERT && cursor.accept("MODIFY CONDITION EXISTS")) {
+            return new Alter.ModifyWhen(cursor.inBrackets().fragment());
+        } else if (cursor.accept("MODIFY ACTION", "SET BODY ->")) {
+            return new Alter.ModifyBody(cursor.fragment());
+        } else if (kind == ObjectKind.TAG && cursor.accept("ADD ALLOWED_VALUES", "DROP ALLOWED_VALUES")) {
+            return new Alter.Verb(
+                    cursor.peek(-2).value() + " ALLOWED_VALUES",
+                    Options.NONE.with("ALLOWED_VALUES", OptionParser.strings(cursor)));
+        } else if (kind == ObjectKind.SEQUENCE && !cursor.at("RENAME") && !cursor.at("UNSET")) {
+            Map<String, Options.Value> values = new LinkedHashMap<>();
+            boolean more = true;
+            while (more) {
+                more = cursor.accept("SET")
+                        || OptionParser.counting(cursor, values)
+                        || OptionParser.one(cursor, values);
+            }
+            return new Alter.SetOptions(new Options(values));
+        }
+        return null;
     }
 
     private Alter.@Nullable Change ofTask() {
@@ -124,8 +156,15 @@ final class AlterParser {
             return new Alter.ClusterBy(cursor.inBrackets().fragment());
         } else if (cursor.accept("DROP CLUSTERING KEY")) {
             return new Alter.ClusterBy(null);
-        } else if (cursor.accept("DROP PRIMARY KEY")) {
-            return new Alter.Verb("DROP PRIMARY KEY", Options.NONE);
+        } else if (cursor.accept("ADD SEARCH OPTIMIZATION", "DROP SEARCH OPTIMIZATION")) {
+            return new Alter.Verb(cursor.peek(-3).value() + " SEARCH OPTIMIZATION", Options.NONE);
+        } else if (Stream.of("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY")
+                .anyMatch(key -> cursor.at("DROP " + key))) {
+            return dropKey();
+        } else if (cursor.accept("RENAME CONSTRAINT")) {
+            String from = cursor.identifier();
+            cursor.expect("TO");
+            return new Alter.RenameKey(from, cursor.identifier());
         } else if (cursor.accept("RENAME COLUMN")) {
             String from = cursor.identifier();
             cursor.expect("TO");
@@ -139,6 +178,16 @@ final class AlterParser {
         return cursor.accept("ALTER", "MODIFY") ? new Alter.AlterColumns(list(this::columnChange)) : null;
     }
 
+    private Alter.Change dropKey() {
+        cursor.next();
+        String kind = cursor.expect("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY")
+                .replace(" KEY", "");
+        String name = kind.equals("CONSTRAINT") ? cursor.identifier() : null;
+        List<String> columns = cursor.at("(") ? cursor.bracketed(cursor::identifier) : List.of();
+        cursor.accept("CASCADE", "RESTRICT");
+        return new Alter.DropKey(name, kind, columns);
+    }
+
     private Alter.Change addition() {
         ColumnParser columns = new ColumnParser(cursor);
         if (columns.atKey()) {
@@ -147,10 +196,7 @@ final class AlterParser {
         cursor.accept("COLUMN");
         boolean ifNotExists = cursor.accept("IF NOT EXISTS");
         List<Definition.Column> added = list(columns::column);
-        if (!columns.keys().isEmpty()) {
-            throw cursor.unsupported("a constraint on an added column");
-        }
-        return new Alter.AddColumns(added, ifNotExists);
+        return new Alter.AddColumns(added, ifNotExists, columns.keys(), columns.attachments.added());
     }
 
     private <T> List<T> list(Supplier<T> item) {
@@ -168,16 +214,21 @@ final class AlterParser {
         String name = cursor.identifier();
         String nullability = cursor.choose("SET NOT NULL", "NOT NULL", "DROP NOT NULL");
         if (nullability != null) {
-            return new Alter.ColumnChange(name, null, !nullability.startsWith("DROP"), null, false);
+            return new Alter.ColumnChange(name, null, !nullability.startsWith("DROP"), null, false, null);
         } else if (cursor.accept("DROP DEFAULT")) {
-            return new Alter.ColumnChange(name, null, null, null, true);
+            return new Alter.ColumnChange(name, null, null, null, true, null);
+        } else if (cursor.accept("SET DEFAULT")) {
+            return new Alter.ColumnChange(
+                    name, null, null, null, false, cursor.until(",").fragment());
+        } else if (cursor.accept("UNSET COMMENT")) {
+            return new Alter.ColumnChange(name, null, null, "", false, null);
         } else if (cursor.accept("COMMENT")) {
-            return new Alter.ColumnChange(name, null, null, cursor.string(), false);
+            return new Alter.ColumnChange(name, null, null, cursor.string(), false, null);
         } else if (!cursor.accept("SET DATA TYPE", "TYPE") && (cursor.at("SET") || cursor.at("UNSET"))) {
             throw cursor.unsupported("ALTER COLUMN ... " + cursor.peek().value() + " "
                     + cursor.peek(1).value());
         }
-        return new Alter.ColumnChange(name, TypeParser.parse(cursor), null, null, false);
+        return new Alter.ColumnChange(name, TypeParser.parse(cursor), null, null, false, null);
     }
 
     private Alter.Verb verb() {

@@ -1,26 +1,48 @@
 package dev.firn.sql.parse;
 
 import dev.firn.sql.DataType;
+import dev.firn.sql.Position;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Options;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads column definitions and constraints. */
 final class ColumnParser {
     private static final String[] AFTER_DEFAULT = {
-        ",", "NOT NULL", "COMMENT", "PRIMARY KEY", "UNIQUE", "CONSTRAINT", "WITH", "REFERENCES", "CHECK"
+        ",",
+        "NOT NULL",
+        "COMMENT",
+        "PRIMARY KEY",
+        "UNIQUE",
+        "CONSTRAINT",
+        "WITH",
+        "REFERENCES",
+        "CHECK",
+        "MASKING POLICY",
+        "TAG (",
+        "COLLATE",
+        "FOREIGN KEY"
     };
+    private static final String[] KEY_PROPERTIES =
+            ("NOT ENFORCED,ENFORCED,NOT DEFERRABLE,DEFERRABLE,INITIALLY DEFERRED,INITIALLY IMMEDIATE,ENABLE,DISABLE,VALIDATE,NOVALIDATE,RELY,NORELY,MATCH FULL,MATCH SIMPLE,MATCH PARTIAL,ON UPDATE,ON DELETE")
+                    .split(",", -1);
 
     private final Cursor cursor;
     private final List<Definition.Column> columns = new ArrayList<>();
     private final List<Definition.Key> keys = new ArrayList<>();
 
+    final AttachmentParser attachments;
+
     ColumnParser(Cursor cursor) {
         this.cursor = cursor;
+        this.attachments = new AttachmentParser(cursor);
     }
 
     List<Definition.Column> columns() {
@@ -74,7 +96,9 @@ final class ColumnParser {
                 comment = cursor.string();
             } else if (atKey() || cursor.at("REFERENCES")) {
                 keys.add(key(name));
-            } else if (!cursor.accept("NULL")) {
+            } else if (cursor.accept("IDENTITY", "AUTOINCREMENT")) {
+                defaultValue = identity();
+            } else if (!attachments.clause(name) && !cursor.accept("NULL")) {
                 // A word and a type is the next column, after a comma that is missing.
                 boolean clause = cursor.peek().kind() == Token.Kind.WORD
                         && !cursor.at("NOT")
@@ -86,6 +110,27 @@ final class ColumnParser {
         return new Definition.Column(name, type, notNull, defaultValue, comment);
     }
 
+    private Fragment identity() {
+        Position position = cursor.peek(-1).position();
+        Map<String, Options.Value> given = new HashMap<>();
+        if (cursor.accept("(")) {
+            given.put("START", OptionParser.number(cursor));
+            cursor.expect(",");
+            given.put("INCREMENT", OptionParser.number(cursor));
+            cursor.expect(")");
+        }
+        boolean more = true;
+        while (more) {
+            more = OptionParser.counting(cursor, given);
+        }
+        Options options = new Options(given);
+        return new Fragment(
+                "IDENTITY START " + options.text("START").orElse("1") + " INCREMENT "
+                        + options.text("INCREMENT").orElse("1")
+                        + (options.flag("ORDERED", false) ? " ORDER" : " NOORDER"),
+                position);
+    }
+
     boolean atKey() {
         return Stream.of("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "CHECK")
                 .anyMatch(cursor::at);
@@ -93,24 +138,34 @@ final class ColumnParser {
 
     /** Reads a constraint, on the given column or with a list of its own. */
     Definition.Key key(@Nullable String column) {
-        if (cursor.accept("CONSTRAINT")) {
-            cursor.identifier();
-        }
+        String name = cursor.accept("CONSTRAINT") ? cursor.identifier() : null;
         if (cursor.at("CHECK")) {
             throw cursor.unsupported("CHECK constraints");
         }
         String kind = cursor.at("REFERENCES")
                 ? "FOREIGN"
                 : cursor.expect("PRIMARY KEY", "UNIQUE", "FOREIGN KEY").replace(" KEY", "");
-        List<String> names = column == null ? cursor.bracketed(cursor::identifier) : List.of(column);
+        Definition.Key key = new Definition.Key(
+                kind,
+                column == null ? cursor.bracketed(cursor::identifier) : List.of(column),
+                false,
+                name,
+                null,
+                List.of());
         if (kind.equals("FOREIGN")) {
             cursor.expect("REFERENCES");
-            cursor.name();
-            if (cursor.at("(")) {
-                cursor.bracketed(cursor::identifier);
+            key = key.referring(cursor.name(), cursor.at("(") ? cursor.bracketed(cursor::identifier) : List.of());
+        }
+        boolean rely = false;
+        for (String word = cursor.choose(KEY_PROPERTIES); word != null; word = cursor.choose(KEY_PROPERTIES)) {
+            rely |= word.equals("RELY");
+            if (word.startsWith("ON ")) {
+                cursor.expect("CASCADE", "SET NULL", "SET DEFAULT", "RESTRICT", "NO ACTION");
             }
         }
-        cursor.accept("NOT ENFORCED");
-        return new Definition.Key(kind, names, "RELY".equals(cursor.choose("RELY", "NORELY")));
+        if (column == null && cursor.accept("COMMENT")) {
+            cursor.string();
+        }
+        return new Definition.Key(kind, key.columns(), rely, name, key.references(), key.referenced());
     }
 }

@@ -9,6 +9,7 @@ import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Relation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,8 +20,21 @@ import org.jspecify.annotations.Nullable;
 /** Reads CREATE. Clauses may come in any order between the name and the body. */
 final class CreateParser {
     private static final String[] FLAGS = {
-        "COPY GRANTS", "WITH MANAGED ACCESS", "EXECUTE AS OWNER", "EXECUTE AS CALLER", "IMMUTABLE", "VOLATILE",
-        "MEMOIZABLE", "CALLED ON NULL INPUT", "RETURNS NULL ON NULL INPUT", "STRICT", "NOT NULL", "NULL"
+        "COPY GRANTS",
+        "WITH MANAGED ACCESS",
+        "EXECUTE AS OWNER",
+        "EXECUTE AS CALLER",
+        "IMMUTABLE",
+        "VOLATILE",
+        "MEMOIZABLE",
+        "CALLED ON NULL INPUT",
+        "RETURNS NULL ON NULL INPUT",
+        "STRICT",
+        "NOT NULL",
+        "NULL",
+        "INCLUDE INTERNAL STAGES",
+        "IGNORE HYBRID TABLES",
+        "IGNORE TABLES WITH INSUFFICIENT DATA RETENTION"
     };
 
     private final Cursor cursor;
@@ -31,6 +45,7 @@ final class CreateParser {
     private @Nullable Fragment frozenWhere;
     private @Nullable Name backfillFrom;
     private @Nullable Name atStream;
+    private Relation.@Nullable Moment moment;
     private String language = "SQL";
     private List<Name> after = List.of();
 
@@ -44,8 +59,23 @@ final class CreateParser {
                 ? Create.Mode.OR_REPLACE
                 : cursor.accept("OR ALTER") ? Create.Mode.OR_ALTER : Create.Mode.PLAIN;
         String modifier;
-        while ((modifier = cursor.choose("TRANSIENT", "SECURE", "TEMPORARY", "TEMP", "LOCAL TEMPORARY")) != null) {
-            modifiers.add(modifier.contains("TEMP") ? "TEMPORARY" : modifier);
+        while ((modifier = cursor.choose(
+                        "TRANSIENT",
+                        "SECURE",
+                        "TEMPORARY",
+                        "TEMP",
+                        "LOCAL TEMPORARY",
+                        "LOCAL TEMP",
+                        "GLOBAL TEMPORARY",
+                        "GLOBAL TEMP",
+                        "VOLATILE"))
+                != null) {
+            modifiers.add(modifier.matches("TRANSIENT|SECURE") ? modifier : "TEMPORARY");
+        }
+        if (cursor.at("MATERIALIZED VIEW")) {
+            modifiers.add("MATERIALIZED");
+        } else if (cursor.at("INTEGRATION")) {
+            throw cursor.unexpected();
         }
         ObjectKind kind = StatementParser.kind(cursor, "CREATE");
         if (cursor.at("IF NOT EXISTS")) {
@@ -58,16 +88,26 @@ final class CreateParser {
             mode = Create.Mode.IF_NOT_EXISTS;
         }
         Name name = cursor.name();
-        if (kind != ObjectKind.TABLE && cursor.at("CLONE")) {
-            throw cursor.unsupported("cloning a " + kind.words());
-        }
+
         Definition definition = definition(kind);
-        return new Create(kind, name, mode, List.copyOf(modifiers), new Options(options), definition);
+        return new Create(
+                kind,
+                name,
+                mode,
+                List.copyOf(modifiers),
+                new Options(options),
+                definition,
+                columns.attachments.added());
     }
 
     private Definition definition(ObjectKind kind) {
         clauses(kind);
-        if (cursor.at("(") && (kind.isRelation() || kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE)) {
+        if (kind != ObjectKind.TABLE && cursor.accept("CLONE")) {
+            Definition clone = new Definition.Clone(cursor.name(), moment());
+            clauses(kind);
+            return clone;
+        }
+        if (cursor.at("(") && (kind.isRelation() || kind.isRoutine())) {
             columns.list();
             clauses(kind);
         }
@@ -81,7 +121,19 @@ final class CreateParser {
                         after, cursor.accept("WHEN") ? cursor.until("AS").fragment() : null, body());
             case DYNAMIC_TABLE -> dynamicTable();
             case PIPE -> new Definition.Pipe(body());
-            case DATABASE,
+            case ALERT -> alert();
+            case MASKING_POLICY, ROW_ACCESS_POLICY -> policy(kind);
+            case SEQUENCE,
+                    TAG,
+                    NETWORK_RULE,
+                    NETWORK_POLICY,
+                    SECRET,
+                    INTEGRATION,
+                    NOTIFICATION_INTEGRATION,
+                    API_INTEGRATION,
+                    SECURITY_INTEGRATION,
+                    EXTERNAL_ACCESS_INTEGRATION,
+                    DATABASE,
                     DATABASE_ROLE,
                     SCHEMA,
                     WAREHOUSE,
@@ -97,7 +149,11 @@ final class CreateParser {
     private void clauses(ObjectKind kind) {
         boolean more = true;
         while (more) {
-            more = OptionParser.one(cursor, options) || flag() || clause(kind) || cursor.accept(",", "WITH");
+            more = OptionParser.one(cursor, options)
+                    || flag()
+                    || clause(kind)
+                    || columns.attachments.clause(null)
+                    || cursor.accept(",", "WITH");
         }
     }
 
@@ -114,6 +170,12 @@ final class CreateParser {
             frozenWhere = cursor.inBrackets().fragment();
         } else if (dynamic && cursor.accept("BACKFILL FROM")) {
             backfillFrom = cursor.name();
+        } else if (kind == ObjectKind.STREAM && !cursor.at("AT ( STREAM") && (cursor.at("AT") || cursor.at("BEFORE"))) {
+            moment = moment();
+        } else if (kind == ObjectKind.SEQUENCE) {
+            return OptionParser.counting(cursor, options);
+        } else if (kind == ObjectKind.TAG && cursor.accept("ALLOWED_VALUES")) {
+            options.put("ALLOWED_VALUES", OptionParser.strings(cursor));
         } else if ((dynamic && cursor.accept("START AT")) || (kind == ObjectKind.STREAM && cursor.accept("AT"))) {
             if (!cursor.accept("( STREAM =>")) {
                 throw cursor.unsupported("a starting point other than (STREAM => '<name>')");
@@ -147,11 +209,9 @@ final class CreateParser {
         String copy = cursor.choose("LIKE", "CLONE");
         if (copy != null) {
             Name source = cursor.name();
-            if (cursor.at("AT") || cursor.at("BEFORE")) {
-                throw cursor.unsupported("Time Travel");
-            }
+            moment = copy.equals("CLONE") ? moment() : null;
             clauses(ObjectKind.VIEW);
-            return new Definition.Copy(source, copy.equals("CLONE"));
+            return new Definition.Copy(source, copy.equals("CLONE"), moment);
         }
 
         Fragment query = cursor.at("AS") || columns.columns().isEmpty() ? body() : null;
@@ -161,18 +221,25 @@ final class CreateParser {
     private Definition routine(ObjectKind kind) {
         cursor.expectOrUnknown("RETURNS");
         DataType returns = null;
+        ColumnParser results = new ColumnParser(cursor);
         if (cursor.accept("TABLE")) {
-            new ColumnParser(cursor).list();
+            results.list();
         } else {
             returns = TypeParser.parse(cursor);
         }
         clauses(kind);
         if (!language.equals("SQL") && cursor.atStop()) {
-            throw cursor.unsupported("a " + kind.words() + " in " + language);
+            // Its code is in a file that IMPORTS names.
+            return new Definition.Routine(
+                    columns.columns(),
+                    returns,
+                    language,
+                    new Fragment("", cursor.peek().position()),
+                    results.columns());
         }
         cursor.expectOrUnknown("AS");
         Fragment body = cursor.peek().kind() == Token.Kind.STRING ? cursor.stringFragment() : cursor.fragment();
-        return new Definition.Routine(columns.columns(), returns, language, body);
+        return new Definition.Routine(columns.columns(), returns, language, body, results.columns());
     }
 
     private Definition stream() {
@@ -180,7 +247,7 @@ final class CreateParser {
         ObjectKind sourceKind = StatementParser.kind(cursor, "a stream on");
         Name source = cursor.name();
         clauses(ObjectKind.STREAM);
-        return new Definition.Stream(sourceKind, source, atStream);
+        return new Definition.Stream(sourceKind, source, atStream, moment);
     }
 
     private Definition dynamicTable() {
@@ -194,5 +261,36 @@ final class CreateParser {
     private Fragment body() {
         cursor.expectOrUnknown("AS");
         return cursor.fragment();
+    }
+
+    private Relation.@Nullable Moment moment() {
+        String edge = cursor.choose("AT", "BEFORE");
+        if (edge == null) {
+            return null;
+        }
+        cursor.expect("(");
+        String by = cursor.identifier();
+        cursor.expect("=>");
+        Relation.Moment found = new Relation.Moment(edge, by, QueryParser.expression(cursor));
+        cursor.expect(")");
+        return found;
+    }
+
+    private Definition alert() {
+        cursor.expectOrUnknown("IF ( EXISTS");
+        Fragment condition = cursor.inBrackets().fragment();
+        cursor.expect(") THEN");
+        return new Definition.Alert(condition, cursor.fragment());
+    }
+
+    private Definition policy(ObjectKind kind) {
+        cursor.expectOrUnknown("AS");
+        columns.list();
+        cursor.expect("RETURNS");
+        DataType returns = TypeParser.parse(cursor);
+        cursor.expect("->");
+        Fragment body = cursor.until("COMMENT =", "EXEMPT_OTHER_POLICIES =").fragment();
+        clauses(kind);
+        return new Definition.Policy(columns.columns(), returns, body);
     }
 }

@@ -95,9 +95,7 @@ final class GrantParser {
     }
 
     private static ObjectKind kind(Cursor cursor) {
-        return cursor.accept("INTEGRATION")
-                ? ObjectKind.STORAGE_INTEGRATION
-                : StatementParser.kind(cursor, "a grant on");
+        return StatementParser.kind(cursor, "a grant on");
     }
 
     private static @Nullable ObjectKind grantee(Cursor cursor) {

@@ -26,7 +26,8 @@ final class OptionParser {
     }
 
     private static boolean one(Cursor cursor, Map<String, Options.Value> values, int depth) {
-        if (!cursor.peek().isName() || !cursor.peek(1).is("=")) {
+        boolean named = cursor.peek().isName() || (depth > 0 && cursor.peek().kind() == Token.Kind.STRING);
+        if (!named || !cursor.peek(1).is("=")) {
             return false;
         }
         Token name = cursor.next();
@@ -43,8 +44,7 @@ final class OptionParser {
             return Options.Value.string(cursor.string());
         }
         if (first.kind() == Token.Kind.NUMBER || first.is("-")) {
-            return Options.Value.word((cursor.accept("-") ? "-" : "")
-                    + cursor.take(Token.Kind.NUMBER).text());
+            return number(cursor);
         }
         if (first.kind() == Token.Kind.WORD && !cursor.peek(1).is(".")) {
             return Options.Value.word(cursor.next().value());
@@ -61,9 +61,7 @@ final class OptionParser {
         if (depth > 3) {
             throw cursor.unexpected();
         }
-        if (cursor.peek(1).kind() == Token.Kind.STRING && cursor.peek(2).is("=")) {
-            throw cursor.unsupported("options whose names are strings");
-        }
+
         if (!cursor.peek(2).is("=")) {
             return new Options.Value("", false, cursor.bracketed(() -> value(cursor, depth + 1)), Map.of());
         }
@@ -74,5 +72,31 @@ final class OptionParser {
         }
         cursor.expect(")");
         return new Options.Value("", false, List.of(), nested);
+    }
+
+    static Options.Value number(Cursor cursor) {
+        return Options.Value.word(
+                (cursor.accept("-") ? "-" : "") + cursor.take(Token.Kind.NUMBER).text());
+    }
+
+    /** Reads START, INCREMENT, ORDER or NOORDER of a sequence or an identity, if one comes next. */
+    static boolean counting(Cursor cursor, Map<String, Options.Value> values) {
+        String word = cursor.choose("START", "INCREMENT", "ORDER", "NOORDER");
+        if (word == null) {
+            return false;
+        }
+        if (word.endsWith("ORDER")) {
+            values.put("ORDERED", Options.Value.word(word.equals("ORDER") ? "TRUE" : "FALSE"));
+        } else {
+            cursor.accept("WITH", "BY");
+            cursor.accept("=");
+            values.put(word, number(cursor));
+        }
+        return true;
+    }
+
+    /** Strings separated by commas, with no brackets. */
+    static Options.Value strings(Cursor cursor) {
+        return new Options.Value("", false, cursor.separated(() -> Options.Value.string(cursor.string())), Map.of());
     }
 }

@@ -60,8 +60,11 @@ final class StatementParser {
             case "DESCRIBE", "DESC" -> describe(cursor);
             case "CALL" -> call(cursor);
             case "EXECUTE" -> execute(cursor);
-            case "UNDROP", "EXPLAIN", "UNSET", "DEFINE" ->
-                throw SqlSyntaxException.unsupported(verb.value(), verb.position());
+            case "UNDROP" -> new Command.Undrop(kind(cursor, "UNDROP"), cursor.name());
+            case "UNSET" ->
+                new Command.SetVariables(
+                        cursor.at("(") ? cursor.bracketed(cursor::identifier) : List.of(cursor.identifier()), null);
+            case "EXPLAIN", "DEFINE" -> throw SqlSyntaxException.unsupported(verb.value(), verb.position());
             // Snowflake takes one step of Scripting as the whole body of a procedure.
             case "RETURN", "LET", "IF", "CASE", "FOR", "WHILE", "LOOP", "REPEAT" ->
                 throw SqlSyntaxException.unsupported(verb.value() + " outside BEGIN and END", verb.position());
@@ -71,6 +74,9 @@ final class StatementParser {
 
     /** Reads an object kind; {@code context} words the refusal of one that is not modelled. */
     static ObjectKind kind(Cursor cursor, String context) {
+        if (cursor.accept("MATERIALIZED VIEW")) {
+            return ObjectKind.VIEW;
+        }
         if (!cursor.at("TASK GRAPH") || !cursor.peek(2).isName()) {
             for (ObjectKind kind : ObjectKind.values()) {
                 if (cursor.accept(kind.words())) {
@@ -115,8 +121,7 @@ final class StatementParser {
         ObjectKind kind = kind(cursor, "DROP");
         boolean ifExists = cursor.accept("IF EXISTS");
         Name name = cursor.name();
-        boolean routine = kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE;
-        List<DataType> signature = routine ? cursor.bracketed(() -> TypeParser.parse(cursor)) : List.of();
+        List<DataType> signature = TypeParser.signature(cursor, kind);
         cursor.accept("CASCADE", "RESTRICT");
         return new Command.Drop(kind, name, ifExists, signature);
     }
@@ -135,7 +140,9 @@ final class StatementParser {
 
     private static Command set(Cursor cursor) {
         if (cursor.at("(")) {
-            throw cursor.unsupported("setting several variables at once");
+            List<String> names = cursor.bracketed(cursor::identifier);
+            cursor.expect("=");
+            return new Command.SetVariables(names, QueryParser.expression(cursor));
         }
         String name = cursor.identifier();
         cursor.expect("=");
@@ -155,19 +162,28 @@ final class StatementParser {
         if (cursor.accept("IN", "FOR", "ON", "TO")) {
             String word = cursor.choose(
                     "ACCOUNT", "SESSION", "DATABASE", "SCHEMA", "TABLE", "VIEW", "TASK", "WAREHOUSE", "ROLE", "USER");
-            scope = word == null ? "SCHEMA" : word;
-            in = cursor.peek().isName() && !cursor.at("ROOT ONLY") ? cursor.name() : null;
+            in = cursor.peek().isName()
+                            && Stream.of("ROOT ONLY", "STARTS WITH", "LIMIT").noneMatch(cursor::at)
+                    ? cursor.name()
+                    : null;
+            scope = word != null
+                    ? word
+                    : subject.toString().matches("COLUMNS|.* KEYS")
+                            ? "TABLE"
+                            : subject.toString().endsWith("SCHEMAS") ? "DATABASE" : "SCHEMA";
         }
+        String startsWith = cursor.accept("STARTS WITH") ? cursor.string() : "";
         boolean rootOnly = cursor.accept("ROOT ONLY");
+        int limit = cursor.accept("LIMIT") ? cursor.integer() : Integer.MAX_VALUE;
         if (!cursor.atStop()) {
             throw cursor.unsupported("SHOW ... " + cursor.peek().text());
         }
-        return new Command.Show(subject.toString(), like, scope, in, rootOnly);
+        return new Command.Show(subject.toString(), like, scope, in, rootOnly, startsWith, limit);
     }
 
     private static Command describe(Cursor cursor) {
-        ObjectKind kind = cursor.accept("INTEGRATION") ? ObjectKind.STORAGE_INTEGRATION : kind(cursor, "DESCRIBE");
-        return new Command.Describe(kind, cursor.name());
+        ObjectKind kind = kind(cursor, "DESCRIBE");
+        return new Command.Describe(kind, cursor.name(), TypeParser.signature(cursor, kind));
     }
 
     private static Command call(Cursor cursor) {
@@ -182,6 +198,9 @@ final class StatementParser {
     }
 
     private static Command execute(Cursor cursor) {
+        if (cursor.accept("ALERT")) {
+            return new Command.ExecuteAlert(cursor.name());
+        }
         if (cursor.accept("TASK")) {
             Name task = cursor.name();
             if (cursor.at("RETRY") || cursor.at("USING")) {

@@ -1,6 +1,7 @@
 package dev.firn.sql.parse;
 
 import dev.firn.sql.DataType;
+import dev.firn.sql.ObjectKind;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import java.util.List;
@@ -104,5 +105,10 @@ final class TypeParser {
         int size = cursor.integer();
         cursor.expect(")");
         return size;
+    }
+
+    /** The argument types after the name of a function or a procedure. No other kind has any. */
+    static List<DataType> signature(Cursor cursor, ObjectKind kind) {
+        return kind.isRoutine() ? cursor.bracketed(() -> parse(cursor)) : List.of();
     }
 }

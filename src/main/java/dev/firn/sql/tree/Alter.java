@@ -6,8 +6,12 @@ import dev.firn.sql.ObjectKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** ALTER, of any kind of object. */
-public record Alter(ObjectKind kind, Name name, boolean ifExists, Change change) implements Statement {
+/** ALTER, of any kind of object. The signature is that of a function or procedure. */
+public record Alter(ObjectKind kind, Name name, boolean ifExists, Change change, List<DataType> signature)
+        implements Statement {
+    public Alter(ObjectKind kind, Name name, boolean ifExists, Change change) {
+        this(kind, name, ifExists, change, List.of());
+    }
     /** What an ALTER does. */
     public sealed interface Change {}
 
@@ -27,7 +31,12 @@ public record Alter(ObjectKind kind, Name name, boolean ifExists, Change change)
     public record Verb(String words, Options options) implements Change {}
 
     /** ADD COLUMN. */
-    public record AddColumns(List<Definition.Column> columns, boolean ifNotExists) implements Change {}
+    public record AddColumns(
+            List<Definition.Column> columns,
+            boolean ifNotExists,
+            List<Definition.Key> keys,
+            List<Attachment> attachments)
+            implements Change {}
 
     /** DROP COLUMN. */
     public record DropColumns(List<String> names, boolean ifExists) implements Change {}
@@ -44,10 +53,20 @@ public record Alter(ObjectKind kind, Name name, boolean ifExists, Change change)
             @Nullable DataType type,
             @Nullable Boolean notNull,
             @Nullable String comment,
-            boolean dropDefault) {}
+            boolean dropDefault,
+            @Nullable Fragment newDefault) {}
 
     /** ADD PRIMARY KEY and the other constraints. */
     public record AddKey(Definition.Key key) implements Change {}
+
+    /** DROP of a constraint: by its name, or else by its kind and any columns. */
+    public record DropKey(@Nullable String name, String kind, List<String> columns) implements Change {}
+
+    /** RENAME CONSTRAINT. */
+    public record RenameKey(String from, String to) implements Change {}
+
+    /** Takes tags and policies off, and then puts others on. FORCE replaces a masking policy. */
+    public record Attach(List<Attachment> removed, List<Attachment> added, boolean force) implements Change {}
 
     /** CLUSTER BY, or DROP CLUSTERING KEY if null. */
     public record ClusterBy(@Nullable Fragment key) implements Change {}
@@ -55,10 +74,10 @@ public record Alter(ObjectKind kind, Name name, boolean ifExists, Change change)
     /** ADD AFTER or REMOVE AFTER. */
     public record Relink(boolean add, List<Name> parents) implements Change {}
 
-    /** MODIFY AS. */
+    /** MODIFY AS of a task, MODIFY ACTION of an alert, or SET BODY of a policy. */
     public record ModifyBody(Fragment body) implements Change {}
 
-    /** MODIFY WHEN, or REMOVE WHEN if null. */
+    /** MODIFY WHEN, or REMOVE WHEN if null; or MODIFY CONDITION of an alert. */
     public record ModifyWhen(@Nullable Fragment when) implements Change {}
 
     /** SET FROZEN WHERE, or UNSET if null. */

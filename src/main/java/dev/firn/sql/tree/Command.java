@@ -12,6 +12,9 @@ public sealed interface Command extends Statement {
     /** DROP. The signature is that of a function or procedure. */
     record Drop(ObjectKind kind, Name name, boolean ifExists, List<DataType> signature) implements Command {}
 
+    /** UNDROP. */
+    record Undrop(ObjectKind kind, Name name) implements Command {}
+
     /** TRUNCATE. */
     record Truncate(Name table, boolean ifExists) implements Command {}
 
@@ -23,6 +26,9 @@ public sealed interface Command extends Statement {
 
     /** {@code set name = value}. */
     record SetVariable(String name, Expression value) implements Command {}
+
+    /** {@code set (a, b) = (...)}, from a row of values or a query; or UNSET, which has no value. */
+    record SetVariables(List<String> names, @Nullable Expression values) implements Command {}
 
     /** BEGIN, COMMIT or ROLLBACK. */
     enum Transaction implements Command {
@@ -42,10 +48,13 @@ public sealed interface Command extends Statement {
             @Nullable String like,
             String scope,
             @Nullable Name in,
-            boolean rootOnly) implements Command {}
+            boolean rootOnly,
+            String startsWith,
+            int limit)
+            implements Command {}
 
     /** DESCRIBE. */
-    record Describe(ObjectKind kind, Name name) implements Command {}
+    record Describe(ObjectKind kind, Name name, List<DataType> signature) implements Command {}
 
     /**
      * GRANT or REVOKE. A role is granted as the privilege USAGE on that role.
@@ -101,6 +110,9 @@ public sealed interface Command extends Statement {
 
     /** EXECUTE TASK. */
     record ExecuteTask(Name task, boolean await) implements Command {}
+
+    /** EXECUTE ALERT. */
+    record ExecuteAlert(Name alert) implements Command {}
 
     /** EXECUTE IMMEDIATE. {@code constant} is the text, with its place, where it is written out. */
     record ExecuteImmediate(Expression text, @Nullable Fragment constant, List<Expression> using) implements Command {}

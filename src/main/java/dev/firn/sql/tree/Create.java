@@ -10,8 +10,18 @@ import java.util.List;
  * @param modifiers words with no value: TRANSIENT, TEMPORARY, SECURE, COPY GRANTS, WITH MANAGED ACCESS and the like
  */
 public record Create(
-        ObjectKind kind, Name name, Mode mode, List<String> modifiers, Options options, Definition definition)
+        ObjectKind kind,
+        Name name,
+        Mode mode,
+        List<String> modifiers,
+        Options options,
+        Definition definition,
+        List<Attachment> attachments)
         implements Statement {
+    public Create(
+            ObjectKind kind, Name name, Mode mode, List<String> modifiers, Options options, Definition definition) {
+        this(kind, name, mode, modifiers, options, definition, List.of());
+    }
     /** What happens if the object exists. */
     public enum Mode {
         PLAIN,

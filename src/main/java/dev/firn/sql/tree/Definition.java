@@ -19,18 +19,29 @@ public sealed interface Definition {
             @Nullable Fragment query) implements Definition {}
 
     /** A table from another: CLONE if with its rows, otherwise LIKE. */
-    record Copy(Name source, boolean withRows) implements Definition {}
+    record Copy(Name source, boolean withRows, Relation.@Nullable Moment moment) implements Definition {}
+
+    /** CLONE of anything but a table. INCLUDE INTERNAL STAGES and the like are modifiers. */
+    record Clone(Name source, Relation.@Nullable Moment moment) implements Definition {}
+
+    /** An alert: the statement within {@code IF (EXISTS (...))}, and the one after THEN. */
+    record Alert(Fragment condition, Fragment action) implements Definition {}
+
+    /** A masking or row access policy. */
+    record Policy(List<Column> parameters, DataType returns, Fragment body) implements Definition {}
 
     /** A view. Its column list may be empty. */
     record View(List<Column> columns, Fragment query) implements Definition {}
 
-    /** A function or a procedure. {@code returns} is null for {@code RETURNS TABLE}. */
-    record Routine(List<Column> parameters, @Nullable DataType returns, String language, Fragment body)
+    /** A function or a procedure. {@code returns} is null for {@code RETURNS TABLE}, whose columns are the results. */
+    record Routine(
+            List<Column> parameters, @Nullable DataType returns, String language, Fragment body, List<Column> results)
             implements Definition {}
 
-    /** A stream; {@code at} is the stream named by {@code AT (STREAM => ...)}. */
+    /** A stream; {@code at} is the stream named by {@code AT (STREAM => ...)}, and the moment is any other AT or BEFORE. */
     record Stream(
-            ObjectKind sourceKind, Name source, @Nullable Name at) implements Definition {}
+            ObjectKind sourceKind, Name source, @Nullable Name at, Relation.@Nullable Moment moment)
+            implements Definition {}
 
     /** A task. The root that a finalizer belongs to is the option FINALIZE. */
     record Task(List<Name> after, @Nullable Fragment when, Fragment body) implements Definition {}
@@ -59,8 +70,35 @@ public sealed interface Definition {
         public static Column of(String name, DataType type) {
             return new Column(name, type, false, null, null);
         }
+
+        /** Whether it counts by itself. Its default then reads {@code IDENTITY START 1 INCREMENT 1 NOORDER}. */
+        public boolean isIdentity() {
+            return defaultValue != null && defaultValue.text().startsWith("IDENTITY START ");
+        }
+
+        public Column withDefault(@Nullable Fragment value) {
+            return new Column(name, type, notNull, value, comment);
+        }
     }
 
     /** An unenforced constraint: the kind is PRIMARY, UNIQUE or FOREIGN. */
-    record Key(String kind, List<String> columns, boolean rely) {}
+    record Key(
+            String kind,
+            List<String> columns,
+            boolean rely,
+            @Nullable String name,
+            @Nullable Name references,
+            List<String> referenced) {
+        public Key on(List<String> others) {
+            return new Key(kind, others, rely, name, references, referenced);
+        }
+
+        public Key named(String other) {
+            return new Key(kind, columns, rely, other, references, referenced);
+        }
+
+        public Key referring(Name table, List<String> its) {
+            return new Key(kind, columns, rely, name, table, its);
+        }
+    }
 }

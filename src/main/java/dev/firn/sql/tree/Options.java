@@ -36,7 +36,7 @@ public record Options(Map<String, Value> values) {
             return new Options(nested);
         }
 
-        String sql() {
+        public String sql() {
             if (quoted || !text.isEmpty()) {
                 return quoted ? Quoting.literal(text) : text;
             }

@@ -94,7 +94,7 @@ class EngineTest {
                 Session session = connect(engine)) {
             run(
                     session,
-                    "create table t as select 1::int as id; create table sink (id int); create stream a on table t; create stream b on table t;"
+                    "create table t data_retention_time_in_days = 0 as select 1::int as id; create table sink (id int); create stream a on table t; create stream b on table t;"
                             + "update t set id = 2;" + consume.formatted("a") + consume.formatted("b")
                             + "update t set id = 3;" + consume.formatted("a"));
         }

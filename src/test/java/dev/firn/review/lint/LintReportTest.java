@@ -19,7 +19,7 @@ class LintReportTest {
 
     @Test
     void aFindingReadsAsPlaceRuleDeedLineConsequenceAndWayOut() {
-        assertThat(Sources.lint(Map.of("V2", "\n\n" + REPLACE + "\ncreate sequence core.ids;"))
+        assertThat(Sources.lint(Map.of("V2", "\n\n" + REPLACE + "\ncreate share core;"))
                         .text())
                 .isEqualTo("""
                 V2.sql:3:1: error [stream-replaced]
@@ -29,7 +29,7 @@ class LintReportTest {
                   Instead: create the new stream AT (STREAM => 'raw.events_stream'), which takes over the unread rows.
                   If it is intended: -- firn:allow stream-replaced <reason>
 
-                V2.sql:4: not analysed: CREATE SEQUENCE core
+                V2.sql:4: not analysed: CREATE SHARE core
                 2 migrations: 1 error, 0 warnings, 0 accepted, 1 not analysed.
                 """);
     }
