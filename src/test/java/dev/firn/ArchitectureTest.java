@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the packages to the layout in docs/architecture.md. */
 class ArchitectureTest {
     private static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
+            Map.entry("failure", List.of()),
             Map.entry("sql", List.of()),
             Map.entry("project", List.of("sql")),
             Map.entry("warehouse", List.of("sql", "project")),
@@ -50,7 +51,7 @@ class ArchitectureTest {
             assertThat(MAY_IMPORT).containsKey(layer(type));
             assertThat(type.getDirectDependenciesFromSelf())
                     .filteredOn(use -> use.getTargetClass().getPackageName().startsWith("dev.firn."))
-                    .filteredOn(use -> !layer(use.getTargetClass()).equals(layer(type)))
+                    .filteredOn(use -> !List.of(layer(type), "failure").contains(layer(use.getTargetClass())))
                     .filteredOn(use -> !MAY_IMPORT.get(layer(type)).contains(layer(use.getTargetClass())))
                     .isEmpty();
         }
@@ -59,8 +60,19 @@ class ArchitectureTest {
     @Test
     void layersFormNoCycle() {
         slices().matching("dev.firn.(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("dev.firn.cli.(*)").should().beFreeOfCycles().check(PRODUCT);
         slices().matching("dev.firn.sql.(*)").should().beFreeOfCycles().check(PRODUCT);
         slices().matching("dev.firn.local.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void noClassNameOccursTwice() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .hasSizeGreaterThan(100)
+                .doesNotHaveDuplicates();
     }
 
     @Test

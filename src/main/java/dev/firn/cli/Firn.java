@@ -2,6 +2,18 @@ package dev.firn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firn.cli.common.Exit;
+import dev.firn.cli.common.Failures;
+import dev.firn.cli.common.SharedOptions;
+import dev.firn.cli.common.Subcommand;
+import dev.firn.cli.deploy.DeployCommands;
+import dev.firn.cli.pipeline.PipelineCommands;
+import dev.firn.cli.project.InitCommand;
+import dev.firn.cli.project.NewCommand;
+import dev.firn.cli.review.ReviewCommands;
+import dev.firn.cli.sql.ServeCommand;
+import dev.firn.cli.sql.SqlCommand;
+import dev.firn.failure.Failure;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -11,9 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.LogManager;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +31,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The entry point, and the options that every command shares. */
+/** The entry point. */
 @Command(
         name = "firn",
         description = "Deploys, runs and checks the orders pipeline, on Snowflake or on this machine.",
@@ -29,29 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         footerHeading = "%nExample:%n",
         footer = {"  firn demo", "  firn load --help"})
-public final class Firn {
-    /** A message that opens with its severity, or with a place and then its severity. */
-    private static final Pattern HAS_SEVERITY = Pattern.compile("error|.*: error \\[");
-
-    @Option(
-            names = "--env",
-            paramLabel = "NAME",
-            scope = ScopeType.INHERIT,
-            order = 100,
-            description = "The environment, a file in env/. Default: local.")
-    String environment = "local";
-
-    @Option(
-            names = "--project",
-            paramLabel = "DIR",
-            scope = ScopeType.INHERIT,
-            order = 101,
-            description = "The folder with migrations/ and env/. Default: the current one.")
-    @Nullable
-    Path project;
-
-    @Option(names = "--verbose", scope = ScopeType.INHERIT, order = 102, description = "Show detail and stack traces.")
-    boolean verbose;
+public final class Firn extends SharedOptions {
 
     @Option(
             names = {"-h", "--help"},
@@ -112,7 +100,12 @@ public final class Firn {
     }
 
     static List<Class<? extends Subcommand>> commands() {
-        return Stream.of(PipelineCommands.ALL, DeployCommands.ALL, ReviewCommands.ALL, GeneralCommands.ALL)
+        return Stream.of(
+                        PipelineCommands.ALL,
+                        DeployCommands.ALL,
+                        ReviewCommands.ALL,
+                        List.<Class<? extends Subcommand>>of(
+                                SqlCommand.class, ServeCommand.class, InitCommand.class, NewCommand.class))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -153,16 +146,13 @@ public final class Firn {
     }
 
     private int report(Exception problem, CommandLine command) {
-        Failure failure = problem instanceof Failure known
-                ? known
-                : command.<Subcommand>getCommand().explain(problem).orElseGet(() -> Failure.of(problem));
+        Failure failure = command.<Subcommand>getCommand().explain(Failures.of(problem));
         command.getOut().flush();
-        String message = failure.getMessage();
-        command.getErr().println(HAS_SEVERITY.matcher(message).lookingAt() ? message : "error: " + message);
+        command.getErr().println(failure.report());
         if (verbose) {
             problem.printStackTrace(command.getErr());
         }
-        return failure.exit().code();
+        return Exit.of(failure).code();
     }
 
     private static PrintWriter writer(FileDescriptor stream) {

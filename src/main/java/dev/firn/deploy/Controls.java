@@ -18,12 +18,15 @@ public final class Controls {
     private final Warehouse warehouse;
     private final Target target;
     private final TaskControl control;
+    private final Consumer<String> results;
 
-    public Controls(Environment environment, Warehouse warehouse, Consumer<String> progress) {
+    /** Results get a line for each task that changes, and waiting one for each wait. */
+    public Controls(Environment environment, Warehouse warehouse, Consumer<String> results, Consumer<String> waiting) {
         this.environment = environment;
         this.warehouse = warehouse;
-        this.target = Target.of(environment, progress);
-        this.control = target.tasks(warehouse);
+        this.target = Target.of(environment, waiting);
+        this.control = new TaskControl(warehouse, target.settings(), results);
+        this.results = results;
     }
 
     /** Suspends the named tasks, or every root, and waits for runs in flight. Deploys leave them suspended. */
@@ -33,12 +36,14 @@ public final class Controls {
             List<Task> chosen = named.isEmpty() ? wouldRun(tasks, memory) : find(named, tasks);
             lock.remember(warehouse, found.pausing(chosen));
             take(tasks, task -> task.started() && !chosen.contains(task));
-            List<Name> running = control.drain(new TaskGraphs(named.isEmpty() ? tasks : chosen).rootNames());
+            List<Name> running =
+                    target.tasks(warehouse).drain(new TaskGraphs(named.isEmpty() ? tasks : chosen).rootNames());
             if (!running.isEmpty()) {
                 throw new DeployException(
                         "still-running",
                         DeployException.list(running) + " is suspended, but its last run has not ended",
-                        "Next: run " + target.command("pause") + " again to go on waiting.");
+                        List.of(),
+                        "run " + target.command("pause") + " again to go on waiting.");
             }
         });
     }
@@ -50,8 +55,8 @@ public final class Controls {
                 throw new DeployException(
                         "deploy-unfinished",
                         "a deploy to " + target.environment() + " has not finished",
-                        "The tasks would run against a half-changed schema, so none was started.",
-                        "Next: run %s if a migration failed, then %s, which starts them."
+                        List.of("The tasks would run against a half-changed schema, so none was started."),
+                        "run %s if a migration failed, then %s, which starts them."
                                 .formatted(target.command("repair"), target.command("migrate")));
             }
             List<Task> chosen = named.isEmpty() ? toResume(tasks, memory) : find(named, tasks);
@@ -63,9 +68,8 @@ public final class Controls {
             lock.remember(
                     warehouse, memory.resuming(chosen.stream().map(Task::name).toList(), held));
             if (!held.isEmpty()) {
-                target.progress()
-                        .accept("%s keeps its roots suspended. To start %s, set roots = \"started\" in %s and deploy."
-                                .formatted(target.environment(), DeployException.list(held), environment.fileName()));
+                results.accept("%s keeps its roots suspended. To start %s, set roots = \"started\" in %s and deploy."
+                        .formatted(target.environment(), DeployException.list(held), environment.fileName()));
             }
         });
     }
@@ -110,12 +114,15 @@ public final class Controls {
                     .filter(task -> task.name().tail(name.size()).equals(name))
                     .toList();
             if (matches.size() != 1) {
-                throw new ProjectException("%s names %s task in %s.\nChoose from: %s."
-                        .formatted(
-                                name.display(),
-                                matches.isEmpty() ? "no" : "more than one",
-                                target.environment(),
-                                DeployException.list((matches.isEmpty() ? managed : matches)
+                throw new ProjectException(
+                        "unknown-task",
+                        "%s names %s task in %s."
+                                .formatted(
+                                        name.display(),
+                                        matches.isEmpty() ? "no" : "more than one",
+                                        target.environment()),
+                        "Choose from: %s."
+                                .formatted(DeployException.list((matches.isEmpty() ? managed : matches)
                                         .stream().map(Task::name).toList())));
             }
             found.addAll(matches);
@@ -126,9 +133,12 @@ public final class Controls {
     private void take(List<Task> tasks, Predicate<Task> started) {
         List<String> problems = new ArrayList<>(control.take(TaskSteps.toward(tasks, started), tasks));
         if (!problems.isEmpty()) {
-            problems.add("Next: correct the task or the role's privileges, then run the command again.");
+
             throw new DeployException(
-                    "task-refused", "not every task in " + target.environment() + " changed", problems);
+                    "task-refused",
+                    "not every task in " + target.environment() + " changed",
+                    problems,
+                    "correct the task or the role's privileges, then run the command again.");
         }
     }
 
@@ -138,7 +148,8 @@ public final class Controls {
             throw new DeployException(
                     "not-deployed",
                     "nothing is deployed to " + target.environment() + ", or this role cannot see it",
-                    "Next: run " + target.command("migrate") + ".");
+                    List.of(),
+                    "run " + target.command("migrate") + ".");
         }
         DeployLock lock = new DeployLock(target, () -> Warehouse.connect(environment));
         Origin origin =

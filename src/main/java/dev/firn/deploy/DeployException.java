@@ -1,47 +1,21 @@
 package dev.firn.deploy;
 
+import dev.firn.failure.Failure;
 import dev.firn.sql.Name;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A deploy, or a command that shares its lock, could not finish. The message is written for the user. */
-public final class DeployException extends RuntimeException {
+/** A deploy, or a command that shares its lock, could not finish. */
+public final class DeployException extends Failure {
     private static final long serialVersionUID = 1L;
 
-    private final String id;
-
-    /**
-     * @param id a readable name for the kind of failure, such as {@code lock-held}
-     * @param details the consequences, then the way out
-     */
-    DeployException(String id, String headline, List<String> details) {
-        this(
-                id,
-                "error [%s]: %s\n%s"
-                        .formatted(id, headline, String.join("\n", details).indent(2)));
+    DeployException(String id, String reason, List<String> details, String remedy) {
+        this(id, reason, details, List.of(), remedy);
     }
 
-    private DeployException(String id, String message) {
-        super(message.stripTrailing());
-        this.id = id;
-    }
-
-    DeployException(String id, String headline, String... details) {
-        this(id, headline, List.of(details));
-    }
-
-    DeployException followedBy(String detail) {
-        return new DeployException(id, getMessage() + "\n" + detail.indent(2));
-    }
-
-    public String id() {
-        return id;
-    }
-
-    @Override
-    public String getMessage() {
-        return String.valueOf(super.getMessage());
+    DeployException(String id, String reason, List<String> details, List<String> aftermath, String remedy) {
+        super(Kind.UNFINISHED, new Account(id, "", reason, details, aftermath, remedy), true);
     }
 
     static String list(Collection<Name> names) {

@@ -9,6 +9,7 @@ import dev.firn.warehouse.WarehouseException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -145,17 +146,19 @@ final class DeployLock {
                 .orElseThrow(() -> new DeployException(
                         "lock-damaged",
                         name + " has lost its row",
-                        "Next: drop " + name + " and deploy again, which creates it anew."));
+                        List.of(),
+                        "drop " + name + " and deploy again, which creates it anew."));
     }
 
     private DeployException held(Holder holder) {
         return new DeployException(
                 "lock-held",
                 "%s is locked for %s".formatted(target.environment(), holder.description()),
-                "Held since %s. The lease ends at %s unless the holder renews it."
-                        .formatted(time(holder.since()), time(holder.expiresAt())),
-                "Nothing was changed.",
-                "Next: try again when it has finished. If it is dead, %s clears the lock at once."
+                List.of(
+                        "Held since %s. The lease ends at %s unless the holder renews it."
+                                .formatted(time(holder.since()), time(holder.expiresAt())),
+                        "Nothing was changed."),
+                "try again when it has finished. If it is dead, %s clears the lock at once."
                         .formatted(target.command("unlock")));
     }
 
@@ -163,7 +166,7 @@ final class DeployLock {
         return new DeployException(
                 "lock-lost",
                 "this command no longer holds the lock on " + target.environment(),
-                "Its lease ran out or someone cleared it, so it stopped. Root tasks may still be suspended.",
-                "Next: run " + target.command("migrate") + ", which finishes whatever is left.");
+                List.of("Its lease ran out or someone cleared it, so it stopped. Root tasks may still be suspended."),
+                "run " + target.command("migrate") + ", which finishes whatever is left.");
     }
 }

@@ -106,16 +106,16 @@ public final class Deployer {
                 return new DeployException(
                         "role-refused",
                         "this role may not deploy to " + environment.name(),
-                        "Snowflake said: "
-                                + String.valueOf(refused.getMessage()).replace('\n', ' '),
-                        "Next: unset FIRN_ROLE if it is set. `firn doctor --env %s` lists what the role lacks."
+                        List.of("Snowflake said: "
+                                + String.valueOf(refused.getMessage()).replace('\n', ' ')),
+                        "unset FIRN_ROLE if it is set. `firn doctor --env %s` lists what the role lacks."
                                 .formatted(environment.name()));
             }
         }
         RuntimeException explained = reported.isEmpty() ? describe(failure, files) : reported.get(0);
         if (!reported.isEmpty() && !(failure.getCause() instanceof FlywaySqlScriptException)) {
             // The callback is told why only when a statement of a migration fails.
-            explained = reported.get(0).followedBy("Flyway said: " + failure.getMessage());
+            explained = reported.get(0).withDetail("Flyway said: " + failure.getMessage());
         }
         explained.addSuppressed(failure);
         return explained;
@@ -137,8 +137,9 @@ public final class Deployer {
             }
         }
         if (failure.getErrorCode() == CoreErrorCode.CONFIGURATION) {
-            return new ProjectException(message + "\nCorrect " + environment.fileName() + " or env/common.toml.");
+            return new ProjectException(
+                    "invalid-environment", message, "Correct " + environment.fileName() + " or env/common.toml.");
         }
-        return new DeployException("flyway", "Flyway could not finish in " + environment.name(), message);
+        return new DeployException("flyway", "Flyway could not finish in " + environment.name(), List.of(message), "");
     }
 }

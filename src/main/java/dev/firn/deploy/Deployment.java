@@ -121,20 +121,20 @@ final class Deployment {
             closing(warehouse, refusal.get());
             return Optional.empty();
         }
-        List<String> details = new ArrayList<>(trace.account());
+        List<String> aftermath = new ArrayList<>();
         try {
             lock.confirm(warehouse);
-            details.addAll(pause.hold(warehouse));
+            aftermath.addAll(pause.hold(warehouse));
         } catch (WarehouseException | DeployException e) {
-            details.add("Root tasks may still be suspended; their state could not be checked.");
+            aftermath.add("Root tasks may still be suspended; their state could not be checked.");
         }
-        details.add(
-                trace.isInsideMigration()
-                        ? "Next: undo what the file applied, correct it, run %s, then %s."
-                                .formatted(target.command("repair"), target.command("migrate"))
-                        : "Next: run " + target.command("migrate") + " again.");
+        String remedy = trace.isInsideMigration()
+                ? "undo what the file applied, correct it, run %s, then %s."
+                        .formatted(target.command("repair"), target.command("migrate"))
+                : "run " + target.command("migrate") + " again.";
         String headline = "the deploy to %s stopped %s".formatted(target.environment(), trace.place());
-        return Optional.of(closing(warehouse, new DeployException("migration-failed", headline, details)));
+        return Optional.of(closing(
+                warehouse, new DeployException("migration-failed", headline, trace.account(), aftermath, remedy)));
     }
 
     /** For when no connection is left to release the lock with. */

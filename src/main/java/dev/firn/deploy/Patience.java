@@ -1,6 +1,7 @@
 package dev.firn.deploy;
 
 import java.time.Duration;
+import java.util.List;
 
 /** A bounded wait made of short pauses. */
 final class Patience {
@@ -21,7 +22,7 @@ final class Patience {
             Thread.sleep(pause.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new DeployException("interrupted", "the wait was interrupted", "Next: run the command again.");
+            throw new DeployException("interrupted", "the wait was interrupted", List.of(), "run the command again.");
         }
     }
 }

@@ -98,17 +98,20 @@ final class PipelinePause {
         }
         details.add("Nothing was applied" + (stuck.isEmpty() ? ", and the tasks are as they were." : "."));
         if (running.isEmpty()) {
-            details.add("Next: check the role's privileges; or, for another team's task, narrow task_schemas.");
-            throw new DeployException("suspend-failed", "the deploy could not pause " + target.environment(), details);
+            throw new DeployException(
+                    "suspend-failed",
+                    "the deploy could not pause " + target.environment(),
+                    details,
+                    "check the role's privileges; or, for another team's task, narrow task_schemas.");
         }
-        details.add("Next: deploy again when the run has ended, or raise drain_limit_seconds.");
         throw new DeployException(
                 "still-running",
                 "%s was still running after %d s"
                         .formatted(
                                 DeployException.list(running),
                                 target.settings().drainLimit().toSeconds()),
-                details);
+                details,
+                "deploy again when the run has ended, or raise drain_limit_seconds.");
     }
 
     void willChange(Warehouse warehouse, Changes changes) {
@@ -134,10 +137,11 @@ final class PipelinePause {
         warnOfEmptySchemas(tasks);
         if (!problems.isEmpty()) {
             problems.add("The migrations are applied. Those tasks' graphs are not running.");
-            problems.add(
-                    "Next: correct the task or its owner's privileges, then run " + target.command("migrate") + ".");
             throw new DeployException(
-                    "resume-failed", "not every task in " + target.environment() + " started", problems);
+                    "resume-failed",
+                    "not every task in " + target.environment() + " started",
+                    problems,
+                    "correct the task or its owner's privileges, then run " + target.command("migrate") + ".");
         }
         if (keepsRoots) {
             StreamExtension.lengthen(warehouse, target);
@@ -209,10 +213,11 @@ final class PipelinePause {
             List<String> details = new ArrayList<>();
             failures.forEach((table, error) -> details.add(table.display() + ": " + error));
             details.add("The migrations are applied and the tasks are restored, but readers see old rows.");
-            details.add("Next: correct the table or its source in a migration, then run " + target.command("migrate")
-                    + ".");
             throw new DeployException(
-                    "refresh-failed", DeployException.list(failures.keySet()) + " cannot refresh", details);
+                    "refresh-failed",
+                    DeployException.list(failures.keySet()) + " cannot refresh",
+                    details,
+                    "correct the table or its source in a migration, then run " + target.command("migrate") + ".");
         }
     }
 
@@ -223,14 +228,14 @@ final class PipelinePause {
             details.add(orphan.task().display() + " no longer runs after " + parents + ".");
         }
         details.add("Dropping or replacing a task cuts its children's links; CREATE OR ALTER keeps them.");
-        details.addAll(hold(warehouse));
-        details.add(
-                "Next: in a new migration, link it again (ALTER TASK ... ADD AFTER), schedule it or drop it; then run "
-                        + target.command("migrate") + ".");
+        List<String> aftermath = hold(warehouse);
         return new DeployException(
                 "task-orphaned",
                 DeployException.list(orphans.stream().map(Orphan::task).toList()) + " lost a parent in this deploy",
-                details);
+                details,
+                aftermath,
+                "in a new migration, link it again (ALTER TASK ... ADD AFTER), schedule it or drop it; then run "
+                        + target.command("migrate") + ".");
     }
 
     private void update(Warehouse warehouse, Memory changed) {

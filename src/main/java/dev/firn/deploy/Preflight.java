@@ -31,8 +31,8 @@ final class Preflight {
                             .formatted(
                                     target.environment(),
                                     missing.stream().map(History.Entry::script).collect(Collectors.joining(", "))),
-                    "Deploying it would put older definitions back. " + UNCHANGED,
-                    "Next: deploy from a commit that has them. To undo a change, add a migration that reverses it.");
+                    List.of("Deploying it would put older definitions back. " + UNCHANGED),
+                    "deploy from a commit that has them. To undo a change, add a migration that reverses it.");
         }
         List<Migration> edited = history.edited(files);
         if (!edited.isEmpty()) {
@@ -40,9 +40,9 @@ final class Preflight {
                     "version-differs",
                     "%s is not what %s has under that version"
                             .formatted(edited.get(0).fileName(), target.environment()),
-                    UNCHANGED,
-                    "Next: restore the file that was applied, and put the change in a new version.",
-                    "If that file cannot run on a new database, see \"Correcting a released file\" in docs/deploys.md.");
+                    List.of(UNCHANGED),
+                    "restore the file that was applied, and put the change in a new version.\n"
+                            + "If that file cannot run on a new database, see \"Correcting a released file\" in docs/deploys.md.");
         }
         List<Migration> pending = history.pending(files);
         pending.forEach(Preflight::checkScript);
@@ -53,8 +53,8 @@ final class Preflight {
         return new DeployException(
                 "needs-repair",
                 "an earlier deploy to %s failed in %s".formatted(target.environment(), script),
-                UNCHANGED + " Root tasks that it suspended are still suspended.",
-                "Next: undo what the file had applied, correct it, run %s, then %s."
+                List.of(UNCHANGED + " Root tasks that it suspended are still suspended."),
+                "undo what the file had applied, correct it, run %s, then %s."
                         .formatted(target.command("repair"), target.command("migrate")));
     }
 
@@ -63,15 +63,16 @@ final class Preflight {
             throw new DeployException(
                     "split-differs",
                     migration.fileName() + ", line " + problem.position().line(),
-                    problem.what() + " " + UNCHANGED,
-                    "Instead: " + problem.remedy());
+                    List.of(problem.what() + " " + UNCHANGED),
+                    problem.remedy());
         });
         openTransaction(migration.statements()).ifPresent(begin -> {
             throw new DeployException(
                     "transaction-left-open",
                     migration.fileName() + ", line " + begin.position().line(),
-                    "This transaction has no COMMIT, so Flyway would record work that may never be kept. " + UNCHANGED,
-                    "Instead: end it with COMMIT in the same file.");
+                    List.of("This transaction has no COMMIT, so Flyway would record work that may never be kept. "
+                            + UNCHANGED),
+                    "end it with COMMIT in the same file.");
         });
     }
 

@@ -1,6 +1,6 @@
 package dev.firn.doctor;
 
-import dev.firn.pipeline.PipelineException;
+import dev.firn.failure.Failure;
 import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -103,11 +103,8 @@ final class Checklist {
                 }
                 return Answer.differs(
                         String.valueOf(refused.getMessage()).strip().replaceAll("\\s+", " "));
-            } catch (PipelineException unfinished) {
-                return Answer.differs(String.valueOf(unfinished.getMessage())
-                        .lines()
-                        .findFirst()
-                        .orElse(""));
+            } catch (Failure unfinished) {
+                return Answer.differs(unfinished.account().reason());
             }
         }
     }

@@ -7,6 +7,6 @@ final class Refusals {
     private Refusals() {}
 
     static ProjectException of(String cause, String remedy) {
-        return new ProjectException(cause + "\n" + remedy);
+        return new ProjectException("refused", cause, remedy);
     }
 }

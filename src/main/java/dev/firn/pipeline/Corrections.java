@@ -2,6 +2,7 @@ package dev.firn.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.firn.failure.Failure;
 import dev.firn.pipeline.ArrivedFile.State;
 import dev.firn.pipeline.Correction.TableChange;
 import dev.firn.project.Environment;
@@ -47,19 +48,22 @@ public final class Corrections {
                 .filter(candidate -> !candidate.isRetracted())
                 .toList();
         if (candidates.isEmpty()) {
-            throw PipelineException.badRequest(
-                    "no loaded file is called %s.\n`firn status` lists the recent ones, and ops.arrived_files all."
-                            .formatted(file));
+            throw Failure.badInput(
+                    "unknown-file",
+                    "no loaded file is called %s.".formatted(file),
+                    "`firn status` lists the recent ones, and ops.arrived_files all.");
         }
         if (standing.isEmpty()) {
             return new Correction(List.of(), List.of(candidates.get(0).path() + " was already retracted."));
         }
         if (standing.size() > 1) {
-            throw PipelineException.badRequest("%d files are called %s. Name one of them, listed newest first:\n%s"
-                    .formatted(
-                            standing.size(),
-                            file,
-                            standing.stream().map(each -> "  " + each.path()).collect(joining("\n"))));
+            throw Failure.badInput(
+                    "unknown-file",
+                    "%d files are called %s.".formatted(standing.size(), file),
+                    "Name one of them, listed newest first:"
+                            + standing.stream()
+                                    .map(each -> "\n  " + each.path())
+                                    .collect(joining()));
         }
         return retract(standing.get(0), dryRun);
     }

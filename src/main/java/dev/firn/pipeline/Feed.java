@@ -1,5 +1,6 @@
 package dev.firn.pipeline;
 
+import dev.firn.failure.Failure;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
@@ -29,14 +30,14 @@ public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable
                                     .filter(limit -> !limit.isZero())))
                     .toList();
         } catch (WarehouseException e) {
-            throw e.isMissingObject() ? PipelineException.notDeployed("view ops.feeds") : e;
+            throw e.isMissingObject() ? Failure.notDeployed("view ops.feeds") : e;
         }
     }
 
     /** Fails with advice where a bare "does not exist" would otherwise be the answer. */
     static void requireDeployed(Warehouse warehouse) {
         if (all(warehouse).isEmpty()) {
-            throw PipelineException.notDeployed("feeds");
+            throw Failure.notDeployed("feeds");
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.pipeline;
 
+import dev.firn.failure.Failure;
 import dev.firn.pipeline.RunReport.Outcome;
 import dev.firn.pipeline.RunReport.Step;
 import dev.firn.sql.Name;
@@ -58,9 +59,11 @@ public final class GraphRun {
                 break;
             }
         }
-        throw PipelineException.unfinished(
-                "%s had not ended after %s. It goes on running.\nFollow it with `firn status`."
-                        .formatted(graph.root().name().display(), Durations.describe(elapsed())));
+        throw Failure.unfinished(
+                "still-running",
+                "%s had not ended after %s. It goes on running."
+                        .formatted(graph.root().name().display(), Durations.describe(elapsed())),
+                "Follow it with `firn status`.");
     }
 
     private Optional<List<Step>> steps() {

@@ -2,6 +2,7 @@ package dev.firn.pipeline;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.firn.failure.Failure;
 import dev.firn.pipeline.RunReport.Outcome;
 import dev.firn.pipeline.RunReport.Step;
 import dev.firn.project.DeploySettings;
@@ -74,14 +75,15 @@ public final class Runner {
     private List<Graph> graphs(List<String> roots) {
         List<Graph> all = Graph.of(Tasks.list(warehouse, settings.schemas()));
         if (all.isEmpty()) {
-            throw PipelineException.notDeployed("tasks");
+            throw Failure.notDeployed("tasks");
         }
         for (String root : roots) {
             if (all.stream().noneMatch(graph -> isNamed(graph, root))) {
-                throw PipelineException.badRequest("no root task is called %s.\nChoose from: %s."
-                        .formatted(
-                                root,
-                                all.stream()
+                throw Failure.badInput(
+                        "unknown-task",
+                        "no root task is called %s.".formatted(root),
+                        "Choose from: %s."
+                                .formatted(all.stream()
                                         .map(graph -> graph.root().name().display())
                                         .collect(joining(", "))));
             }

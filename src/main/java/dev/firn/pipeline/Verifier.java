@@ -1,5 +1,6 @@
 package dev.firn.pipeline;
 
+import dev.firn.failure.Failure;
 import dev.firn.pipeline.Verification.CheckResult;
 import dev.firn.project.Environment;
 import dev.firn.sql.Name;
@@ -73,13 +74,21 @@ public final class Verifier {
                         row.optionalText("comment").orElse("The view has rows, and should have none.")))
                 .toList();
         if (checks.isEmpty()) {
-            throw PipelineException.notDeployed("views named ops.check_*");
+            throw Failure.notDeployed("views named ops.check_*");
         }
         return checks;
     }
 
     private long silverRevision() {
-        return warehouse.queryOne("select revision from ops.silver_state").number("revision");
+        List<Row> rows = warehouse.query("select revision from ops.silver_state");
+        if (rows.size() != 1) {
+            throw Failure.finding(
+                    "silver-state-damaged",
+                    "ops.silver_state has %d rows, and must have one: merges take turns by locking it."
+                            .formatted(rows.size()),
+                    "Run `firn sql \"insert overwrite into ops.silver_state (revision) select date_part(epoch_second, sysdate())\"`, then `firn run`.");
+        }
+        return rows.get(0).number("revision");
     }
 
     /** A table that someone suspended is a finding only beside a failed check, which its old rows may explain. */

@@ -47,13 +47,17 @@ public final class Environment {
         this.common = read(project.file(Project.COMMON));
         this.own = read(project.file(name));
         if (!connection().has("url")) {
-            throw new ProjectException("%s has no url under [environments.%s].\nThe section must have the file's name."
-                    .formatted(fileName(), name));
+            throw new ProjectException(
+                    "invalid-environment",
+                    "%s has no url under [environments.%s].".formatted(fileName(), name),
+                    "The section must have the file's name.");
         }
         if (connection().has("flyway")) {
             // Flyway would let such a section replace the shared placeholders instead of adding to them.
-            throw new ProjectException("%s has an [environments.%s.flyway] section.\nMove its settings to [flyway]."
-                    .formatted(fileName(), name));
+            throw new ProjectException(
+                    "invalid-environment",
+                    "%s has an [environments.%s.flyway] section.".formatted(fileName(), name),
+                    "Move its settings to [flyway].");
         }
         placeholders.putAll(strings(common.path("flyway").path("placeholders")));
         placeholders.putAll(strings(own.path("flyway").path("placeholders")));
@@ -142,8 +146,10 @@ public final class Environment {
     public List<Migration> migrations() {
         for (Path location : locations()) {
             if (!Files.isDirectory(location)) {
-                throw new ProjectException("%s is not a folder.\nCreate it, or correct `locations` for %s."
-                        .formatted(project.display(location), name));
+                throw new ProjectException(
+                        "invalid-environment",
+                        "%s is not a folder.".formatted(project.display(location)),
+                        "Create it, or correct `locations` for %s.".formatted(name));
             }
         }
         Map<String, String> values = new TreeMap<>(placeholders);
@@ -234,8 +240,10 @@ public final class Environment {
             String found = project.variables().getOrDefault(reference.group(1), "");
             if (found.isBlank()) {
                 throw new ProjectException(
-                        "%s needs the environment variable %s, which is not set.\nSet it and try again."
-                                .formatted(fileName(), reference.group(1)));
+                        "invalid-environment",
+                        "%s needs the environment variable %s, which is not set."
+                                .formatted(fileName(), reference.group(1)),
+                        "Set it and try again.");
             }
             return Matcher.quoteReplacement(found);
         });
@@ -254,7 +262,9 @@ public final class Environment {
         table.forEachEntry((key, value) -> {
             if (!value.isValueNode()) {
                 throw new ProjectException(
-                        "%s in %s must be one value in quotes, not a list or a table.".formatted(key, fileName()));
+                        "invalid-environment",
+                        "%s in %s must be one value in quotes, not a list or a table.".formatted(key, fileName()),
+                        "");
             }
             values.put(key, value.asString());
         });
@@ -267,11 +277,16 @@ public final class Environment {
         } catch (JacksonException e) {
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
             throw new ProjectException(
-                    "%s:%d: not valid TOML: %s".formatted(project.display(file), line, e.getOriginalMessage()));
+                    "invalid-environment",
+                    "%s:%d: not valid TOML: %s".formatted(project.display(file), line, e.getOriginalMessage()),
+                    "");
         } catch (CharacterCodingException e) {
-            throw new ProjectException(project.display(file) + " is not UTF-8 text.\nSave it as UTF-8.", e);
+            throw new ProjectException(
+                            "invalid-environment", project.display(file) + " is not UTF-8 text.", "Save it as UTF-8.")
+                    .causedBy(e);
         } catch (IOException e) {
-            throw new ProjectException("cannot read " + project.display(file) + ": " + e, e);
+            throw new ProjectException("invalid-environment", "cannot read " + project.display(file) + ": " + e, "")
+                    .causedBy(e);
         }
     }
 }

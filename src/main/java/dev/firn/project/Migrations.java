@@ -42,8 +42,10 @@ public final class Migrations {
         for (LoadableResource file : files.getResources("", configuration.getSqlMigrationSuffixes())) {
             ResourceName name = names.parse(file.getFilename());
             if (!name.isValid() && configuration.isValidateMigrationNaming()) {
-                throw new ProjectException(file.getAbsolutePathOnDisk() + " is not named like a migration.\n"
-                        + "Name it V<number>__<description>.sql or R__<description>.sql, with two underscores.");
+                throw new ProjectException(
+                        "invalid-migration",
+                        file.getAbsolutePathOnDisk() + " is not named like a migration.",
+                        "Name it V<number>__<description>.sql or R__<description>.sql, with two underscores.");
             }
             if (name.isValid() && prefixes.contains(name.getPrefix())) {
                 migrations.add(read(file, name, files, configuration));
@@ -61,12 +63,17 @@ public final class Migrations {
             source = text(file.read()).replaceFirst("^\uFEFF", "");
         } catch (CharacterCodingException e) {
             throw new ProjectException(
-                    "%s is not %s text.\nSave it as %2$s: an editor may have used another encoding for its accents."
-                            .formatted(path, configuration.getEncoding()),
-                    e);
+                            "invalid-migration",
+                            "%s is not %s text.".formatted(path, configuration.getEncoding()),
+                            "Save it as %s: an editor may have used another encoding for its accents."
+                                    .formatted(configuration.getEncoding()))
+                    .causedBy(e);
         } catch (IOException | FlywayException e) {
             throw new ProjectException(
-                    "cannot read %s as %s text: %s".formatted(path, configuration.getEncoding(), e), e);
+                            "invalid-migration",
+                            "cannot read %s as %s text: %s".formatted(path, configuration.getEncoding(), e),
+                            "")
+                    .causedBy(e);
         }
         Boolean own = SqlScriptMetadata.fromResource(
                         SqlScriptMetadata.getMetadataResource(files, file), null, configuration)
@@ -94,15 +101,12 @@ public final class Migrations {
                     new StringReader(source)));
         } catch (IOException | FlywayException e) {
             throw new ProjectException(
-                    """
-                    %s: %s
-                    Set it under [flyway.placeholders] in env/. If the text is not meant as a placeholder, put
-                    placeholderReplacement=false in a file %s.conf beside this one.\
-                    """.formatted(
-                                    path,
-                                    String.valueOf(e.getMessage()).replace("  Check your configuration!", ""),
-                                    path.getFileName()),
-                    e);
+                            "invalid-migration",
+                            path.toString(),
+                            String.valueOf(e.getMessage()).replace("  Check your configuration!", ""),
+                            "Set it among Flyway's placeholders. If the text is not meant as a placeholder, put\nplaceholderReplacement=false in a file %s.conf beside this one."
+                                    .formatted(path.getFileName()))
+                    .causedBy(e);
         }
     }
 

@@ -68,7 +68,9 @@ public final class Placeholders {
             Shape shape = SHAPES.getOrDefault(name, PLAIN_TEXT);
             if (!trusted.contains(name) && !shape.pattern().matcher(value).matches()) {
                 throw new ProjectException(
-                        "the placeholder %s must be %s.\nCorrect it in %s.".formatted(key, shape.wording(), origin));
+                        "invalid-placeholder",
+                        "the placeholder %s must be %s.".formatted(key, shape.wording()),
+                        "Correct it in %s.".formatted(origin));
             }
         });
     }

@@ -68,19 +68,24 @@ public final class Project {
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw new ProjectException("cannot list " + root.resolve("env") + ": " + e.getMessage(), e);
+            throw new ProjectException("no-project", "cannot list " + root.resolve("env") + ": " + e.getMessage(), "")
+                    .causedBy(e);
         }
     }
 
     /** Reads and checks an environment's files. That needs none of its credentials. */
     public Environment environment(String name) {
         if (!exists()) {
-            throw new ProjectException(root + " is not a Firn project: it has no env/common.toml.\n"
-                    + "Name the project's folder with --project, or write one with `firn init DIR`.");
+            throw new ProjectException(
+                    "no-project",
+                    root + " is not a Firn project: it has no env/common.toml.",
+                    "Name the project's folder with --project, or write one with `firn init DIR`.");
         }
         if (!environmentNames().contains(name)) {
-            throw new ProjectException("unknown environment '%s': there is no env/%s.toml in %s.\nChoose one of: %s."
-                    .formatted(name, name, root, String.join(", ", environmentNames())));
+            throw new ProjectException(
+                    "no-project",
+                    "unknown environment '%s': there is no env/%s.toml in %s.".formatted(name, name, root),
+                    "Choose one of: %s.".formatted(String.join(", ", environmentNames())));
         }
         return new Environment(this, name, Map.of());
     }

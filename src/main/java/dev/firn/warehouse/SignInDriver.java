@@ -45,8 +45,10 @@ public final class SignInDriver extends SnowflakeDriver {
     static void checkAccount(String url) {
         if (url.matches(
                 "(?i)jdbc:snowflake://(https?://.*|[^/]*\\.snowflakecomputing\\.com/?\\.snowflakecomputing\\.com.*)")) {
-            throw new ProjectException("SNOWFLAKE_ACCOUNT holds a web address.\n"
-                    + "Set it to the account identifier alone, such as myorg-myaccount.");
+            throw new ProjectException(
+                    "sign-in",
+                    "SNOWFLAKE_ACCOUNT holds a web address.",
+                    "Set it to the account identifier alone, such as myorg-myaccount.");
         }
     }
 
@@ -82,16 +84,19 @@ public final class SignInDriver extends SnowflakeDriver {
                 .filter(name -> !name.equals(AUTHENTICATOR) || BROWSER.contains(authenticator()))
                 .toList();
         if (ways.isEmpty()) {
-            throw new ProjectException("""
-                    no way to sign in to Snowflake is set. Set one of these environment variables:
+            throw new ProjectException("sign-in", "no way to sign in to Snowflake is set.", """
+                    Set one of these environment variables:
                     %s to the path of a private key,
                     %s to GitLab's ID token, or
                     %s to %s, with SNOWFLAKE_USER, to sign in as a person.\
-                    """.formatted(KEY_FILE, TOKEN, AUTHENTICATOR, String.join(" or ", BROWSER)));
+                    """.formatted(
+                            KEY_FILE, TOKEN, AUTHENTICATOR, String.join(" or ", BROWSER)));
         }
         if (ways.size() > 1) {
             throw new ProjectException(
-                    String.join(" and ", ways) + " each choose a way to sign in.\nUnset all but one of them.");
+                    "sign-in",
+                    String.join(" and ", ways) + " each choose a way to sign in.",
+                    "Unset all but one of them.");
         }
         switch (ways.get(0)) {
             case KEY_FILE -> byKey(properties);
@@ -104,13 +109,17 @@ public final class SignInDriver extends SnowflakeDriver {
     private void byKey(Properties properties) {
         String value = variable(KEY_FILE).orElseThrow();
         if (value.contains("PRIVATE KEY") || value.lines().count() > 1 || value.length() > 1024) {
-            throw new ProjectException(KEY_FILE + " holds what looks like a key, not the path of one.\n"
-                    + "Put the key in a file; in GitLab, give the variable the type File.");
+            throw new ProjectException(
+                    "sign-in",
+                    KEY_FILE + " holds what looks like a key, not the path of one.",
+                    "Put the key in a file; in GitLab, give the variable the type File.");
         }
         Path file = Path.of(value).toAbsolutePath();
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw new ProjectException(
-                    "the key file %s is missing or cannot be read.\nCorrect %s.".formatted(file, KEY_FILE));
+                    "sign-in",
+                    "the key file %s is missing or cannot be read.".formatted(file),
+                    "Correct %s.".formatted(KEY_FILE));
         }
         properties.put("authenticator", "SNOWFLAKE_JWT");
         properties.put("private_key_file", file.toString());
@@ -127,7 +136,7 @@ public final class SignInDriver extends SnowflakeDriver {
     private void byBrowser(Properties properties) {
         if (variable("SNOWFLAKE_USER").isEmpty()) {
             throw new ProjectException(
-                    "browser sign-in needs SNOWFLAKE_USER, which is not set.\nSet it to your login name.");
+                    "sign-in", "browser sign-in needs SNOWFLAKE_USER, which is not set.", "Set it to your login name.");
         }
         properties.put("authenticator", authenticator());
         // A deploy signs in several times. The driver keeps the first one's token on Linux only if it is told to.

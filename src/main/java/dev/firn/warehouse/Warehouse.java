@@ -37,8 +37,10 @@ public final class Warehouse implements AutoCloseable {
         try {
             Connection connection = driver(environment).connect(url, properties);
             if (connection == null) {
-                throw new ProjectException("the url in %s is not one that its driver takes.\nIt should look like %s"
-                        .formatted(environment.fileName(), "jdbc:snowflake://<account>.snowflakecomputing.com"));
+                throw new ProjectException(
+                        "invalid-environment",
+                        "the url in %s is not one that its driver takes.".formatted(environment.fileName()),
+                        "It should look like jdbc:snowflake://<account>.snowflakecomputing.com");
             }
             return new Warehouse(connection);
         } catch (SQLException e) {
@@ -111,8 +113,9 @@ public final class Warehouse implements AutoCloseable {
             String database = connection.getCatalog();
             if (database == null || database.isEmpty()) {
                 throw new ProjectException(
-                        "the session has no database: it does not exist, or the role cannot use it.\n"
-                                + "Check `db` and `role` in the environment's file, and that env/bootstrap.sql was run.");
+                        "invalid-environment",
+                        "the session has no database: it does not exist, or the role cannot use it.",
+                        "Check `db` and `role` in the environment's file, and that env/bootstrap.sql was run.");
             }
             return Name.of(database);
         } catch (SQLException e) {
@@ -153,7 +156,10 @@ public final class Warehouse implements AutoCloseable {
             return Class.forName(name).asSubclass(Driver.class).getConstructor().newInstance();
         } catch (ReflectiveOperationException | ClassCastException e) {
             throw new ProjectException(
-                    "cannot load the driver %s.\nCorrect `driver` in %s.".formatted(name, environment.fileName()), e);
+                            "invalid-environment",
+                            "cannot load the driver %s.".formatted(name),
+                            "Correct `driver` in %s.".formatted(environment.fileName()))
+                    .causedBy(e);
         }
     }
 }

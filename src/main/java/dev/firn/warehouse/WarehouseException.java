@@ -1,12 +1,13 @@
 package dev.firn.warehouse;
 
+import dev.firn.failure.Failure;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import net.snowflake.client.api.exception.SnowflakeSQLException;
 
 /** The warehouse refused a statement, or could not be reached. */
-public final class WarehouseException extends RuntimeException {
+public final class WarehouseException extends Failure {
     private static final long serialVersionUID = 1L;
     private static final int DOES_NOT_EXIST = 2003;
     private static final int CANNOT_BE_SHOWN = 2043;
@@ -16,7 +17,11 @@ public final class WarehouseException extends RuntimeException {
     private final boolean connectionFailure;
 
     private WarehouseException(String message, SQLException failure, boolean connectionFailure) {
-        super(message, failure);
+        super(
+                connectionFailure ? Kind.UNFINISHED : Kind.FINDING,
+                new Account(connectionFailure ? "unreachable" : "statement-refused", "", message, ""),
+                false);
+        initCause(failure);
         this.failure = failure;
         this.connectionFailure = connectionFailure;
     }

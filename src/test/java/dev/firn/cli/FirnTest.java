@@ -3,6 +3,7 @@ package dev.firn.cli;
 import static dev.firn.cli.Outcome.firn;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.cli.common.Subcommand;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine.Command;
 

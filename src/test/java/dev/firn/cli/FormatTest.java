@@ -2,6 +2,7 @@ package dev.firn.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.cli.print.Format;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigDecimal;

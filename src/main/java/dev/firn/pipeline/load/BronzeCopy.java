@@ -1,5 +1,6 @@
 package dev.firn.pipeline.load;
 
+import dev.firn.failure.Failure;
 import dev.firn.intake.Text;
 import dev.firn.intake.check.PreparedCsv;
 import dev.firn.sql.Name;
@@ -47,9 +48,9 @@ final class BronzeCopy {
             Row result = results.stream()
                     .filter(row -> row.has("file") && row.text("file").endsWith(file.name()))
                     .findFirst()
-                    .orElseThrow(() -> new LoadFailedException("COPY passed over " + file.name() + "."));
+                    .orElseThrow(() -> BronzeCopy.failed("COPY passed over " + file.name() + "."));
             if (result.number("rows_loaded") != file.csv().rows()) {
-                throw new LoadFailedException("COPY took " + result.number("rows_loaded") + " of the "
+                throw BronzeCopy.failed("COPY took " + result.number("rows_loaded") + " of the "
                         + Text.count(file.csv().rows(), "row") + " of "
                         + Text.printable(file.checked().path().toString()) + ". "
                         + result.optionalText("first_error").orElse(""));
@@ -76,5 +77,19 @@ final class BronzeCopy {
         }
         return "copy into " + destination.rawTable().display() + " (" + String.join(", ", columns) + ") from (select "
                 + String.join(", ", values) + " from " + destination.stagePath() + ")";
+    }
+
+    /** The warehouse did not take a file that had passed its checks. */
+    static Failure failed(String reason) {
+        return new Failure(
+                Failure.Kind.UNFINISHED,
+                new Failure.Account(
+                        "load-failed",
+                        "",
+                        reason.strip(),
+                        List.of(),
+                        List.of("No row of this load was kept."),
+                        "load the files again."),
+                true);
     }
 }

@@ -52,7 +52,7 @@ public final class FeedLoader {
      * @param force load a file even if the same bytes, read in the same way, were loaded before, or if all its rows
      *     would be rejected
      * @throws dev.firn.intake.RefusedFileException if a file is unfit or ambiguous
-     * @throws LoadFailedException if PUT or COPY does not take a file whole
+     * @throws Failure if PUT or COPY does not take a file whole
      */
     public LoadReport load(String feed, List<Path> filesAndFolders, LoadRequest request, boolean force) {
         InputFiles input = InputFiles.of(filesAndFolders);

@@ -127,14 +127,13 @@ final class StagePuts {
                 .forEach(result -> stagedPaths.remove(stagePath + result.text("source")));
         for (Row result : results) {
             if (!result.text("status").equals("UPLOADED")) {
-                throw new LoadFailedException(
+                throw BronzeCopy.failed(
                         "PUT answered " + result.text("status") + " for " + stagePath + result.text("source") + ". "
                                 + result.optionalText("message").orElse(""));
             }
         }
         if (results.size() != parcels.size()) {
-            throw new LoadFailedException(
-                    "PUT took " + results.size() + " of " + Text.count(parcels.size(), "file") + ".");
+            throw BronzeCopy.failed("PUT took " + results.size() + " of " + Text.count(parcels.size(), "file") + ".");
         }
     }
 

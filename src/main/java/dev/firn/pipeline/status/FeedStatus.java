@@ -1,10 +1,10 @@
 package dev.firn.pipeline.status;
 
+import dev.firn.failure.Failure;
 import dev.firn.pipeline.ArrivedFile;
 import dev.firn.pipeline.Durations;
 import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.FeedFiles;
-import dev.firn.pipeline.PipelineException;
 import dev.firn.pipeline.UnreadColumns;
 import dev.firn.warehouse.Streams;
 import dev.firn.warehouse.Task;
@@ -46,7 +46,10 @@ public record FeedStatus(
         List<Feed> feeds;
         try {
             feeds = Feed.all(inspection.warehouse());
-        } catch (PipelineException notDeployed) {
+        } catch (Failure failure) {
+            if (!failure.id().equals("not-deployed")) {
+                throw failure;
+            }
             inspection.report(
                     "no-feeds",
                     "feeds",

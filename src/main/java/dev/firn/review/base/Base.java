@@ -1,10 +1,10 @@
 package dev.firn.review.base;
 
 import dev.firn.deploy.DeployLog;
+import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.project.Project;
-import dev.firn.project.ProjectException;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.Names;
@@ -154,7 +154,7 @@ public record Base(
                     .map(project -> head.other(project, migrations(project, environment, id))
                             .files())
                     .orElse(List.of());
-        } catch (BaseException unreadable) {
+        } catch (Failure unreadable) {
             // The plan then says whose earlier text it lacks.
             return List.of();
         }
@@ -169,16 +169,13 @@ public record Base(
             return has(project, environment)
                     ? project.environment(environment.name()).migrations()
                     : List.of();
-        } catch (ProjectException e) {
-            String problem = String.valueOf(e.getMessage())
-                    .replace(project.root() + "/", "")
-                    .lines()
-                    .findFirst()
-                    .orElse("");
-            throw new BaseException(
-                    "the project at '%s' cannot be read: %s\nCompare with a commit from before that fault."
-                            .formatted(ref, problem),
-                    e);
+        } catch (Failure e) {
+            String problem = e.diagnosis().replace(project.root() + "/", "");
+            throw Failure.badInput(
+                            "no-base",
+                            "the project at '%s' cannot be read: %s".formatted(ref, problem),
+                            "Compare with a commit from before that fault.")
+                    .causedBy(e);
         }
     }
 }

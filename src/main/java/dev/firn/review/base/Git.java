@@ -1,5 +1,6 @@
 package dev.firn.review.base;
 
+import dev.firn.failure.Failure;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ public final class Git {
     public String folder() {
         try {
             return ask("rev-parse", "--show-prefix").orElse("");
-        } catch (BaseException noGit) {
+        } catch (Failure noGit) {
             return "";
         }
     }
@@ -30,17 +31,20 @@ public final class Git {
     /** The commit that a branch, tag or id names. */
     String commit(String ref) {
         if (ask("rev-parse", "--git-dir").isEmpty()) {
-            throw new BaseException(
+            throw Failure.badInput(
+                    "no-base",
                     project + " is not in a git repository that git will read, so there is no '" + ref
-                            + "' to compare with.\n"
-                            + "Commit the project first (`git init`, `git add .`, `git commit`), or run `git status` to see what is wrong.");
+                            + "' to compare with.",
+                    "Commit the project first (`git init`, `git add .`, `git commit`), or run `git status` to see what is wrong.");
         }
         return find(ref)
-                .orElseThrow(() -> new BaseException(
-                        isShallow()
-                                ? "'%s' is not in this clone, which is shallow.\n%s".formatted(ref, DEEPEN)
-                                : "unknown git ref '%s'.\nName a branch, tag or commit that this clone has; `git fetch` brings the remote's."
-                                        .formatted(ref)));
+                .orElseThrow(() -> isShallow()
+                        ? Failure.badInput(
+                                "no-base", "'%s' is not in this clone, which is shallow.".formatted(ref), DEEPEN)
+                        : Failure.badInput(
+                                "no-base",
+                                "unknown git ref '%s'.".formatted(ref),
+                                "Name a branch, tag or commit that this clone has; `git fetch` brings the remote's."));
     }
 
     Optional<String> find(String ref) {
@@ -51,8 +55,10 @@ public final class Git {
     String forkPoint(String ref, String commit) {
         Optional<String> shared = ask("merge-base", "HEAD", commit);
         if (shared.isEmpty() && isShallow()) {
-            throw new BaseException("this clone is shallow, and does not reach back to where this branch left '%s'.\n%s"
-                    .formatted(ref, DEEPEN));
+            throw Failure.badInput(
+                    "no-base",
+                    "this clone is shallow, and does not reach back to where this branch left '%s'.".formatted(ref),
+                    DEEPEN);
         }
         return shared.orElse(commit);
     }
@@ -70,8 +76,10 @@ public final class Git {
                             .isEmpty()
                     || run(top, index, "checkout-index", "--all", "--prefix=" + target + "/")
                             .isEmpty()) {
-                throw new BaseException("git could not read the files of commit %s.\nRun `git fsck`, or clone again."
-                        .formatted(commit));
+                throw Failure.badInput(
+                        "no-base",
+                        "git could not read the files of commit %s.".formatted(commit),
+                        "Run `git fsck`, or clone again.");
             }
         }
         return target;
@@ -98,10 +106,13 @@ public final class Git {
             String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             return git.waitFor() == 0 ? Optional.of(output.strip()) : Optional.empty();
         } catch (IOException e) {
-            throw new BaseException("cannot run git: " + e.getMessage() + "\nInstall git and put it on the PATH.", e);
+            throw Failure.badInput(
+                            "no-base", "cannot run git: " + e.getMessage(), "Install git and put it on the PATH.")
+                    .causedBy(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new BaseException("interrupted while waiting for git.", e);
+            throw Failure.unfinished("interrupted", "interrupted while waiting for git.", "Run the command again.")
+                    .causedBy(e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.review.lint;
 
+import dev.firn.review.lint.rule.Place;
 import dev.firn.review.model.SourceFile;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.Position;

@@ -1,5 +1,6 @@
 package dev.firn.review.lint;
 
+import dev.firn.review.lint.rule.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.firn.review.lint;
 
 import dev.firn.project.Replacement;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.SourceFile;
 import dev.firn.review.report.Json;

@@ -1,6 +1,12 @@
 package dev.firn.review.lint;
 
 import dev.firn.project.Replacement;
+import dev.firn.review.lint.hygiene.CredentialInSql;
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Place;
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
+import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.SourceFile;
@@ -83,12 +89,12 @@ public final class Linter {
         List<Finding> findings = new ArrayList<>();
         for (Rule rule : Rules.ALL) {
             // A statement can be reached in several ways, and a name used in it several times.
-            Map<List<Object>, Problem> problems = new LinkedHashMap<>();
+            Map<List<Object>, Objection> problems = new LinkedHashMap<>();
             rule.check(
                     subject,
                     problem -> problems.putIfAbsent(
                             List.of(problem.place().path(), problem.place().statements(), problem.subject()), problem));
-            Map<Problem, String> reasons = new HashMap<>();
+            Map<Objection, String> reasons = new HashMap<>();
             // From the bottom up, so that an allowance inside a body goes to the statement below it.
             problems.values().stream()
                     .sorted(Comparator.comparingInt(
@@ -112,7 +118,7 @@ public final class Linter {
         return allowance.map(Allowance::reason);
     }
 
-    private Optional<Problem> fault(Allowance allowance) {
+    private Optional<Objection> fault(Allowance allowance) {
         Optional<Rule> rule = Rules.withId(allowance.rule());
         String what;
         String instead;
@@ -130,7 +136,7 @@ public final class Linter {
         } else {
             return Optional.empty();
         }
-        return Optional.of(new Problem(
+        return Optional.of(new Objection(
                 new Place(allowance.file().path(), allowance.position(), List.of()),
                 allowance.rule(),
                 what,
@@ -158,7 +164,7 @@ public final class Linter {
                 };
     }
 
-    private Finding finding(String rule, Severity severity, Problem problem, Optional<String> reason) {
+    private Finding finding(String rule, Severity severity, Objection problem, Optional<String> reason) {
         Place place = problem.place();
         List<String> identity = List.of(rule, place.path(), problem.subject());
         String seed = identity + " " + occurrences.merge(identity, 1, Integer::sum);

@@ -1,46 +1,21 @@
 package dev.firn.review.lint;
 
+import dev.firn.review.lint.breakage.BreakageRules;
+import dev.firn.review.lint.cost.CostRules;
+import dev.firn.review.lint.hygiene.HygieneRules;
+import dev.firn.review.lint.loss.LossRules;
+import dev.firn.review.lint.results.ResultRules;
+import dev.firn.review.lint.rule.Rule;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Every rule, in the order of the docs. */
 final class Rules {
-    static final List<Rule> ALL = List.of(
-            new StreamReplaced(),
-            new StreamSourceReplaced(),
-            new StageReplaced(),
-            new PipeReplaced(),
-            new DynamicTableReplaced(),
-            new ReplacedByRepeatable(),
-            new TableDropped(),
-            new TableTruncated(),
-            new ColumnDropped(),
-            new ColumnNarrowed(),
-            new ColumnInUse(),
-            new ObjectInUse(),
-            new DefinedLater(),
-            new UnknownObject(),
-            new UnknownColumn(),
-            new CustomRefreshSourceChanged(),
-            new OrAlterRefused(),
-            new MergeWithoutDedup(),
-            new MergeWithoutGuard(),
-            new StreamConsumedTwice(),
-            new StreamShared(),
-            new UpdateTakenForDelete(),
-            new StreamTaskWithoutWhen(),
-            new RefreshModeAuto(),
-            new DownstreamWithoutConsumer(),
-            new TaskResumed(),
-            new CopyTransformUnlisted(),
-            new CredentialInSql(),
-            new DatabaseName(),
-            new FlywaySplit(),
-            new SyntaxError(),
-            new DuplicateVersion(),
-            new ReleasedMigrationChanged(),
-            new InvalidReplacement(),
-            new VersionOutOfOrder());
+    static final List<Rule> ALL = Stream.of(
+                    LossRules.ALL, BreakageRules.ALL, ResultRules.ALL, CostRules.ALL, HygieneRules.ALL)
+            .flatMap(List::stream)
+            .toList();
 
     private Rules() {}
 

@@ -185,7 +185,7 @@ final class Replay {
             object.parents = Stream.concat(kept, relink.add() ? named.stream() : Stream.empty())
                     .toList();
         } else {
-            boolean complete = object.shape.complete() && !change.equals(Outline.UNKNOWN_CHANGE);
+            boolean complete = object.shape.complete() && !change.equals(Heading.UNKNOWN_CHANGE);
             object.shape = new Shape(columns(object.shape, change), complete);
         }
     }

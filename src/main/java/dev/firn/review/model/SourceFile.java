@@ -59,7 +59,7 @@ public final class SourceFile {
         } catch (SqlSyntaxException problem) {
             note(piece, problem);
             outlines.add(piece.position());
-            Outline.of(piece)
+            Heading.of(piece)
                     .ifPresent(outline -> actions.add(new Action(this, piece, outline, piece.position(), bodies)));
             return;
         }

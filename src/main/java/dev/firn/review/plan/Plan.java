@@ -2,7 +2,7 @@ package dev.firn.review.plan;
 
 import dev.firn.review.graph.Downstream;
 import dev.firn.review.lint.LintReport;
-import dev.firn.review.lint.Severity;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Names;
 import dev.firn.review.plan.PlannedStep.Impact;
 import dev.firn.review.report.Document;

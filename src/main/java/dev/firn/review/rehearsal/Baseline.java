@@ -1,12 +1,11 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.deploy.DeployException;
+import dev.firn.failure.Failure;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.RunReport;
 import dev.firn.project.Project;
 import dev.firn.review.base.Base;
-import dev.firn.review.base.BaseException;
 import dev.firn.review.base.Throwaway;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,9 +27,10 @@ public record Baseline(
         Path inFlight, Instant start, Deliveries deliveries, Backlog backlog, Contents outcome, List<String> notes) {
     public static Baseline build(Base base, String environment, Deliveries files, Throwaway scratch) {
         Project project = base.project()
-                .orElseThrow(() -> new BaseException(
-                        "the base has no env/%s.toml, so there is no upgrade to rehearse.\nName a later commit with --base."
-                                .formatted(environment)));
+                .orElseThrow(() -> Failure.badInput(
+                        "no-base",
+                        "the base has no env/%s.toml, so there is no upgrade to rehearse.".formatted(environment),
+                        "Name a later commit with --base."));
         Path inFlight = scratch.folder("base");
         Set<String> notes = new LinkedHashSet<>();
         Instant start;
@@ -69,12 +69,16 @@ public record Baseline(
     private static void deploy(Sandbox sandbox) {
         try {
             sandbox.deploy();
-        } catch (DeployException e) {
-            throw new BaseException(
-                    "the base itself cannot be deployed, so there is no upgrade to rehearse.\n"
-                            + "Name the last commit that deployed with --base. Its deploy said:\n"
-                            + Rehearsal.withoutAdvice(e),
-                    e);
+        } catch (Failure e) {
+            if (e.kind() != Failure.Kind.UNFINISHED) {
+                throw e;
+            }
+            throw Failure.badInput(
+                            "no-base",
+                            "the base itself cannot be deployed, so there is no upgrade to rehearse.",
+                            "Name the last commit that deployed with --base. Its deploy said:\n"
+                                    + Rehearsal.withoutAdvice(e))
+                    .causedBy(e);
         }
     }
 

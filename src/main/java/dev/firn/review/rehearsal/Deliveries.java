@@ -44,8 +44,9 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
                 : List.of();
         if (samples.isEmpty()) {
             throw new ProjectException(
-                    "there are no sample files in %s to rehearse with.\nAdd some, or name a folder with --data."
-                            .formatted(project.samples()));
+                    "no-data",
+                    "there are no sample files in %s to rehearse with.".formatted(project.samples()),
+                    "Add some, or name a folder with --data.");
         }
         return share(samples, List.of());
     }
@@ -53,7 +54,8 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
     /** A file belongs to the feed that its folder is named after or its name starts with, and otherwise to orders. */
     public static Deliveries ofFolder(Path folder, Checkout head) {
         if (!Files.isDirectory(folder)) {
-            throw new ProjectException(folder + " is not a folder.\nGive --data the folder that holds the files.");
+            throw new ProjectException(
+                    "no-data", folder + " is not a folder.", "Give --data the folder that holds the files.");
         }
         List<String> feeds = FeedRoute.in(head.objects()).stream()
                 .map(FeedRoute::feed)
@@ -71,7 +73,8 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
             others(each, samples).ifPresent(notes::add);
         }
         if (samples.isEmpty()) {
-            throw new ProjectException(folder + " holds no .csv or other data file.\nGive --data a folder that does.");
+            throw new ProjectException(
+                    "no-data", folder + " holds no .csv or other data file.", "Give --data a folder that does.");
         }
         return share(samples, notes);
     }

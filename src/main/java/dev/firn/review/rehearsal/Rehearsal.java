@@ -1,14 +1,12 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.deploy.DeployException;
-import dev.firn.intake.RefusedFileException;
+import dev.firn.failure.Failure;
 import dev.firn.pipeline.Correction;
-import dev.firn.pipeline.PipelineException;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
-import dev.firn.pipeline.load.LoadFailedException;
 import dev.firn.project.Environment;
+import dev.firn.project.ProjectException;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.model.Catalog;
@@ -249,12 +247,9 @@ public final class Rehearsal {
         try {
             action.run();
             return true;
-        } catch (DeployException
-                | RefusedFileException
-                | LoadFailedException
-                | PipelineException
-                | WarehouseException e) {
-            if (e instanceof WarehouseException failure && failure.isConnectionFailure()) {
+        } catch (Failure e) {
+            if (e instanceof ProjectException
+                    || (e instanceof WarehouseException failure && failure.isConnectionFailure())) {
                 throw e;
             }
             faults.add(new Fault(stage, preface + withoutAdvice(e)));
@@ -263,12 +258,12 @@ public final class Rehearsal {
     }
 
     /** What a failed deploy left suspended, and how to repair it, does not matter in a warehouse that is thrown away. */
-    static String withoutAdvice(RuntimeException failure) {
-        return String.valueOf(failure.getMessage())
+    static String withoutAdvice(Failure failure) {
+        String remedy =
+                failure.id().equals("migration-failed") ? "" : failure.account().remedy();
+        return (failure.diagnosis() + (remedy.isEmpty() ? "" : "\nNext: " + remedy))
                 .lines()
                 .map(String::strip)
-                .filter(line ->
-                        !line.startsWith("Still suspended") && !(line.startsWith("Next:") && line.contains("repair")))
                 .collect(Collectors.joining("\n"));
     }
 

@@ -40,8 +40,10 @@ final class Sandbox implements AutoCloseable {
                         state.normalize().startsWith(environment.project().workingFolder()))
                 .isEmpty()) {
             throw new ProjectException(
-                    "a rehearsal needs throwaway warehouses, and the url in %s leads out of the project.\nUse an environment with a url like jdbc:snowflake:local:.firn."
-                            .formatted(environment.fileName()));
+                    "invalid-environment",
+                    "a rehearsal needs throwaway warehouses, and the url in %s leads out of the project."
+                            .formatted(environment.fileName()),
+                    "Use an environment with a url like jdbc:snowflake:local:.firn.");
         }
         this.warehouse = Warehouse.connect(environment);
     }

@@ -2,6 +2,8 @@ package dev.firn.review.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.firn.review.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.review.lint.rule.Rule;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

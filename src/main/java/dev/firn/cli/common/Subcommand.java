@@ -1,0 +1,103 @@
+package dev.firn.cli.common;
+
+import dev.firn.failure.Failure;
+import dev.firn.project.Environment;
+import dev.firn.project.Project;
+import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** What every command shares. A subclass gives its name, a description and, as its footer, an example. */
+@Command(sortOptions = false, footerHeading = "%nExample:%n")
+public abstract class Subcommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    /** Does the work. To fail, throw a {@link Failure}. */
+    protected abstract Exit run() throws Exception;
+
+    /** For a command that has something to add to any failure. */
+    public Failure explain(Failure failure) {
+        return failure;
+    }
+
+    @Override
+    public final Integer call() throws Exception {
+        return run().code();
+    }
+
+    private SharedOptions firn() {
+        return (SharedOptions) spec.root().userObject();
+    }
+
+    protected final String environmentName() {
+        return firn().environment;
+    }
+
+    /** The folder given with {@code --project}, or else the current one. */
+    protected final Path projectFolder() {
+        return Objects.requireNonNullElse(firn().project, Path.of(""))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    /** The project in {@link #projectFolder}. If there is none, {@code local} uses the bundled one, with its state there. */
+    protected final Project project() {
+        Path folder = projectFolder();
+        Project own = Project.at(folder);
+        boolean hasNone = Files.isDirectory(folder) && !own.exists() && !Files.exists(folder.resolve("migrations"));
+        if (!hasNone || !environmentName().equals("local")) {
+            return own;
+        }
+        try {
+            Bundle bundle = Bundle.read();
+            Path copy = folder.resolve(".firn").resolve("project-" + bundle.fingerprint());
+            if (!Files.exists(copy)) {
+                err().println("No project in " + folder + ": using the bundled one. `firn init DIR` writes it out.");
+            }
+            Bundle.write(bundle.files(), copy);
+            return Project.at(copy).workingIn(folder);
+        } catch (IOException problem) {
+            throw new UncheckedIOException(problem);
+        }
+    }
+
+    protected final Environment environment() {
+        return project().environment(environmentName());
+    }
+
+    /** For a command that edits the project, which therefore cannot be the bundled one. */
+    protected final Environment ownEnvironment() {
+        return Project.at(projectFolder()).environment(environmentName());
+    }
+
+    protected final Warehouse connect() {
+        return Warehouse.connect(environment());
+    }
+
+    protected final boolean verbose() {
+        return firn().verbose;
+    }
+
+    /** For results. */
+    protected final PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    /** For progress and warnings. */
+    protected final PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+
+    protected final void warn(String message) {
+        err().println("warning: " + message);
+    }
+}

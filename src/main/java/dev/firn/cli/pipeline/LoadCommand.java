@@ -1,0 +1,191 @@
+package dev.firn.cli.pipeline;
+
+import dev.firn.cli.common.Exit;
+import dev.firn.cli.common.Subcommand;
+import dev.firn.failure.Failure;
+import dev.firn.intake.ColumnRules;
+import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
+import dev.firn.intake.ReadOptions.Repeats;
+import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Text;
+import dev.firn.intake.check.LoadRequest;
+import dev.firn.intake.profile.Profile;
+import dev.firn.intake.profile.Profiles;
+import dev.firn.pipeline.load.FeedLoader;
+import dev.firn.pipeline.load.LoadReport;
+import dev.firn.project.Project;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "load",
+        description = "Check files, convert them if need be, stage them and copy them into Bronze.",
+        footer = {
+            "  firn load orders_export.csv",
+            "  firn load sales.xlsx --lines --map 'Invoice=order_id' --set status=PAID --save-as till",
+            "  firn load exports/ --map 'Order Total=amount' --date-order dmy --timezone Europe/Berlin"
+        })
+final class LoadCommand extends Subcommand {
+    private static final String DEFAULT_FEED = "orders";
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "CSV, JSON, Parquet or .xlsx files, or folders of them. They arrive in this order.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(names = "--feed", paramLabel = "NAME", description = "The feed, from ops.feeds. Default: orders.")
+    private @Nullable String feed;
+
+    @Option(
+            names = "--map",
+            paramLabel = "THEIRS=OURS",
+            description = "Read a column of the file as a column of the feed. THEIRS may be a path, or A+B to join two;"
+                    + " OURS may be - to leave it out. May be repeated.")
+    private List<String> mappings = new ArrayList<>();
+
+    @Option(
+            names = "--set",
+            paramLabel = "OURS=VALUE",
+            description = "A value for a column that the file lacks. May be repeated.")
+    private List<String> constants = new ArrayList<>();
+
+    @Option(
+            names = "--value",
+            paramLabel = "OURS:WORD=NEW",
+            description = "Replace a word in a column, as in status:completed=PAID. May be repeated.")
+    private List<String> words = new ArrayList<>();
+
+    @Option(names = "--lines", description = "Rows that share an id are the lines of one order.")
+    private boolean lines;
+
+    @Option(names = "--last-wins", description = "Of rows that share an id, the last one counts.")
+    private boolean lastWins;
+
+    @Mixin
+    private FileFormOptions form;
+
+    @Option(
+            names = "--as",
+            paramLabel = "NAME",
+            description =
+                    "Take options from env/profiles/NAME.toml. Default: the one that fits, if a column is missing.")
+    private @Nullable String profileName;
+
+    @Option(
+            names = "--save-as",
+            paramLabel = "NAME",
+            description = "After loading, keep these options as that profile.")
+    private @Nullable String newProfileName;
+
+    @Option(
+            names = "--force",
+            description = "Load a file although it was loaded before, or all its rows would be rejected.")
+    private boolean force;
+
+    @Override
+    protected Exit run() throws IOException {
+        ReadOptions options = form.options().withRules(rules()).withRepeats(repeats());
+        Profiles profiles = Profiles.ofProject(project().root());
+        Profile named = profileName == null ? null : profiles.named(profileName);
+        String target = feed != null ? feed : named != null && named.feed() != null ? named.feed() : DEFAULT_FEED;
+        if (newProfileName != null) {
+            Profiles.checkName(newProfileName);
+            if (!Project.at(projectFolder()).exists()) {
+                throw Failure.badInput(
+                        "usage", "--save-as writes into a project, and this is none.", "Run `firn init DIR` first.");
+            }
+        }
+        LoadReport report;
+        try (Warehouse warehouse = connect();
+                LoadProgress bar = new LoadProgress(err())) {
+            report = new FeedLoader(warehouse, LoadProgress.isTerminal() ? bar : Progress.NONE)
+                    .load(
+                            target,
+                            files,
+                            new LoadRequest(options, named, profiles.usualFor(target), profiles::all, command()),
+                            force);
+        }
+        report.lines().forEach(out()::println);
+        if (newProfileName != null) {
+            Optional<Profile> used = report.files().get(0).profile();
+            Path saved = profiles.save(new Profile(
+                    newProfileName,
+                    target,
+                    used.map(Profile::landmarks).orElse(List.of()),
+                    used.map(base -> options.over(base.options())).orElse(options)));
+            out().println("Saved these options in " + project().display(saved) + ".");
+        }
+        return Exit.OK;
+    }
+
+    /** This command again, without what concerns the reading of files. */
+    private String command() {
+        boolean isHere = projectFolder().equals(Path.of("").toAbsolutePath());
+        return "firn load"
+                + (isHere ? "" : " --project " + Text.shellWord(projectFolder().toString()))
+                + (environmentName().equals("local") ? "" : " --env " + Text.shellWord(environmentName()))
+                + (feed == null ? "" : " --feed " + Text.shellWord(feed));
+    }
+
+    @Override
+    public Failure explain(Failure failure) {
+        if (failure instanceof WarehouseException refusal && refusal.isMissingObject()) {
+            return Failure.badInput(
+                    "not-deployed",
+                    refusal.getMessage(),
+                    "The pipeline may not be deployed. Run `firn migrate --env " + environmentName() + "` first.");
+        }
+        return failure instanceof RefusedFileException ? failure.withDetail("Nothing was loaded.") : failure;
+    }
+
+    private @Nullable Repeats repeats() {
+        if (lines && lastWins) {
+            throw Failure.badInput("usage", "--lines adds rows up and --last-wins keeps one of them.", "Choose one.");
+        }
+        return lines ? Repeats.LINES : lastWins ? Repeats.LAST_WINS : null;
+    }
+
+    /** A header or a value may hold an equals sign; a feed's column cannot. */
+    private ColumnRules rules() {
+        Map<String, Map<String, String>> replacements = new LinkedHashMap<>();
+        pairs("--value", words, "([^:=]+:.*)=(.*)", "status:completed=PAID")
+                .forEach((word, replacement) -> replacements
+                        .computeIfAbsent(word.substring(0, word.indexOf(':')), column -> new LinkedHashMap<>())
+                        .put(word.substring(word.indexOf(':') + 1), replacement));
+        return new ColumnRules(
+                pairs("--map", mappings, "(.*)=(.*)", "Their Column=ours"),
+                pairs("--set", constants, "(.*?)=(.*)", "ours=value"),
+                replacements);
+    }
+
+    private static Map<String, String> pairs(String option, List<String> given, String form, String example) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        for (String pair : given) {
+            Matcher parts = Pattern.compile(form, Pattern.DOTALL).matcher(pair);
+            if (!parts.matches()) {
+                throw Failure.badInput(
+                        "usage", option + " " + pair + " is incomplete.", "Write " + option + " '" + example + "'.");
+            }
+            if (pairs.put(parts.group(1), parts.group(2)) != null) {
+                throw Failure.badInput("usage", option + " names " + parts.group(1) + " twice.", "Keep one.");
+            }
+        }
+        return pairs;
+    }
+}

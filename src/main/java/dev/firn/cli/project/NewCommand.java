@@ -1,0 +1,100 @@
+package dev.firn.cli.project;
+
+import dev.firn.cli.common.Exit;
+import dev.firn.cli.common.Subcommand;
+import dev.firn.failure.Failure;
+import dev.firn.feed.ColumnKind;
+import dev.firn.feed.DeclaredFeeds;
+import dev.firn.feed.FileEdits;
+import dev.firn.feed.NewColumn;
+import dev.firn.feed.NextMigration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "new",
+        description = "Write the files for a new feed, column or migration. Nothing is deployed.",
+        synopsisSubcommandLabel = "WHAT",
+        subcommands = {
+            NewFeedCommand.class,
+            NewCommand.OfColumn.class,
+            NewCommand.OfMigration.class,
+            NewCommand.OfSql.class
+        },
+        footer = {"  firn new feed payments --from payments.csv", "  firn new column payments fee --kind money"})
+public final class NewCommand extends Subcommand {
+    @Override
+    protected Exit run() {
+        throw Failure.badInput("usage", "say what to write: feed, column, migration or sql.", "See `firn new --help`.");
+    }
+
+    @Command(
+            name = "column",
+            description = "Add a column to a feed: its tables, rules, merge, rejects and checks.",
+            footer = "  firn new column payments fee --kind money")
+    static final class OfColumn extends Subcommand {
+        @Parameters(index = "0", paramLabel = "FEED", description = "The feed, such as orders.")
+        private String feed = "";
+
+        @Parameters(index = "1", paramLabel = "NAME", description = "The column's name in Bronze and Silver.")
+        private String name = "";
+
+        @Option(
+                names = "--kind",
+                required = true,
+                paramLabel = "KIND",
+                description = "text, whole, decimal, money, date, timestamp or boolean.")
+        private String kind = "";
+
+        @Option(names = "--header", paramLabel = "TEXT", description = "What files call it, if that is not its name.")
+        private @Nullable String header;
+
+        @Override
+        protected Exit run() {
+            FileEdits edits =
+                    NewColumn.plan(ownEnvironment(), feed, name, ColumnKind.named(kind), Optional.ofNullable(header));
+            edits.write().forEach(out()::println);
+            out().println(
+                            "Next: `firn migrate`. Earlier files fill the column only if you load them again, with --force.");
+            return Exit.OK;
+        }
+    }
+
+    @Command(
+            name = "migration",
+            description = "Write the file of the next version, for you to fill.",
+            footer = "  firn new migration \"drop the old index\"")
+    static final class OfMigration extends Subcommand {
+        @Parameters(arity = "1..*", paramLabel = "DESCRIPTION", description = "What it does.")
+        private List<String> words = List.of();
+
+        @Override
+        protected Exit run() {
+            NextMigration.create(ownEnvironment(), String.join(" ", words))
+                    .write()
+                    .forEach(out()::println);
+            return Exit.OK;
+        }
+    }
+
+    @Command(
+            name = "sql",
+            description = "Write the feeds' merges, checks, pipes and lists again from their declarations.",
+            footer = "  firn new sql")
+    static final class OfSql extends Subcommand {
+        @Override
+        protected Exit run() {
+            List<String> written =
+                    DeclaredFeeds.of(ownEnvironment().project()).rewrite().write();
+            written.forEach(out()::println);
+            if (written.isEmpty()) {
+                out().println("Every written file matches its declaration.");
+            }
+            return Exit.OK;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands that write project files. */
+@NullMarked
+package dev.firn.cli.project;
+
+import org.jspecify.annotations.NullMarked;

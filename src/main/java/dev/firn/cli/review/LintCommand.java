@@ -1,0 +1,58 @@
+package dev.firn.cli.review;
+
+import dev.firn.project.Environment;
+import dev.firn.review.base.Base;
+import dev.firn.review.base.Git;
+import dev.firn.review.base.Throwaway;
+import dev.firn.review.lint.LintReport;
+import dev.firn.review.lint.Linter;
+import dev.firn.review.model.Checkout;
+import dev.firn.review.report.Json;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "lint",
+        description = "Find what would lose data, break a reader or give wrong results. Needs no database.",
+        footer = {"  firn lint", "  firn lint --base origin/main --format codequality --output report.json"})
+final class LintCommand extends ReviewCommand {
+    enum LintFormat {
+        TEXT,
+        JSON,
+        CODEQUALITY
+    }
+
+    @Option(
+            names = "--base",
+            paramLabel = "GIT_REF",
+            description = "Judge only what has changed since this branch left that one. Default: the whole history.")
+    private @Nullable String ref;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, json or codequality. Default: text.")
+    private LintFormat format = LintFormat.TEXT;
+
+    @Override
+    Result review(Throwaway scratch) {
+        Environment environment = environment();
+        LintReport report = ref == null
+                ? Linter.lint(Checkout.read(environment))
+                : Linter.lint(Base.atRef(environment, ref, scratch).change());
+        report = report.with(WrittenFiles.findings(environment.project()));
+        String formatted = switch (format) {
+            case TEXT -> report.text();
+            case JSON -> Json.print(report.json());
+            case CODEQUALITY -> report.codeQuality(new Git(environment.project().root()).folder());
+        };
+        return new Result(report.passed(), formatted, report.text());
+    }
+
+    @Override
+    String failure(String message) {
+        return switch (format) {
+            case TEXT -> ReportFormat.TEXT.failure("Lint", message);
+            case JSON -> ReportFormat.JSON.failure("Lint", message);
+            case CODEQUALITY -> LintReport.unfinished(message).codeQuality("");
+        };
+    }
+}

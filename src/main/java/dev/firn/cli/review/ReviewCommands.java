@@ -1,0 +1,12 @@
+package dev.firn.cli.review;
+
+import dev.firn.cli.common.Subcommand;
+import java.util.List;
+
+/** The commands that review a change. */
+public final class ReviewCommands {
+    public static final List<Class<? extends Subcommand>> ALL =
+            List.of(LintCommand.class, PlanCommand.class, RehearseCommand.class, GraphCommand.class);
+
+    private ReviewCommands() {}
+}

@@ -1,0 +1,35 @@
+package dev.firn.cli.review;
+
+import dev.firn.feed.DeclaredFeeds;
+import dev.firn.project.Project;
+import dev.firn.review.lint.Finding;
+import dev.firn.review.lint.rule.Severity;
+import java.util.List;
+import java.util.Optional;
+
+/** Lint's word on the files that are written from feeds' declarations, of which lint itself knows nothing. */
+final class WrittenFiles {
+    private static final String RULE = "written-file-differs";
+
+    private WrittenFiles() {}
+
+    static List<Finding> findings(Project project) {
+        return DeclaredFeeds.find(project).stream()
+                .flatMap(feeds -> feeds.mismatches().stream())
+                .map(mismatch -> new Finding(
+                        RULE,
+                        Severity.ERROR,
+                        mismatch.path(),
+                        Math.max(1, mismatch.line()),
+                        1,
+                        mismatch.line() == 0
+                                ? "The feeds' declarations call for this file, and it is missing."
+                                : "From this line on, the file is not what the feeds' declarations give.",
+                        Optional.empty(),
+                        "The deploy would run SQL that the declarations do not describe.",
+                        "run `firn new sql` to write it again. To keep it by hand, remove its first line.",
+                        RULE + ":" + mismatch.path(),
+                        Optional.empty()))
+                .toList();
+    }
+}

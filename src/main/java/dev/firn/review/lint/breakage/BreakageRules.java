@@ -1,0 +1,18 @@
+package dev.firn.review.lint.breakage;
+
+import dev.firn.review.lint.rule.Rule;
+import java.util.List;
+
+/** This family, in the order of the docs. */
+public final class BreakageRules {
+    public static final List<Rule> ALL = List.of(
+            new ColumnInUse(),
+            new ObjectInUse(),
+            new DefinedLater(),
+            new UnknownObject(),
+            new UnknownColumn(),
+            new CustomRefreshSourceChanged(),
+            new OrAlterRefused());
+
+    private BreakageRules() {}
+}

@@ -1,0 +1,75 @@
+package dev.firn.review.lint.breakage;
+
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Place;
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
+import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.DatabaseObject;
+import dev.firn.review.model.Id;
+import dev.firn.review.model.Names;
+import dev.firn.review.model.SourceFile;
+import dev.firn.review.model.Step;
+import dev.firn.sql.ObjectKind;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A table's columns change under a custom incremental table that is not defined again afterwards.
+ *
+ * @see <a href="https://docs.snowflake.com/en/user-guide/dynamic-tables/custom-incrementalization">Limits</a>
+ */
+final class CustomRefreshSourceChanged extends Rule {
+    CustomRefreshSourceChanged() {
+        super(Severity.ERROR, Basis.CHANGE);
+    }
+
+    @Override
+    public void check(Subject subject, Consumer<Objection> report) {
+        for (Step step : subject.steps()) {
+            step.was()
+                    .ifPresent(was -> step.now().ifPresent(now -> {
+                        boolean replaced = !was.born().equals(now.born()) && !was.is(ObjectKind.VIEW);
+                        boolean reshaped =
+                                !was.shape().names().equals(now.shape().names())
+                                        || !was.shape().retypedIn(now.shape()).isEmpty();
+                        List<DatabaseObject> left =
+                                replaced || reshaped ? leftBehind(subject, step, was.id(), replaced) : List.of();
+                        if (!left.isEmpty()) {
+                            report.accept(problem(step, was, left, replaced));
+                        }
+                    }));
+        }
+    }
+
+    private static List<DatabaseObject> leftBehind(Subject subject, Step step, Id source, boolean replaced) {
+        return step.before().objects().stream()
+                .filter(table -> table.isCustomIncremental()
+                        && step.before().usage(table).inputs().contains(source))
+                .filter(table -> subject.end()
+                        .find(table.id())
+                        .filter(last -> replaced
+                                ? last.born().equals(table.born())
+                                : last.defined().equals(table.defined()))
+                        .isPresent())
+                .toList();
+    }
+
+    private static Objection problem(Step step, DatabaseObject source, List<DatabaseObject> left, boolean replaced) {
+        String files = Names.list(left.stream()
+                .map(table -> table.defined().file())
+                .filter(SourceFile::isRepeatable)
+                .map(SourceFile::fileName)
+                .toList());
+        return new Objection(
+                Place.of(step.action()),
+                source.toString(),
+                "This %s %s under the custom incremental %s."
+                        .formatted(replaced ? "replaces" : "changes the columns of", source, Names.list(left)),
+                "Every refresh would fail from then on, and five failures suspend a table.",
+                replaced
+                        ? "change %s in place; after a replace, each of them has to be created anew.".formatted(source)
+                        : "apply CREATE OR ALTER to each of them in this release"
+                                + (files.isEmpty() ? "." : ", by editing " + files + "."));
+    }
+}

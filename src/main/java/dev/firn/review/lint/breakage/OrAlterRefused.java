@@ -1,0 +1,127 @@
+package dev.firn.review.lint.breakage;
+
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Place;
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
+import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.DatabaseObject;
+import dev.firn.review.model.Names;
+import dev.firn.review.model.Step;
+import dev.firn.review.model.Wording;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A CREATE OR ALTER asks for a change that ALTER cannot make.
+ *
+ * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/create-or-alter">CREATE OR ALTER</a>
+ */
+final class OrAlterRefused extends Rule {
+    OrAlterRefused() {
+        super(Severity.ERROR, Basis.CHANGE);
+    }
+
+    @Override
+    public void check(Subject subject, Consumer<Objection> report) {
+        for (Step step : subject.steps()) {
+            if (step.is(Create.Mode.OR_ALTER) && !step.action().isOutline()) {
+                DatabaseObject now = step.now().orElseThrow();
+                refusals(step.was().filter(was -> !was.defined().isOutline()), now)
+                        .findFirst()
+                        .ifPresent(refusal -> report.accept(new Objection(
+                                Place.of(step.action()),
+                                now.toString(),
+                                "CREATE OR ALTER of %s cannot %s.".formatted(now, refusal),
+                                "Snowflake would refuse it, and the deploy would stop here.",
+                                now.kind().isRelation() && !now.is(ObjectKind.STREAM)
+                                        ? "keep each column's place and type and add new ones last; or create it under a new name."
+                                        : "create it under a new name, and move its users over.")));
+            }
+        }
+    }
+
+    private static Stream<String> refusals(Optional<DatabaseObject> earlier, DatabaseObject now) {
+        List<String> refusals = new ArrayList<>();
+        Definition definition = now.create().definition();
+        if (definition instanceof Definition.Copy
+                || (definition instanceof Definition.Table table && table.query() != null)) {
+            refusals.add("take its rows or columns from AS, LIKE or CLONE");
+        }
+        if (now.is(ObjectKind.DYNAMIC_TABLE) && now.create().modifiers().contains("COPY GRANTS")) {
+            refusals.add("have COPY GRANTS");
+        }
+        earlier.ifPresent(was -> {
+            if (was.kind() != now.kind()) {
+                refusals.add("turn a " + was.kindWords() + " into a " + now.kindWords());
+            } else if (now.is(ObjectKind.TABLE) || now.is(ObjectKind.DYNAMIC_TABLE)) {
+                ofTable(was, now, refusals);
+            }
+            fixedProperty(was, now).ifPresent(property -> refusals.add("change " + property));
+        });
+        return refusals.stream();
+    }
+
+    private static void ofTable(DatabaseObject was, DatabaseObject now, List<String> refusals) {
+        List<String> names = now.shape().names();
+        List<String> kept = was.shape().names().stream().filter(names::contains).toList();
+        if (was.shape().complete() && now.shape().complete()) {
+            IntStream.range(0, kept.size())
+                    .filter(index -> !kept.get(index).equals(names.get(index)))
+                    .mapToObj(names::get)
+                    .findFirst()
+                    .ifPresent(name -> refusals.add(
+                            kept.contains(name)
+                                    ? "move the column " + Names.column(name)
+                                    : "add the column " + Names.column(name) + " anywhere but last"));
+        }
+        was.shape().retypedIn(now.shape()).stream()
+                .filter(change -> now.is(ObjectKind.DYNAMIC_TABLE) || !change.isPossibleInPlace())
+                .forEach(change -> refusals.add("change %s from %s to %s"
+                        .formatted(Names.column(change.column()), change.from(), change.to())));
+        if (was.create().modifiers().contains("TRANSIENT")
+                != now.create().modifiers().contains("TRANSIENT")) {
+            refusals.add("change whether it is TRANSIENT");
+        }
+    }
+
+    private static Optional<String> fixedProperty(DatabaseObject was, DatabaseObject now) {
+        boolean changed = false;
+        String property = "";
+        if (now.is(ObjectKind.STREAM)) {
+            property = "anything but its comment";
+            changed = !was.streamSource().equals(now.streamSource()) || was.isAppendOnly() != now.isAppendOnly();
+        } else if (now.is(ObjectKind.STAGE)) {
+            property = "where its files are kept";
+            changed = !cloud(was).equals(cloud(now));
+        } else if (now.is(ObjectKind.FILE_FORMAT)) {
+            property = "its TYPE";
+            changed = !was.options()
+                    .word("TYPE")
+                    .orElse("CSV")
+                    .equals(now.options().word("TYPE").orElse("CSV"));
+        } else if (was.create().definition() instanceof Definition.Pipe old
+                && now.create().definition() instanceof Definition.Pipe pipe) {
+            property = "its COPY";
+            changed = !Wording.same(old.copy().text(), pipe.copy().text());
+        } else if (was.born().statement() instanceof Create first
+                && first.definition() instanceof Definition.DynamicTable old
+                && now.create().definition() instanceof Definition.DynamicTable table) {
+            property = "BACKFILL FROM or START AT";
+            changed = (table.backfillFrom() != null && !table.backfillFrom().equals(old.backfillFrom()))
+                    || (table.startAtStream() != null && !table.startAtStream().equals(old.startAtStream()));
+        }
+        return changed ? Optional.of(property) : Optional.empty();
+    }
+
+    private static Optional<String> cloud(DatabaseObject stage) {
+        return stage.options().word("URL").map(url -> url.split(":", 2)[0]);
+    }
+}

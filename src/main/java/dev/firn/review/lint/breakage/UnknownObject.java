@@ -1,0 +1,70 @@
+package dev.firn.review.lint.breakage;
+
+import dev.firn.deploy.DeployLog;
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Place;
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
+import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.Id;
+import dev.firn.review.model.Timeline;
+import dev.firn.review.model.Usage;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Create;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Something names an object, in one of the project's schemas, that no migration provides. */
+final class UnknownObject extends Rule {
+    UnknownObject() {
+        super(Severity.ERROR, Basis.END_STATE);
+    }
+
+    @Override
+    public void check(Subject subject, Consumer<Objection> report) {
+        Set<Id> createdByCode = subject.needsAtEnd().stream()
+                .flatMap(need -> need.usage().ids(Usage.Access.CREATE).stream())
+                .collect(Collectors.toSet());
+        List<Subject.Need> needs = new ArrayList<>(subject.needsOfSteps());
+        needs.addAll(subject.needsAtEnd());
+        for (Subject.Need need : needs) {
+            for (Usage.Reference reference : need.usage().references()) {
+                Id id = reference.id();
+                if (!need.catalog().has(id)
+                        && isOurs(subject, id)
+                        && !createdByCode.contains(id)
+                        && !isExplained(subject, need, id)) {
+                    report.accept(new Objection(
+                            Place.in(need.action(), reference.position()),
+                            id.toString(),
+                            "%s uses %s, which does not exist by then.".formatted(need.owner(), id),
+                            need.step().isPresent()
+                                    ? "On an empty database the deploy would stop here."
+                                    : "Snowflake looks such a name up only at run time, so the deploy would pass and every run fail.",
+                            "correct the name, or add the migration that creates it."));
+                }
+            }
+        }
+    }
+
+    private static boolean isOurs(Subject subject, Id id) {
+        return id.family().depth() == 3
+                && id.name().size() == 2
+                && subject.end().has(Id.of(ObjectKind.SCHEMA, id.name().parent()))
+                && !DeployLog.ownTables(subject.head().home().schema()).contains(id.name())
+                && !id.name().last().equalsIgnoreCase("flyway_schema_history");
+    }
+
+    /** Whether {@link DefinedLater} or {@link ObjectInUse} has a better way to say it. */
+    private static boolean isExplained(Subject subject, Subject.Need need, Id id) {
+        Timeline fromEmpty = subject.head().fromEmpty();
+        boolean comesLater = fromEmpty.steps().stream()
+                .filter(step -> need.step().isPresent() && step.action().equals(need.action()))
+                .anyMatch(step -> DefinedLater.creator(fromEmpty, step, id).isPresent());
+        boolean isDefinition = need.step().isEmpty() || need.action().statement() instanceof Create;
+        return comesLater || (isDefinition && subject.removes(id));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.firn.review.lint.hygiene;
+
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Place;
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
+import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.SourceFile;
+import java.util.function.Consumer;
+
+/** A statement is not SQL that Snowflake would take. */
+final class SyntaxError extends Rule {
+    SyntaxError() {
+        super(Severity.ERROR, Basis.HISTORY);
+    }
+
+    @Override
+    public void check(Subject subject, Consumer<Objection> report) {
+        for (SourceFile file : subject.files()) {
+            file.unread().stream()
+                    .filter(SourceFile.Unread::isInvalid)
+                    .forEach(unread -> report.accept(new Objection(
+                            Place.in(file, unread.piece(), unread.position()),
+                            unread.reason(),
+                            "This cannot be read: " + unread.reason() + ".",
+                            "The deploy would stop here, and no other rule has looked at the statement.",
+                            "correct it; or, if Snowflake does accept it, mark it -- firn:snowflake-only <reason>.")));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.firn.review.lint.results;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Rows that stem from a stream, as far as a MERGE cares.
+ *
+ * @param stream where they come from
+ * @param key the columns in which they are unique; empty if nothing has reduced them
+ * @param ranks the columns that hold a ROW_NUMBER, each with the columns of its partition
+ * @param mayBeStale whether a row can be an older version than the one that the target has
+ */
+record Batch(String stream, Optional<Set<String>> key, Map<String, Set<String>> ranks, boolean mayBeStale) {
+    Batch uniqueIn(Set<String> columns) {
+        return new Batch(stream, Optional.of(columns), ranks, mayBeStale);
+    }
+
+    Batch notUnique() {
+        return new Batch(stream, Optional.empty(), Map.of(), mayBeStale);
+    }
+
+    Batch current() {
+        return new Batch(stream, key, ranks, false);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.firn.review.lint.results;
+
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
+import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.Names;
+import dev.firn.review.model.Statements;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** A MERGE is fed by a stream, and nothing leaves it one row for each key. */
+final class MergeWithoutDedup extends Rule {
+    MergeWithoutDedup() {
+        super(Severity.ERROR, Basis.END_STATE);
+    }
+
+    @Override
+    public void check(Subject subject, Consumer<Objection> report) {
+        for (BatchFlow.Fed fed : BatchFlow.merges(subject)) {
+            Set<String> matched = Statements.columnNames(fed.merge().on());
+            if (fed.batch().key().filter(matched::containsAll).isEmpty()) {
+                report.accept(new Objection(
+                        fed.part().place(),
+                        fed.part().owner() + " " + fed.target(),
+                        "The MERGE into %s can get several rows for one key from %s."
+                                .formatted(fed.target(), fed.batch().stream()),
+                        "A new key would be inserted twice, and an existing one would fail this run and every later one.",
+                        "keep one row in the source: qualify row_number() over (partition by %s order by <newest first>) = 1."
+                                .formatted(matched.stream().map(Names::column).collect(Collectors.joining(", ")))));
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.firn.review.lint.results;
+
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Place;
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
+import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.Catalog;
+import dev.firn.review.model.DatabaseObject;
+import dev.firn.review.model.Names;
+import dev.firn.sql.ObjectKind;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Two tasks consume one stream. */
+final class StreamShared extends Rule {
+    StreamShared() {
+        super(Severity.ERROR, Basis.END_STATE);
+    }
+
+    @Override
+    public void check(Subject subject, Consumer<Objection> report) {
+        Catalog end = subject.end();
+        for (DatabaseObject stream : end.all(ObjectKind.STREAM)) {
+            List<DatabaseObject> tasks = end.all(ObjectKind.TASK).stream()
+                    .filter(task -> end.streamsConsumedBy(task).contains(stream.id()))
+                    .toList();
+            if (tasks.size() > 1) {
+                DatabaseObject last = tasks.get(tasks.size() - 1);
+                report.accept(new Objection(
+                        Place.of(last.defined())
+                                .orAt(tasks.stream()
+                                        .flatMap(task -> end.reach(task).stream())
+                                        .toList()),
+                        stream + " " + last,
+                        "%s is consumed by %s.".formatted(stream, Names.list(tasks)),
+                        "Whichever runs first takes the rows, and the others never see them.",
+                        "give each task a stream of its own on %s."
+                                .formatted(stream.streamSource().orElseThrow())));
+            }
+        }
+    }
+}
