@@ -6,12 +6,9 @@ import dev.firn.project.ProjectException;
 import dev.firn.warehouse.History;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
@@ -22,13 +19,11 @@ import org.flywaydb.core.api.configuration.ClassicConfiguration;
 import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.flywaydb.core.api.output.MigrateResult;
 import org.flywaydb.core.api.output.RepairResult;
-import org.flywaydb.core.internal.configuration.ConfigUtils;
 import org.flywaydb.core.internal.exception.sqlExceptions.FlywaySqlUnableToConnectToDbException;
 import org.flywaydb.core.internal.sqlscript.FlywaySqlScriptException;
-import org.flywaydb.core.utilities.configuration.BuildToolTomlConfiguration;
 
 /**
- * Runs Flyway on an environment, configured by the same code and files as its Maven plugin uses.
+ * Runs Flyway on an environment, with the callback.
  *
  * <p>A failure is a {@link DeployException}, a {@link ProjectException} or a {@link WarehouseException}.
  */
@@ -57,23 +52,9 @@ public final class Deployer {
     }
 
     ClassicConfiguration configuration() {
-        Map<String, String> overrides = new HashMap<>(ConfigUtils.environmentVariablesToPropertyMap());
-        overrides.keySet().removeAll(List.of("flyway.configFiles", "flyway.configFileEncoding"));
-        environment.overrides().forEach((key, value) -> overrides.put("flyway.placeholders." + key, value));
-        overrides.put("flyway.environment", environment.name());
-        overrides.put("flyway.loggers", FlywayWarnings.class.getName());
-        // Verbatim, or Flyway would look for variables in the name of the state folder.
-        overrides.put("flyway.url", "!{" + environment.url() + "}");
-        ClassicConfiguration configuration = BuildToolTomlConfiguration.load(
-                environment.files().stream().map(Path::toFile).toList(),
-                environment.project().root().toFile(),
-                Deployer.class.getClassLoader(),
-                Map.of(),
-                overrides);
-        if (environment.isLocal() && environment.enforcesPrivileges()) {
-            // The script's path is relative to the project, which need not be the current folder.
-            configuration.setJdbcProperties(environment.connectionProperties());
-        }
+        ClassicConfiguration configuration = environment.configuration();
+        configuration.setClassLoader(Deployer.class.getClassLoader());
+        configuration.setLoggers(FlywayWarnings.class.getName());
         return configuration;
     }
 
@@ -137,8 +118,7 @@ public final class Deployer {
             }
         }
         if (failure.getErrorCode() == CoreErrorCode.CONFIGURATION) {
-            return new ProjectException(
-                    "invalid-environment", message, "Correct " + environment.fileName() + " or env/common.toml.");
+            return new ProjectException("invalid-environment", message, "Correct " + environment.origin() + ".");
         }
         return new DeployException("flyway", "Flyway could not finish in " + environment.name(), List.of(message), "");
     }

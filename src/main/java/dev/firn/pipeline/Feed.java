@@ -1,12 +1,14 @@
 package dev.firn.pipeline;
 
 import dev.firn.failure.Failure;
+import dev.firn.project.Environment;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * A source of files, as the view {@code ops.feeds} describes it.
@@ -14,6 +16,9 @@ import java.util.Optional;
  * @param maxSilence how long it may go without a file; empty for no limit
  */
 public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable, Optional<Duration> maxSilence) {
+    private static final Pattern DEFINITION =
+            Pattern.compile("(?i)\\bview\\s+(if\\s+not\\s+exists\\s+)?ops\\.feeds\\b");
+
     /** Every feed, in name order. */
     public static List<Feed> all(Warehouse warehouse) {
         try {
@@ -32,6 +37,18 @@ public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable
         } catch (WarehouseException e) {
             throw e.isMissingObject() ? Failure.notDeployed("view ops.feeds") : e;
         }
+    }
+
+    /** Every feed; none if the project's migrations do not define {@code ops.feeds}, as in any other Flyway project. */
+    public static List<Feed> of(Warehouse warehouse, Environment environment) {
+        return areUsedBy(warehouse, environment) ? all(warehouse) : List.of();
+    }
+
+    /** The migrations are read only if the view cannot be seen, to tell a project without it from one not yet deployed. */
+    public static boolean areUsedBy(Warehouse warehouse, Environment environment) {
+        return !warehouse.queryIfExists("select count(*) from ops.feeds").isEmpty()
+                || environment.migrations().stream()
+                        .anyMatch(file -> DEFINITION.matcher(file.sql()).find());
     }
 
     /** Fails with advice where a bare "does not exist" would otherwise be the answer. */

@@ -1,11 +1,13 @@
 package dev.firn.pipeline;
 
+import dev.firn.project.Environment;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * A root task and what runs under it.
@@ -21,6 +23,14 @@ public record Graph(Task root, List<Task> members) {
                         .thenComparing(Task::name))
                 .map(root -> new Graph(root, members(root, tasks)))
                 .toList();
+    }
+
+    /** Tells a project that has no tasks from one whose tasks cannot be seen. */
+    public static boolean areDefinedBy(Environment environment) {
+        return environment.migrations().stream()
+                .anyMatch(file -> Pattern.compile("(?i)create[a-z ]* task ")
+                        .matcher(file.sql())
+                        .find());
     }
 
     private static List<Task> members(Task root, List<Task> tasks) {

@@ -10,6 +10,7 @@ import dev.firn.project.Environment;
 import dev.firn.sql.Name;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.warehouse.DynamicTables;
+import dev.firn.warehouse.History;
 import dev.firn.warehouse.Tasks;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
@@ -25,10 +26,12 @@ public final class Runner {
     private static final Duration WAIT_LIMIT = Duration.ofMinutes(125);
 
     private final Warehouse warehouse;
+    private final Environment environment;
     private final DeploySettings settings;
 
     public Runner(Warehouse warehouse, Environment environment) {
         this.warehouse = warehouse;
+        this.environment = environment;
         this.settings = environment.deploySettings();
     }
 
@@ -74,7 +77,7 @@ public final class Runner {
 
     private List<Graph> graphs(List<String> roots) {
         List<Graph> all = Graph.of(Tasks.list(warehouse, settings.schemas()));
-        if (all.isEmpty()) {
+        if (all.isEmpty() && (Graph.areDefinedBy(environment) || !History.exists(warehouse, environment))) {
             throw Failure.notDeployed("tasks");
         }
         for (String root : roots) {

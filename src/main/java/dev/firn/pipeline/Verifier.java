@@ -4,6 +4,7 @@ import dev.firn.failure.Failure;
 import dev.firn.pipeline.Verification.CheckResult;
 import dev.firn.project.Environment;
 import dev.firn.sql.Name;
+import dev.firn.warehouse.History;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Rows;
 import dev.firn.warehouse.Streams;
@@ -38,12 +39,13 @@ public final class Verifier {
      * so the checks that failed then get another try.
      */
     public Verification verify() {
-        List<Check> checks = checks();
+        boolean hasFeeds = Feed.areUsedBy(warehouse, environment);
+        List<Check> checks = checks(hasFeeds);
         Map<Check, CheckResult> passed = new HashMap<>();
         List<CheckResult> results = new ArrayList<>();
         List<RunReport.Step> refreshes = new ArrayList<>();
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-            long revision = silverRevision();
+            long revision = hasFeeds ? silverRevision() : 0;
             refreshes.clear();
             new Runner(warehouse, environment).refreshTables(refreshes::add);
             results.clear();
@@ -54,26 +56,29 @@ public final class Verifier {
                     passed.put(check, result);
                 }
             }
-            if (passed.size() == checks.size() || silverRevision() == revision) {
+            if (passed.size() == checks.size() || !hasFeeds || silverRevision() == revision) {
                 break;
             }
         }
         results.addAll(0, notRefreshed(refreshes, passed.size() < checks.size()));
-        results.add(lostFiles());
+        if (hasFeeds) {
+            results.add(lostFiles());
+        }
         return new Verification(List.copyOf(results));
     }
 
-    private List<Check> checks() {
+    /** A project with feeds keeps its checks in ops. Any other has no such convention, and may have none at all. */
+    private List<Check> checks(boolean hasFeeds) {
         List<Check> checks = warehouse.query("""
-                        select table_name, comment from information_schema.views
-                        where table_schema = 'OPS' and startswith(table_name, 'CHECK_')
-                        order by table_name\
-                        """).stream()
+                        select table_schema, table_name, comment from information_schema.views
+                        where table_schema %s and startswith(table_name, 'CHECK_')
+                        order by table_schema, table_name\
+                        """.formatted(hasFeeds ? "= 'OPS'" : "<> 'INFORMATION_SCHEMA'")).stream()
                 .map(row -> new Check(
-                        Name.of("OPS", row.text("table_name")),
+                        Name.of(row.text("table_schema"), row.text("table_name")),
                         row.optionalText("comment").orElse("The view has rows, and should have none.")))
                 .toList();
-        if (checks.isEmpty()) {
+        if (checks.isEmpty() && (hasFeeds || !History.exists(warehouse, environment))) {
             throw Failure.notDeployed("views named ops.check_*");
         }
         return checks;

@@ -1,85 +1,138 @@
 package dev.firn.project;
 
 import dev.firn.sql.Name;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.flywaydb.core.Flyway;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.dataformat.toml.TomlMapper;
+import java.util.stream.Stream;
+import org.flywaydb.core.api.configuration.ClassicConfiguration;
+import org.flywaydb.core.api.configuration.Configuration;
+import org.flywaydb.core.internal.configuration.models.ConfigurationModel;
+import org.flywaydb.core.internal.configuration.models.EnvironmentModel;
+import org.flywaydb.core.internal.configuration.models.FlywayEnvironmentModel;
+import org.flywaydb.core.internal.configuration.models.FlywayModel;
 
-/**
- * One place to deploy to: {@code env/common.toml} with {@code env/<name>.toml} laid over it.
- *
- * <p>The files are Flyway's own. They are read here without Flyway, which would want the environment's variables
- * even for a lint, and which takes longer to start than most commands take to run.
- */
+/** One place to deploy to, as Flyway's configuration has it. Reading it needs none of its credentials. */
 public final class Environment {
     private static final String LOCAL_URL = "jdbc:snowflake:local:";
+    private static final String LOCAL_DRIVER = "dev.firn.local.driver.LocalDriver";
+    private static final String CALLBACK = "dev.firn.deploy.FirnCallback";
     private static final String BOOTSTRAP = "bootstrap";
     private static final String ROLE_VARIABLE = "FIRN_ROLE";
-    private static final String FILESYSTEM = "filesystem:";
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{env\\.([^.}]+)}");
-    private static final TomlMapper TOML = new TomlMapper();
 
     private final Project project;
     private final String name;
-    private final JsonNode common;
-    private final JsonNode own;
+    private final String source;
+    private final boolean isRedirected;
     private final Map<String, String> overrides;
+    private final ConfigurationModel model;
+    private final EnvironmentModel connection;
+    private final FlywayEnvironmentModel settings;
     private final SortedMap<String, String> placeholders = new TreeMap<>();
 
-    Environment(Project project, String name, Map<String, String> overrides) {
-        this.overrides = Map.copyOf(overrides);
+    /**
+     * @param source the environment whose settings these are
+     * @param isRedirected whether its connection is replaced by one to the embedded engine
+     */
+    Environment(Project project, String name, String source, boolean isRedirected, Map<String, String> overrides) {
         this.project = project;
         this.name = name;
-        this.common = read(project.file(Project.COMMON));
-        this.own = read(project.file(name));
-        if (!connection().has("url")) {
+        this.source = source;
+        this.isRedirected = isRedirected;
+        this.overrides = Map.copyOf(overrides);
+        this.model = FlywayFiles.read(project, files());
+        EnvironmentModel own = FlywayFiles.section(model, source);
+        if (project.hasEnvFolder()) {
+            checkSection(own);
+        }
+        FlywayFiles.applyVariables(model, source, project.variables(), !isRedirected && !isLocal(own));
+        this.connection = isRedirected ? toEngine(own) : own;
+        this.settings = model.getFlyway().merge(own.getFlyway());
+        Map<String, String> section = Objects.requireNonNullElse(own.getFlyway().getPlaceholders(), Map.of());
+        Map<String, String> given =
+                new TreeMap<>(section.isEmpty() ? model.getFlyway().getPlaceholders() : section);
+        given.putAll(FlywayFiles.placeholdersIn(project.variables()));
+        given.forEach((key, value) -> placeholders.put(key, resolve(value)));
+        placeholders.putAll(overrides);
+        if (usesCallback()) {
+            Placeholders.check(placeholders, origin());
+        }
+    }
+
+    private void checkSection(EnvironmentModel own) {
+        if (own.getUrl() == null && !isRedirected) {
             throw new ProjectException(
                     "invalid-environment",
-                    "%s has no url under [environments.%s].".formatted(fileName(), name),
+                    "%s has no url under [environments.%s].".formatted(fileName(), source),
                     "The section must have the file's name.");
         }
-        if (connection().has("flyway")) {
+        if (!Objects.requireNonNullElse(own.getFlyway().getPlaceholders(), Map.of())
+                .isEmpty()) {
             // Flyway would let such a section replace the shared placeholders instead of adding to them.
             throw new ProjectException(
                     "invalid-environment",
-                    "%s has an [environments.%s.flyway] section.".formatted(fileName(), name),
+                    "%s has an [environments.%s.flyway] section.".formatted(fileName(), source),
                     "Move its settings to [flyway].");
         }
-        placeholders.putAll(strings(common.path("flyway").path("placeholders")));
-        placeholders.putAll(strings(own.path("flyway").path("placeholders")));
-        placeholders.putAll(overrides);
-        Placeholders.check(placeholders, fileName() + " or env/common.toml");
+    }
+
+    /** Only the names carry over, so nothing in it can lead to another host. */
+    private EnvironmentModel toEngine(EnvironmentModel own) {
+        Map<String, String> names = new TreeMap<>(Map.of("db", "FIRN", "warehouse", "FIRN"));
+        for (String key : List.of("db", "schema", "role", "warehouse")) {
+            Optional.of(sessionName(own, key))
+                    .filter(value -> !value.isEmpty())
+                    .ifPresent(value -> names.put(key, value));
+        }
+        EnvironmentModel engine = new EnvironmentModel();
+        engine.setUrl(LOCAL_URL + ".firn");
+        engine.setDriver(LOCAL_DRIVER);
+        engine.setJdbcProperties(names);
+        engine.setSchemas(own.getSchemas());
+        engine.setFlyway(own.getFlyway());
+        return engine;
+    }
+
+    /** The same name and settings on the embedded engine, inside the project's working folder. It never connects. */
+    public Environment onEngine() {
+        Map<String, String> variables = new TreeMap<>(project.variables());
+        variables.remove(ROLE_VARIABLE);
+        boolean staysInside = stateFolder()
+                .filter(state -> state.normalize().startsWith(project.workingFolder()))
+                .isPresent();
+        return new Environment(project.withVariables(variables), name, source, isRedirected || !staysInside, overrides);
     }
 
     /** The same environment with one placeholder set, whatever its files say. */
     public Environment withPlaceholder(String key, String value) {
         Map<String, String> more = new TreeMap<>(overrides);
         more.put(key, value);
-        return new Environment(project, name, more);
+        return new Environment(project, name, source, isRedirected, more);
     }
 
-    /** The placeholders that {@link #withPlaceholder} has set. */
-    public Map<String, String> overrides() {
-        return overrides;
+    /** The same environment, signed in to as another role. */
+    public Environment asRole(String role) {
+        Map<String, String> variables = new TreeMap<>(project.variables());
+        variables.put(ROLE_VARIABLE, role);
+        return new Environment(project.withVariables(variables), name, source, isRedirected, overrides);
     }
 
-    /** The database's name as the file has it. */
+    /** The database's name as the configuration has it; empty if it does not say. */
     public String database() {
-        return connectionProperty("db");
+        return sessionName(connection, "db");
     }
 
     public Project project() {
@@ -92,12 +145,24 @@ public final class Environment {
 
     /** The environment's own file, as messages show it. */
     public String fileName() {
-        return project.display(project.file(name));
+        return project.display(files().get(files().size() - 1));
+    }
+
+    /** Every file that its settings come from, as messages show them. */
+    public String origin() {
+        return fileName() + (files().size() > 1 ? " or " + project.display(files().get(0)) : "");
     }
 
     /** Flyway's configuration files, in the order it reads them. */
     public List<Path> files() {
-        return List.of(project.file(Project.COMMON), project.file(name));
+        return project.configurationFiles(source);
+    }
+
+    /** Whether the project's own deploys pause and restore its tasks, as {@code firn migrate} does in any project. */
+    public boolean usesCallback() {
+        return project.hasEnvFolder()
+                || Objects.requireNonNullElse(settings.getCallbacks(), List.of())
+                        .contains(CALLBACK);
     }
 
     public SortedMap<String, String> placeholders() {
@@ -122,77 +187,154 @@ public final class Environment {
         return deploySettings().keepsRootsSuspended();
     }
 
-    /** The schema of Flyway's history and the deploy lock. */
+    /** The schema of Flyway's history and the deploy lock. Flyway quotes the name that it is given. */
     public Name historySchema() {
-        return Name.of(flyway("defaultSchema").asString("PUBLIC"));
+        String ofSession = sessionName(connection, "schema").toUpperCase(Locale.ROOT);
+        return Name.of(Optional.ofNullable(settings.getDefaultSchema())
+                .or(() -> Objects.requireNonNullElse(connection.getSchemas(), List.<String>of()).stream()
+                        .findFirst())
+                .map(this::resolve)
+                .orElse(ofSession.isEmpty() ? "PUBLIC" : ofSession));
     }
 
     /** Flyway's history table. */
     public Name historyTable() {
-        return historySchema().child(flyway("table").asString("flyway_schema_history"));
+        return historySchema().child(settings.getTable());
     }
 
     /** The folders that hold this environment's migrations. */
     public List<Path> locations() {
-        return flyway("locations")
-                .valueStream()
-                .map(JsonNode::asString)
-                .map(location -> location.startsWith(FILESYSTEM) ? location.substring(FILESYSTEM.length()) : location)
-                .map(location -> project.root().resolve(location).normalize())
-                .toList();
+        return configuredLocations().stream().map(Locations::folder).toList();
+    }
+
+    private List<Path> configuredLocations() {
+        return Locations.of(
+                project,
+                settings.getLocations() == null
+                        ? null
+                        : settings.getLocations().stream().map(this::resolve).toList());
     }
 
     /** Every migration, in the order that Flyway applies them to an empty database. */
     public List<Migration> migrations() {
-        for (Path location : locations()) {
-            if (!Files.isDirectory(location)) {
-                throw new ProjectException(
-                        "invalid-environment",
-                        "%s is not a folder.".formatted(project.display(location)),
-                        "Create it, or correct `locations` for %s.".formatted(name));
-            }
+        return Migrations.read(offline());
+    }
+
+    /** The files among the migrations that Flyway passes over, since their names do not fit. */
+    public List<Path> misnamedFiles() {
+        return Migrations.misnamed(offline());
+    }
+
+    private Configuration offline() {
+        List<Path> missing = locations().stream()
+                .filter(folder -> !Files.isDirectory(folder))
+                .toList();
+        boolean needsAll = project.hasEnvFolder() || settings.getFailOnMissingLocations();
+        if (!missing.isEmpty() && (needsAll || missing.equals(locations()))) {
+            throw new ProjectException(
+                    "invalid-environment",
+                    "%s is not a folder.".formatted(project.display(missing.get(0))),
+                    "Create it, or correct `locations` for %s.".formatted(name));
         }
-        Map<String, String> values = new TreeMap<>(placeholders);
-        values.put("flyway:environment", name);
-        values.put("flyway:database", database());
-        return Migrations.read(Flyway.configure()
-                .locations(locations().stream().map(path -> FILESYSTEM + path).toArray(String[]::new))
-                .defaultSchema(historySchema().last())
-                .validateMigrationNaming(true)
-                .placeholders(values));
+        ConfigurationModel offline = modelWith(new EnvironmentModel());
+        offline.getFlyway().setDefaultSchema(historySchema().last());
+        offline.getFlyway().getPlaceholders().put("flyway:environment", name);
+        offline.getFlyway().getPlaceholders().put("flyway:database", database().isEmpty() ? "FIRN" : database());
+        offline.getFlyway().setValidateMigrationNaming(project.hasEnvFolder() || settings.getValidateMigrationNaming());
+        return new ClassicConfiguration(offline);
+    }
+
+    /** What a deploy hands to Flyway. It needs the variables that the connection names. */
+    public ClassicConfiguration configuration() {
+        Map<String, String> properties = connectionProperties();
+        EnvironmentModel resolved = new EnvironmentModel().merge(connection);
+        // Verbatim, or Flyway would look for variables in a value that has been filled in.
+        resolved.setUrl("!{" + url() + "}");
+        resolved.setUser(Optional.ofNullable(properties.remove("user"))
+                .map(user -> "!{" + user + "}")
+                .orElse(null));
+        resolved.setPassword(Optional.ofNullable(properties.remove("password"))
+                .map(word -> "!{" + word + "}")
+                .orElse(null));
+        resolved.setDriver(driverClass().orElse(null));
+        resolved.setJdbcProperties(properties);
+        resolved.setSchemas(Objects.requireNonNullElse(connection.getSchemas(), List.<String>of()).stream()
+                .map(this::resolve)
+                .toList());
+        ConfigurationModel online = modelWith(resolved);
+        if (!usesCallback()) {
+            // The shapes of placeholders are a rule of ours, which such a project has not adopted.
+            online.getFlyway().getPlaceholders().put(Placeholders.TRUSTED, String.join(",", placeholders.keySet()));
+        }
+        ClassicConfiguration configuration = new ClassicConfiguration(online);
+        configuration.setWorkingDirectory(project.root().toString());
+        return configuration;
+    }
+
+    private ConfigurationModel modelWith(EnvironmentModel section) {
+        ConfigurationModel one = ConfigurationModel.defaults();
+        FlywayModel flyway = one.getFlyway().merge(model.getFlyway());
+        flyway.setEnvironment(name);
+        flyway.setLocations(Locations.forFlyway(configuredLocations().stream()
+                .filter(path -> Files.isDirectory(Locations.folder(path)))
+                .toList()));
+        flyway.setCallbackLocations(Locations.forFlyway(
+                settings.getCallbackLocations() == null
+                                || settings.getCallbackLocations().isEmpty()
+                        ? List.of()
+                        : Locations.of(project, settings.getCallbackLocations())));
+        flyway.setCallbacks(new ArrayList<>());
+        flyway.setPlaceholders(new HashMap<>(placeholders));
+        FlywayEnvironmentModel own = new FlywayEnvironmentModel().merge(connection.getFlyway());
+        own.setLocations(null);
+        own.setCallbackLocations(null);
+        own.setCallbacks(null);
+        own.setPlaceholders(null);
+        section.setFlyway(own);
+        one.setFlyway(flyway);
+        one.setEnvironments(new HashMap<>(Map.of(name, section)));
+        return one;
     }
 
     /** Whether this environment is the embedded engine. */
     public boolean isLocal() {
-        return configuredUrl().startsWith(LOCAL_URL);
+        return isLocal(connection);
+    }
+
+    private static boolean isLocal(EnvironmentModel section) {
+        return section.getUrl() != null && section.getUrl().startsWith(LOCAL_URL);
     }
 
     /** Where the embedded engine keeps this environment; empty for an account. */
     public Optional<Path> stateFolder() {
         return isLocal()
-                ? Optional.of(project.workingFolder().resolve(configuredUrl().substring(LOCAL_URL.length())))
+                ? Optional.of(
+                        project.workingFolder().resolve(connection.getUrl().substring(LOCAL_URL.length())))
                 : Optional.empty();
     }
 
     /** The JDBC URL, with variables filled in. As in Flyway, {@code FLYWAY_URL} replaces an account's. */
     public String url() {
-        return stateFolder()
-                .map(folder -> LOCAL_URL + folder)
-                .orElseGet(() -> resolve(project.variables().getOrDefault("FLYWAY_URL", configuredUrl())));
+        if (connection.getUrl() == null) {
+            throw new ProjectException(
+                    "invalid-environment",
+                    "%s gives %s no url.".formatted(fileName(), name),
+                    "Add one, or set FLYWAY_URL.");
+        }
+        return stateFolder().map(folder -> LOCAL_URL + folder).orElseGet(() -> resolve(connection.getUrl()));
     }
 
     public Optional<String> driverClass() {
-        return connection().path("driver").asStringOpt().filter(driver -> !driver.isEmpty());
+        return Optional.ofNullable(connection.getDriver())
+                .filter(driver -> !driver.isEmpty())
+                .or(() -> Optional.of(LOCAL_DRIVER).filter(driver -> isLocal()));
     }
 
     /** The user and the {@code jdbcProperties}, with variables filled in. {@code FIRN_ROLE} replaces the role. */
     public Map<String, String> connectionProperties() {
-        Map<String, String> properties = strings(connection().path("jdbcProperties"));
-        for (String key : List.of("user", "password")) {
-            if (connection().has(key)) {
-                properties.put(key, connection().path(key).asString());
-            }
-        }
+        Map<String, String> properties = new TreeMap<>(jdbcProperties(connection));
+        Optional.ofNullable(connection.getUser()).ifPresent(user -> properties.put("user", user));
+        Optional.ofNullable(connection.getPassword()).ifPresent(password -> properties.put("password", password));
         properties.replaceAll((key, value) -> resolve(value));
         if (isLocal() && !enforcesPrivileges()) {
             return properties;
@@ -200,7 +342,9 @@ public final class Environment {
         if (isLocal()) {
             properties.put(
                     BOOTSTRAP,
-                    project.root().resolve(connectionProperty(BOOTSTRAP)).toString());
+                    project.root()
+                            .resolve(properties.getOrDefault(BOOTSTRAP, ""))
+                            .toString());
             // The role is settled here, from the project's variables and not the process's.
             properties.put("bootstrapRoleVariable", "");
         }
@@ -217,22 +361,33 @@ public final class Environment {
 
     /** Whether this is an account, or an embedded engine that is to be set up as one by the bootstrap script. */
     public boolean enforcesPrivileges() {
-        return !isLocal() || !connectionProperty(BOOTSTRAP).isEmpty();
+        return !isLocal()
+                || !jdbcProperties(connection).getOrDefault(BOOTSTRAP, "").isEmpty();
     }
 
-    /** The same environment, signed in to as another role. */
-    public Environment asRole(String role) {
-        Map<String, String> variables = new TreeMap<>(project.variables());
-        variables.put(ROLE_VARIABLE, role);
-        return new Environment(project.withVariables(variables), name, overrides);
+    private static Map<String, String> jdbcProperties(EnvironmentModel section) {
+        return Objects.requireNonNullElse(section.getJdbcProperties(), Map.of());
     }
 
-    private String connectionProperty(String key) {
-        return connection().path("jdbcProperties").path(key).asString("");
-    }
-
-    private String configuredUrl() {
-        return connection().path("url").asString();
+    /** The driver takes these from its properties or from the URL. One behind an unset variable counts as unsaid. */
+    private String sessionName(EnvironmentModel section, String key) {
+        Pattern keys = Pattern.compile(key.equals("db") ? "db|database" : key, Pattern.CASE_INSENSITIVE);
+        Stream<Map.Entry<String, String>> inUrl = Stream.of(
+                        Objects.requireNonNullElse(section.getUrl(), "").split("[?&]", -1))
+                .skip(1)
+                .filter(pair -> pair.contains("="))
+                .map(pair -> Map.entry(pair.split("=", 2)[0], pair.split("=", 2)[1]));
+        return Stream.concat(jdbcProperties(section).entrySet().stream(), inUrl)
+                .filter(entry -> keys.matcher(entry.getKey()).matches())
+                .map(Map.Entry::getValue)
+                .filter(value -> VARIABLE.matcher(value)
+                        .results()
+                        .allMatch(found -> !project.variables()
+                                .getOrDefault(found.group(1), "")
+                                .isBlank()))
+                .map(this::resolve)
+                .findFirst()
+                .orElse("");
     }
 
     private String resolve(String value) {
@@ -240,53 +395,12 @@ public final class Environment {
             String found = project.variables().getOrDefault(reference.group(1), "");
             if (found.isBlank()) {
                 throw new ProjectException(
-                        "invalid-environment",
+                        "unset-variable",
                         "%s needs the environment variable %s, which is not set."
                                 .formatted(fileName(), reference.group(1)),
                         "Set it and try again.");
             }
             return Matcher.quoteReplacement(found);
         });
-    }
-
-    private JsonNode connection() {
-        return own.path("environments").path(name);
-    }
-
-    private JsonNode flyway(String key) {
-        return (own.path("flyway").has(key) ? own : common).path("flyway").path(key);
-    }
-
-    private Map<String, String> strings(JsonNode table) {
-        Map<String, String> values = new TreeMap<>();
-        table.forEachEntry((key, value) -> {
-            if (!value.isValueNode()) {
-                throw new ProjectException(
-                        "invalid-environment",
-                        "%s in %s must be one value in quotes, not a list or a table.".formatted(key, fileName()),
-                        "");
-            }
-            values.put(key, value.asString());
-        });
-        return values;
-    }
-
-    private JsonNode read(Path file) {
-        try {
-            return TOML.readTree(Files.readString(file).replaceFirst("^\uFEFF", ""));
-        } catch (JacksonException e) {
-            int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-            throw new ProjectException(
-                    "invalid-environment",
-                    "%s:%d: not valid TOML: %s".formatted(project.display(file), line, e.getOriginalMessage()),
-                    "");
-        } catch (CharacterCodingException e) {
-            throw new ProjectException(
-                            "invalid-environment", project.display(file) + " is not UTF-8 text.", "Save it as UTF-8.")
-                    .causedBy(e);
-        } catch (IOException e) {
-            throw new ProjectException("invalid-environment", "cannot read " + project.display(file) + ": " + e, "")
-                    .causedBy(e);
-        }
     }
 }

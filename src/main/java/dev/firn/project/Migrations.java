@@ -32,9 +32,7 @@ public final class Migrations {
 
     /** The configuration's SQL migrations in Flyway's order. Two files with one version are both returned. */
     public static List<Migration> read(Configuration configuration) {
-        ResourceProvider files = configuration.getResourceProvider() != null
-                ? configuration.getResourceProvider()
-                : new Scanner<>(JavaMigration.class, configuration, configuration.getLocations());
+        ResourceProvider files = files(configuration);
         ResourceNameParser names = new ResourceNameParser(configuration);
         List<String> prefixes =
                 List.of(configuration.getSqlMigrationPrefix(), configuration.getRepeatableSqlMigrationPrefix());
@@ -53,6 +51,22 @@ public final class Migrations {
         }
         migrations.sort(Migration.ORDER);
         return List.copyOf(migrations);
+    }
+
+    /** The files with a migration's suffix that Flyway takes for neither a migration nor a callback. */
+    static List<Path> misnamed(Configuration configuration) {
+        ResourceNameParser names = new ResourceNameParser(configuration);
+        return files(configuration).getResources("", configuration.getSqlMigrationSuffixes()).stream()
+                .filter(file -> !names.parse(file.getFilename()).isValid())
+                .map(file -> Path.of(file.getAbsolutePathOnDisk()))
+                .sorted()
+                .toList();
+    }
+
+    private static ResourceProvider files(Configuration configuration) {
+        return configuration.getResourceProvider() != null
+                ? configuration.getResourceProvider()
+                : new Scanner<>(JavaMigration.class, configuration, configuration.getLocations());
     }
 
     private static Migration read(

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** Flyway pastes placeholder values into SQL as they are, so each must have a shape that cannot end its context. */
 public final class Placeholders {
     private static final String NAME = "[A-Z_][A-Z0-9_]*";
-    private static final String TRUSTED = "trusted_placeholders";
+    static final String TRUSTED = "trusted_placeholders";
 
     private static final Shape IDENTIFIER = new Shape(NAME, "a name of letters, digits and underscores");
     private static final Shape COUNT = new Shape("[0-9]{1,7}", "a whole number");

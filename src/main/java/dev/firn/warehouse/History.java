@@ -1,5 +1,6 @@
 package dev.firn.warehouse;
 
+import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.sql.Name;
 import java.util.ArrayList;
@@ -58,6 +59,11 @@ public record History(List<Entry> entries) {
             }
         }
         return new History(List.copyOf(entries));
+    }
+
+    /** Whether anything has been deployed, as far as the role can see. */
+    public static boolean exists(Warehouse warehouse, Environment environment) {
+        return !read(warehouse, environment.historyTable()).entries().isEmpty();
     }
 
     /** The migration that blocks every deploy until a repair. */

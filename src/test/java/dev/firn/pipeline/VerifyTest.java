@@ -115,6 +115,16 @@ class VerifyTest extends OnWorkbench {
     }
 
     @Test
+    void anEmptiedStateTableGetsARemedyThatWorks() {
+        bench.warehouse().execute("delete from ops.silver_state");
+        String said = bench.firn("verify").err();
+        assertThat(said).contains("ops.silver_state has 0 rows").doesNotContain("Exception");
+        bench.ok("sql", said.split("\"", -1)[1]);
+        bench.run();
+        bench.verify();
+    }
+
+    @Test
     void aCheckIsAddedByAMigration() {
         bench.write(
                 "migrations/repeatable/R__540_check_future_orders.sql",

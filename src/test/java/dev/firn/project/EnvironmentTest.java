@@ -76,7 +76,7 @@ class EnvironmentTest {
     @Test
     void brokenFilesAreNamed() throws IOException {
         write("env/qa.toml", "[environments.qa]\nurl = \n");
-        refused(this::qa, "env/qa.toml:2", "not valid TOML");
+        refused(this::qa, "env/qa.toml", "line 2");
         write("env/qa.toml", "[environments.dev]\nurl = 'x'\n");
         refused(this::qa, "[environments.qa]");
         write("env/qa.toml", "[environments.qa]\nurl = 'x'\n[environments.qa.flyway.placeholders]\na = 'b'");

@@ -53,7 +53,10 @@ public abstract class Subcommand implements Callable<Integer> {
     protected final Project project() {
         Path folder = projectFolder();
         Project own = Project.at(folder);
-        boolean hasNone = Files.isDirectory(folder) && !own.exists() && !Files.exists(folder.resolve("migrations"));
+        boolean hasNone = Files.isDirectory(folder)
+                && !own.exists()
+                && !Files.exists(folder.resolve("migrations"))
+                && !(judgesProject() && own.holdsSql());
         if (!hasNone || !environmentName().equals("local")) {
             return own;
         }
@@ -68,6 +71,11 @@ public abstract class Subcommand implements Callable<Integer> {
         } catch (IOException problem) {
             throw new UncheckedIOException(problem);
         }
+    }
+
+    /** Whether the command's answer is about the project's files, so that the bundled ones must not pass for them. */
+    protected boolean judgesProject() {
+        return false;
     }
 
     protected final Environment environment() {

@@ -47,9 +47,11 @@ final class PipelineReports {
         int total = verification.checks().size();
         out.println();
         out.println(
-                verification.passed()
-                        ? "All " + total + " checks passed."
-                        : verification.failures().size() + " of " + total + " checks failed.");
+                total == 0
+                        ? "Nothing was checked. A check is a view named check_* that returns the offending rows."
+                        : verification.passed()
+                                ? "All " + total + " checks passed."
+                                : verification.failures().size() + " of " + total + " checks failed.");
     }
 
     /** With any format but a table, standard output holds the counts alone. */

@@ -45,4 +45,9 @@ final class GraphCommand extends Subcommand {
         out().print((all ? Lineage.ofEverything(checkout) : Lineage.ofPipeline(checkout)).mermaid(changed));
         return Exit.OK;
     }
+
+    @Override
+    protected final boolean judgesProject() {
+        return true;
+    }
 }

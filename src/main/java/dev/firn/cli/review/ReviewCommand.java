@@ -84,4 +84,9 @@ abstract class ReviewCommand extends Subcommand {
         out().print(output == null ? result.formatted() : result.text());
         return result.passed() ? Exit.OK : Exit.FINDING;
     }
+
+    @Override
+    protected final boolean judgesProject() {
+        return true;
+    }
 }

@@ -45,7 +45,7 @@ public record FeedStatus(
     static List<FeedStatus> read(Inspection inspection, List<Task> tasks, List<Streams.Stream> streams) {
         List<Feed> feeds;
         try {
-            feeds = Feed.all(inspection.warehouse());
+            feeds = Feed.of(inspection.warehouse(), inspection.environment());
         } catch (Failure failure) {
             if (!failure.id().equals("not-deployed")) {
                 throw failure;

@@ -2,6 +2,7 @@ package dev.firn.pipeline.status;
 
 import dev.firn.pipeline.Graph;
 import dev.firn.project.Environment;
+import dev.firn.warehouse.History;
 import dev.firn.warehouse.Streams;
 import dev.firn.warehouse.Task;
 import dev.firn.warehouse.Tasks;
@@ -40,6 +41,13 @@ public record Status(
         List<TableStatus> tables = TableStatus.read(inspection);
         List<FeedStatus> feeds = FeedStatus.read(inspection, tasks, streams);
         Pipes.inspect(inspection);
+        if (inspection.problems().isEmpty() && feeds.isEmpty() && !History.exists(warehouse, environment)) {
+            inspection.report(
+                    "not-deployed",
+                    "deploy",
+                    "No migration has been applied, or the role cannot see Flyway's history.",
+                    "Run %s, or check the role's grants.".formatted(inspection.command("migrate")));
+        }
         return new Status(
                 environment.name(),
                 inspection.now(),

@@ -23,7 +23,7 @@ public record TaskStatus(
         Optional<String> error) {
 
     static List<TaskStatus> read(Inspection inspection, List<Graph> graphs, boolean isHeldByDeploy) {
-        if (graphs.isEmpty()) {
+        if (graphs.isEmpty() && Graph.areDefinedBy(inspection.environment())) {
             inspection.report(
                     "no-tasks",
                     "tasks",

@@ -161,7 +161,7 @@ public record Base(
     }
 
     private static boolean has(Project project, Environment environment) {
-        return project.exists() && project.environmentNames().contains(environment.name());
+        return project.has(environment.name());
     }
 
     private static List<Migration> migrations(Project project, Environment environment, String ref) {
