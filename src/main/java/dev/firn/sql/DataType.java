@@ -3,7 +3,7 @@ package dev.firn.sql;
 /**
  * A Snowflake type, with its synonyms resolved.
  *
- * @param precision digits of a NUMBER, or characters of a TEXT; otherwise zero
+ * @param precision digits of a NUMBER, characters of a TEXT or bytes of a BINARY; otherwise zero
  * @param scale decimals of a NUMBER; for a time kept to fewer than six decimals, one more than their number
  */
 public record DataType(Kind kind, int precision, int scale) {
@@ -20,6 +20,10 @@ public record DataType(Kind kind, int precision, int scale) {
     public static final DataType TIMESTAMP_LTZ = of(Kind.TIMESTAMP_LTZ);
     public static final DataType TIMESTAMP_TZ = of(Kind.TIMESTAMP_TZ);
     public static final DataType NULL = of(Kind.NULL);
+    public static final DataType VARIANT = of(Kind.VARIANT);
+    public static final DataType OBJECT = of(Kind.OBJECT);
+    public static final DataType ARRAY = of(Kind.ARRAY);
+    public static final DataType BINARY = new DataType(Kind.BINARY, MAX_LENGTH / 2, 0);
 
     /** The families of types. */
     public enum Kind {
@@ -32,9 +36,13 @@ public record DataType(Kind kind, int precision, int scale) {
         TIMESTAMP_NTZ,
         TIMESTAMP_LTZ,
         TIMESTAMP_TZ,
+        VARIANT,
+        OBJECT,
+        ARRAY,
+        BINARY,
         /** The type of a bare NULL. */
         NULL,
-        /** VARIANT, BINARY and the rest, which Firn reads in a definition but cannot compute with. */
+        /** GEOGRAPHY, VECTOR, the structured types and the rest, which Firn reads in a definition but cannot compute with. */
         OTHER
     }
 
@@ -58,6 +66,10 @@ public record DataType(Kind kind, int precision, int scale) {
         return kind == Kind.NUMBER || kind == Kind.FLOAT;
     }
 
+    public boolean semiStructured() {
+        return kind == Kind.VARIANT || kind == Kind.OBJECT || kind == Kind.ARRAY;
+    }
+
     public boolean timestamp() {
         return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
     }
@@ -65,7 +77,7 @@ public record DataType(Kind kind, int precision, int scale) {
     /** The type as SQL, with the digits of a time. */
     public String sql() {
         if (kind == Kind.OTHER) {
-            return "VARIANT";
+            return "GEOGRAPHY";
         }
         return kind == Kind.NUMBER || scale == 0 ? toString() : this + "(" + (scale - 1) + ")";
     }
@@ -75,7 +87,9 @@ public record DataType(Kind kind, int precision, int scale) {
         if (kind == Kind.NUMBER) {
             return "NUMBER(" + precision + "," + scale + ")";
         }
-        return kind == Kind.TEXT ? "VARCHAR(" + precision + ")" : kind.name();
+        return kind == Kind.TEXT
+                ? "VARCHAR(" + precision + ")"
+                : kind == Kind.BINARY ? "BINARY(" + precision + ")" : kind.name();
     }
 
     /** As DESCRIBE and GET_DDL write it, which always give the digits of a time. */

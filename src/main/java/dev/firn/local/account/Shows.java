@@ -6,6 +6,7 @@ import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
+import dev.firn.local.session.Patterns;
 import dev.firn.local.session.Settings;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
@@ -17,8 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** SHOW: picks the objects by scope and pattern. Each kind of object says which columns it has. */
@@ -106,22 +105,7 @@ final class Shows {
                 .of(values.entrySet().stream().filter(parameter -> matches(show, parameter.getKey())));
     }
 
-    /** The pattern ignores case, and its underscore is a wildcard. */
     private static boolean matches(Command.Show show, String name) {
-        String like = show.like();
-        if (like == null || !name.startsWith(show.startsWith())) {
-            return name.startsWith(show.startsWith());
-        }
-        String pattern = Pattern.compile("\\\\?.", Pattern.DOTALL)
-                .matcher(like.replaceAll("%+", "%"))
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        found.group().equals("%")
-                                ? ".*"
-                                : found.group().equals("_")
-                                        ? "."
-                                        : Pattern.quote(found.group().replaceFirst("^\\\\(?=.)", ""))));
-        return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
-                .matcher(name)
-                .matches();
+        return name.startsWith(show.startsWith()) && Patterns.like(show.like(), name);
     }
 }

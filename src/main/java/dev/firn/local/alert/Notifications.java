@@ -236,7 +236,7 @@ public final class Notifications {
                 .text("ERROR_MESSAGE", sent -> null)
                 .text("ID", sent -> new UUID(0, AccountClock.micros(sent.created())))
                 .number("ATTEMPT", sent -> 1)
-                .text("MESSAGE_SOURCE_INFO", Notification::sourceInfo)
+                .column("MESSAGE_SOURCE_INFO", DataType.OBJECT, Notification::sourceInfo)
                 .of(context.transaction().events(Notification.class, null, null).stream()
                         .filter(sent -> !sent.created().isBefore(start)
                                 && !sent.created().isAfter(end)

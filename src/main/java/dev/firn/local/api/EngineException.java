@@ -1,5 +1,8 @@
 package dev.firn.local.api;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A failed statement, with the error number and SQL state that a client sees. */
 public final class EngineException extends RuntimeException {
     /** Ours, not Snowflake's: the statement uses something that the engine does not model. */
@@ -15,6 +18,10 @@ public final class EngineException extends RuntimeException {
 
     private final int code;
     private final String sqlState;
+    private transient @Nullable Uncaught uncaught;
+
+    /** An exception of Snowflake Scripting, by the name that a handler gives, and with what SQLERRM says of it. */
+    public record Uncaught(String name, String message) {}
 
     public EngineException(int code, String sqlState, String message) {
         super(message);
@@ -44,6 +51,20 @@ public final class EngineException extends RuntimeException {
     /** An error that Snowflake raises before it runs anything. */
     public static EngineException compilation(int code, String sqlState, String message) {
         return new EngineException(code, sqlState, "SQL compilation error:\n" + message);
+    }
+
+    /** A failure on its way out of a Scripting block. {@code place} is empty, or starts with a space. */
+    public static EngineException uncaught(int code, String sqlState, Uncaught exception, String place) {
+        EngineException failure = new EngineException(
+                code,
+                sqlState,
+                "Uncaught exception of type '" + exception.name() + "'" + place + " : " + exception.message());
+        failure.uncaught = exception;
+        return failure;
+    }
+
+    public Optional<Uncaught> uncaught() {
+        return Optional.ofNullable(uncaught);
     }
 
     public int code() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a statement returned.
  *
- * <p>Values are BigDecimal (NUMBER, at the column's scale), Double, String, Boolean, LocalDate, LocalTime,
+ * <p>Values are BigDecimal (NUMBER, at the column's scale), Double, String (a BINARY in hexadecimal), {@link Document}, Boolean, LocalDate, LocalTime,
  * LocalDateTime (TIMESTAMP_NTZ), Instant (TIMESTAMP_LTZ) or OffsetDateTime (TIMESTAMP_TZ).
  *
  * @param transfer for PUT and GET, the copying that is left to the client
@@ -24,6 +24,7 @@ public record Result(
     public enum Kind {
         QUERY,
         INSERT,
+        MULTI_INSERT,
         UPDATE,
         DELETE,
         MERGE,
@@ -36,6 +37,19 @@ public record Result(
         TRANSACTION,
         PUT,
         GET
+    }
+
+    /**
+     * A VARIANT, an OBJECT or an ARRAY.
+     *
+     * @param stored as the engine keeps it, which tells a date within from text
+     * @param json as a client sees it
+     */
+    public record Document(String stored, String json) {
+        @Override
+        public String toString() {
+            return json;
+        }
     }
 
     /** A column's label and type. */

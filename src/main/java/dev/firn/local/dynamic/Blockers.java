@@ -25,6 +25,10 @@ final class Blockers {
         call(trees, "CURRENT_USER|ANY_VALUE|SYSTEM\\$.*").ifPresent(name -> {
             throw Errors.refused("Dynamic tables do not support the function " + name + ".");
         });
+        if (Stream.of(Relation.Sample.class, Relation.Moment.class, Relation.Staged.class)
+                .anyMatch(type -> !Trees.find(trees, type).isEmpty())) {
+            throw Errors.refused("Dynamic tables do not support SAMPLE, Time Travel or staged files.");
+        }
         return Stream.of(
                         Trees.find(trees, QueryBody.SetOperation.class).stream()
                                 .map(QueryBody.SetOperation::operator)
@@ -44,7 +48,11 @@ final class Blockers {
                                         && !isEquality(join.on()))
                                 .findFirst()
                                 .map(join -> "an outer join on something other than equality"),
-                        call(trees, UNREPEATABLE + "|MEDIAN"),
+                        Stream.of(Expression.Grouping.class, Relation.Pivot.class, Relation.Unpivot.class)
+                                .filter(type -> !Trees.find(trees, type).isEmpty())
+                                .findFirst()
+                                .map(type -> "grouping sets, PIVOT or UNPIVOT"),
+                        call(trees, UNREPEATABLE + "|MEDIAN|SEQ[1248]|GENERATOR"),
                         call(Trees.find(trees, QueryBody.Item.class), CLOCK).map(name -> name + " in the select list"))
                 .flatMap(Optional::stream)
                 .findFirst();

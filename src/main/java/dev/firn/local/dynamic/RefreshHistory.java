@@ -9,6 +9,7 @@ import dev.firn.local.table.Clustering;
 import dev.firn.local.table.Counts;
 import dev.firn.local.table.Freshness;
 import dev.firn.local.table.TableType;
+import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Definition;
@@ -89,8 +90,9 @@ final class RefreshHistory {
                 .number(
                         "TARGET_LAG_SEC",
                         table -> Chains.lag(table).map(Duration::toSeconds).orElse(null))
-                .text(
+                .column(
                         "SCHEDULING_STATE",
+                        DataType.OBJECT,
                         table -> suspension(table)
                                 .map(why -> "{\"state\":\"SUSPENDED\",\"reason_code\":\"" + why.reason() + "\"}")
                                 .orElse("{\"state\":\"ACTIVE\"}"))
@@ -119,7 +121,7 @@ final class RefreshHistory {
                 .time("DATA_TIMESTAMP", RefreshRun::started)
                 .time("REFRESH_START_TIME", RefreshRun::started)
                 .time("REFRESH_END_TIME", RefreshRun::ended)
-                .text("STATISTICS", run -> statistics(run, true))
+                .column("STATISTICS", DataType.OBJECT, run -> statistics(run, true))
                 .text(
                         "REFRESH_ACTION",
                         run -> run.done() == null ? null : run.done().action())

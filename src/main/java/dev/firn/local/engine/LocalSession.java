@@ -12,6 +12,7 @@ import dev.firn.local.session.Unmodelled;
 import dev.firn.local.session.Value;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Quoting;
 import dev.firn.sql.Script;
 import dev.firn.sql.Token;
 import dev.firn.sql.parse.Parser;
@@ -49,7 +50,7 @@ final class LocalSession implements Session {
                 }
                 return Result.status(Result.Kind.DDL, "Skipped locally: " + reason.get());
             }
-            Statement statement = Unmodelled.refuseIn(Parser.statement(folded(piece.text())));
+            Statement statement = Unmodelled.refuseIn(Parser.statement(spelledOut(folded(piece.text()))));
             List<Value> parameters = new ArrayList<>();
             binds.forEach(bind -> parameters.add(Value.of(bind)));
             context.transaction()
@@ -70,6 +71,28 @@ final class LocalSession implements Session {
                     "Actual statement count " + pieces.size() + " did not match the desired statement count 1.");
         }
         return pieces.get(0);
+    }
+
+    /** {@code identifier($name)} can stand for any name, so the variable's text is put in before parsing. */
+    private String spelledOut(String text) {
+        if (context.settings().variables().isEmpty()) {
+            return text;
+        }
+        List<Token> tokens = Lexer.tokens(text);
+        StringBuilder spelled = new StringBuilder(text);
+        for (int index = tokens.size() - 2; index >= 2; index--) {
+            Token token = tokens.get(index);
+            Value value = token.kind() == Token.Kind.DOLLAR
+                    ? context.settings().variables().get(token.value().substring(1))
+                    : null;
+            if (value != null
+                    && value.object() instanceof String name
+                    && tokens.get(index - 2).is("IDENTIFIER")
+                    && tokens.get(index - 1).is("(")) {
+                spelled.replace(token.position().offset(), token.endOffset(), Quoting.literal(name));
+            }
+        }
+        return spelled.toString();
     }
 
     /** Under QUOTED_IDENTIFIERS_IGNORE_CASE, quoted names are upper case like any other. */

@@ -8,16 +8,20 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.DataType.Kind;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Aggregate and window functions. See https://docs.snowflake.com/en/sql-reference/functions-aggregation */
 final class Aggregates {
     static final Set<String> NAMES = Set.of("""
             COUNT COUNT_IF SUM AVG MIN MAX MIN_BY MAX_BY ANY_VALUE LISTAGG MEDIAN BOOLAND_AGG BOOLOR_AGG STDDEV STDDEV_SAMP \
-            STDDEV_POP MODE RATIO_TO_REPORT ROW_NUMBER RANK DENSE_RANK NTILE PERCENT_RANK CUME_DIST LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE""".split(" ", -1));
+            STDDEV_POP VARIANCE VARIANCE_SAMP VAR_SAMP VARIANCE_POP VAR_POP CORR COVAR_POP COVAR_SAMP PERCENTILE_CONT PERCENTILE_DISC \
+            ARRAY_AGG ARRAYAGG ARRAY_UNIQUE_AGG ARRAY_UNION_AGG OBJECT_AGG HASH_AGG APPROX_COUNT_DISTINCT GROUPING GROUPING_ID \
+            MODE RATIO_TO_REPORT ROW_NUMBER RANK DENSE_RANK NTILE PERCENT_RANK CUME_DIST LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE""".split(" ", -1));
 
     private static final String ORDERED =
             "ROW_NUMBER|RANK|DENSE_RANK|NTILE|PERCENT_RANK|CUME_DIST|LAG|LEAD|FIRST_VALUE|LAST_VALUE|NTH_VALUE";
@@ -36,6 +40,8 @@ final class Aggregates {
         this.name = call.name().last().toUpperCase(Locale.ROOT);
         addAggregates();
         addWindowFunctions();
+        addCollecting();
+        addStatistics();
     }
 
     Typed translate() {
@@ -45,14 +51,148 @@ final class Aggregates {
                     2061, "42601", "Window function type [" + name + "] requires ORDER BY in window specification.");
         }
         if ((call.ignoreNulls() && !name.matches("LAG|LEAD|.*_VALUE"))
-                || (!call.withinGroup().isEmpty() && !name.equals("LISTAGG"))) {
+                || (!call.withinGroup().isEmpty() && !name.matches("LISTAGG|ARRAY_?AGG|PERCENTILE_.*"))) {
             throw Errors.refused("Function " + name + " takes neither IGNORE NULLS nor WITHIN GROUP.");
         }
         if (name.equals("COUNT") && call.arguments().equals(List.of(Expression.Star.ALL)) && !call.distinct()) {
             return applied(COUNT, "count", "*");
         }
         return table.translate(new Invocation(
-                translator, name, call.arguments().stream().map(this::value).toList()));
+                translator,
+                name,
+                call.arguments().stream()
+                        .flatMap(argument -> argument instanceof Expression.Star star && name.matches("COUNT|HASH_AGG")
+                                ? scope.expand(star, translator).stream().map(ColumnScope.Member::value)
+                                : Stream.of(value(argument)))
+                        .toList()));
+    }
+
+    private void addCollecting() {
+        table.add(
+                "ARRAY_AGG ARRAYAGG",
+                1,
+                1,
+                given -> collected(
+                        given.casts().cast(given.any(0), DataType.VARIANT).sql()));
+        table.add(
+                "ARRAY_UNIQUE_AGG",
+                1,
+                1,
+                given -> FunctionTable.computed(
+                        "ARRAY_DISTINCT",
+                        DataType.ARRAY,
+                        List.of(collected(given.casts()
+                                .cast(given.any(0), DataType.VARIANT)
+                                .sql()))));
+        table.add(
+                "ARRAY_UNION_AGG",
+                1,
+                1,
+                given -> FunctionTable.computed(
+                        "ARRAY_UNION",
+                        DataType.ARRAY,
+                        List.of(collected(
+                                given.casts().cast(given.any(0), DataType.ARRAY).sql()))));
+        table.add(
+                "OBJECT_AGG",
+                2,
+                2,
+                given -> FunctionTable.computed(
+                        "OBJECT_OF_PAIRS",
+                        DataType.OBJECT,
+                        List.of(collected(given.casts()
+                                        .cast(given.text(0), DataType.VARIANT)
+                                        .sql() + " || ',' || "
+                                + given.variant(1).sql()))));
+        table.add(
+                "HASH_AGG",
+                1,
+                FunctionTable.ANY,
+                given -> BinaryFunctions.signed("coalesce("
+                        + applied(COUNT, "sum", BinaryFunctions.hash(given)).sql() + ", 9223372036854775808)"));
+        table.add(
+                "GROUPING GROUPING_ID",
+                1,
+                FunctionTable.ANY,
+                given -> applied(COUNT, "grouping", Typed.list(given.arguments(), ", ")));
+    }
+
+    /** An array of the elements that are not NULL. */
+    private Typed collected(String element) {
+        if (call.distinct() && !call.withinGroup().isEmpty()) {
+            if (call.withinGroup().size() > 1
+                    || !value(call.withinGroup().get(0).value())
+                            .equals(value(call.arguments().get(0)))) {
+                throw Errors.refused("With DISTINCT, WITHIN GROUP must order by the argument itself.");
+            }
+            // DuckDB sorts distinct values only by themselves.
+            Typed all = Typed.of(
+                    DataType.ARRAY,
+                    "('[' || coalesce(#0, '') || ']')",
+                    applied(DataType.TEXT, "string_agg", element + ", ','"));
+            return FunctionTable.computed(
+                    "ARRAY_SORT",
+                    DataType.ARRAY,
+                    List.of(all, Typed.of(Value.of(!call.withinGroup().get(0).descending()))));
+        }
+        return Typed.of(
+                DataType.ARRAY,
+                "('[' || coalesce(#0, '') || ']')",
+                applied(DataType.TEXT, "string_agg", element + ", ','" + order(call.withinGroup())));
+    }
+
+    private void addStatistics() {
+        table.add("VARIANCE VARIANCE_SAMP VAR_SAMP VARIANCE_POP VAR_POP", 1, 1, given -> {
+            Typed value = given.numeric(0);
+            Typed variance = applied(
+                    DataType.FLOAT,
+                    name.endsWith("POP") ? "var_pop" : "var_samp",
+                    Arithmetic.widened(value, DataType.FLOAT));
+            return value.is(Kind.FLOAT)
+                    ? variance
+                    : given.casts()
+                            .cast(
+                                    variance,
+                                    DataType.number(
+                                            DataType.MAX_PRECISION,
+                                            Math.min(12, 2 * value.type().scale() + 6)));
+        });
+        table.add(
+                "CORR COVAR_POP COVAR_SAMP",
+                2,
+                2,
+                given -> Typed.of(
+                        DataType.FLOAT,
+                        "nullif(#0, 'nan'::DOUBLE)",
+                        applied(
+                                DataType.FLOAT,
+                                name,
+                                Arithmetic.widened(given.numeric(0), DataType.FLOAT) + ", "
+                                        + Arithmetic.widened(given.numeric(1), DataType.FLOAT))));
+        table.add(
+                "APPROX_COUNT_DISTINCT",
+                1,
+                1,
+                given -> applied(
+                        COUNT,
+                        "count",
+                        (call.distinct() ? "" : "distinct ") + given.any(0).sql()));
+        table.add("PERCENTILE_CONT PERCENTILE_DISC", 1, 1, given -> {
+            if (call.withinGroup().size() != 1) {
+                throw Errors.refused(name + " needs WITHIN GROUP (ORDER BY ...) with one key.");
+            }
+            if (call.withinGroup().get(0).descending()) {
+                throw EngineException.unsupported(name + " in descending order");
+            }
+            Typed value = given.casts().numeric(value(call.withinGroup().get(0).value()));
+            DataType type = value.is(Kind.FLOAT) || name.endsWith("DISC")
+                    ? value.type()
+                    : Arithmetic.sized(Arithmetic.leading(value), value.type().scale() + 3);
+            return applied(
+                    type,
+                    name.replace("PERCENTILE", "quantile"),
+                    Arithmetic.widened(value, type) + ", " + new BigDecimal(given.constantText(0, "")).toPlainString());
+        });
     }
 
     private void addAggregates() {
@@ -83,7 +223,13 @@ final class Aggregates {
                 "MIN MAX MODE ANY_VALUE",
                 1,
                 1,
-                given -> applied(given.any(0).type(), name, given.any(0).sql()));
+                given -> given.any(0).type().semiStructured() && name.matches("MIN|MAX")
+                        ? applied(
+                                given.any(0).type(),
+                                "arg_" + name,
+                                given.any(0).sql() + ", "
+                                        + Casts.sortable(given.any(0)).sql())
+                        : applied(given.any(0).type(), name, given.any(0).sql()));
         table.add(
                 "MIN_BY MAX_BY",
                 2,
@@ -91,7 +237,7 @@ final class Aggregates {
                 given -> applied(
                         given.any(0).type(),
                         name.equals("MIN_BY") ? "arg_min_null" : "arg_max_null",
-                        Typed.list(given.arguments(), ", ")));
+                        given.any(0).sql() + ", " + Casts.sortable(given.any(1)).sql()));
         table.add(
                 "BOOLAND_AGG BOOLOR_AGG",
                 1,
@@ -207,7 +353,7 @@ final class Aggregates {
     }
 
     private String key(Expression key) {
-        return SelectTranslator.asKey(value(key));
+        return SelectTranslator.asKey(Casts.sortable(value(key)));
     }
 
     private Typed value(Expression expression) {

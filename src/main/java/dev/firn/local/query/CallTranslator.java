@@ -30,6 +30,8 @@ final class CallTranslator {
         ConversionFunctions.addTo(SCALARS);
         DateFunctions.addTo(SCALARS);
         ContextFunctions.addTo(SCALARS);
+        VariantFunctions.addTo(SCALARS);
+        BinaryFunctions.addTo(SCALARS);
     }
 
     private final Translator translator;
@@ -48,6 +50,15 @@ final class CallTranslator {
         String name = builtInName();
         if (Aggregates.NAMES.contains(name)) {
             return new Aggregates(translator, scope, call).translate();
+        }
+        if (name.matches("FILTER|TRANSFORM")
+                && call.arguments().size() == 2
+                && call.arguments().get(1) instanceof Expression.Lambda lambda) {
+            return VariantFunctions.mapped(
+                    translator, scope, name, call.arguments().get(0), lambda);
+        }
+        if (name.matches("SEQ[1248]")) {
+            return TableFunctions.sequence(scope, name);
         }
         Optional<Features.SystemFunction> system = context.features().systemFunction(name);
         boolean known = SCALARS.has(name) || system.isPresent() || name.isEmpty() || isDefined();
@@ -91,10 +102,18 @@ final class CallTranslator {
     private List<Typed> builtInArguments(String name) {
         List<Typed> arguments = new ArrayList<>();
         for (Expression argument : call.arguments()) {
+            if (argument instanceof Expression.Star star && name.matches("OBJECT_CONSTRUCT.*|ARRAY_CONSTRUCT.*|HASH")) {
+                for (ColumnScope.Member member : scope.expand(star, translator)) {
+                    if (name.startsWith("OBJECT")) {
+                        arguments.add(Typed.of(Value.of(member.name())));
+                    }
+                    arguments.add(member.value());
+                }
+                continue;
+            }
+            boolean isPart = arguments.isEmpty() ? DateFunctions.PART_FIRST.contains(name) : name.equals("LAST_DAY");
             arguments.add(
-                    arguments.isEmpty()
-                                    && DateFunctions.PART_FIRST.contains(name)
-                                    && argument instanceof Expression.Column part
+                    isPart && argument instanceof Expression.Column part
                             ? Typed.of(Value.of(part.name().last()))
                             : translator.expression(argument, scope));
         }

@@ -1,6 +1,7 @@
 package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.computed.Operations;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
@@ -44,7 +45,7 @@ public final class Casts {
 
     /** TRY_CAST: takes text only, and gives NULL where CAST would fail. */
     public Typed tryCast(Typed value, DataType to) {
-        if (!value.is(Kind.TEXT) && !value.is(Kind.NULL)) {
+        if ((!value.is(Kind.TEXT) && !value.is(Kind.NULL)) || to.semiStructured()) {
             throw EngineException.compilation(
                     1065,
                     "22023",
@@ -56,7 +57,8 @@ public final class Casts {
     /** The conversion of a value that is written to a column. */
     public Typed assign(Typed value, Definition.Column column) {
         if (!converts(value.type(), column.type())
-                || (value.type().numeric() && column.type().timestamp())) {
+                || (value.type().numeric() && column.type().timestamp())
+                || !coerces(value.type(), column.type())) {
             throw EngineException.compilation(
                     2023,
                     "22000",
@@ -76,6 +78,9 @@ public final class Casts {
 
     /** As {@link #unify}, but numbers stay as they are, so that DuckDB can still skip blocks by their range. */
     List<Typed> comparable(List<Typed> values) {
+        if (values.stream().anyMatch(value -> value.type().semiStructured())) {
+            return comparableWithVariant(values);
+        }
         DataType common = CommonType.of(values);
         if (values.stream()
                 .anyMatch(value ->
@@ -92,8 +97,54 @@ public final class Casts {
                 .toList();
     }
 
+    /** A variant that meets text, a boolean or a time is cast to it. With numbers and its own kind, no digit is lost. */
+    private List<Typed> comparableWithVariant(List<Typed> values) {
+        List<Typed> others = values.stream()
+                .filter(value -> !value.type().semiStructured() && !value.is(Kind.NULL))
+                .toList();
+        DataType common = CommonType.of(others);
+        if (!others.isEmpty() && values.stream().anyMatch(value -> value.is(Kind.OBJECT) || value.is(Kind.ARRAY))) {
+            throw EngineException.compilation(1044, "42P13", "Can not compare an OBJECT or an ARRAY with " + common);
+        }
+        if (!others.isEmpty() && !common.is(Kind.NUMBER)) {
+            return comparable(values.stream()
+                    .map(value ->
+                            value.is(Kind.VARIANT) ? cast(value, common.is(Kind.TEXT) ? DataType.TEXT : common) : value)
+                    .toList());
+        }
+        return values.stream()
+                .map(value -> sortable(
+                        others.isEmpty() || !value.is(Kind.VARIANT)
+                                ? cast(value.is(Kind.TEXT) ? numeric(value) : value, DataType.VARIANT)
+                                : new Typed(
+                                        Operations.call(
+                                                "WRAP", Operations.call("UNWRAP", value.sql(), "'NUMBER'"), "'NUMBER'"),
+                                        DataType.VARIANT)))
+                .toList();
+    }
+
+    /** What DuckDB puts in the order that Snowflake gives the value. */
+    static Typed sortable(Typed value) {
+        return value.type().semiStructured()
+                ? new Typed(Operations.call("SORT_KEY", value.sql()), DataType.TEXT)
+                : value;
+    }
+
+    /** Whether a conversion that CAST makes also happens unasked. */
+    private static boolean coerces(DataType from, DataType to) {
+        if (from.is(Kind.NULL) || from.kind() == to.kind() || from.is(Kind.VARIANT)) {
+            return true;
+        }
+        return to.is(Kind.VARIANT)
+                ? from.semiStructured() || from.numeric() || from.is(Kind.BOOLEAN)
+                : !to.semiStructured() && !from.semiStructured() && !from.is(Kind.BINARY);
+    }
+
     /** A NUMBER or a FLOAT, for arithmetic. */
     Typed numeric(Typed value) {
+        if (value.is(Kind.VARIANT)) {
+            return cast(value, DataType.FLOAT);
+        }
         if (value.is(Kind.TEXT) || value.is(Kind.NULL)) {
             return cast(value, value.is(Kind.NULL) ? DataType.number(1, 0) : CommonType.asNumber(value));
         }
@@ -116,10 +167,18 @@ public final class Casts {
             throw EngineException.compilation(
                     1044, "42P13", "Invalid argument types for a date function: (" + value.type() + ")");
         }
-        return value.is(Kind.TEXT) || value.is(Kind.NULL) ? cast(value, DataType.TIMESTAMP_NTZ) : value;
+        return value.is(Kind.TEXT) || value.is(Kind.NULL) || value.type().semiStructured() || value.is(Kind.BINARY)
+                ? cast(value, DataType.TIMESTAMP_NTZ)
+                : value;
     }
 
     private static boolean converts(DataType from, DataType to) {
+        if (from.is(Kind.VARIANT) || to.is(Kind.VARIANT) || (to.is(Kind.ARRAY) && !from.is(Kind.TEXT))) {
+            return true;
+        }
+        if (to.semiStructured()) {
+            return from.is(Kind.NULL) || from.kind() == to.kind();
+        }
         if (from.is(Kind.NULL)
                 || from.is(Kind.TEXT)
                 || to.is(Kind.TEXT)
@@ -165,6 +224,21 @@ public final class Casts {
         String sql = value.sql();
         if (value.is(Kind.NULL)) {
             return Arithmetic.widened(value, to);
+        } else if (to.semiStructured()) {
+            String variant = value.type().semiStructured()
+                    ? sql
+                    : Operations.call(
+                            "WRAP",
+                            value.is(Kind.TEXT) ? sql + "::VARCHAR" : exactText(value),
+                            "'" + value.type().kind() + "'");
+            return to.is(Kind.VARIANT) ? variant : Operations.call("TO_" + to.kind(), variant);
+        } else if (value.type().semiStructured()) {
+            return cast(new Typed(Operations.call("UNWRAP", sql, "'" + to.kind() + "'"), DataType.TEXT), to)
+                    .sql();
+        } else if (value.is(Kind.BINARY)) {
+            return to.is(Kind.BINARY) && to.precision() >= value.type().precision()
+                    ? sql
+                    : cast(value.as(DataType.TEXT), to).sql();
         } else if (value.is(Kind.TEXT)) {
             boolean fits = to.is(Kind.TEXT) && to.precision() >= value.type().precision();
             return fits ? sql : orFail(TextReading.read(sql, to, zones), sql, TextReading.failure(sql, to));
@@ -190,6 +264,18 @@ public final class Casts {
         return "coalesce(" + attempt + ", case when " + input + " is not null then " + failure + " end)";
     }
 
+    /** As {@link #text}, but a time keeps the digits that it has beyond the third. */
+    String exactText(Typed value) {
+        if (!value.type().timestamp() && !value.is(Kind.TIME)) {
+            return text(value);
+        }
+        String format = value.is(Kind.TIME)
+                ? "HH24:MI:SS.FF6"
+                : "YYYY-MM-DD HH24:MI:SS.FF6" + (value.is(Kind.TIMESTAMP_NTZ) ? "" : " TZHTZM");
+        return "regexp_replace(" + TimeFormats.format(value, format, zones)
+                + (value.is(Kind.TIME) ? ", '[.]0{6}$', '')" : ", '([.]...)000', '\\1')");
+    }
+
     private String text(Typed value) {
         return switch (value.type().kind()) {
             case NUMBER ->
@@ -203,7 +289,8 @@ public final class Casts {
             case TIME -> TimeFormats.format(value, "HH24:MI:SS", zones);
             case TIMESTAMP_NTZ -> TimeFormats.format(value, "YYYY-MM-DD HH24:MI:SS.FF3", zones);
             case TIMESTAMP_LTZ, TIMESTAMP_TZ -> TimeFormats.format(value, "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM", zones);
-            case BOOLEAN, DATE, TEXT, NULL, OTHER -> "cast(" + value.sql() + " as VARCHAR)";
+            case BOOLEAN, DATE, TEXT, NULL, OTHER, VARIANT, OBJECT, ARRAY, BINARY ->
+                "cast(" + value.sql() + " as VARCHAR)";
         };
     }
 

@@ -2,12 +2,16 @@ package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Errors;
+import dev.firn.local.session.Patterns;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Expression;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names that an expression can use: the columns of its FROM clause, then select aliases, then those outside. */
@@ -48,9 +52,25 @@ public final class ColumnScope {
 
     Typed resolve(Expression.Column column) {
         return find(column.name())
-                .orElseThrow(() -> column.name().last().matches("\\$[0-9]+")
-                        ? EngineException.unsupported("a column named by its position, outside COPY")
-                        : Errors.invalidIdentifier(column.name().sql(), column.position()));
+                .or(() -> byPosition(column.name()))
+                .orElseThrow(() -> Errors.invalidIdentifier(column.name().sql(), column.position()));
+    }
+
+    private Optional<Typed> byPosition(Name name) {
+        if (!name.last().matches("\\$[1-9][0-9]{0,8}")) {
+            return Optional.empty();
+        }
+        return members.stream()
+                .filter(member -> !isHidden(member)
+                        && (name.size() == 1 ? !member.qualifiedOnly() : member.belongsTo(name.parent())))
+                .skip(Long.parseLong(name.last().substring(1)) - 1)
+                .findFirst()
+                .map(Member::value);
+    }
+
+    /** The metadata of a staged file, and the counter of a generator, are no part of {@code *}. */
+    private static boolean isHidden(Member member) {
+        return member.name().matches("METADATA\\$(FILE|START).*|\\$SEQ");
     }
 
     Optional<Typed> find(Name name) {
@@ -68,9 +88,10 @@ public final class ColumnScope {
                 .or(() -> outer == null ? Optional.empty() : outer.find(name));
     }
 
-    List<Member> expand(Expression.Star star) {
+    List<Member> expand(Expression.Star star, Translator translator) {
         Name qualifier = star.qualifier();
         List<Member> all = members.stream()
+                .filter(member -> !isHidden(member))
                 .filter(member -> qualifier == null ? !member.qualifiedOnly() : member.belongsTo(qualifier))
                 .toList();
         if (all.isEmpty()) {
@@ -78,13 +99,35 @@ public final class ColumnScope {
                     ? Errors.refused("SELECT * needs a FROM clause")
                     : Errors.missing(ObjectKind.TABLE, qualifier);
         }
-        for (String excluded : star.excluded()) {
-            if (all.stream().noneMatch(member -> member.name().equals(excluded))) {
-                throw Errors.invalidIdentifier(excluded);
-            }
-        }
-        return all.stream()
-                .filter(member -> !star.excluded().contains(member.name()))
+        Map<String, Expression> replaced = new HashMap<>();
+        star.replaced().forEach(item -> replaced.put(item.alias(), item.value()));
+        Map<String, String> renamed = new HashMap<>();
+        star.renamed()
+                .forEach(item -> renamed.put(
+                        item.value() instanceof Expression.Column column
+                                ? column.name().last()
+                                : item.text(),
+                        item.alias()));
+        Stream.of(star.excluded(), replaced.keySet(), renamed.keySet())
+                .flatMap(Collection::stream)
+                .filter(name -> all.stream().noneMatch(member -> member.name().equals(name)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Errors.invalidIdentifier(name);
+                });
+        List<Member> chosen = all.stream()
+                .filter(member -> !star.excluded().contains(member.name()) && Patterns.like(star.like(), member.name()))
+                .map(member -> new Member(
+                        member.relation(),
+                        renamed.getOrDefault(member.name(), member.name()),
+                        Optional.ofNullable(replaced.get(member.name()))
+                                .map(value -> translator.expression(value, this))
+                                .orElse(member.value()),
+                        false))
                 .toList();
+        if (chosen.isEmpty()) {
+            throw Errors.refused("SELECT with no columns");
+        }
+        return chosen;
     }
 }

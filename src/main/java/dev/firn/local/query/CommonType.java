@@ -12,7 +12,11 @@ final class CommonType {
     /** Of two different kinds, the later one wins. */
     private static final List<Kind> PRECEDENCE = List.of(
             Kind.NULL,
+            Kind.OBJECT,
+            Kind.ARRAY,
+            Kind.VARIANT,
             Kind.TEXT,
+            Kind.BINARY,
             Kind.NUMBER,
             Kind.FLOAT,
             Kind.BOOLEAN,
@@ -29,6 +33,22 @@ final class CommonType {
                 .map(value -> value.type().kind())
                 .max(Comparator.comparingInt(PRECEDENCE::indexOf))
                 .orElse(Kind.NULL);
+        if (values.stream().anyMatch(value -> value.type().semiStructured())) {
+            boolean mixed = values.stream()
+                            .map(value -> value.type().kind())
+                            .filter(each -> each != Kind.NULL)
+                            .distinct()
+                            .count()
+                    > 1;
+            return kind == Kind.TEXT
+                    ? DataType.TEXT
+                    : mixed && (PRECEDENCE.indexOf(kind) <= PRECEDENCE.indexOf(Kind.BOOLEAN))
+                            ? DataType.VARIANT
+                            : DataType.of(kind);
+        }
+        if (kind == Kind.BINARY) {
+            return DataType.BINARY;
+        }
         if (kind == Kind.TEXT) {
             return DataType.text(values.stream()
                     .mapToInt(value -> value.type().precision())

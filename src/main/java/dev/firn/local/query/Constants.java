@@ -1,6 +1,8 @@
 package dev.firn.local.query;
 
 import dev.firn.local.api.Result;
+import dev.firn.local.computed.JsonText;
+import dev.firn.local.computed.Variants;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.AccountClock;
@@ -34,7 +36,12 @@ final class Constants {
         }
         return switch (value.type().kind()) {
             case NUMBER -> number((BigDecimal) object, value.type());
-            case TEXT -> Duck.literal(object.toString());
+            case TEXT, BINARY -> Duck.literal(object.toString());
+            case VARIANT, OBJECT, ARRAY ->
+                Duck.literal(
+                        object instanceof Result.Document document
+                                ? document.stored()
+                                : Variants.write(new JsonText(object.toString()).only()));
             case BOOLEAN -> object.toString();
             case FLOAT, DATE, TIME -> "'" + object + "'::" + Duck.type(value.type());
             case TIMESTAMP_NTZ -> timestamp(((LocalDateTime) object).toInstant(ZoneOffset.UTC));
@@ -93,7 +100,8 @@ final class Constants {
                 (raw instanceof BigDecimal exact ? exact : new BigDecimal(raw.toString()))
                         .setScale(type.scale(), RoundingMode.HALF_UP);
             case FLOAT -> ((Number) raw).doubleValue();
-            case TEXT, NULL, OTHER -> raw.toString();
+            case TEXT, BINARY, NULL, OTHER -> raw.toString();
+            case VARIANT, OBJECT, ARRAY -> Variants.document(raw.toString());
             case BOOLEAN -> raw;
             case DATE -> row.getObject(column, LocalDate.class);
             case TIME -> row.getObject(column, LocalTime.class);

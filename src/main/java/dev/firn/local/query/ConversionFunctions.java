@@ -1,9 +1,14 @@
 package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.computed.NumberFormats;
 import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
 import dev.firn.sql.DataType.Kind;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
 
 /** TO_ and TRY_TO_ functions. See https://docs.snowflake.com/en/sql-reference/functions-conversion */
 final class ConversionFunctions {
@@ -13,7 +18,7 @@ final class ConversionFunctions {
         table.add(
                 "TO_NUMBER TO_DECIMAL TO_NUMERIC TRY_TO_NUMBER TRY_TO_DECIMAL TRY_TO_NUMERIC",
                 1,
-                3,
+                4,
                 ConversionFunctions::toNumber);
         table.add("TO_DOUBLE TRY_TO_DOUBLE", 1, 1, call -> cast(call, DataType.FLOAT));
         table.add("TO_BOOLEAN TRY_TO_BOOLEAN", 1, 1, call -> cast(call, DataType.BOOLEAN));
@@ -26,10 +31,14 @@ final class ConversionFunctions {
                 call -> toTime(call, DataType.TIMESTAMP_NTZ));
         table.add("TO_TIMESTAMP_LTZ TRY_TO_TIMESTAMP_LTZ", 1, 2, call -> toTime(call, DataType.TIMESTAMP_LTZ));
         table.add("TO_TIMESTAMP_TZ TRY_TO_TIMESTAMP_TZ", 1, 2, call -> toTime(call, DataType.TIMESTAMP_TZ));
-        table.add("TO_CHAR TO_VARCHAR", 1, 1, call -> call.text(0));
+        table.add("TO_CHAR TO_VARCHAR", 1, 1, call -> call.casts().cast(call.any(0), DataType.TEXT));
         table.add("TO_CHAR TO_VARCHAR", 2, 2, call -> {
             if (call.any(0).type().numeric()) {
-                throw EngineException.unsupported("number formats");
+                return FunctionTable.computed(
+                        "FORMAT_NUMBER", DataType.TEXT, List.of(call.text(0), numberFormat(call)));
+            }
+            if (call.any(0).is(Kind.BINARY)) {
+                return BinaryFunctions.encoded(call, call.any(0), BinaryFunctions.format(call));
             }
             return new Typed(
                     TimeFormats.format(
@@ -47,22 +56,39 @@ final class ConversionFunctions {
     }
 
     private static Typed toNumber(Invocation call) {
-        if (call.count() > 1 && call.any(1).is(Kind.TEXT)) {
+        int formats = call.count() > 1 && call.any(1).is(Kind.TEXT) ? 1 : 0;
+        if (formats == 1 && call.constantText(1, "").matches("[Xx]+")) {
             return fromHexadecimal(call);
         }
-        int precision = call.constantInt(1, DataType.MAX_PRECISION);
-        int scale = call.constantInt(2, 0);
+        int precision = call.constantInt(1 + formats, DataType.MAX_PRECISION);
+        int scale = call.constantInt(2 + formats, 0);
         if (precision < 1 || precision > DataType.MAX_PRECISION || scale < 0 || scale > precision) {
             throw OptionRules.invalid(call.name(), precision + ", " + scale);
         }
-        return cast(call, DataType.number(precision, scale));
+        Typed digits = formats == 0
+                ? call.any(0)
+                : FunctionTable.computed(
+                        "READ_NUMBER",
+                        DataType.TEXT,
+                        List.of(
+                                call.text(0),
+                                numberFormat(call),
+                                Typed.of(Value.of(call.name().startsWith("TRY_")))));
+        return cast(new Invocation(call.translator(), call.name(), List.of(digits)), DataType.number(precision, scale));
     }
 
-    /** The one number format that is modelled. See https://docs.snowflake.com/en/sql-reference/sql-format-models */
+    private static Typed numberFormat(Invocation call) {
+        String format = call.constantText(1, "").toUpperCase(Locale.ROOT);
+        if (!NumberFormats.models(format)) {
+            throw EngineException.unsupported("the number format '" + format + "'");
+        }
+        return Typed.of(Value.of(format));
+    }
+
     private static Typed fromHexadecimal(Invocation call) {
         String format = call.constantText(1, "");
         if (call.count() > 2 || !call.any(0).is(Kind.TEXT) || !format.matches("[Xx]{1,30}")) {
-            throw EngineException.unsupported("number formats other than up to 30 hexadecimal digits");
+            throw EngineException.unsupported("a hexadecimal format with over 30 digits, a precision or a scale");
         }
         String number = """
                 case when regexp_full_match(#0, '[0-9A-Fa-f]{1,%d}') then cast(\
@@ -82,7 +108,16 @@ final class ConversionFunctions {
         if (format.equalsIgnoreCase("AUTO")) {
             return cast(call, type);
         }
-        if (!call.any(0).is(Kind.TEXT) && !call.any(0).is(Kind.NULL)) {
+        if (call.any(0).is(Kind.NUMBER) && type.timestamp() && format.matches("[0-9]")) {
+            return call.casts()
+                    .cast(
+                            Arithmetic.divide(
+                                    call.any(0), Typed.of(Value.of(BigInteger.TEN.pow(Integer.parseInt(format))))),
+                            type);
+        }
+        if (!call.any(0).is(Kind.TEXT)
+                && !call.any(0).is(Kind.NULL)
+                && !call.any(0).is(Kind.VARIANT)) {
             throw EngineException.unsupported(call.name() + " with two arguments, of anything but text");
         }
         String text = call.text(0).sql();

@@ -58,6 +58,20 @@ final class DateFunctions {
                 "WWWWWW",
                 DataType.TIMESTAMP_NTZ,
                 "(make_date(#0, 1, 1) + to_months((#1 - 1)::INTEGER) + to_seconds((#2 - 1) * 86400 + #3 * 3600 + #4 * 60 + #5))");
+        table.add("LAST_DAY", 2, 2, call -> {
+            Typed start = dates(call)
+                    .truncate(
+                            call.constantText(1, ""),
+                            call.casts().cast(call.casts().temporal(call.any(0)), DataType.DATE));
+            return Typed.of(
+                    DataType.DATE, "(#0 - 1)", dates(call).add(call.constantText(1, ""), Typed.of(Value.of(1)), start));
+        });
+        table.add(
+                "TIME_FROM_PARTS TIMEFROMPARTS",
+                "WWW",
+                DataType.TIME,
+                "(TIME '00:00:00' + to_seconds(#0 * 3600 + #1 * 60 + #2))");
+        table.add("YEAROFWEEK YEAROFWEEKISO", "D", DataType.number(4, 0), "isoyear(#0)");
         table.add("ADD_MONTHS", 2, 2, DateFunctions::addMonths);
         table.add("CONVERT_TIMEZONE", 2, 3, DateFunctions::convertTimezone);
     }

@@ -5,12 +5,15 @@ import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
+import dev.firn.sql.Position;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Translates an expression within one scope. */
@@ -63,8 +66,15 @@ final class ExpressionTranslator {
                     DataType.BOOLEAN);
         } else if (expression instanceof Expression.InQuery membership) {
             return membership(membership);
+        } else if (expression instanceof Expression.Element element) {
+            return VariantFunctions.element(translator, scope, element);
+        } else if (expression instanceof Expression.Identifier identifier) {
+            return scope.resolve(new Expression.Column(translator.name(identifier.name()), Position.START));
+        } else if (expression instanceof Expression.Quantified quantified) {
+            return quantified(quantified);
         }
-        throw EngineException.unsupported("*, DEFAULT, INTERVAL, a row of values or a named argument in this place");
+        throw EngineException.unsupported(
+                "*, DEFAULT, INTERVAL, a row of values, a lambda or a named argument in this place");
     }
 
     private static Value literal(Expression.Literal literal) {
@@ -111,10 +121,53 @@ final class ExpressionTranslator {
             return new DateArithmetic(translator.casts())
                     .addInterval(translate(operands.get(0)), interval.text(), subtracts);
         }
+        if (operands.get(0) instanceof Expression.Row row
+                && operation.operator().name().matches("IN|(NOT_)?EQUAL")) {
+            return rows(operation.operator(), row, operands.subList(1, operands.size()));
+        }
         return new Operators(translator.casts())
                 .apply(
                         operation.operator(),
                         operands.stream().map(this::translate).toList());
+    }
+
+    /** {@code (a, b) = (1, 2)} and {@code (a, b) in ((1, 2), ...)}. */
+    private Typed rows(Expression.Operator operator, Expression.Row tested, List<Expression> others) {
+        StringJoiner any = new StringJoiner(" or ", operator == Expression.Operator.NOT_EQUAL ? "(not (" : "((", "))");
+        for (Expression other : others) {
+            if (!(other instanceof Expression.Row row)
+                    || row.values().size() != tested.values().size()) {
+                throw EngineException.unsupported("comparing a row with anything but a row of its length");
+            }
+            any.add(IntStream.range(0, row.values().size())
+                    .mapToObj(index -> translate(new Expression.Operation(
+                                    Expression.Operator.EQUAL,
+                                    List.of(
+                                            tested.values().get(index),
+                                            row.values().get(index))))
+                            .sql())
+                    .collect(Collectors.joining(" and ", "(", ")")));
+        }
+        return new Typed(any.toString(), DataType.BOOLEAN);
+    }
+
+    private Typed quantified(Expression.Quantified test) {
+        FromItem source = translator.source(subquery(test.query(), 1));
+        List<Typed> sides = translator
+                .casts()
+                .comparable(
+                        List.of(translate(test.value()), source.members().get(0).value()));
+        String sign = test.operator()
+                .name()
+                .replace("NOT_EQUAL", "<>")
+                .replace("_OR_", "")
+                .replace("EQUAL", "=")
+                .replace("LESS", "<")
+                .replace("GREATER", ">");
+        return new Typed(
+                "(" + sides.get(0).sql() + " " + sign + (test.all() ? " all" : " any") + " (select "
+                        + sides.get(1).sql() + " from " + source.sql() + "))",
+                DataType.BOOLEAN);
     }
 
     private DuckQuery subquery(Query query, int width) {

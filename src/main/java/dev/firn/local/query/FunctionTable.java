@@ -1,7 +1,10 @@
 package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.computed.Operations;
+import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,9 +41,50 @@ final class FunctionTable {
                                 .toArray(Typed[]::new)));
     }
 
+    /**
+     * Functions that are operations in Java of the same names. Those parameters past the least may be left out, and a star
+     * repeats the last. Besides the letters above there are Variant, Array, Object, and X for anything, as a variant.
+     */
+    void addComputed(String names, String parameters, int least, DataType result) {
+        String letters = parameters.replace("*", "");
+        add(
+                names,
+                least,
+                parameters.endsWith("*") ? ANY : letters.length(),
+                call -> computed(
+                        call.name(),
+                        result,
+                        IntStream.range(0, call.count())
+                                .mapToObj(index ->
+                                        argument(call, index, letters.charAt(Math.min(index, letters.length() - 1))))
+                                .toList()));
+    }
+
+    static Typed computed(String operation, DataType result, List<Typed> arguments) {
+        String call = Operations.call(
+                operation,
+                arguments.stream()
+                        .map(value ->
+                                value.type().semiStructured() ? value.sql() : "cast(" + value.sql() + " as VARCHAR)")
+                        .toArray(String[]::new));
+        return new Typed(
+                Duck.type(result).equals("VARCHAR") ? call : "cast(" + call + " as " + Duck.type(result) + ")", result);
+    }
+
     private static Typed argument(Invocation call, int index, char parameter) {
         return switch (parameter) {
             case 'T' -> call.text(index);
+            case 'V' -> call.variant(index);
+            case 'X' -> call.casts().cast(call.any(index), DataType.VARIANT);
+            case 'A', 'O' -> {
+                DataType type = parameter == 'A' ? DataType.ARRAY : DataType.OBJECT;
+                if (!call.any(index).is(type.kind())
+                        && !call.any(index).is(Kind.VARIANT)
+                        && !call.any(index).is(Kind.NULL)) {
+                    throw call.invalidTypes();
+                }
+                yield call.casts().cast(call.any(index), type);
+            }
             case 'W' -> call.whole(index);
             case 'F' -> call.casts().cast(call.numeric(index), DataType.FLOAT);
             case 'B' -> call.casts().cast(call.any(index), DataType.BOOLEAN);

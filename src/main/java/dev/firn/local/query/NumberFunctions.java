@@ -24,6 +24,15 @@ final class NumberFunctions {
         table.add("EXP", "F", DataType.FLOAT, "exp(#0)");
         table.add("LN", "F", DataType.FLOAT, "ln(#0)");
         table.add("LOG", "FF", DataType.FLOAT, "log(#0, #1)");
+        table.add("CBRT", "F", DataType.FLOAT, "cbrt(#0)");
+        for (String name : "SIN COS TAN ASIN ACOS ATAN DEGREES RADIANS".split(" ", -1)) {
+            table.add(name, "F", DataType.FLOAT, name + "(#0)");
+        }
+        table.add("ATAN2", "FF", DataType.FLOAT, "atan2(#0, #1)");
+        table.add("BITAND", "WW", DataType.number(19, 0), "(#0 & #1)");
+        table.add("BITOR", "WW", DataType.number(19, 0), "(#0 | #1)");
+        table.add("BITXOR", "WW", DataType.number(19, 0), "xor(#0, #1)");
+        table.add("UNIFORM", 3, 3, NumberFunctions::uniform);
         table.add("PI", "", DataType.FLOAT, "pi()");
         table.add("RANDOM", "", DataType.number(19, 0), "cast((random() - 0.5) * 1.8e19 as BIGINT)");
     }
@@ -60,6 +69,23 @@ final class NumberFunctions {
         return new Typed(
                 "cast(" + Typed.fill(template, operand, String.valueOf(digits), step) + " as " + Duck.type(type) + ")",
                 type);
+    }
+
+    /** Within the same bounds as Snowflake's, and the same for the same generator, but not the same number. */
+    private static Typed uniform(Invocation call) {
+        DataType type = CommonType.of(List.of(call.numeric(0), call.numeric(1)));
+        String step = type.is(Kind.FLOAT)
+                ? "0"
+                : BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
+        String spread =
+                "(hash(#2::VARCHAR) >> 11) / 9007199254740992::DOUBLE * (#1::DOUBLE - #0::DOUBLE + " + step + ")";
+        return Typed.of(
+                type,
+                "cast(#0 + " + (type.is(Kind.FLOAT) ? spread : "floor(" + spread + " / " + step + ") * " + step)
+                        + " as " + Duck.type(type) + ")",
+                call.numeric(0),
+                call.numeric(1),
+                call.numeric(2));
     }
 
     private static Typed dividedOrZero(Invocation call, String isZero) {

@@ -3,6 +3,7 @@ package dev.firn.local.query;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
 import dev.firn.sql.tree.Expression;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -50,6 +51,17 @@ final class Operators {
     }
 
     static Typed concatenate(Casts casts, List<Typed> operands) {
+        if (operands.stream()
+                .anyMatch(operand -> operand.is(Kind.BINARY) || operand.is(Kind.ARRAY) || operand.is(Kind.OBJECT))) {
+            if (!operands.stream().allMatch(operand -> operand.is(Kind.BINARY) || operand.is(Kind.NULL))) {
+                throw EngineException.compilation(
+                        1044,
+                        "42P13",
+                        "Invalid argument types for function '||': "
+                                + operands.stream().map(Typed::type).toList());
+            }
+            return new Typed("(" + Typed.list(operands, " || ") + ")", DataType.BINARY);
+        }
         List<Typed> texts = casts.all(operands, DataType.TEXT);
         if (texts.stream()
                 .allMatch(text -> text.constant() != null && text.constant().object() != null)) {

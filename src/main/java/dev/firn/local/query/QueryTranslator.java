@@ -3,6 +3,10 @@ package dev.firn.local.query;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.DuckQuery;
+import dev.firn.local.session.Errors;
+import dev.firn.local.store.Duck;
+import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
 import dev.firn.sql.Name;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
@@ -16,10 +20,13 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Translates WITH, set operations, VALUES and the clauses that apply to a whole query. */
 final class QueryTranslator {
+    private static final int MAX_RECURSION = 10_000;
+
     private final Translator translator;
     private final ColumnScope outer;
 
@@ -31,21 +38,72 @@ final class QueryTranslator {
     DuckQuery query(Query query) {
         Map<String, DuckQuery> visible = new HashMap<>(translator.ctes());
         return translator.withCtes(visible, () -> {
-            StringJoiner with = new StringJoiner(", ", "with ", " ").setEmptyValue("");
+            StringJoiner with = new StringJoiner(
+                            ", ",
+                            query.with().stream().anyMatch(QueryTranslator::isRecursive) ? "with recursive " : "with ",
+                            " ")
+                    .setEmptyValue("");
             for (Query.Cte step : query.with()) {
-                if ((step.recursive() || !visible.containsKey(step.name())) && isRecursive(step)) {
-                    throw EngineException.unsupported("recursive CTEs");
-                }
-                DuckQuery rows = renamed(query(step.query()), step.columns());
                 String alias = translator.alias();
+                boolean recurs = (step.recursive() || !visible.containsKey(step.name())) && isRecursive(step);
+                DuckQuery rows =
+                        recurs ? recursive(step, alias, visible) : renamed(query(step.query()), step.columns());
                 with.add(alias + " as (" + rows.sql() + ")");
-                visible.put(step.name(), new DuckQuery("from " + alias, rows.columns()));
+                visible.put(
+                        step.name(),
+                        new DuckQuery((recurs ? "select * exclude (depth) from " : "from ") + alias, rows.columns()));
             }
             DuckQuery body = ordered(query);
             return new DuckQuery(
                     with + body.sql() + bound(" limit ", query.limit()) + bound(" offset ", query.offset()),
                     body.columns());
         });
+    }
+
+    /** The rows carry their depth, so that one which never ends is stopped. https://docs.snowflake.com/en/user-guide/queries-cte */
+    private DuckQuery recursive(Query.Cte step, String alias, Map<String, DuckQuery> visible) {
+        QueryBody.SetOperation union = (QueryBody.SetOperation) step.query().body();
+        if (!union.operator().equals("UNION ALL")) {
+            throw Errors.refused(
+                    "The anchor and the recursive clause of " + step.name() + " must be joined by UNION ALL.");
+        }
+        if (!step.query().isBare()) {
+            throw EngineException.unsupported("WITH, ORDER BY or LIMIT in a recursive CTE");
+        }
+        DuckQuery anchor = renamed(body(union.left()), step.columns());
+        List<Result.Column> columns = anchor.columns().stream()
+                .map(column -> new Result.Column(column.name(), widest(column.type())))
+                .toList();
+        visible.put(step.name(), new DuckQuery("select * exclude (depth) from " + alias, columns));
+        DuckQuery more = renamed(
+                body(union.right()), columns.stream().map(Result.Column::name).toList());
+        List<Result.Column> both = IntStream.range(0, columns.size())
+                .mapToObj(index -> anchor.columns().get(index).type().is(Kind.NULL)
+                        ? more.columns().get(index)
+                        : columns.get(index))
+                .toList();
+        if (IntStream.range(0, both.size())
+                .anyMatch(index -> both.get(index).type().is(Kind.NUMBER)
+                        && more.columns().get(index).type().scale()
+                                > both.get(index).type().scale())) {
+            throw EngineException.unsupported("a recursive clause with more decimals than its anchor");
+        }
+        String tooDeep = Duck.raise(
+                EngineException.LIMIT,
+                "54000",
+                "'The recursive CTE has gone " + MAX_RECURSION
+                        + " levels deep, which is the local engine''s limit. Does it end?'");
+        return new DuckQuery(
+                "select *, 0 as depth from (" + converted(anchor, both, true)
+                        + ") union all select *, (select case when max(depth) >= " + MAX_RECURSION + " then " + tooDeep
+                        + " else max(depth) + 1 end from " + alias + ") from (" + converted(more, both, true) + ")",
+                both);
+    }
+
+    private static DataType widest(DataType type) {
+        return type.is(Kind.TEXT)
+                ? DataType.TEXT
+                : type.is(Kind.NUMBER) ? DataType.number(DataType.MAX_PRECISION, type.scale()) : type;
     }
 
     private static boolean isRecursive(Query.Cte step) {
@@ -93,6 +151,30 @@ final class QueryTranslator {
     private DuckQuery setOperation(QueryBody.SetOperation operation) {
         DuckQuery left = body(operation.left());
         DuckQuery right = body(operation.right());
+        if (operation.operator().endsWith(" BY NAME")) {
+            List<String> names = Stream.concat(left.columns().stream(), right.columns().stream())
+                    .map(Result.Column::name)
+                    .distinct()
+                    .toList();
+            return combined(operation.operator().replace(" BY NAME", ""), byName(left, names), byName(right, names));
+        }
+        return combined(operation.operator(), left, right);
+    }
+
+    private static DuckQuery byName(DuckQuery rows, List<String> names) {
+        List<String> own = rows.columns().stream().map(Result.Column::name).toList();
+        return DuckQuery.of(
+                names.stream()
+                        .map(name -> own.contains(name) ? "c" + own.indexOf(name) : "NULL")
+                        .collect(Collectors.joining(", ", "select ", " from (" + rows.sql() + ")")),
+                names.stream()
+                        .map(name -> own.contains(name)
+                                ? rows.columns().get(own.indexOf(name))
+                                : new Result.Column(name, DataType.NULL))
+                        .toList());
+    }
+
+    private DuckQuery combined(String operator, DuckQuery left, DuckQuery right) {
         if (left.columns().size() != right.columns().size()) {
             throw EngineException.compilation(
                     1789,
@@ -108,25 +190,30 @@ final class QueryTranslator {
                                 new Typed("", right.columns().get(index).type())))))
                 .toList();
         return new DuckQuery(
-                "(" + converted(left, columns) + ") " + operation.operator() + " (" + converted(right, columns) + ")",
+                "(" + converted(left, columns, false) + ") " + operator + " (" + converted(right, columns, false) + ")",
                 columns);
     }
 
-    private String converted(DuckQuery rows, List<Result.Column> to) {
-        if (IntStream.range(0, to.size())
-                .allMatch(index ->
-                        rows.columns().get(index).type().equals(to.get(index).type()))) {
+    /** With {@code exactly}, DuckDB's own types are made the same too. */
+    private String converted(DuckQuery rows, List<Result.Column> to, boolean exactly) {
+        if (!exactly
+                && IntStream.range(0, to.size())
+                        .allMatch(index -> rows.columns()
+                                .get(index)
+                                .type()
+                                .equals(to.get(index).type()))) {
             return rows.sql();
         }
         FromItem source = translator.source(rows);
         return IntStream.range(0, to.size())
-                .mapToObj(index ->
-                        translator
-                                        .casts()
-                                        .cast(
-                                                source.members().get(index).value(),
-                                                to.get(index).type())
-                                        .sql() + " as c" + index)
+                .mapToObj(index -> {
+                    Typed value = translator
+                            .casts()
+                            .cast(
+                                    source.members().get(index).value(),
+                                    to.get(index).type());
+                    return (exactly ? Arithmetic.widened(value, value.type()) : value.sql()) + " as c" + index;
+                })
                 .collect(Collectors.joining(", ", "select ", " from " + source.sql()));
     }
 
@@ -140,7 +227,7 @@ final class QueryTranslator {
                 .mapToObj(index -> translator
                         .casts()
                         .unify(rows.stream()
-                                .map(row -> translator.expression(row.get(index), outer))
+                                .map(row -> inValues(translator.expression(row.get(index), outer)))
                                 .toList()))
                 .toList();
         String written = IntStream.range(0, rows.size())
@@ -155,6 +242,17 @@ final class QueryTranslator {
                                 "COLUMN" + (index + 1),
                                 byColumn.get(index).get(0).type()))
                         .toList());
+    }
+
+    /** https://docs.snowflake.com/en/sql-reference/sql/insert#usage-notes */
+    static Typed inValues(Typed value) {
+        if (value.type().semiStructured() && value.constant() == null) {
+            throw EngineException.compilation(
+                    2014,
+                    "22000",
+                    "Invalid expression of the type " + value.type() + " in VALUES clause. Give it by a SELECT.");
+        }
+        return value;
     }
 
     /** The rows under a column list, which may be empty. */

@@ -10,6 +10,7 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
+import dev.firn.sql.DataType.Kind;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Definition;
@@ -19,6 +20,7 @@ import dev.firn.sql.tree.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -58,10 +60,77 @@ final class RelationTranslator {
             return source(
                     translator, QueryTranslator.renamed(rows, derived.columns()), named(derived.alias(), Name.of()));
         } else if (relation instanceof Relation.TableFunction function) {
-            return source(
-                    translator, tableFunction((Expression.Call) function.call()), named(function.alias(), Name.of()));
+            Expression.Call call = (Expression.Call) function.call();
+            Name name = named(function.alias(), Name.of());
+            TableFunctions functions = new TableFunctions(translator, call, name);
+            return TableFunctions.expands(call)
+                    ? functions.expand(new FromItem("", List.of()), outer)
+                    : call.name().sql().equals("GENERATOR")
+                            ? functions.generator(outer)
+                            : source(
+                                    translator, isDefined(call) ? functions.defined(outer) : tableFunction(call), name);
+        } else if (relation instanceof Relation.Lateral lateral) {
+            return relation(lateral.source());
+        } else if (relation instanceof Relation.Aliased aliased) {
+            return aliased(relation(aliased.source()), aliased, 0);
+        } else if (relation instanceof Relation.Staged staged) {
+            return source(translator, context.features().type(ObjectKind.STAGE).readFiles(context, staged), Name.of());
+        } else if (relation instanceof Relation.Reshaped reshaped) {
+            Reshaping reshaping = new Reshaping(translator, outer, relation(reshaped.source()));
+            return relation instanceof Relation.Sample sample
+                    ? reshaping.sample(sample)
+                    : source(
+                            translator,
+                            relation instanceof Relation.Pivot pivot
+                                    ? reshaping.pivot(pivot)
+                                    : reshaping.unpivot((Relation.Unpivot) relation),
+                            Name.of());
         }
         return join((Relation.Join) relation);
+    }
+
+    private boolean isDefined(Expression.Call call) {
+        return (call.name().size() > 1 || context.existing(ObjectKind.SCHEMA) != null)
+                && context.find(ObjectKind.FUNCTION, call.name()).isPresent();
+    }
+
+    /** Gives the members from some place on another relation's name, and any column names. */
+    private static FromItem aliased(FromItem item, Relation.Aliased aliased, int from) {
+        List<ColumnScope.Member> members = new ArrayList<>(item.members().subList(0, from));
+        List<ColumnScope.Member> own = item.members().stream()
+                .skip(from)
+                .filter(member -> !member.qualifiedOnly())
+                .toList();
+        if (aliased.columns().size() > own.size()) {
+            throw Errors.refused("The alias " + aliased.alias() + " names more columns than there are.");
+        }
+        for (int index = 0; index < own.size(); index++) {
+            members.add(new ColumnScope.Member(
+                    Name.of(aliased.alias()),
+                    index < aliased.columns().size()
+                            ? aliased.columns().get(index)
+                            : own.get(index).name(),
+                    own.get(index).value(),
+                    false));
+        }
+        return new FromItem(item.sql(), members);
+    }
+
+    /** The rows on the left with those that a FLATTEN or the like makes of them, if that is what stands on the right. */
+    private Optional<FromItem> expanded(FromItem left, Relation right) {
+        if (right instanceof Relation.Lateral lateral) {
+            return expanded(left, lateral.source());
+        }
+        if (right instanceof Relation.Aliased aliased) {
+            return expanded(left, aliased.source())
+                    .map(item -> aliased(item, aliased, left.members().size()));
+        }
+        return right instanceof Relation.TableFunction function
+                        && function.call() instanceof Expression.Call call
+                        && TableFunctions.expands(call)
+                ? Optional.of(
+                        new TableFunctions(translator, call, named(function.alias(), Name.of())).expand(left, outer))
+                : Optional.empty();
     }
 
     private static Name named(@Nullable String alias, Name otherwise) {
@@ -69,7 +138,7 @@ final class RelationTranslator {
     }
 
     private FromItem table(Relation.Table table) {
-        Name name = table.name();
+        Name name = translator.name(table);
         Translator.Refresh refresh = translator.refresh();
         boolean self = refresh != null && name.equals(Name.of("SELF"));
         DuckQuery cte = name.size() == 1 ? translator.ctes().get(name.last()) : null;
@@ -165,7 +234,27 @@ final class RelationTranslator {
 
     private FromItem join(Relation.Join join) {
         FromItem left = relation(join.left());
-        FromItem right = relation(join.right());
+        Optional<FromItem> expanded = expanded(left, join.right());
+        if (expanded.isPresent()) {
+            boolean plain = join.kind().matches("CROSS|INNER")
+                    && join.using().isEmpty()
+                    && !join.natural()
+                    && (join.on() == null || join.on().equals(new Expression.Literal(Kind.BOOLEAN, "TRUE")));
+            if (!plain) {
+                throw EngineException.unsupported("a table function in an outer join, or with a join condition");
+            }
+            return expanded.get();
+        }
+        boolean lateral = join.right() instanceof Relation.Lateral
+                || (join.right() instanceof Relation.Aliased aliased ? aliased.source() : join.right())
+                        instanceof Relation.TableFunction;
+        FromItem right = new RelationTranslator(translator, lateral ? outer.inner(left.members()) : outer)
+                .relation(join.right());
+        List<String> using = !join.natural()
+                ? join.using()
+                : names(left)
+                        .filter(name -> names(right).anyMatch(name::equals))
+                        .toList();
         for (ColumnScope.Member member : right.members()) {
             if (member.relation().size() > 0
                     && left.members().stream()
@@ -176,7 +265,7 @@ final class RelationTranslator {
         }
         List<ColumnScope.Member> members = new ArrayList<>();
         StringJoiner on = new StringJoiner(" and ").setEmptyValue("true");
-        for (String name : join.using()) {
+        for (String name : using) {
             List<Typed> sides = translator
                     .casts()
                     .unify(Stream.of(left, right)
@@ -194,16 +283,42 @@ final class RelationTranslator {
             members.add(new ColumnScope.Member(Name.of(), name, merged, false));
         }
         Stream.concat(left.members().stream(), right.members().stream())
-                .map(member -> join.using().contains(member.name())
+                .map(member -> using.contains(member.name())
                         ? new ColumnScope.Member(member.relation(), member.name(), member.value(), true)
                         : member)
                 .forEach(members::add);
         if (join.on() != null) {
             on.add(translator.condition(join.on(), outer.inner(members)));
         }
+        if (join.matchCondition() != null) {
+            on.add(matchCondition(join, outer.inner(members)));
+        }
         String joined = join.kind().equals("CROSS")
                 ? " cross join " + right.sql()
-                : " " + join.kind() + " join " + right.sql() + " on " + on;
+                : " " + join.kind().replace("ASOF", "asof left") + " join " + right.sql() + " on " + on;
         return new FromItem("(" + left.sql() + joined + ")", members);
+    }
+
+    private static Stream<String> names(FromItem item) {
+        return item.members().stream().filter(member -> !member.qualifiedOnly()).map(ColumnScope.Member::name);
+    }
+
+    /** https://docs.snowflake.com/en/sql-reference/constructs/asof-join */
+    private String matchCondition(Relation.Join join, ColumnScope scope) {
+        if (!(join.matchCondition() instanceof Expression.Operation match)
+                || !match.operator().name().matches("(LESS|GREATER).*")
+                || !isEqualities(join.on())) {
+            throw Errors.refused(
+                    "ASOF JOIN takes one of >=, >, <= and < in MATCH_CONDITION, and only = and AND in ON.");
+        }
+        return translator.condition(match, scope);
+    }
+
+    private static boolean isEqualities(@Nullable Expression on) {
+        return on == null
+                || (on instanceof Expression.Operation operation
+                        && (operation.operator() == Expression.Operator.EQUAL
+                                || (operation.operator() == Expression.Operator.AND
+                                        && operation.operands().stream().allMatch(RelationTranslator::isEqualities))));
     }
 }

@@ -58,13 +58,17 @@ final class SelectTranslator {
                                 : clause(" group by ", select.groupBy().stream().map(this::groupKey)))
                         + condition(" having ", select.having())
                         + condition(" qualify ", select.qualify())
-                        + clause(" order by ", order.stream().map(key -> orderKey(key.value()) + direction(key))),
+                        + clause(
+                                " order by ",
+                                order.stream()
+                                        .flatMap(key ->
+                                                orderKeys(key.value()).map(each -> sorted(each) + direction(key)))),
                 columns);
     }
 
     private void item(QueryBody.Item item) {
         if (item.value() instanceof Expression.Star star) {
-            scope.expand(star).forEach(member -> add(member.name(), member.value()));
+            scope.expand(star, translator).forEach(member -> add(member.name(), member.value()));
             return;
         }
         Typed value = translator.expression(item.value(), scope);
@@ -94,7 +98,28 @@ final class SelectTranslator {
         return list.isEmpty() ? "" : keyword + list;
     }
 
+    private Stream<String> orderKeys(Expression key) {
+        return key instanceof Expression.Star
+                ? IntStream.rangeClosed(1, values.size()).mapToObj(String::valueOf)
+                : Stream.of(orderKey(key));
+    }
+
+    /** A place in the select list stays one, unless it holds a semi-structured value. */
+    private String sorted(String key) {
+        Typed value = key.matches("[0-9]+") ? values.get(Integer.parseInt(key) - 1) : null;
+        return value != null && value.type().semiStructured()
+                ? Casts.sortable(value).sql()
+                : key;
+    }
+
     private String groupKey(Expression key) {
+        if (key instanceof Expression.Grouping grouping) {
+            return grouping.kind() + " ("
+                    + grouping.keys().stream().map(this::groupKey).collect(Collectors.joining(", ")) + ")";
+        }
+        if (key instanceof Expression.Row row) {
+            return row.values().stream().map(this::groupKey).collect(Collectors.joining(", ", "(", ")"));
+        }
         if (key instanceof Expression.Literal literal
                 && literal.text().matches("[0-9]{1,9}")
                 && literal.kind() == DataType.Kind.NUMBER) {
@@ -126,7 +151,8 @@ final class SelectTranslator {
             throw EngineException.compilation(
                     2024, "42601", "an ORDER BY key of SELECT DISTINCT must be in the select list");
         }
-        return groupKey(key);
+        String written = groupKey(key);
+        return written.matches("[0-9]+") ? written : asKey(Casts.sortable(translator.expression(key, scope)));
     }
 
     /** A constant is cast, so that DuckDB does not take it for a position. */

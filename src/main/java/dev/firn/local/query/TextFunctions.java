@@ -1,8 +1,10 @@
 package dev.firn.local.query;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.computed.Operations;
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
 
 /** String and regular expression functions. See https://docs.snowflake.com/en/sql-reference/functions-string */
 final class TextFunctions {
@@ -14,8 +16,26 @@ final class TextFunctions {
     static void addTo(FunctionTable table) {
         table.add("UPPER", "T", TEXT, "upper(#0)");
         table.add("LOWER", "T", TEXT, "lower(#0)");
-        table.add("LENGTH LEN CHAR_LENGTH", "T", COUNT, "length(#0)");
-        table.add("OCTET_LENGTH", "T", COUNT, "strlen(#0)");
+        table.add(
+                "LENGTH LEN CHAR_LENGTH OCTET_LENGTH",
+                1,
+                1,
+                call -> call.any(0).is(Kind.BINARY)
+                        ? Typed.of(COUNT, "(strlen(#0) // 2)", call.any(0))
+                        : Typed.of(COUNT, call.name().startsWith("OCTET") ? "strlen(#0)" : "length(#0)", call.text(0)));
+        table.add("BIT_LENGTH", 1, 1, call -> Typed.of(COUNT, "(strlen(#0) * 4)", call.bytes(0)));
+        table.add("INSERT", "TWWT", TEXT, "(left(#0, #1 - 1) || #3 || substr(#0, #1 + #2))");
+
+        table.add("STRTOK", "T", TEXT, Operations.call("STRTOK", "#0", "' '", "'1'"));
+        table.add("STRTOK", "TT", TEXT, Operations.call("STRTOK", "#0", "#1", "'1'"));
+        table.addComputed("STRTOK", "TTW", 3, TEXT);
+        table.add(
+                "POSITION CHARINDEX",
+                "TTW",
+                COUNT,
+                "case when strpos(substr(#1, #2), #0) = 0 then 0 else strpos(substr(#1, #2), #0) + #2 - 1 end");
+        table.add("LIKE", "TT", DataType.BOOLEAN, "(#0 like #1)");
+        table.add("ILIKE", "TT", DataType.BOOLEAN, "(#0 ilike #1)");
         table.add("TRIM LTRIM RTRIM", 1, 2, TextFunctions::trim);
         table.add("SUBSTR SUBSTRING", "TW", TEXT, "substr(#0, case when #1 = 0 then 1 else #1 end)");
         table.add(
@@ -47,14 +67,7 @@ final class TextFunctions {
         table.add("CHR CHAR", "W", TEXT, "chr(#0::INTEGER)");
         table.add("ASCII", "T", COUNT, "case when #0 = '' then 0 else cast('0x' || hex(#0)[1:2] as INTEGER) end");
         table.add("UNICODE", "T", COUNT, "ascii(#0)");
-        table.add("MD5 MD5_HEX", "T", TEXT, "md5(#0)");
-        table.add("SHA1 SHA1_HEX", "T", TEXT, "sha1(#0)");
-        table.add("SHA2 SHA2_HEX", 1, 2, call -> {
-            if (call.constantInt(1, 256) != 256) {
-                throw EngineException.unsupported("SHA2 of a size other than 256");
-            }
-            return Typed.of(TEXT, "sha256(#0)", call.text(0));
-        });
+
         table.add("UUID_STRING", "", TEXT, "cast(uuid() as VARCHAR)");
         table.add(
                 "INITCAP",
@@ -104,6 +117,17 @@ final class TextFunctions {
             return Typed.of(
                     TEXT,
                     "regexp_extract_all(#0, #1, " + group + ")[" + call.constantInt(3, 1) + "]",
+                    from(call, 2),
+                    pattern(call, 4));
+        });
+        table.add("REGEXP_SUBSTR_ALL REGEXP_EXTRACT_ALL", 2, 6, call -> {
+            int group = call.constantInt(5, call.constantText(4, "").contains("e") ? 1 : 0);
+            return Typed.of(
+                    DataType.ARRAY,
+                    Operations.call(
+                            "PARSE_JSON",
+                            "to_json(regexp_extract_all(#0, #1, " + group + ")[" + call.constantInt(3, 1)
+                                    + ":])::VARCHAR"),
                     from(call, 2),
                     pattern(call, 4));
         });

@@ -48,8 +48,14 @@ final class TextReading {
             case TIMESTAMP_NTZ -> wall(text);
             case TIMESTAMP_LTZ -> utc(text, zones);
             case TIMESTAMP_TZ -> Zones.zoned(utc(text, zones), wall(text));
-            case NULL, OTHER ->
-                throw EngineException.unsupported("VARIANT, OBJECT, ARRAY, BINARY and geospatial types");
+            case BINARY ->
+                Typed.once(
+                        text,
+                        "case when regexp_full_match(#0, '([0-9A-Fa-f]{2})*') and length(#0) <= "
+                                + 2L * type.precision() + " then upper(#0) end");
+            case NULL, OTHER, VARIANT, OBJECT, ARRAY ->
+                throw EngineException.unsupported(
+                        "reading text as " + (type.is(Kind.OTHER) ? "a geospatial, vector or structured type" : type));
         };
     }
 
@@ -67,7 +73,15 @@ final class TextReading {
             case TIME -> complaint(100_108, "22007", "Time", text, "is not recognized");
             case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 complaint(100_035, "22007", "Timestamp", text, "is not recognized");
-            case NUMBER, FLOAT, NULL, OTHER -> complaint(100_038, "22018", "Numeric value", text, "is not recognized");
+            case BINARY ->
+                complaint(
+                        100_115,
+                        "22000",
+                        "The following string is not a legal hex-encoded value, or is too long:",
+                        text,
+                        "");
+            case NUMBER, FLOAT, NULL, OTHER, VARIANT, OBJECT, ARRAY ->
+                complaint(100_038, "22018", "Numeric value", text, "is not recognized");
         };
     }
 

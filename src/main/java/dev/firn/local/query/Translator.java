@@ -119,6 +119,18 @@ public final class Translator {
         return new PastPoint(moment.edge().equals("BEFORE") ? time.minusNanos(1000) : time, "");
     }
 
+    /** The name that a variable or a bind holds, in IDENTIFIER() or TABLE(). */
+    public Name name(Expression holder) {
+        if (evaluate(expression(holder, ColumnScope.NONE)).object() instanceof String text) {
+            return Name.parse(text);
+        }
+        throw Errors.refused("IDENTIFIER() needs text that spells a name.");
+    }
+
+    public Name name(Relation.Table table) {
+        return table.computed() == null ? table.name() : name(table.computed());
+    }
+
     /** {@code sequence.nextval}. */
     Typed nextValue(Expression.Column reference) {
         Entry sequence = context.find(ObjectKind.SEQUENCE, reference.name().parent())
@@ -178,7 +190,10 @@ public final class Translator {
             for (int index = 0; index < columns.size(); index++) {
                 Object cell =
                         Constants.read(found, index + 1, columns.get(index).type());
-                bytes += CELL_BYTES + (cell instanceof String text ? text.length() : 0);
+                bytes += CELL_BYTES
+                        + (cell instanceof String || cell instanceof Result.Document
+                                ? cell.toString().length()
+                                : 0);
                 row.add(cell);
             }
             if (bytes > MAX_RESULT_BYTES) {
@@ -250,5 +265,10 @@ public final class Translator {
         expanded.add(tree);
         noteRead(entry);
         return context.within(Frame.insideOf(entry), () -> withCtes(Map.of(), work));
+    }
+
+    /** A value of a VALUES clause, which cannot be semi-structured. */
+    public static void requireFitForValues(Typed value) {
+        QueryTranslator.inValues(value);
     }
 }

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs a Snowflake Scripting block. A block is no transaction: each statement commits unless one was begun. */
 final class Interpreter {
     private static final int MAX_ITERATIONS = 100_000;
-    private static final String UNCAUGHT = "Uncaught exception of type '";
 
     private final Context context;
     private final Frame around;
@@ -79,7 +78,10 @@ final class Interpreter {
 
     private static boolean catches(Block.Handler handler, EngineException failure) {
         return handler.exceptions().stream()
-                .anyMatch(name -> name.equals("OTHER") || failure.getMessage().startsWith(UNCAUGHT + name + "'"));
+                .anyMatch(name -> name.equals("OTHER")
+                        || failure.uncaught()
+                                .filter(raised -> raised.name().equals(name))
+                                .isPresent());
     }
 
     private Flow handle(Block.Handler handler, EngineException failure) {
@@ -87,7 +89,11 @@ final class Interpreter {
         handling = failure;
         variables.declare("SQLCODE", Value.of(failure.code()));
         variables.declare("SQLSTATE", Value.of(failure.sqlState()));
-        variables.declare("SQLERRM", Value.of(failure.getMessage().replaceFirst("^" + UNCAUGHT + ".*? : ", "")));
+        variables.declare(
+                "SQLERRM",
+                Value.of(failure.uncaught()
+                        .map(EngineException.Uncaught::message)
+                        .orElse(failure.getMessage())));
         try {
             return steps(handler.steps());
         } finally {
@@ -190,10 +196,17 @@ final class Interpreter {
                 ? Calls.immediate(context, execute, value -> evaluate(value, DataType.NULL))
                 : Calls.run(context, statement);
         BigDecimal changed = null;
-        if (EnumSet.of(Result.Kind.INSERT, Result.Kind.UPDATE, Result.Kind.DELETE, Result.Kind.MERGE)
+        if (EnumSet.of(
+                        Result.Kind.INSERT,
+                        Result.Kind.MULTI_INSERT,
+                        Result.Kind.UPDATE,
+                        Result.Kind.DELETE,
+                        Result.Kind.MERGE)
                 .contains(result.kind())) {
-            changed =
-                    result.rows().get(0).stream().map(BigDecimal.class::cast).reduce(BigDecimal.ZERO, BigDecimal::add);
+            changed = result.rows().get(0).stream()
+                    .limit(result.kind() == Result.Kind.UPDATE ? 1 : Long.MAX_VALUE)
+                    .map(BigDecimal.class::cast)
+                    .reduce(BigDecimal.ZERO, BigDecimal::add);
         }
         variables.assign("SQLROWCOUNT", new Value(DataType.INTEGER, changed));
         return result;
@@ -276,7 +289,8 @@ final class Interpreter {
                     : Errors.refused("RAISE with no name is allowed only in an exception handler.");
         }
         Block.DeclareException declared = variables.require(name, Block.DeclareException.class);
-        return new EngineException(declared.code(), "P0001", UNCAUGHT + name + "' : " + declared.message());
+        return EngineException.uncaught(
+                declared.code(), "P0001", new EngineException.Uncaught(name, declared.message()), "");
     }
 
     private boolean holds(Expression condition) {
@@ -304,11 +318,14 @@ final class Interpreter {
             return work.get();
         } catch (EngineException failure) {
             if (failure.code() >= EngineException.UNSUPPORTED
-                    || failure.getMessage().startsWith(UNCAUGHT)) {
+                    || failure.uncaught().isPresent()) {
                 throw failure;
             }
-            EngineException uncaught = new EngineException(
-                    failure.code(), failure.sqlState(), UNCAUGHT + type + "'" + place + " : " + failure.getMessage());
+            EngineException uncaught = EngineException.uncaught(
+                    failure.code(),
+                    failure.sqlState(),
+                    new EngineException.Uncaught(type, failure.getMessage()),
+                    place);
             uncaught.initCause(failure);
             throw uncaught;
         }

@@ -3,6 +3,7 @@ package dev.firn.local.routine;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.ColumnScope;
+import dev.firn.local.query.TableFunctions;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
@@ -64,7 +65,7 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
         } else if (kind == ObjectKind.PROCEDURE) {
             Calls.body(routine);
         } else {
-            context.within(Frame.insideOf(fresh), () -> checkFunction(context, routine));
+            context.within(Frame.insideOf(fresh), () -> checkFunction(context, fresh.with(routine)));
         }
         return fresh.with(routine);
     }
@@ -190,19 +191,22 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 
-    private static Typed checkFunction(Context context, Definition.Routine routine) {
+    private static Object checkFunction(Context context, Entry function) {
+        Definition.Routine routine = function.get(Definition.Routine.class);
         DataType declared = routine.returns();
-        if (declared == null) {
-            throw EngineException.unsupported("table functions");
-        }
         Map<String, Typed> parameters = new HashMap<>();
         routine.parameters()
                 .forEach(parameter -> parameters.put(
                         parameter.name(), new Typed("NULL::" + Duck.type(parameter.type()), parameter.type())));
+        if (declared == null) {
+            return TableFunctions.rowsOf(new Translator(context).checkingOnly(), function, parameters);
+        }
         Typed body = new Translator(context)
                 .checkingOnly()
                 .expression(Parsed.expression(routine.body()), ColumnScope.NONE.withAliases(parameters));
-        if (!body.type().is(declared.kind()) && !body.type().is(DataType.Kind.NULL)) {
+        if (!body.type().is(declared.kind())
+                && !body.type().is(DataType.Kind.NULL)
+                && !(body.type().numeric() && declared.is(DataType.Kind.FLOAT))) {
             throw EngineException.compilation(
                     1433,
                     "42P13",

@@ -144,6 +144,7 @@ final class Replies {
             case UPDATE -> 0x3200;
             case DELETE -> 0x3300;
             case MERGE -> 0x3400;
+            case MULTI_INSERT -> 0x3500;
             case COPY -> 0x3600;
             case UNLOAD -> 0x3700;
             case SESSION -> 0x4100;

@@ -12,6 +12,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +37,14 @@ final class WireValues {
             case NUMBER -> "fixed";
             case FLOAT -> "real";
             case TEXT, NULL, OTHER -> "text";
-            case BOOLEAN, DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
+            case VARIANT, OBJECT, ARRAY, BINARY, BOOLEAN, DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 type.kind().name().toLowerCase(Locale.ROOT);
         };
         return new WireJson()
                 .with("name", column.name())
                 .with("type", name)
                 .with("nullable", true)
-                .with("length", type.is(DataType.Kind.TEXT) ? type.precision() : 0)
+                .with("length", type.is(DataType.Kind.TEXT) || type.is(DataType.Kind.BINARY) ? type.precision() : 0)
                 .with("precision", type.is(DataType.Kind.NUMBER) ? type.precision() : 0)
                 .with("scale", type.timestamp() || type.is(DataType.Kind.TIME) ? NANO_DIGITS : type.scale());
     }
@@ -80,6 +81,7 @@ final class WireValues {
         try {
             return switch (type) {
                 case "TEXT" -> text;
+                case "BINARY" -> HexFormat.of().parseHex(text);
                 case "FIXED" -> new BigDecimal(text);
                 case "REAL" -> Double.valueOf(text);
                 case "BOOLEAN" -> text.equalsIgnoreCase("true") || text.equals("1");
@@ -90,7 +92,7 @@ final class WireValues {
                 case "TIMESTAMP_TZ" -> withOffset(text.split(" ", 2));
                 default -> throw EngineException.unsupported("a bind value of type " + type);
             };
-        } catch (NumberFormatException | ArithmeticException | DateTimeException unreadable) {
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException unreadable) {
             throw new EngineException(2049, "42601", "Bind value '" + text + "' is not a valid " + type + ".");
         }
     }

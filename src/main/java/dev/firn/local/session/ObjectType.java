@@ -93,6 +93,11 @@ public interface ObjectType {
         throw EngineException.unsupported("Time Travel and CHANGES on a " + kind().words());
     }
 
+    /** The rows of the files that a query names, for the type of stages. */
+    default DuckQuery readFiles(Context context, Relation.Staged files) {
+        throw EngineException.unsupported("querying staged files");
+    }
+
     /** Notes that a statement which writes has read the object. */
     default void consume(Context context, Entry entry) {}
 

@@ -19,45 +19,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Unmodelled {
     private static final List<Function<Object, @Nullable String>> CONSTRUCTS = List.of(
-            any(Expression.Element.class, "paths into semi-structured values"),
-            any(Expression.Lambda.class, "lambda expressions"),
-            any(Expression.Identifier.class, "IDENTIFIER() of a variable"),
             any(Expression.Method.class, "methods of class instances"),
-            any(Expression.Quantified.class, "ANY and ALL before a query"),
-            any(Expression.RelationArgument.class, "a table or a stage as an argument"),
-            any(Relation.Staged.class, "querying staged files outside COPY"),
-            any(Relation.Lateral.class, "LATERAL"),
-            any(Relation.Pivot.class, "PIVOT"),
-            any(Relation.Unpivot.class, "UNPIVOT"),
-            any(Relation.Sample.class, "SAMPLE"),
             any(Relation.Hierarchy.class, "CONNECT BY"),
-            any(Dml.MultiInsert.class, "multi-table INSERT"),
-            named(Expression.Grouping.class, Expression.Grouping::kind),
             named(Relation.Sectioned.class, Relation.Sectioned::clause),
-            named(Relation.Join.class, join -> join.natural() ? "natural joins" : null),
-            named(Relation.Join.class, join -> join.matchCondition() != null ? "ASOF JOIN" : null),
-            some(Relation.Table.class, table -> table.computed() != null, "IDENTIFIER() of a variable"),
-            some(
-                    Relation.Aliased.class,
-                    aliased -> !(aliased.source() instanceof Relation.Reshaped
-                            || aliased.source() instanceof Relation.Staged),
-                    "column names after a table, or a name for a join"),
-            some(Expression.Star.class, star -> !star.isPlain(), "* with ILIKE, REPLACE or RENAME"),
             some(Expression.Call.class, Expression.Call::fromLast, "FROM LAST"),
-            some(
-                    Expression.Call.class,
-                    call -> call.window() != null && !call.withinGroup().isEmpty(),
-                    "WITHIN GROUP together with OVER"),
             some(
                     Expression.Window.class,
                     window -> window.frame() != null && !window.frame().matches("[A-Z0-9 ]+"),
                     "a window frame whose bounds are not whole numbers"),
-            some(Query.Order.class, key -> key.value() instanceof Expression.Star, "ORDER BY ALL"),
             some(Query.class, Query::forUpdate, "FOR UPDATE"),
             some(Dml.Clause.class, Dml.Clause::byName, "ALL BY NAME"),
             named(
                     QueryBody.SetOperation.class,
-                    set -> set.operator().matches("UNION( ALL)?|EXCEPT|INTERSECT") ? null : set.operator()));
+                    set -> set.operator().matches("UNION( ALL)?( BY NAME)?|EXCEPT|INTERSECT") ? null : set.operator()));
 
     private Unmodelled() {}
 

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.util.HexFormat;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ public record Value(DataType type, @Nullable Object object) {
     public static Value of(@Nullable Object object) {
         if (object == null) {
             return NULL;
+        } else if (object instanceof byte[] bytes) {
+            return new Value(DataType.BINARY, HexFormat.of().withUpperCase().formatHex(bytes));
         } else if (object instanceof Double) {
             return new Value(DataType.FLOAT, object);
         } else if (object instanceof Number) {

@@ -57,6 +57,16 @@ record Conversion(
             case TIME -> new Fault(100_108, "Time" + quoted, record, line, 1, column.name());
             case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 new Fault(100_035, "Timestamp" + quoted, record, line, 1, column.name());
+            case BINARY ->
+                new Fault(
+                        100_115,
+                        "The following string is not a legal encoded value: '" + found + "'",
+                        record,
+                        line,
+                        1,
+                        column.name());
+            case VARIANT, OBJECT, ARRAY ->
+                new Fault(100_069, "Error parsing JSON: " + found, record, line, 1, column.name());
             case TEXT, NULL, OTHER ->
                 new Fault(
                         100_074,

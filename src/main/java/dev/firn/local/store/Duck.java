@@ -1,14 +1,24 @@
 package dev.firn.local.store;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.computed.Operations;
 import dev.firn.sql.DataType;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
+import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /** One connection to the DuckDB file, confined to the state folder. */
 public final class Duck implements AutoCloseable {
@@ -42,6 +52,7 @@ public final class Duck implements AutoCloseable {
         }
         try {
             duck.confine(folder, memory);
+            duck.addOperations();
         } catch (EngineException failure) {
             duck.close();
             throw failure;
@@ -60,6 +71,43 @@ public final class Duck implements AutoCloseable {
                 set global allowed_directories = [%s];
                 set global enable_external_access = false;
                 set global lock_configuration = true""".formatted(literal(memory), literal(folder.toString())));
+    }
+
+    private void addOperations() {
+        try (DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
+                DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
+            function.withName("firn")
+                    .withParameter(text)
+                    .withVarArgs(text)
+                    .withReturnType(text)
+                    .withVectorizedFunction(Duck::operate)
+                    .register(connection);
+        } catch (SQLException failure) {
+            throw DuckErrors.translate(failure, "");
+        }
+    }
+
+    private static void operate(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+        for (long row = 0; row < input.rowCount(); row++) {
+            List<@Nullable String> arguments = new ArrayList<>();
+            for (long column = 1; column < input.columnCount(); column++) {
+                arguments.add(
+                        input.vector(column).isNull(row)
+                                ? null
+                                : input.vector(column).getString(row));
+            }
+            try {
+                String result = Operations.apply(input.vector(0).getString(row), arguments);
+                if (result == null) {
+                    output.setNull(row);
+                } else {
+                    output.setString(row, result);
+                }
+            } catch (EngineException failure) {
+                throw new IllegalArgumentException(DuckErrors.MARK + failure.code() + ":" + failure.sqlState() + ":"
+                        + failure.getMessage() + DuckErrors.END);
+            }
+        }
     }
 
     private static String memoryLimit() {
@@ -115,16 +163,16 @@ public final class Duck implements AutoCloseable {
         return "error('" + DuckErrors.MARK + code + ":" + sqlState + ":' || " + message + ")";
     }
 
-    /** How a Snowflake type is stored. TIMESTAMP_LTZ is the time in UTC. */
+    /** How a Snowflake type is stored. TIMESTAMP_LTZ is the time in UTC, and BINARY is in hexadecimal. */
     public static String type(DataType type) {
         return switch (type.kind()) {
             case NUMBER -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
             case FLOAT -> "DOUBLE";
-            case TEXT, NULL -> "VARCHAR";
+            case TEXT, NULL, VARIANT, OBJECT, ARRAY, BINARY -> "VARCHAR";
             case BOOLEAN, DATE, TIME -> type.kind().name();
             case TIMESTAMP_NTZ, TIMESTAMP_LTZ -> "TIMESTAMP";
             case TIMESTAMP_TZ -> "STRUCT(micros BIGINT, minutes INTEGER)";
-            case OTHER -> throw EngineException.unsupported("VARIANT, OBJECT, ARRAY, BINARY and geospatial types");
+            case OTHER -> throw EngineException.unsupported("geospatial, vector and structured types");
         };
     }
 

@@ -8,6 +8,8 @@ import java.util.regex.Pattern;
 /** Restates DuckDB's errors as Snowflake's where there is a counterpart, and as the engine's own where there is none. */
 final class DuckErrors {
     static final String MARK = "snowflake:";
+    /** Closes the message of an operation in Java, after which DuckDB may add its own. */
+    static final String END = ":ekalfwons";
 
     private static final Pattern RAISED = Pattern.compile(MARK + "([0-9]+):(\\w{5}):(.*)", Pattern.DOTALL);
     private static final Pattern NOT_NULL = Pattern.compile("NOT NULL constraint failed: [^.]*\\.(.*)");
@@ -30,8 +32,12 @@ final class DuckErrors {
                 .orElse("");
         Matcher raised = RAISED.matcher(message);
         Matcher notNull = NOT_NULL.matcher(line);
-        if (line.contains("Invalid Input Error: " + MARK) && raised.find()) {
-            return new EngineException(Integer.parseInt(raised.group(1)), raised.group(2), raised.group(3));
+        if ((line.contains("Invalid Input Error: " + MARK) || line.contains("IllegalArgumentException: " + MARK))
+                && raised.find()) {
+            return new EngineException(
+                    Integer.parseInt(raised.group(1)),
+                    raised.group(2),
+                    raised.group(3).split(END, 2)[0]);
         } else if (notNull.find()) {
             return new EngineException(100_072, "22000", "NULL result in a non-nullable column " + notNull.group(1));
         } else if (has(line, "division by zero|modulo by zero")) {

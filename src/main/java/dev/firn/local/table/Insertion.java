@@ -17,8 +17,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** INSERT and INSERT OVERWRITE. */
 final class Insertion implements Supplier<Counts> {
@@ -34,12 +36,24 @@ final class Insertion implements Supplier<Counts> {
         if (insert.rows().body() instanceof QueryBody.Values values) {
             this.query = values.rows().stream()
                     .map(row -> writer.complete(
-                            translator, paired(translator, writer.table(), insert.columns(), row, ColumnScope.NONE)))
+                            translator,
+                            written(
+                                    paired(translator, writer.table(), insert.columns(), row, ColumnScope.NONE),
+                                    insert.columns(),
+                                    row)))
                     .map(row -> row.stream().map(Typed::sql).collect(Collectors.joining(", ", "(", ")")))
                     .collect(Collectors.joining(", ", "values ", ""));
         } else {
             this.query = selecting(translator, writer, insert.columns(), translator.query(insert.rows()));
         }
+    }
+
+    private Map<String, Typed> written(Map<String, Typed> paired, List<String> columns, List<Expression> row) {
+        List<String> names = names(writer.table(), columns, row.size());
+        IntStream.range(0, row.size())
+                .filter(index -> !(row.get(index) instanceof Expression.Default))
+                .forEach(index -> Translator.requireFitForValues(Objects.requireNonNull(paired.get(names.get(index)))));
+        return paired;
     }
 
     /** A DuckDB query that gives a whole row of the table for each of the rows. */

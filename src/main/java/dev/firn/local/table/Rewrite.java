@@ -16,7 +16,6 @@ import dev.firn.sql.Name;
 import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Relation;
-import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -235,14 +234,17 @@ final class Rewrite implements Supplier<Counts> {
         }
         String ambiguous = "select 1 from fates where place is not null group by place having count(*) > 1 and bool_or("
                 + acts(Dml.Action.UPDATE) + ")";
-        if (refusesAmbiguity && context.transaction().query(ambiguous, ResultSet::next)) {
+        long multiJoined = context.transaction()
+                .query("select count(*) from (" + ambiguous + ")", row -> row.next() ? row.getLong(1) : 0);
+        if (refusesAmbiguity && multiJoined > 0) {
             throw new EngineException(100_090, "42P18", "Duplicate row detected during DML action");
         }
         context.transaction()
                 .execute(
                         "create or replace temp table fates as from fates qualify place is null or row_number() over (partition by place order by "
                                 + acts(Dml.Action.DELETE) + " desc) = 1");
-        return settle();
+        Counts settled = settle();
+        return new Counts(settled.inserted(), settled.updated(), settled.deleted(), multiJoined);
     }
 
     private boolean has(Dml.Action action) {

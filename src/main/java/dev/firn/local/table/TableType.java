@@ -39,6 +39,7 @@ public final class TableType implements ObjectType {
         features.add(new TableType());
         features.add(new SequenceType());
         features.addStatement(Dml.Insert.class, Writes::run);
+        features.addStatement(Dml.MultiInsert.class, MultiInsertion::run);
         features.addStatement(Dml.Update.class, Writes::run);
         features.addStatement(Dml.Delete.class, Writes::run);
         features.addStatement(Dml.Merge.class, Writes::run);

@@ -51,7 +51,7 @@ public final class Writes {
     static Result run(Context context, Dml statement) {
         return context.changeRows(() -> {
             Translator translator = new Translator(context);
-            Entry target = target(context, statement.target().name());
+            Entry target = target(context, translator.name(statement.target()));
             actions(statement).forEach(action -> context.access().require(target, action.name()));
             if (statement instanceof Dml.Insert insert && insert.overwrite()) {
                 context.access().require(target, "DELETE");
@@ -99,6 +99,9 @@ public final class Writes {
                     "number of rows " + action.name().toLowerCase(Locale.ROOT)
                             + (action == Dml.Action.INSERT ? "ed" : "d"),
                     all -> all.of(action));
+        }
+        if (kind == Result.Kind.UPDATE) {
+            listing.number("number of multi-joined rows updated", Counts::multiJoined);
         }
         return listing.of(kind, Stream.of(counts));
     }

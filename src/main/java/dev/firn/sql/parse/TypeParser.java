@@ -54,20 +54,14 @@ final class TypeParser {
                 withFraction(cursor, DataType.TIMESTAMP_NTZ);
             case "TIMESTAMP_LTZ", "TIMESTAMPLTZ" -> withFraction(cursor, DataType.TIMESTAMP_LTZ);
             case "TIMESTAMP_TZ", "TIMESTAMPTZ" -> withFraction(cursor, DataType.TIMESTAMP_TZ);
-            case "VARIANT",
-                    "OBJECT",
-                    "ARRAY",
-                    "MAP",
-                    "BINARY",
-                    "VARBINARY",
-                    "GEOGRAPHY",
-                    "GEOMETRY",
-                    "VECTOR",
-                    "FILE",
-                    "UUID",
-                    "DECFLOAT" -> {
+            case "VARIANT" -> DataType.VARIANT;
+            case "BINARY", "VARBINARY" ->
+                new DataType(DataType.Kind.BINARY, size(cursor, DataType.BINARY.precision()), 0);
+            case "OBJECT", "ARRAY", "MAP", "GEOGRAPHY", "GEOMETRY", "VECTOR", "FILE", "UUID", "DECFLOAT" -> {
                 if (cursor.at("(")) {
                     cursor.inBrackets();
+                } else if (word.is("OBJECT") || word.is("ARRAY")) {
+                    yield word.is("ARRAY") ? DataType.ARRAY : DataType.OBJECT;
                 }
                 yield DataType.of(DataType.Kind.OTHER);
             }

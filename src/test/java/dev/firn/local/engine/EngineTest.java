@@ -57,7 +57,7 @@ class EngineTest {
             CompletableFuture<List<String>> claimed = CompletableFuture.supplyAsync(() -> rows(second, claim));
             first.run("commit");
 
-            assertThat(claimed.join()).containsExactly("0");
+            assertThat(claimed.join()).containsExactly("0 0");
         }
     }
 

@@ -1,0 +1,107 @@
+package dev.firn.local.query;
+
+import dev.firn.local.computed.Operations;
+import dev.firn.local.session.OptionRules;
+import dev.firn.local.session.Value;
+import dev.firn.sql.DataType;
+import dev.firn.sql.DataType.Kind;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Encodings, digests and hashes. See https://docs.snowflake.com/en/sql-reference/binary-input-output */
+final class BinaryFunctions {
+    private BinaryFunctions() {}
+
+    static void addTo(FunctionTable table) {
+        table.add(
+                "TO_BINARY TRY_TO_BINARY",
+                1,
+                2,
+                call -> call.any(0).is(Kind.BINARY) ? call.any(0) : decoded(call, format(call)));
+        table.add(
+                "HEX_ENCODE",
+                1,
+                2,
+                call -> Typed.of(DataType.TEXT, call.constantInt(1, 1) == 0 ? "lower(#0)" : "#0", call.bytes(0)));
+        table.add("BASE64_ENCODE", 1, 1, call -> encoded(call, call.bytes(0), "BASE64"));
+        for (String format : List.of("HEX", "BASE64")) {
+            table.add(format + "_DECODE_BINARY TRY_" + format + "_DECODE_BINARY", 1, 1, call -> decoded(call, format));
+            table.add(
+                    format + "_DECODE_STRING TRY_" + format + "_DECODE_STRING",
+                    1,
+                    1,
+                    call -> encoded(call, decoded(call, format), "UTF-8"));
+        }
+        table.add(
+                "MD5 MD5_HEX MD5_BINARY SHA1 SHA1_HEX SHA1_BINARY",
+                1,
+                1,
+                call -> digest(call, call.name().startsWith("MD5") ? "MD5" : "SHA-1"));
+        table.add("SHA2 SHA2_HEX SHA2_BINARY", 1, 2, call -> digest(call, "SHA-" + call.constantInt(1, 256)));
+        table.add(
+                "MD5_NUMBER_LOWER64",
+                "T",
+                DataType.number(20, 0),
+                "cast('0x' || right(md5(#0), 16) as UBIGINT)::DECIMAL(20,0)");
+        table.add(
+                "MD5_NUMBER_UPPER64",
+                "T",
+                DataType.number(20, 0),
+                "cast('0x' || left(md5(#0), 16) as UBIGINT)::DECIMAL(20,0)");
+        table.add("HASH", 1, FunctionTable.ANY, call -> signed(hash(call)));
+    }
+
+    /** Equal values, in whatever type of number, give equal hashes. Snowflake's own function is not published. */
+    static String hash(Invocation call) {
+        return call.arguments().stream()
+                .map(value -> value.type().numeric()
+                        ? "regexp_replace(" + call.casts().exactText(value) + ", '([.][0-9]*?)0*$', '\\1').rtrim('.')"
+                        : value.is(Kind.TIMESTAMP_TZ)
+                                ? call.casts().zones().utc(value) + "::VARCHAR"
+                                : "cast(" + value.sql() + " as VARCHAR)")
+                .collect(Collectors.joining(", ", "md5_number_lower(to_json([", "])::VARCHAR)::HUGEINT"));
+    }
+
+    /** A sum of hashes, as a signed number of 64 bits. */
+    static Typed signed(String sum) {
+        return new Typed(
+                "cast((" + sum + ") % 18446744073709551616 - 9223372036854775808 as DECIMAL(19,0))",
+                DataType.number(19, 0));
+    }
+
+    private static Typed digest(Invocation call, String algorithm) {
+        Typed hex = !call.any(0).is(Kind.BINARY) && algorithm.matches("MD5|SHA-1|SHA-256")
+                ? Typed.of(DataType.TEXT, algorithm.replace("-", "") + "(#0)", call.text(0))
+                : new Typed(Operations.call("DIGEST", call.bytes(0).sql(), "'" + algorithm + "'"), DataType.TEXT);
+        return call.name().endsWith("_BINARY") ? Typed.of(DataType.BINARY, "upper(#0)", hex) : hex;
+    }
+
+    static String format(Invocation call) {
+        String format = call.constantText(1, "HEX").toUpperCase(Locale.ROOT);
+        if (!format.matches("HEX|BASE64|UTF-?8")) {
+            throw OptionRules.invalid("the binary format", format);
+        }
+        return format;
+    }
+
+    private static Typed decoded(Invocation call, String format) {
+        return FunctionTable.computed(
+                "TO_BINARY",
+                DataType.BINARY,
+                List.of(
+                        call.text(0),
+                        Typed.of(Value.of(format)),
+                        Typed.of(Value.of(call.name().startsWith("TRY_")))));
+    }
+
+    static Typed encoded(Invocation call, Typed bytes, String format) {
+        return FunctionTable.computed(
+                "FROM_BINARY",
+                DataType.TEXT,
+                List.of(
+                        bytes,
+                        Typed.of(Value.of(format)),
+                        Typed.of(Value.of(call.name().startsWith("TRY_")))));
+    }
+}
