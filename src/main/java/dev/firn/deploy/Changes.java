@@ -2,6 +2,8 @@ package dev.firn.deploy;
 
 import dev.firn.project.Migration;
 import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Effect;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,9 +19,24 @@ record Changes(List<Name> names, boolean unknown) {
 
     static Changes of(List<Migration> migrations) {
         return migrations.stream()
-                .flatMap(migration -> migration.statements().stream())
-                .map(statement -> new Outline(statement.text()).changes())
+                .flatMap(migration -> migration.effects().stream())
+                .map(Changes::of)
                 .reduce(NONE, Changes::and);
+    }
+
+    static Changes of(Effect effect) {
+        boolean movesContents = ObjectKind.SCHEMA == effect.kind()
+                && List.of(Effect.Deed.REPLACE, Effect.Deed.MOVE, Effect.Deed.DROP)
+                        .contains(effect.deed());
+        if (movesContents || effect.deed() == Effect.Deed.UNKNOWN) {
+            return UNKNOWN;
+        }
+        boolean canBeRead = effect.kind() == ObjectKind.FUNCTION
+                || (effect.kind().isRelation() && effect.kind() != ObjectKind.STREAM);
+        return canBeRead
+                ? new Changes(
+                        effect.targets().stream().map(name -> name.tail(2)).toList(), false)
+                : NONE;
     }
 
     Changes and(Changes more) {
@@ -37,7 +54,7 @@ record Changes(List<Name> names, boolean unknown) {
                 || mentioned.stream().anyMatch(one -> names.stream().anyMatch(other -> mayMeanTheSame(one, other)));
     }
 
-    static boolean mayMeanTheSame(Name one, Name other) {
+    private static boolean mayMeanTheSame(Name one, Name other) {
         int parts = Math.min(one.size(), other.size());
         return one.tail(parts).equals(other.tail(parts));
     }

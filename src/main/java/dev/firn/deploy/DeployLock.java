@@ -71,7 +71,7 @@ final class DeployLock {
         }
         heartbeat.start();
         try {
-            return read(warehouse).memory().map(Memory::fromJson).orElse(Memory.EMPTY);
+            return read(warehouse).memory().map(MemoryFormat::read).orElse(Memory.EMPTY);
         } catch (RuntimeException e) {
             release(warehouse);
             throw e;
@@ -93,7 +93,7 @@ final class DeployLock {
     Memory remember(Warehouse warehouse, Memory memory) {
         String since = memory.isUnfinished() ? "coalesce(unfinished_since, sysdate())" : "null";
         String sql = "update %s set memory = ?, unfinished_since = %s, %s where token = ?";
-        if (warehouse.execute(sql.formatted(table, since, extension), memory.toJson(), token) == 0) {
+        if (warehouse.execute(sql.formatted(table, since, extension), MemoryFormat.write(memory), token) == 0) {
             throw lost();
         }
         return memory;

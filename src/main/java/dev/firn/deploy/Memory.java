@@ -1,7 +1,5 @@
 package dev.firn.deploy;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Task;
 import java.util.Collection;
@@ -10,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * What one deploy leaves in the warehouse for the next. Snowflake cannot say who suspended a task, so this is written
@@ -31,17 +28,9 @@ record Memory(
         Optional<List<Task>> before,
         boolean applied,
         Changes changes,
-        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Long> session) {
+        Optional<Long> session) {
     static final Memory EMPTY =
             new Memory(false, List.of(), List.of(), Optional.empty(), false, Changes.NONE, Optional.empty());
-
-    static Memory fromJson(String json) {
-        return Json.MAPPER.readValue(json, Memory.class);
-    }
-
-    String toJson() {
-        return Json.MAPPER.writeValueAsString(this);
-    }
 
     boolean isUnfinished() {
         return before.isPresent() || applied || !changes.isEmpty();
@@ -109,11 +98,5 @@ record Memory(
 
     private static List<Name> without(List<Name> names, List<Name> unwanted) {
         return names.stream().filter(name -> !unwanted.contains(name)).toList();
-    }
-
-    private static final class Json {
-        static final JsonMapper MAPPER = JsonMapper.builder()
-                .changeDefaultVisibility(visibility -> visibility.withIsGetterVisibility(Visibility.NONE))
-                .build();
     }
 }

@@ -3,12 +3,12 @@ package dev.firn.pipeline;
 import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
 import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * A source of files, as the view {@code ops.feeds} describes it.
@@ -16,8 +16,6 @@ import java.util.regex.Pattern;
  * @param maxSilence how long it may go without a file; empty for no limit
  */
 public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable, Optional<Duration> maxSilence) {
-    private static final Pattern DEFINITION =
-            Pattern.compile("(?i)\\bview\\s+(if\\s+not\\s+exists\\s+)?ops\\.feeds\\b");
 
     /** Every feed, in name order. */
     public static List<Feed> all(Warehouse warehouse) {
@@ -48,7 +46,9 @@ public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable
     public static boolean areUsedBy(Warehouse warehouse, Environment environment) {
         return !warehouse.queryIfExists("select count(*) from ops.feeds").isEmpty()
                 || environment.migrations().stream()
-                        .anyMatch(file -> DEFINITION.matcher(file.sql()).find());
+                        .flatMap(file -> file.effects().stream())
+                        .anyMatch(effect -> effect.creates(ObjectKind.VIEW)
+                                && effect.targets().get(0).tail(2).equals(Name.of("OPS", "FEEDS")));
     }
 
     /** Fails with advice where a bare "does not exist" would otherwise be the answer. */

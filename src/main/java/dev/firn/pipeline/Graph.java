@@ -2,12 +2,12 @@ package dev.firn.pipeline;
 
 import dev.firn.project.Environment;
 import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.Task;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * A root task and what runs under it.
@@ -28,9 +28,8 @@ public record Graph(Task root, List<Task> members) {
     /** Tells a project that has no tasks from one whose tasks cannot be seen. */
     public static boolean areDefinedBy(Environment environment) {
         return environment.migrations().stream()
-                .anyMatch(file -> Pattern.compile("(?i)create[a-z ]* task ")
-                        .matcher(file.sql())
-                        .find());
+                .flatMap(file -> file.effects().stream())
+                .anyMatch(effect -> effect.creates(ObjectKind.TASK));
     }
 
     private static List<Task> members(Task root, List<Task> tasks) {

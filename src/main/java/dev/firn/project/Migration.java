@@ -1,6 +1,7 @@
 package dev.firn.project;
 
 import dev.firn.sql.Script;
+import dev.firn.sql.effect.Effect;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -42,6 +43,11 @@ public record Migration(Path path, Optional<MigrationVersion> version, String de
         return Replacement.in(this)
                 .filter(declared -> declared.checksum() == earlierChecksum)
                 .isPresent();
+    }
+
+    /** What each statement does. */
+    public List<Effect> effects() {
+        return statements().stream().map(Effect::of).toList();
     }
 
     /** The statements, as Snowflake would split them. */

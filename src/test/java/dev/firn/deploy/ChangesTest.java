@@ -2,6 +2,8 @@ package dev.firn.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.sql.Script;
+import dev.firn.sql.effect.Effect;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -16,6 +18,7 @@ class ChangesTest {
             alter table a rename to b                                      | a, b
             alter table a rename column b to c                             | a
             insert overwrite into silver.t select a from bronze.t          | silver.t
+            drop materialized view m                                       | m
             delete from t                                                  | t
             truncate table if exists t                                     | t
             merge into t using u on true when matched then delete          | t
@@ -24,16 +27,16 @@ class ChangesTest {
             alter task t set schedule = '1 MINUTE'                         | ``
             alter schema s set data_retention_time_in_days = 1             | ``
             begin                                                          | ``
-            insert                                                         | ``
+            insert                                                         | anything
             call ops.backfill()                                            | anything
             execute immediate 'delete from t'                              | anything
             begin delete from t; end                                       | anything
-            insert all into a into b select 1                              | anything
-            drop table identifier('t')                                     | anything
+            insert all into a into b select 1                              | a, b
+            drop table identifier($t)                                      | anything
             alter schema a swap with b                                     | anything
             """)
     void statementChanges(String statement, String expected) {
-        Changes changes = new Outline(statement).changes();
+        Changes changes = Changes.of(Effect.of(Script.split(statement).get(0)));
 
         assertThat(changes.unknown() ? "anything" : DeployException.list(changes.names()))
                 .isEqualTo(expected);

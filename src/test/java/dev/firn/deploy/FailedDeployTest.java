@@ -108,7 +108,8 @@ class FailedDeployTest extends SiteTest {
         succeeds("migrate");
 
         assertThat(started()).containsExactly("ops.child", "ops.root");
-        assertThat(Memory.fromJson(record).toJson()).isEqualTo(record);
+        assertThat(MemoryFormat.write(MemoryFormat.read(record)))
+                .isEqualTo("{\"format\":1," + record.strip().substring(1));
     }
 
     /** A killed process sends nothing more, so it is played by a driver that goes dead before its n-th write. */

@@ -2,7 +2,6 @@ package dev.firn.local.account;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
-import dev.firn.local.routine.RoutineType;
 import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
@@ -12,6 +11,7 @@ import dev.firn.local.store.Entry;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Signatures;
 import dev.firn.sql.tree.Command;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,7 +124,7 @@ final class Granting {
         }
         List<Entry> overloads = context.catalog().named(kind, entry.name()).toList();
         List<Entry> meant = overloads.stream()
-                .filter(routine -> signature == null || routine.variant().equals(RoutineType.signature(signature)))
+                .filter(routine -> signature == null || routine.variant().equals(Signatures.of(signature)))
                 .toList();
         if (meant.isEmpty() && context.settings().enforced()) {
             throw Errors.missing(kind, entry.name());

@@ -5,7 +5,6 @@ import dev.firn.local.account.Ownership;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.governance.Governance;
-import dev.firn.local.routine.RoutineType;
 import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
@@ -16,6 +15,7 @@ import dev.firn.local.store.Entry;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Signatures;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
@@ -112,7 +112,7 @@ final class Definitions {
             if (create.modifiers().contains("TEMPORARY")) {
                 throw EngineException.unsupported("temporary functions and procedures");
             }
-            return RoutineType.signature(
+            return Signatures.of(
                     routine.parameters().stream().map(Definition.Column::type).toList());
         }
         if (create.modifiers().contains("TEMPORARY")) {
@@ -135,7 +135,7 @@ final class Definitions {
     /** As {@link Context#find}, but a function or a procedure is picked by its signature. */
     private static Optional<Entry> find(Context context, ObjectKind kind, Name name, List<DataType> signature) {
         return kind.isRoutine()
-                ? exactly(context, kind, context.qualify(kind, name), RoutineType.signature(signature))
+                ? exactly(context, kind, context.qualify(kind, name), Signatures.of(signature))
                         .filter(context::sees)
                 : context.find(kind, name);
     }

@@ -21,20 +21,19 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.effect.Signatures;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Block;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Options;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Functions and procedures in SQL. A function's body is checked when it is created; a procedure's only for its syntax. */
 public record RoutineType(ObjectKind kind) implements ObjectType {
@@ -83,7 +82,9 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
     // https://docs.snowflake.com/en/developer-guide/udf-stored-procedure-arguments
     private void checkOverloads(Context context, Entry fresh, Definition.Routine routine) {
         List<Definition.Column> parameters = routine.parameters();
-        if (parameters.stream().skip(required(routine)).anyMatch(parameter -> parameter.defaultValue() == null)) {
+        if (parameters.stream()
+                .skip(Signatures.required(routine))
+                .anyMatch(parameter -> parameter.defaultValue() == null)) {
             throw Errors.refused("Optional arguments must come after those that are required.");
         }
         if (parameters.stream().map(Definition.Column::name).distinct().count() < parameters.size()) {
@@ -91,30 +92,13 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
         }
         if (context.catalog()
                 .named(kind, fresh.name())
-                .anyMatch(other -> !other.variant().equals(fresh.variant())
-                        && !Collections.disjoint(
-                                callableAs(routine), callableAs(other.get(Definition.Routine.class))))) {
+                .anyMatch(other -> Signatures.clash(routine, other.get(Definition.Routine.class)))) {
             throw EngineException.compilation(
                     949,
                     "42723",
                     "Cannot overload " + kind + " '" + fresh.name().last() + "' as it would cause ambiguous " + kind
                             + " overloading.");
         }
-    }
-
-    private static int required(Definition.Routine routine) {
-        return (int) routine.parameters().stream()
-                .takeWhile(parameter -> parameter.defaultValue() == null)
-                .count();
-    }
-
-    /** Its signature, and each that leaves optional arguments out. */
-    private static List<String> callableAs(Definition.Routine routine) {
-        List<DataType> types =
-                routine.parameters().stream().map(Definition.Column::type).toList();
-        return IntStream.rangeClosed(required(routine), types.size())
-                .mapToObj(count -> signature(types.subList(0, count)))
-                .toList();
     }
 
     @Override
@@ -231,12 +215,5 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
 
     public static String returned(Entry routine) {
         return Objects.toString(routine.get(Definition.Routine.class).returns(), "TABLE");
-    }
-
-    /** What tells the routines of one name apart. */
-    public static String signature(List<DataType> types) {
-        return types.stream()
-                .map(type -> type.toString().replaceFirst("\\(.*", ""))
-                .collect(Collectors.joining(", ", "(", ")"));
     }
 }

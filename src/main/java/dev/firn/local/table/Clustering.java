@@ -8,10 +8,9 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
-import dev.firn.sql.Position;
+import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
-import dev.firn.sql.tree.Trees;
 import org.jspecify.annotations.Nullable;
 
 /** A clustering key, which is checked and recorded but has no local effect. */
@@ -32,11 +31,10 @@ public record Clustering(@Nullable String key) {
 
     /** Whether the key reads the column, which then cannot be dropped or renamed. */
     static boolean reads(Entry entry, String column) {
-        return entry.find(Clustering.class).map(Clustering::key).stream()
-                .flatMap(key -> Trees.find(
-                        Parsed.expression(new Fragment("key(" + key + ")", Position.START)), Expression.Column.class)
-                        .stream())
-                .anyMatch(used -> used.name().last().equals(column));
+        return entry.find(Clustering.class)
+                .map(Clustering::key)
+                .filter(key -> Columns.ofClusteringKey(key).contains(column))
+                .isPresent();
     }
 
     /** As GET_DDL writes it. */

@@ -5,19 +5,17 @@ import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
-import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
+import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Definition;
-import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** The changes that ALTER TABLE and CREATE OR ALTER TABLE can make to columns and keys. */
 public final class ColumnEdits {
@@ -51,10 +49,7 @@ public final class ColumnEdits {
         } else if (change instanceof Alter.RenameColumn rename) {
             Definition.Column column = Storage.require(table, rename.from());
             requireUnclustered(rename.from(), "renamed");
-            replace(
-                    column,
-                    new Definition.Column(
-                            rename.to(), column.type(), column.notNull(), column.defaultValue(), column.comment()));
+            replace(column, Columns.renamed(column, rename.to()));
         } else if (change instanceof Alter.AlterColumns alter) {
             alter.changes().forEach(this::change);
         } else if (change instanceof Alter.AddKey add) {
@@ -86,12 +81,11 @@ public final class ColumnEdits {
     }
 
     public static void checkOrder(List<Definition.Column> before, List<Definition.Column> after) {
-        List<String> names = after.stream().map(Definition.Column::name).toList();
         List<String> kept = before.stream()
                 .map(Definition.Column::name)
-                .filter(names::contains)
+                .filter(name -> after.stream().anyMatch(column -> column.name().equals(name)))
                 .toList();
-        if (!names.subList(0, kept.size()).equals(kept)) {
+        if (Columns.misplaced(before, after).isPresent()) {
             throw Errors.refused(
                     "CREATE OR ALTER cannot reorder columns, or add or rename one anywhere but at the end. The columns that stay are "
                             + kept + ".");
@@ -104,7 +98,7 @@ public final class ColumnEdits {
             throw EngineException.compilation(1430, "42601", "column '" + column.name() + "' already exists");
         }
         Fragment value = column.defaultValue();
-        boolean counts = column.isIdentity() || Defaults.sequenceOf(column).isPresent();
+        boolean counts = Columns.counts(column);
         if ((counts || (column.notNull() && value == null)) && !new RowWriter(context, entry).isEmpty()) {
             throw counts
                     ? Errors.refused(
@@ -120,7 +114,7 @@ public final class ColumnEdits {
             }
             return;
         }
-        if (value != null && !isConstant(Parsed.expression(value))) {
+        if (value != null && !Columns.canBeAdded(column)) {
             throw EngineException.compilation(
                     2263, "22000", "Invalid column default expression [" + value.text() + "]");
         }
@@ -128,14 +122,6 @@ public final class ColumnEdits {
         Value filling =
                 translator.evaluate(translator.casts().assign(RowWriter.defaultOf(translator, table, column), column));
         table = Storage.addColumn(context, table, column, Typed.of(filling).sql());
-    }
-
-    private static boolean isConstant(Expression value) {
-        return value instanceof Expression.Literal
-                || (value instanceof Expression.Cast cast && isConstant(cast.value()))
-                || (value instanceof Expression.Operation operation
-                        && operation.operator() == Expression.Operator.NEGATE
-                        && isConstant(operation.operands().get(0)));
     }
 
     private void requireUnclustered(String column, String change) {
@@ -155,7 +141,7 @@ public final class ColumnEdits {
 
     private void change(Alter.ColumnChange change) {
         Definition.Column column = Storage.require(table, change.name());
-        Fragment newDefault = change.newDefault();
+
         if (change.dropDefault()
                 && column.defaultValue() != null
                 && entry.find(AddedColumns.class)
@@ -164,40 +150,19 @@ public final class ColumnEdits {
             throw Errors.refused("The default of " + column.name()
                     + " cannot be dropped, since the column was added with it by ALTER TABLE.");
         }
-        replace(
-                column,
-                new Definition.Column(
-                        column.name(),
-                        Objects.requireNonNullElse(change.type(), column.type()),
-                        Objects.requireNonNullElse(change.notNull(), column.notNull()),
-                        change.dropDefault()
-                                ? null
-                                : newDefault == null
-                                        ? column.defaultValue()
-                                        : Defaults.settled(context, column.withDefault(newDefault))
-                                                .defaultValue(),
-                        change.comment() == null
-                                ? column.comment()
-                                : change.comment().isEmpty() ? null : change.comment()));
+        Definition.Column changed = Columns.changed(column, change);
+        replace(column, change.newDefault() == null ? changed : Defaults.settled(context, changed));
     }
 
     // https://docs.snowflake.com/en/sql-reference/sql/alter-table-column
     private void replace(Definition.Column before, Definition.Column after) {
         DataType from = before.type();
         DataType to = after.type();
-        if (from.kind() != to.kind()
-                || from.scale() != to.scale()
-                || (from.is(DataType.Kind.TEXT) && to.precision() < from.precision())) {
+        if (!Columns.canRetype(from, to)) {
             throw EngineException.compilation(
                     2108, "22000", "cannot change column " + before.name() + " from type " + from + " to " + to);
         }
-        Fragment value = after.defaultValue();
-        boolean switchesSequence = Defaults.sequenceOf(before).isPresent()
-                && Defaults.sequenceOf(after).isPresent();
-        if (value != null
-                && !switchesSequence
-                && (before.defaultValue() == null
-                        || !before.defaultValue().text().equals(value.text()))) {
+        if (!Columns.canTakeDefault(before, after)) {
             throw Errors.refused("The default of the existing column " + before.name()
                     + " can be dropped, but not set or changed, except from one sequence to another.");
         }

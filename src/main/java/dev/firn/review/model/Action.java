@@ -2,6 +2,7 @@ package dev.firn.review.model;
 
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;
+import dev.firn.sql.Wording;
 import dev.firn.sql.tree.Statement;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

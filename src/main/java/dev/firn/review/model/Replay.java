@@ -3,12 +3,13 @@ package dev.firn.review.model;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Columns;
+import dev.firn.sql.effect.Outline;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Statement;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -185,31 +186,8 @@ final class Replay {
             object.parents = Stream.concat(kept, relink.add() ? named.stream() : Stream.empty())
                     .toList();
         } else {
-            boolean complete = object.shape.complete() && !change.equals(Heading.UNKNOWN_CHANGE);
-            object.shape = new Shape(columns(object.shape, change), complete);
+            boolean complete = object.shape.complete() && !change.equals(Outline.UNKNOWN_CHANGE);
+            object.shape = new Shape(Columns.after(object.shape.columns(), change), complete);
         }
-    }
-
-    private static List<Definition.Column> columns(Shape shape, Alter.Change change) {
-        List<Definition.Column> columns = new ArrayList<>(shape.columns());
-        if (change instanceof Alter.AddColumns add) {
-            add.columns().stream()
-                    .filter(column -> shape.column(column.name()).isEmpty())
-                    .forEach(columns::add);
-        } else if (change instanceof Alter.DropColumns drop) {
-            columns.removeIf(column -> drop.names().contains(column.name()));
-        } else if (change instanceof Alter.RenameColumn rename) {
-            columns.replaceAll(column ->
-                    column.name().equals(rename.from()) ? Definition.Column.of(rename.to(), column.type()) : column);
-        } else if (change instanceof Alter.AlterColumns alter) {
-            for (Alter.ColumnChange edit : alter.changes()) {
-                DataType type = edit.type();
-                if (type != null) {
-                    columns.replaceAll(column ->
-                            column.name().equals(edit.name()) ? Definition.Column.of(edit.name(), type) : column);
-                }
-            }
-        }
-        return columns;
     }
 }

@@ -1,6 +1,7 @@
 package dev.firn.review.model;
 
 import dev.firn.sql.DataType;
+import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Definition;
 import java.util.List;
 import java.util.Optional;
@@ -79,11 +80,8 @@ public record Shape(List<Definition.Column> columns, boolean complete) {
                     || decimals(to) < decimals(from);
         }
 
-        /** Snowflake changes a column in place only to a longer text, or to a number of the same scale. */
         public boolean isPossibleInPlace() {
-            return from.kind() == to.kind()
-                    && from.scale() == to.scale()
-                    && (!from.is(DataType.Kind.TEXT) || to.precision() > from.precision());
+            return Columns.canRetype(from, to);
         }
 
         private static int decimals(DataType type) {

@@ -4,6 +4,7 @@ import dev.firn.project.Migration;
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;
 import dev.firn.sql.SqlSyntaxException;
+import dev.firn.sql.effect.Outline;
 import dev.firn.sql.parse.Parser;
 import dev.firn.sql.tree.Block;
 import dev.firn.sql.tree.Command;
@@ -59,7 +60,8 @@ public final class SourceFile {
         } catch (SqlSyntaxException problem) {
             note(piece, problem);
             outlines.add(piece.position());
-            Heading.of(piece)
+            new Outline(piece.text())
+                    .statement()
                     .ifPresent(outline -> actions.add(new Action(this, piece, outline, piece.position(), bodies)));
             return;
         }

@@ -4,10 +4,8 @@ import dev.firn.sql.Name;
 import dev.firn.sql.Position;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Block;
-import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
-import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.QueryBody;
@@ -32,14 +30,6 @@ public final class Statements {
         return Trees.find(statement, Block.Run.class).stream()
                 .filter(run -> !(run.statement() instanceof Block))
                 .toList();
-    }
-
-    /** Whether a statement removes every row that its table had. */
-    public static boolean empties(Statement statement) {
-        return statement instanceof Command.Truncate
-                || (statement instanceof Dml.Insert insert && insert.overwrite())
-                || (statement instanceof Dml.MultiInsert several && several.overwrite())
-                || (statement instanceof Dml.Delete delete && delete.where() == null && delete.using() == null);
     }
 
     /** The WHEN that a statement gives to a task. */

@@ -2,12 +2,10 @@ package dev.firn.review.model;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.tree.Alter;
+import dev.firn.sql.effect.Effect;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
-import dev.firn.sql.tree.Dml;
-import dev.firn.sql.tree.Staging;
 import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,24 +21,14 @@ public record Step(Action action, Namespace namespace, Catalog before, Catalog a
         return action.file();
     }
 
+    public Effect effect() {
+        return Effect.of(statement());
+    }
+
     /** The object that the statement creates, alters, drops or writes. */
     public Optional<Id> target() {
-        Statement statement = statement();
-        Id id = null;
-        if (statement instanceof Create create) {
-            id = namespace.id(create.kind(), create.name());
-        } else if (statement instanceof Alter alter) {
-            id = namespace.id(alter.kind(), alter.name());
-        } else if (statement instanceof Command.Drop drop) {
-            id = namespace.id(drop.kind(), drop.name());
-        } else if (statement instanceof Command.Truncate truncate) {
-            id = namespace.id(ObjectKind.TABLE, truncate.table());
-        } else if (statement instanceof Dml dml) {
-            id = namespace.id(ObjectKind.TABLE, dml.target().name());
-        } else if (statement instanceof Staging.Load load) {
-            id = namespace.id(ObjectKind.TABLE, load.table());
-        }
-        return Optional.ofNullable(id);
+        Effect effect = effect();
+        return effect.target().map(name -> namespace.id(effect.kind(), name));
     }
 
     /** The target as it was. */

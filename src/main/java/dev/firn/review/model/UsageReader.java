@@ -4,6 +4,7 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
+import dev.firn.sql.effect.Effect;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Block;
 import dev.firn.sql.tree.Command;
@@ -116,8 +117,10 @@ final class UsageReader {
 
     private void dml(Dml dml) {
         Scope target = new Scope(null);
-        Scope.Source table =
-                resolver.table(dml.target(), Statements.empties(dml) ? Usage.Access.EMPTY : Usage.Access.WRITE, target);
+        Scope.Source table = resolver.table(
+                dml.target(),
+                Effect.of(dml).deed() == Effect.Deed.EMPTY ? Usage.Access.EMPTY : Usage.Access.WRITE,
+                target);
         target.add(table);
         Scope scope = new Scope(variables);
         scope.add(table);

@@ -5,11 +5,11 @@ import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Id;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.SourceFile;
-import dev.firn.review.model.Statements;
 import dev.firn.review.model.Step;
-import dev.firn.review.model.Wording;
 import dev.firn.review.plan.PlannedStep.Impact;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Wording;
+import dev.firn.sql.effect.Effect;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
@@ -47,7 +47,7 @@ final class Effects {
                     .orElseGet(() -> creation(create));
         } else if (statement instanceof Command.Drop drop) {
             return ending("drop " + Names.words(drop.kind()), false);
-        } else if (Statements.empties(statement)
+        } else if (step.effect().deed() == Effect.Deed.EMPTY
                 && step.was()
                         .filter(table -> table.born().file().equals(step.file()))
                         .isEmpty()) {

@@ -42,7 +42,7 @@ public final class Planner {
         if (!change.pending().isEmpty()) {
             steps.addAll(tasks.opening());
             change.pending().forEach(file -> steps.addAll(ofFile(file, rows)));
-            steps.addAll(Recomputation.of(change.upgrade(), rows));
+            steps.addAll(Recomputation.of(change, environment.deploySettings(), rows));
             steps.addAll(tasks.closing());
         }
         Map<Id, Set<String>> changed = changedObjects(base);

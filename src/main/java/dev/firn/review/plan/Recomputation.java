@@ -1,24 +1,29 @@
 package dev.firn.review.plan;
 
+import dev.firn.deploy.RefreshChoice;
+import dev.firn.project.DeploySettings;
+import dev.firn.project.Migration;
 import dev.firn.review.model.Catalog;
+import dev.firn.review.model.Change;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Id;
+import dev.firn.review.model.SourceFile;
 import dev.firn.review.model.Step;
-import dev.firn.review.model.Timeline;
 import dev.firn.review.model.Usage;
 import dev.firn.review.plan.PlannedStep.Impact;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * The dynamic tables that a deploy refreshes because of what it did upstream of them.
+ * The deploy's own choice of refreshes, and which of them are full ones.
  *
  * @see <a href="https://docs.snowflake.com/en/user-guide/dynamic-tables/modify">What reinitializes a table</a>
  */
@@ -26,18 +31,24 @@ final class Recomputation {
     private Recomputation() {}
 
     /** @param rows what the plan says about each step of the upgrade */
-    static List<PlannedStep> of(Timeline upgrade, Map<Step, PlannedStep> rows) {
-        Catalog end = upgrade.end();
-        Set<Id> touched = new HashSet<>();
+    static List<PlannedStep> of(Change change, DeploySettings settings, Map<Step, PlannedStep> rows) {
+        Catalog end = change.upgrade().end();
         Set<Id> replaced = new HashSet<>();
         Set<Id> recomputed = new HashSet<>();
         rows.forEach((step, row) -> {
-            step.target().ifPresent(touched::add);
             step.ended().forEach(object -> replaced.add(object.id()));
             step.target().filter(id -> row.impact() == Impact.FULL_REFRESH).ifPresent(recomputed::add);
         });
         List<PlannedStep> refreshes = new ArrayList<>();
-        for (DatabaseObject table : end.all(ObjectKind.DYNAMIC_TABLE)) {
+        RefreshChoice choice = new RefreshChoice(
+                end.all(ObjectKind.DYNAMIC_TABLE).stream()
+                        .filter(table -> settings.covers(table.name()))
+                        .collect(Collectors.toMap(
+                                DatabaseObject::name,
+                                table -> table.defined().piece().text())),
+                migrations(change.head().files()));
+        for (Name name : choice.after(migrations(change.pending()))) {
+            DatabaseObject table = end.find(Id.relation(name)).orElseThrow();
             Set<Id> upstream = new LinkedHashSet<>();
             collect(end, table, upstream);
             Optional<Id> cause = upstream.stream().filter(replaced::contains).findFirst();
@@ -48,11 +59,19 @@ final class Recomputation {
                         "refresh",
                         "full refresh, since " + cause.get() + " is replaced",
                         Impact.FULL_REFRESH));
-            } else if (touched.contains(table.id()) || !Collections.disjoint(upstream, touched)) {
+            } else {
                 refreshes.add(PlannedStep.ofCallback(table, "refresh", "the deploy waits for it"));
             }
         }
         return refreshes;
+    }
+
+    /** A file that cannot be split stops the deploy before any refresh. */
+    private static List<Migration> migrations(List<SourceFile> files) {
+        return files.stream()
+                .filter(file -> !file.pieces().isEmpty())
+                .map(SourceFile::migration)
+                .toList();
     }
 
     private static void collect(Catalog catalog, DatabaseObject reader, Set<Id> upstream) {

@@ -1,8 +1,8 @@
 package dev.firn.review.rehearsal;
 
 import dev.firn.review.model.Names;
-import dev.firn.review.model.Wording;
 import dev.firn.sql.Name;
+import dev.firn.sql.Wording;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.util.ArrayList;

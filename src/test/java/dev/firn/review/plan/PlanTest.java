@@ -148,6 +148,28 @@ class PlanTest {
     }
 
     @Test
+    void itShowsTheRefreshesThatTheDeployThenRunsAfterACall() {
+        shop.write("migrations/R__300_top.sql", """
+                create or alter dynamic table mart.a_top target_lag = '1 hour' warehouse = work refresh_mode = full
+                as select revenue from mart.best;
+                """)
+                .write(
+                        NEXT,
+                        "create procedure core.fill() returns int as $$ begin insert into core.sales (id) values (1); end $$;")
+                .commit();
+        new Deployer(shop.environment(), line -> {}).migrate();
+        shop.write("migrations/V3__call.sql", "call core.fill();");
+
+        List<String> planned = steps("--base", "main");
+        List<String> taken = new ArrayList<>();
+        new Deployer(shop.environment(), taken::add).migrate();
+
+        assertThat(matches(planned, "(\\S+) refresh:.*", "$1"))
+                .containsExactly("mart.revenue", "mart.a_top")
+                .isEqualTo(matches(taken, "refreshed (\\S+)", "$1"));
+    }
+
+    @Test
     void withoutTheDeployedCommitItSaysWhatItDoesNotKnow() {
         shop.edit(REVENUE, "sum(amount)", "min(amount)");
         new Deployer(shop.environment(), line -> {}).migrate();

@@ -8,15 +8,15 @@ import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.Step;
-import dev.firn.review.model.Wording;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Wording;
+import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -70,15 +70,10 @@ final class OrAlterRefused extends Rule {
     }
 
     private static void ofTable(DatabaseObject was, DatabaseObject now, List<String> refusals) {
-        List<String> names = now.shape().names();
-        List<String> kept = was.shape().names().stream().filter(names::contains).toList();
         if (was.shape().complete() && now.shape().complete()) {
-            IntStream.range(0, kept.size())
-                    .filter(index -> !kept.get(index).equals(names.get(index)))
-                    .mapToObj(names::get)
-                    .findFirst()
+            Columns.misplaced(was.shape().columns(), now.shape().columns())
                     .ifPresent(name -> refusals.add(
-                            kept.contains(name)
+                            was.shape().column(name).isPresent()
                                     ? "move the column " + Names.column(name)
                                     : "add the column " + Names.column(name) + " anywhere but last"));
         }
@@ -86,6 +81,9 @@ final class OrAlterRefused extends Rule {
                 .filter(change -> now.is(ObjectKind.DYNAMIC_TABLE) || !change.isPossibleInPlace())
                 .forEach(change -> refusals.add("change %s from %s to %s"
                         .formatted(Names.column(change.column()), change.from(), change.to())));
+        if (now.is(ObjectKind.TABLE)) {
+            refusals.addAll(ColumnRefusals.between(was, now));
+        }
         if (was.create().modifiers().contains("TRANSIENT")
                 != now.create().modifiers().contains("TRANSIENT")) {
             refusals.add("change whether it is TRANSIENT");

@@ -6,8 +6,8 @@ import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Id;
-import dev.firn.review.model.Statements;
 import dev.firn.review.model.Step;
+import dev.firn.sql.effect.Effect;
 import java.util.function.Consumer;
 
 /** A migration empties a table that it does not own: by TRUNCATE, INSERT OVERWRITE, or DELETE with no WHERE. */
@@ -25,7 +25,7 @@ final class TableTruncated extends Rule {
                             table.born().file().path().equals(step.file().path())
                                     || subject.end().isWorkTable(table))
                     .isPresent();
-            if (Statements.empties(step.statement()) && !isHarmless) {
+            if (step.effect().deed() == Effect.Deed.EMPTY && !isHarmless) {
                 Id table = step.target().orElseThrow();
                 report.accept(new Objection(
                         Place.of(step.action()),

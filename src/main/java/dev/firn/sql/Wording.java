@@ -1,8 +1,5 @@
-package dev.firn.review.model;
+package dev.firn.sql;
 
-import dev.firn.sql.Lexer;
-import dev.firn.sql.SqlSyntaxException;
-import dev.firn.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 

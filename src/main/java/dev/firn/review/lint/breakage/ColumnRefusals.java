@@ -1,0 +1,28 @@
+package dev.firn.review.lint.breakage;
+
+import dev.firn.review.model.DatabaseObject;
+import dev.firn.review.model.Names;
+import dev.firn.sql.effect.Columns;
+import dev.firn.sql.tree.Definition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The changes to a table's columns that Snowflake makes neither for ALTER TABLE nor for CREATE OR ALTER. */
+final class ColumnRefusals {
+    private ColumnRefusals() {}
+
+    /** Each is the rest of a sentence that ends in "cannot". Types are left to the caller. */
+    static List<String> between(DatabaseObject was, DatabaseObject now) {
+        List<String> refusals = new ArrayList<>();
+        for (Definition.Column column : now.shape().columns()) {
+            Optional<Definition.Column> old = was.shape().column(column.name());
+            if (old.isPresent() && !Columns.canTakeDefault(old.get(), column)) {
+                refusals.add("set or change the default of " + Names.column(column.name()));
+            } else if (old.isEmpty() && was.shape().complete() && !Columns.canBeAdded(column)) {
+                refusals.add("add " + Names.column(column.name()) + " with a default that is not a constant");
+            }
+        }
+        return refusals;
+    }
+}
