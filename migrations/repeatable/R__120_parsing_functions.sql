@@ -10,6 +10,13 @@ as $$
     iff(upper(trim(cell)) in ('', 'NULL'), null, trim(cell))
 $$;
 
+-- How ops.erasures knows a person without holding their key.
+create or replace function ops.digest(salt varchar, cell varchar)
+returns varchar
+as $$
+    sha2(salt || ops.clean_text(cell), 256)
+$$;
+
 create or replace function ops.parse_whole(cell varchar)
 returns number(38, 0)
 as $$

@@ -2,6 +2,7 @@
 create or replace transient table ops.batch_files (
     feed varchar not null,
     source_file varchar not null,
-    arrived_at timestamp_ntz not null
+    arrived_at timestamp_ntz not null,
+    row_count number(18, 0)
 )
 data_retention_time_in_days = 0;

@@ -109,7 +109,8 @@ refresh using (
         values (movements.customer_id, movements.order_count, movements.total_amount)
 );
 
--- One row per time that an order left silver.orders, with its last values.
+-- One row per time that an order left silver.orders, with its last values. The cause is source if a
+-- file deleted it, and correction otherwise.
 create or alter dynamic table gold.deleted_orders (
     order_id number(38, 0),
     customer_id varchar,
@@ -122,28 +123,94 @@ create or alter dynamic table gold.deleted_orders (
     amount number(18, 2),
     updated_at timestamp_ntz,
     order_ref varchar,
-    currency varchar
+    currency varchar,
+    cause varchar
 )
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
     refresh_mode = custom_incremental
 refresh using (
-    insert into self
-    select
-        order_id,
-        customer_id,
-        sku,
-        ordered_at,
-        channel,
-        status,
-        quantity,
-        unit_price,
-        amount,
-        updated_at,
-        order_ref,
-        currency
-    from silver.orders changes(information => default)
-    where not metadata$isupdate
-    -- An order that was deleted and came back since the last refresh is not marked as an update.
-    qualify max(metadata$action) over (partition by order_id) = 'DELETE'
+    merge into self as logged
+    using (
+        with removed as (
+            select
+                order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price,
+                amount, updated_at, order_ref, currency
+            from silver.orders changes(information => default)
+            where not metadata$isupdate
+            -- An order that was deleted and came back since the last refresh is not marked as an
+            -- update.
+            qualify max(metadata$action) over (partition by order_id) = 'DELETE'
+        ),
+
+        corrected as (
+            select row_key, max(corrected_at) as corrected_at
+            from ops.corrections
+            where table_name = 'silver.orders'
+            group by row_key
+        ),
+
+        -- As in ops.delivered_orders. A deploy replaces views, which a refresh may not survive.
+        delivered as (
+            select distinct versions.order_id
+            from silver.order_versions as versions
+            inner join ops.merged_files as merged
+                on versions.source_file = merged.source_file
+                and versions.arrived_at = merged.arrived_at
+            left join corrected on to_varchar(versions.order_id) = corrected.row_key
+            where versions.is_deleted
+                and (corrected.row_key is null or corrected.corrected_at <= merged.merged_at)
+        ),
+
+        salts as (
+            select max(salt) as salt from ops.erasures
+        ),
+
+        entries as (
+            select
+                removed.order_id,
+                iff(erasures.digest is null, removed.customer_id, null) as customer_id,
+                removed.sku,
+                removed.ordered_at,
+                removed.channel,
+                removed.status,
+                removed.quantity,
+                removed.unit_price,
+                removed.amount,
+                removed.updated_at,
+                removed.order_ref,
+                removed.currency,
+                iff(delivered.order_id is null, 'correction', 'source') as cause,
+                null::varchar as erased_id
+            from removed
+            cross join salts
+            left join delivered on removed.order_id = delivered.order_id
+            left join ops.erasures as erasures
+                on erasures.person_column = 'customer_id'
+                and erasures.digest = sha2(salts.salt || removed.customer_id, 256)
+            union all
+            -- Only a refresh can write here, so this is how an erasure reaches the older entries.
+            select
+                older.order_id, null, null, null, null, null, null, null, null, null, null, null,
+                null, older.customer_id
+            from self as older
+            inner join ops.erasures changes(information => append_only) as erasures
+                on erasures.person_column = 'customer_id'
+                and erasures.digest = sha2(erasures.salt || older.customer_id, 256)
+        )
+
+        select *
+        from entries
+        qualify row_number() over (partition by order_id, erased_id order by updated_at desc) = 1
+    ) as changed
+        on logged.order_id = changed.order_id and logged.customer_id = changed.erased_id
+    when matched then update set customer_id = null
+    when not matched then insert (
+        order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price,
+        amount, updated_at, order_ref, currency, cause
+    ) values (
+        changed.order_id, changed.customer_id, changed.sku, changed.ordered_at, changed.channel,
+        changed.status, changed.quantity, changed.unit_price, changed.amount, changed.updated_at,
+        changed.order_ref, changed.currency, changed.cause
+    )
 );

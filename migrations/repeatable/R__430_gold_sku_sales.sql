@@ -41,7 +41,9 @@ begin
     from ops.sold_lines
     group by sku;
 
-    update ops.builds set revision = :silver_revision where table_name = 'gold.sku_sales';
+    update ops.builds
+    set revision = :silver_revision, built_at = sysdate()
+    where table_name = 'gold.sku_sales';
     return 'Built gold.sku_sales';
 end;
 $$;

@@ -41,6 +41,12 @@ begin
     overwrite = true
     max_file_size = 5000000000;
 
+    merge into ops.exports as exports
+    using (select '@gold.exports/sku_sales.csv' as file_path) as written
+        on exports.file_path = written.file_path
+    when matched then update set exported_at = sysdate()
+    when not matched then insert (file_path, exported_at) values (written.file_path, sysdate());
+
     return 'Wrote @gold.exports/sku_sales.csv';
 end;
 $$;

@@ -8,20 +8,26 @@ execute as owner
 as $$
 declare
     started_at timestamp_ntz;
+    earlier_revision integer;
+    is_settled boolean;
     counts resultset;
 begin
+    select revision into :earlier_revision from ops.silver_state;
     begin transaction;
     update ops.silver_state set locked_at = sysdate();
-    select locked_at into :started_at from ops.silver_state;
+    select locked_at, revision = :earlier_revision into :started_at, :is_settled
+    from ops.silver_state;
 
-    if (not is_dry_run) then
+    -- A transaction sees the streams as they were when it began. If a merge has come between that
+    -- and the lock, its changes would look lost.
+    if (is_settled and not is_dry_run) then
         call ops.mend_logs(:started_at);
     end if;
 
     -- Take in the files that a stream has lost. Those that are merely waiting come along, and the
     -- task will find nothing left to do for them.
-    insert into ops.merged_files (feed, source_file, arrived_at, merged_at)
-    select arrived.feed, arrived.source_file, arrived.arrived_at, :started_at
+    insert into ops.merged_files (feed, source_file, arrived_at, merged_at, row_count)
+    select arrived.feed, arrived.source_file, arrived.arrived_at, :started_at, arrived.row_count
     from ops.arrived_files as arrived
     left join ops.merged_files as merged
         on arrived.feed = merged.feed

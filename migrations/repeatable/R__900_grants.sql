@@ -50,4 +50,7 @@ grant update on table ops.deploy_lock to role ${operator_role};
 grant usage on procedure ops.reprocess(boolean) to role ${operator_role};
 grant usage on procedure ops.retract(varchar, boolean) to role ${operator_role};
 grant usage on procedure ops.retract_unloaded(varchar, varchar) to role ${operator_role};
+grant insert on table ops.accepted_losses to role ${operator_role};
+grant usage on procedure ops.erase(varchar, varchar, varchar, boolean) to role ${operator_role};
+grant usage on procedure ops.keep_out_erased(timestamp_ntz) to role ${operator_role};
 grant usage on procedure ops.renew_stream(varchar) to role ${operator_role};

@@ -3,7 +3,8 @@
 -- The feeds, described for the firn command, which knows none of them itself. In this file and the
 -- other lists each entry has lines of its own, so that git can merge two branches' new feeds.
 
--- One row per feed. A max_silence_hours of 0 lets a feed be silent for ever.
+-- One row per feed. A max_silence_hours of 0 lets a feed be silent for ever. person_column
+-- says whose a row is, for firn erase.
 create or replace view ops.feeds as
 select
     feed,
@@ -15,13 +16,15 @@ select
     key_column,
     version_column,
     deletion_column,
-    max_silence_hours
+    max_silence_hours,
+    person_column,
+    (select count(*) from ops.erasures) > 0 and person_column is not null as has_erasures
 from (
     values
-        ('orders', 'order_id', 'updated_at', 'is_deleted', ${feed_silence_hours}),
-        ('customers', 'customer_id', 'updated_at', null, 0),
-        ('', '', '', '', 0)
-) as feeds (feed, key_column, version_column, deletion_column, max_silence_hours)
+        ('orders', 'order_id', 'updated_at', 'is_deleted', ${feed_silence_hours}, 'customer_id'),
+        ('customers', 'customer_id', 'updated_at', null, 0, 'customer_id'),
+        ('', '', '', '', 0, '')
+) as feeds (feed, key_column, version_column, deletion_column, max_silence_hours, person_column)
 where feed <> '';
 
 -- One row per column that a feed's files may have. A required column may be absent from a file

@@ -42,18 +42,19 @@ begin
     begin transaction;
     update ops.silver_state set locked_at = sysdate();
 
-    insert into ops.batch_files (feed, source_file, arrived_at)
-    select distinct feed, source_file, arrived_at
+    insert into ops.batch_files (feed, source_file, arrived_at, row_count)
+    select feed, source_file, arrived_at, count(*)
     from (
         select feed, source_file, arrived_at from ops.merged_files where false
         union all select 'orders', source_file, arrived_at from bronze.orders_stream
         union all select 'customers', source_file, arrived_at from bronze.customers_stream
-    ) as new_rows;
+    ) as new_rows
+    group by feed, source_file, arrived_at;
     file_count := sqlrowcount;
 
     if (file_count > 0) then
-        insert into ops.merged_files (feed, source_file, arrived_at, merged_at)
-        select files.feed, files.source_file, files.arrived_at, sysdate()
+        insert into ops.merged_files (feed, source_file, arrived_at, merged_at, row_count)
+        select files.feed, files.source_file, files.arrived_at, sysdate(), files.row_count
         from ops.batch_files as files
         left join ops.merged_files as merged
             on files.feed = merged.feed

@@ -7,6 +7,7 @@ with offences as (
     from ops.corrections
     where false
     union all select * from ops.order_offences
+    union all select * from ops.order_change_offences
     union all select * from ops.customer_offences
 )
 

@@ -31,6 +31,27 @@ begin
             and batch.updated_at is not distinct from kept.updated_at
             and batch.reject_reason is null
     );
+
+    -- Nothing tells a doubled row from its twin, so both go, and the merge writes one again.
+    delete from silver.rejected_customers as rejects
+    using (
+        select source_file, arrived_at, source_row
+        from silver.rejected_customers
+        group by source_file, arrived_at, source_row
+        having count(*) > 1
+    ) as doubled
+    where rejects.source_file = doubled.source_file
+        and rejects.arrived_at = doubled.arrived_at
+        and rejects.source_row = doubled.source_row;
+
+    delete from silver.customers as kept
+    using (
+        select customer_id
+        from silver.customers
+        group by customer_id
+        having count(*) > 1
+    ) as doubled
+    where kept.customer_id = doubled.customer_id;
     return 'Forgotten';
 end;
 $$;

@@ -40,6 +40,36 @@ begin
         where batch.reject_reason is null
             and batch.order_id = kept.order_id
     );
+
+    -- Nothing tells a doubled row from its twin, so both go, and the merge writes one again.
+    delete from silver.rejected_orders as rejects
+    using (
+        select source_file, arrived_at, source_row
+        from silver.rejected_orders
+        group by source_file, arrived_at, source_row, line_number
+        having count(*) > 1
+    ) as doubled
+    where rejects.source_file = doubled.source_file
+        and rejects.arrived_at = doubled.arrived_at
+        and rejects.source_row = doubled.source_row;
+
+    delete from silver.order_versions as kept
+    using (
+        select order_id
+        from silver.order_versions
+        group by order_id
+        having count(*) > 1
+    ) as doubled
+    where kept.order_id = doubled.order_id;
+
+    delete from silver.orders as kept
+    using (
+        select order_id
+        from silver.orders
+        group by order_id
+        having count(*) > 1
+    ) as doubled
+    where kept.order_id = doubled.order_id;
     return 'Forgotten';
 end;
 $$;

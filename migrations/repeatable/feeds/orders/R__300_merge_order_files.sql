@@ -12,11 +12,17 @@ as $$
 declare
     first_arrival timestamp_ntz;
     last_arrival timestamp_ntz;
+    erasure_count integer;
 begin
     -- Bronze is stored in order of arrival, so these bounds keep a batch from scanning all of it.
-    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
+    select min(arrived_at), max(arrived_at), (select count(*) from ops.erasures)
+    into :first_arrival, :last_arrival, :erasure_count
     from ops.batch_files
     where feed = 'orders';
+
+    if (erasure_count > 0) then
+        call ops.blank_orders(:first_arrival, :last_arrival);
+    end if;
 
     insert into ops.order_batch
     select parsed.*

@@ -4,6 +4,24 @@ select builds.table_name
 from ops.builds as builds
 inner join ops.silver_state as silver_state on builds.revision = silver_state.revision;
 
+-- One row per order that a file has made what it is: no correction has touched it since that file
+-- was merged. A file that firn reprocess takes in has the correction's own time, and still counts.
+create or replace view ops.delivered_orders as
+with corrected as (
+    select row_key, max(corrected_at) as corrected_at
+    from ops.corrections
+    where table_name = 'silver.orders'
+    group by row_key
+)
+
+select distinct versions.order_id, versions.is_deleted
+from silver.order_versions as versions
+inner join ops.merged_files as merged
+    on versions.source_file = merged.source_file and versions.arrived_at = merged.arrived_at
+left join corrected on to_varchar(versions.order_id) = corrected.row_key
+where merged.feed = 'orders'
+    and (corrected.row_key is null or corrected.corrected_at <= merged.merged_at);
+
 -- The body of the task ops.record_order_changes: one row for each order that has changed.
 create or replace procedure ops.record_order_changes()
 returns varchar
@@ -22,10 +40,10 @@ begin
     -- A stream shows an update as a DELETE and an INSERT. Pairing them by order_id, and not by
     -- metadata$isupdate, also covers an order that was deleted and came back between two runs.
     insert into silver.order_changes (
-        order_id, change_type, old_status, new_status, changed_at, order_ref
+        order_id, change_type, old_status, new_status, changed_at, order_ref, cause
     )
     with old_rows as (
-        select order_id, order_ref, status
+        select distinct order_id, order_ref, status
         from silver.orders_stream
         where metadata$action = 'DELETE'
     ),
@@ -46,12 +64,17 @@ begin
         old_rows.status,
         new_rows.status,
         sysdate(),
-        coalesce(new_rows.order_ref, old_rows.order_ref)
+        coalesce(new_rows.order_ref, old_rows.order_ref),
+        iff(delivered.is_deleted = (new_rows.order_id is null), 'source', 'correction')
     from new_rows
-    full outer join old_rows on new_rows.order_id = old_rows.order_id;
+    full outer join old_rows on new_rows.order_id = old_rows.order_id
+    left join ops.delivered_orders as delivered
+        on coalesce(new_rows.order_id, old_rows.order_id) = delivered.order_id;
     change_count := sqlrowcount;
 
-    update ops.builds set revision = :silver_revision where table_name = 'silver.order_changes';
+    update ops.builds
+    set revision = :silver_revision, built_at = sysdate()
+    where table_name = 'silver.order_changes';
 
     commit;
     return 'Changes logged: ' || change_count;

@@ -72,6 +72,11 @@ select
     actual_rows
 from ops.check_orders
 union all
+select 'silver.order_versions', to_varchar(order_id), 1, count(*)
+from silver.order_versions
+group by order_id
+having count(*) > 1
+union all
 select 'silver.order_lines', order_id || ':' || line_number, expected_rows, actual_rows
 from ops.check_order_lines
 union all

@@ -27,6 +27,7 @@ class ArchitectureTest {
             Map.entry("feed", List.of("sql", "project", "intake")),
             Map.entry("pipeline", List.of("sql", "project", "warehouse", "intake", "feed")),
             Map.entry("review", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline")),
+            Map.entry("erase", List.of("sql", "project", "warehouse", "intake", "pipeline")),
             Map.entry("doctor", List.of("sql", "project", "warehouse", "pipeline")),
             Map.entry("local", List.of("sql")),
             Map.entry(
@@ -40,6 +41,7 @@ class ArchitectureTest {
                             "pipeline",
                             "review",
                             "doctor",
+                            "erase",
                             "local",
                             "feed")));
 

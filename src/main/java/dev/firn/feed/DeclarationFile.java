@@ -40,7 +40,16 @@ final class DeclarationFile {
 
     FeedDeclaration feed(String name) {
         requireOnly(
-                toml, "singular", "key", "version", "deleted", "max_silence_hours", "pipe", "hand_written", "columns");
+                toml,
+                "singular",
+                "key",
+                "version",
+                "deleted",
+                "person",
+                "max_silence_hours",
+                "pipe",
+                "hand_written",
+                "columns");
         FeedDeclaration feed = new FeedDeclaration(
                 checked(name, "its folder's name", NAME),
                 text(toml, "singular", NAME).orElse(name),
@@ -56,6 +65,7 @@ final class DeclarationFile {
                         : text(toml, "key", NAME).stream().toList(),
                 text(toml, "version", NAME),
                 text(toml, "deleted", NAME),
+                text(toml, "person", NAME),
                 text(toml, "max_silence_hours", "[0-9]{1,6}|\\$\\{\\w+}").orElse("0"),
                 flag(toml, "pipe", false),
                 handWritten(toml.path("hand_written")));
@@ -66,7 +76,7 @@ final class DeclarationFile {
     }
 
     private DeclaredColumn column(String name, JsonNode value) {
-        requireOnly(value, "kind", "scale", "required", "alternative", "role", "stored");
+        requireOnly(value, "kind", "scale", "required", "alternative", "role", "stored", "personal");
         String kind = value.isObject() ? value.path("kind").asString("") : value.asString("");
         return new DeclaredColumn(
                 checked(name, "a column's name", NAME),
@@ -78,7 +88,8 @@ final class DeclarationFile {
                 flag(value, "required", false),
                 text(value, "alternative", "[a-z0-9_,]+").orElse(""),
                 text(value, "role", NAME).orElse(""),
-                flag(value, "stored", true));
+                flag(value, "stored", true),
+                flag(value, "personal", false));
     }
 
     private HandWritten handWritten(JsonNode table) {
@@ -91,7 +102,8 @@ final class DeclarationFile {
                         .map(stream -> new FollowedStream(
                                 required(stream, "name", QUALIFIED),
                                 required(stream, "renew", QUALIFIED),
-                                required(stream, "mend", QUALIFIED)))
+                                required(stream, "mend", QUALIFIED),
+                                text(stream, "offences", QUALIFIED)))
                         .toList(),
                 table.path("new_column")
                         .valueStream()

@@ -7,6 +7,7 @@ package dev.firn.feed;
  * @param alternative the columns that together stand in for a required one, divided by commas; or empty
  * @param role what it means to the loader; or empty
  * @param isStored false if the rules read it and Silver does not keep it
+ * @param isPersonal whether an erasure empties it
  */
 public record DeclaredColumn(
         String name,
@@ -15,7 +16,8 @@ public record DeclaredColumn(
         boolean isRequired,
         String alternative,
         String role,
-        boolean isStored) {
+        boolean isStored,
+        boolean isPersonal) {
     static final int USUAL_SCALE = 9;
     static final int LARGEST_SCALE = 18;
 
@@ -24,7 +26,11 @@ public record DeclaredColumn(
     }
 
     static DeclaredColumn of(String name, ColumnKind kind, int scale) {
-        return new DeclaredColumn(name, kind, scale, false, "", "", true);
+        return new DeclaredColumn(name, kind, scale, false, "", "", true, false);
+    }
+
+    DeclaredColumn personal(boolean state) {
+        return new DeclaredColumn(name, kind, scale, isRequired, alternative, role, isStored, state);
     }
 
     String type() {
@@ -54,7 +60,10 @@ public record DeclaredColumn(
 
     /** Its value in a declaration. */
     String declared() {
-        return kind == ColumnKind.DECIMAL ? "{ kind = \"decimal\", scale = " + scale + " }" : '"' + kind.word() + '"';
+        String word = '"' + kind.word() + '"';
+        String more =
+                (kind == ColumnKind.DECIMAL ? ", scale = " + scale : "") + (isPersonal ? ", personal = true" : "");
+        return more.isEmpty() ? word : "{ kind = " + word + more + " }";
     }
 
     private boolean isText() {

@@ -83,6 +83,11 @@ public final class DeclaredFeeds {
         return feeds.stream().filter(feed -> feed.name().equals(name)).findFirst();
     }
 
+    /** The columns by which the feeds know a person. */
+    List<String> personColumns() {
+        return feeds.stream().flatMap(feed -> feed.person().stream()).distinct().toList();
+    }
+
     List<String> names() {
         return feeds.stream().map(FeedDeclaration::name).toList();
     }
@@ -117,6 +122,9 @@ public final class DeclaredFeeds {
             String number = feed.handWritten().number();
             Path folder = folder(feed);
             files.put(folder.resolve("R__270_forget_" + feed.name() + ".sql"), Templates.file("forget.sql", model));
+            if (feed.person().isPresent()) {
+                files.put(folder.resolve("R__275_erase_" + feed.name() + ".sql"), Templates.file("erase.sql", model));
+            }
             files.put(folder.resolve("R__280_reject_" + feed.name() + ".sql"), Templates.file("reject.sql", model));
             files.put(
                     folder.resolve("R__3%s_merge_%s_files.sql".formatted(number, feed.singular())),
@@ -138,6 +146,7 @@ public final class DeclaredFeeds {
         files.put(folder.resolve("R__320_" + task + ".sql"), Templates.file("list-merges.sql", lists));
         files.put(folder.resolve("R__590_silver_differences.sql"), Templates.file("list-differences.sql", lists));
         files.put(folder.resolve("R__630_renew_stream.sql"), Templates.file("list-streams.sql", lists));
+        files.put(folder.resolve("R__640_erase.sql"), Templates.file("list-erasures.sql", lists));
         files.replaceAll((path, text) -> MARK + "\n" + text);
         return files;
     }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
  * A feed, as its {@code feed.toml} declares it.
  *
  * @param singular what one row is called in the names of objects
+ * @param person the column that says whose a row is
  * @param silence the hours that it may go without a file, or a placeholder for them
  */
 record FeedDeclaration(
@@ -17,6 +18,7 @@ record FeedDeclaration(
         List<String> key,
         Optional<String> version,
         Optional<String> deleted,
+        Optional<String> person,
         String silence,
         boolean hasPipe,
         HandWritten handWritten) {
@@ -32,8 +34,12 @@ record FeedDeclaration(
         static final HandWritten NONE = new HandWritten("10", false, List.of(), List.of());
     }
 
-    /** A stream, with the procedures that replace it when it is stale and make up for what it then lost. */
-    record FollowedStream(String stream, String renew, String mend) {}
+    /**
+     * A stream, with the procedures that replace it when it is stale and make up for what it then lost.
+     *
+     * @param offences a view of what else the second of them would mend
+     */
+    record FollowedStream(String stream, String renew, String mend, Optional<String> offences) {}
 
     /** A template for the lines that go above each line of a file that reads {@code before}. */
     record Slot(String file, String before, String add) {}
@@ -55,11 +61,11 @@ record FeedDeclaration(
     FeedDeclaration with(DeclaredColumn added) {
         List<DeclaredColumn> all =
                 Stream.concat(columns.stream(), Stream.of(added)).toList();
-        return new FeedDeclaration(name, singular, all, key, version, deleted, silence, hasPipe, handWritten);
+        return new FeedDeclaration(name, singular, all, key, version, deleted, person, silence, hasPipe, handWritten);
     }
 
     FeedDeclaration withSingular(String other) {
-        return new FeedDeclaration(name, other, columns, key, version, deleted, silence, hasPipe, handWritten);
+        return new FeedDeclaration(name, other, columns, key, version, deleted, person, silence, hasPipe, handWritten);
     }
 
     /** Why its key, version and deletion flag cannot work together, if they cannot. */
@@ -83,6 +89,45 @@ record FeedDeclaration(
                 .map(column -> "the version, " + column.name() + ", is neither a time nor a whole number")
                 .or(() -> deleted.map(this::column)
                         .filter(column -> column.kind() != ColumnKind.BOOLEAN)
-                        .map(column -> "the deletion flag, " + column.name() + ", is not a boolean"));
+                        .map(column -> "the deletion flag, " + column.name() + ", is not a boolean"))
+                .or(this::personalFault);
+    }
+
+    /** Whether each row is about the person, and so goes with them. */
+    boolean isOfPeople() {
+        return person.filter(key::contains).isPresent();
+    }
+
+    boolean isPersonal(DeclaredColumn column) {
+        return column.isPersonal() || person.equals(Optional.of(column.name()));
+    }
+
+    /** A row that stays after an erasure must be as valid without its personal values as with them. */
+    private Optional<String> personalFault() {
+        if (person.isEmpty()) {
+            return columns.stream()
+                    .filter(DeclaredColumn::isPersonal)
+                    .findFirst()
+                    .map(column -> column.name() + " is personal, but no column is named as the person");
+        }
+        String name = person.get();
+        if (columns.stream().noneMatch(column -> column.name().equals(name) && column.isStored())) {
+            return Optional.of("it has no column " + name);
+        }
+        if (column(name).kind() != ColumnKind.TEXT && column(name).kind() != ColumnKind.WHOLE) {
+            return Optional.of("the person, " + name + ", is neither text nor a whole number");
+        }
+        return columns.stream()
+                .filter(column -> !isOfPeople() && isPersonal(column) && decides(column))
+                .findFirst()
+                .map(column -> column.name() + " cannot be personal, since no row can do without it");
+    }
+
+    /** Whether a row's place in Silver depends on this column. */
+    boolean decides(DeclaredColumn column) {
+        return column.isRequired()
+                || Stream.of(key.stream(), version.stream(), deleted.stream())
+                        .flatMap(names -> names)
+                        .anyMatch(column.name()::equals);
     }
 }

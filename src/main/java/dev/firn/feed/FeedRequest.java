@@ -17,5 +17,7 @@ public record FeedRequest(
         List<String> key,
         Optional<String> version,
         Optional<String> deleted,
+        Optional<String> person,
+        List<String> personal,
         Map<String, ColumnKind> kinds,
         ReadOptions options) {}

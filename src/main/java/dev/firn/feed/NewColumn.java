@@ -26,7 +26,7 @@ public final class NewColumn {
     private final FeedDeclaration feed;
     private final FileEdits edits;
 
-    private NewColumn(Environment environment, String feedName, String name, ColumnKind kind) {
+    private NewColumn(Environment environment, String feedName, String name, ColumnKind kind, boolean isPersonal) {
         this.environment = environment;
         before = DeclaredFeeds.of(environment.project());
         old = before.named(feedName.toLowerCase(Locale.ROOT))
@@ -35,15 +35,23 @@ public final class NewColumn {
                         before.names().isEmpty()
                                 ? "Add it with `firn new feed`."
                                 : "Choose one of " + String.join(", ", before.names()) + "."));
-        column = DeclaredColumn.of(Identifiers.require(name, "column"), kind);
+        column = DeclaredColumn.of(Identifiers.require(name, "column"), kind).personal(isPersonal);
         feed = old.with(column);
+        feed.fault().ifPresent(fault -> {
+            throw Refusals.of(fault + ".", "Set `person` in the feed's declaration and run `firn new sql` first.");
+        });
         edits = new FileEdits(environment.project());
     }
 
     /** The header is what files call the column, if the loader would not take that for its name. */
     public static FileEdits plan(
-            Environment environment, String feed, String name, ColumnKind kind, Optional<String> header) {
-        NewColumn change = new NewColumn(environment, feed, name, kind);
+            Environment environment,
+            String feed,
+            String name,
+            ColumnKind kind,
+            boolean isPersonal,
+            Optional<String> header) {
+        NewColumn change = new NewColumn(environment, feed, name, kind, isPersonal);
         change.requireFreeName();
         change.addToFeed();
         change.redefineReaders();

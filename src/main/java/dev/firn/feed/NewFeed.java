@@ -41,7 +41,7 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
                     "the feed %s already exists.".formatted(name),
                     "Choose another name, or add to it with `firn new column`.");
         }
-        Proposal proposal = new Proposal(request, name);
+        Proposal proposal = new Proposal(request, name, before.personColumns());
         List<Environment> withBucket = project.environmentNames().stream()
                 .map(project::environment)
                 .filter(each -> each.locations().stream().anyMatch(location -> location.endsWith("migrations/s3")))

@@ -33,9 +33,11 @@ final class Proposal {
     private final Optional<SampleColumn> version;
     private final Optional<SampleColumn> deleted;
     private final KeyChoice key;
+    private final PersonalColumns personal;
     private final ReadOptions options;
 
-    Proposal(FeedRequest request, String name) throws IOException {
+    /** The known persons are the columns by which the project's other feeds know one. */
+    Proposal(FeedRequest request, String name, List<String> knownPersons) throws IOException {
         this.request = request;
         singular = Identifiers.singular(name);
         FileSample sample = read(name);
@@ -54,6 +56,16 @@ final class Proposal {
                 ? KeyChoice.propose(others, singular, version.isPresent())
                 : KeyChoice.given(
                         keyHeaders().map(header -> column(header, "--key")).toList(), version.isPresent());
+        personal = PersonalColumns.of(
+                special(request.person(), "--person", column -> false),
+                request.personal().stream()
+                        .map(header -> column(header, "--personal"))
+                        .toList(),
+                columns,
+                Stream.of(key.columns().stream(), version.stream(), deleted.stream())
+                        .flatMap(each -> each)
+                        .toList(),
+                knownPersons);
         options = withConventions(request.options()).withMapping(mapping());
     }
 
@@ -242,12 +254,14 @@ final class Proposal {
                 name,
                 singular,
                 Stream.concat(keyNames.stream().map(part -> column(part)), columns.stream())
-                        .map(SampleColumn::declared)
+                        .map(column ->
+                                column.declared().personal(personal.others().contains(column.name())))
                         .distinct()
                         .toList(),
                 keyNames,
                 version.map(SampleColumn::name),
                 deleted.map(SampleColumn::name),
+                personal.person(),
                 "0",
                 hasPipe,
                 HandWritten.NONE);
@@ -288,6 +302,7 @@ final class Proposal {
                 .orElse("Version: none, so a key's row in the latest file wins."));
         deleted.ifPresent(column -> lines.add("Deletions: rows in which %s is true (%s)."
                 .formatted(column.name(), request.deleted().isPresent() ? "given" : "by its name")));
+        personal.reason().ifPresent(lines::add);
         lines.addAll(notes);
         return lines;
     }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Declarations as the templates see them. An empty text counts as false there. */
@@ -69,7 +71,49 @@ final class TemplateModel {
                                 .toList()
                         : all);
         model.put("has_details", !details.isEmpty());
+        model.put(
+                "rowKey",
+                feed.key().stream().map(name -> "to_varchar(" + name + ")").collect(Collectors.joining(" || ':' || ")));
+        model.put(
+                "keyed",
+                Stream.of(ledger, feed.name())
+                        .distinct()
+                        .map(table -> Map.of("table", "silver." + table))
+                        .toList());
+        model.put(
+                "logs",
+                feed.handWritten().followed().stream()
+                        .flatMap(stream -> stream.offences().stream())
+                        .toList());
+        putErasure(model, feed);
         return model;
+    }
+
+    private static void putErasure(Map<String, Object> model, FeedDeclaration feed) {
+        String person = feed.person().orElse("");
+        model.put("person", person);
+        model.put("personLiteral", literal(person));
+        model.put("isPerson", feed.isOfPeople());
+        model.put(
+                "personInKey",
+                feed.key().size() == 1
+                        ? "row_key"
+                        : "split_part(row_key, ':', %d)".formatted(feed.key().indexOf(person) + 1));
+        // Where a row stays, so does what ties it to its record.
+        List<String> ties = names(feed.key(), feed.withRole("text_key"), feed.withRole("line_number"));
+        put(model, "cleared", feed, named(feed, column -> feed.isOfPeople() || !ties.contains(column.name())));
+        put(model, "personal", feed, named(feed, column -> feed.isPersonal(column) && column.isStored()));
+        List<String> fallible = named(
+                feed,
+                column -> !feed.isOfPeople()
+                        && column.isPersonal()
+                        && !column.parser().isEmpty());
+        put(model, "fallible", feed, fallible);
+        model.put("has_fallible", !fallible.isEmpty());
+    }
+
+    private static List<String> named(FeedDeclaration feed, Predicate<DeclaredColumn> wanted) {
+        return feed.columns().stream().filter(wanted).map(DeclaredColumn::name).toList();
     }
 
     static List<DeclaredColumn> stored(FeedDeclaration feed) {
@@ -90,6 +134,7 @@ final class TemplateModel {
         model.put("parser", column.parser());
         model.put("declared", column.declared());
         model.put("isKey", isKey);
+        model.put("isPersonal", feed.isPersonal(column));
         model.put("isDeletion", feed.deleted().equals(Optional.of(column.name())));
         model.put("required", isKey || column.isRequired());
         model.put("alternativeLiteral", literal(column.alternative()));

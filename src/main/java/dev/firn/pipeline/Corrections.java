@@ -25,16 +25,45 @@ public final class Corrections {
         this.schemas = environment.deploySettings().schemas();
     }
 
-    /** Replaces stale streams, then brings Silver in line with all of Bronze under today's rules. */
     public Correction reprocess(boolean dryRun) {
+        return reprocess(dryRun, false);
+    }
+
+    /**
+     * Replaces stale streams, then brings Silver in line with all of Bronze under today's rules.
+     *
+     * @param acceptsLoss go on although Bronze has lost rows, so that Silver loses them too
+     */
+    public Correction reprocess(boolean dryRun, boolean acceptsLoss) {
         Feed.requireDeployed(warehouse);
         List<String> notes = new ArrayList<>();
+        List<BronzeLoss> losses = BronzeLoss.find(warehouse, Feed.all(warehouse));
+        if (!acceptsLoss) {
+            refuse(losses);
+        } else if (!losses.isEmpty()) {
+            notes.add(BronzeLoss.describe(losses)
+                    + (dryRun ? " That loss would be accepted." : " That loss is accepted."));
+        }
         for (Streams.Stream stream : Streams.list(warehouse, schemas)) {
             if (!FeedFiles.isReadable(stream)) {
                 notes.add(renew(stream.name().display(), dryRun));
             }
         }
-        return new Correction(changes(warehouse.query("call ops.reprocess(" + dryRun + ")")), List.copyOf(notes));
+        List<TableChange> changes = changes(warehouse.query("call ops.reprocess(" + dryRun + ")"));
+        if (!dryRun) {
+            losses.forEach(loss -> loss.accept(warehouse));
+        }
+        return new Correction(changes, List.copyOf(notes));
+    }
+
+    private static void refuse(List<BronzeLoss> losses) {
+        if (!losses.isEmpty()) {
+            throw Failure.finding(
+                    "rows-lost",
+                    "nothing was changed, because Silver would lose what Bronze has lost. "
+                            + BronzeLoss.describe(losses),
+                    BronzeLoss.REMEDY);
+        }
     }
 
     /**
@@ -71,6 +100,9 @@ public final class Corrections {
     private Correction retract(Candidate file, boolean dryRun) {
         String done = (dryRun ? "Would retract " : "Retracted ") + file.path();
         if (file.isLoaded()) {
+            refuse(BronzeLoss.find(warehouse, Feed.all(warehouse)).stream()
+                    .filter(loss -> !loss.file().equals(file.path()))
+                    .toList());
             List<Row> counts = warehouse.query("call ops.retract(?, " + dryRun + ")", file.path());
             return new Correction(changes(counts), List.of(done + "."));
         }

@@ -74,6 +74,11 @@ public final class FeedFiles {
         return arrived("state = 'LOST'", "");
     }
 
+    /** The lost and the waiting, newest first. */
+    public List<ArrivedFile> unmerged() {
+        return arrived("state in ('LOST', 'WAITING')", "");
+    }
+
     /** Those with this path in the stage, and those whose own or original name is this name. */
     List<ArrivedFile> called(String path, String name) {
         return arrived(

@@ -16,9 +16,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs every view named {@code ops.check_*}, and looks for files that a stream has lost, which no view can see. */
+/** Runs every view named {@code ops.check_*}, and looks for what no view can see: lost files and rows, and checks that did not run. */
 public final class Verifier {
-    /** The name of the one check that is not a view. */
+    /** The check for files that a stream has lost. */
     public static final String LOST_FILES = "lost files";
 
     private static final int SAMPLE_ROWS = 10;
@@ -60,9 +60,32 @@ public final class Verifier {
                 break;
             }
         }
+        List<LateBuild> late =
+                hasFeeds ? LateBuild.find(warehouse, Deadlines.of(environment, warehouse.now())) : List.of();
+        for (LateBuild build : late) {
+            results.replaceAll(result ->
+                    result.passed() && result.name().equals(build.check().display()) ? skipped(build) : result);
+        }
+        new ExpectedObjects(warehouse, environment)
+                .missingChecks()
+                .forEach(check -> results.add(CheckResult.broken(
+                        check.name().display(), check.cause() + " firn drift gives the SQL that puts it back.")));
         results.addAll(0, notRefreshed(refreshes, passed.size() < checks.size()));
         if (hasFeeds) {
             results.add(lostFiles());
+            CheckResult lostRows = lostRows();
+            if (!lostRows.passed()) {
+                // The checks' own advice, to rebuild from Bronze, would spread the loss.
+                results.replaceAll(result -> result.remedy().contains("firn reprocess") && !result.passed()
+                        ? new CheckResult(
+                                result.name(),
+                                result.verdict(),
+                                result.offences(),
+                                "Deal with the lost rows first.",
+                                result.sample())
+                        : result);
+            }
+            results.add(lostRows);
         }
         return new Verification(List.copyOf(results));
     }
@@ -131,6 +154,27 @@ public final class Verifier {
                 .map(row -> new Row(columns, row.values().subList(0, columns.size())))
                 .toList();
         return CheckResult.of(name, offences, check.remedy(), new Rows(columns, sample));
+    }
+
+    private static CheckResult skipped(LateBuild build) {
+        String explanation = build.cause() + " Run firn " + build.command() + ".";
+        return build.standing() == LateBuild.Standing.DUE
+                ? CheckResult.notChecked(build.check().display(), explanation)
+                : CheckResult.broken(build.check().display(), "It cannot be checked. " + explanation);
+    }
+
+    private CheckResult lostRows() {
+        List<String> columns = List.of("FEED", "SOURCE_FILE", "RECORDED_ROWS", "ROWS_LEFT");
+        List<BronzeLoss> losses = BronzeLoss.find(warehouse, Feed.all(warehouse));
+        List<Row> sample = losses.stream()
+                .limit(SAMPLE_ROWS)
+                .map(loss -> new Row(columns, Arrays.asList(loss.feed(), loss.file(), loss.recorded(), loss.left())))
+                .toList();
+        return CheckResult.of(
+                "lost rows",
+                losses.size(),
+                "Bronze has lost rows of these files. " + BronzeLoss.REMEDY,
+                new Rows(columns, sample));
     }
 
     private CheckResult lostFiles() {

@@ -125,8 +125,11 @@ class ProposalTest {
                         List.of(key),
                         Optional.empty(),
                         Optional.empty(),
+                        Optional.empty(),
+                        List.of(),
                         Map.of(),
                         ReadOptions.DETECT),
-                "parts");
+                "parts",
+                List.of());
     }
 }

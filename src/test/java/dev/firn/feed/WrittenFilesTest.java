@@ -28,11 +28,18 @@ class WrittenFilesTest {
     @Test
     void theShippedCustomersFeedIsTheGeneratorsOwnOutput() throws IOException {
         ScratchRepository project = ScratchRepository.ofEmpty(folder);
-        project.ok("new", "feed", "customers", "--from", "samples/1-monday/customers-monday.csv");
+        project.ok(
+                "new",
+                "feed",
+                "customers",
+                "--from",
+                "samples/1-monday/customers-monday.csv",
+                "--person",
+                "customer_id");
 
         try (Stream<Path> files = Files.list(folder.resolve(FEEDS + "customers"))) {
             assertThat(files)
-                    .hasSize(6)
+                    .hasSize(7)
                     .allSatisfy(file -> assertThat(file).hasSameTextualContentAs(folder.relativize(file)));
         }
         DeclaredFeeds.of(Project.at(Path.of("")))

@@ -40,20 +40,21 @@ class StatusTest extends OnWorkbench {
     @Test
     void aPausedTaskIsAProblemUnlessTheEnvironmentKeepsItsRootsSuspended() {
         bench.ok("pause");
-        assertThat(problems()).containsExactly("task-suspended ops.merge_orders", "task-suspended ops.build_marts");
+        assertThat(bench.problems())
+                .containsExactly("task-suspended ops.merge_orders", "task-suspended ops.build_marts");
 
         bench.set("roots", "suspended");
         bench.ok("status");
 
         bench.warehouse().execute("alter task ops.export_marts suspend");
-        assertThat(problems()).containsExactly("task-suspended ops.export_marts");
+        assertThat(bench.problems()).containsExactly("task-suspended ops.export_marts");
     }
 
     @Test
     void aChangedSourceFailsTheRefreshesUntilTheirDefinitionsAreAppliedAgain() {
         bench.warehouse().execute("alter table silver.orders add column note varchar");
         bench.advance(Duration.ofHours(2));
-        assertThat(problems())
+        assertThat(bench.problems())
                 .containsExactly(
                         "refresh-failing gold.customer_totals",
                         "refresh-failing gold.deleted_orders",
@@ -70,12 +71,12 @@ class StatusTest extends OnWorkbench {
         bench.ok("migrate");
         bench.ok("status");
         bench.advance(Duration.ofHours(3));
-        assertThat(problems()).containsExactly("feed-silent orders");
+        assertThat(bench.problems()).containsExactly("feed-silent orders");
 
         bench.loadOrders("a.csv", order(1));
         bench.ok("status");
         bench.advance(Duration.ofHours(3));
-        assertThat(problems()).containsExactly("feed-silent orders");
+        assertThat(bench.problems()).containsExactly("feed-silent orders");
     }
 
     @Test
@@ -87,7 +88,7 @@ class StatusTest extends OnWorkbench {
                 from (select $1, metadata$filename from @bronze.landing/orders/)
                 file_format = (format_name = 'bronze.csv_by_position') on_error = skip_file\
                 """);
-        assertThat(problems())
+        assertThat(bench.problems())
                 .singleElement()
                 .asString()
                 .startsWith("load-failed")
@@ -101,10 +102,10 @@ class StatusTest extends OnWorkbench {
     void aFailedDeployIsAProblem() {
         bench.write("migrations/versioned/V900__broken.sql", "alter table silver.no_such_table add column a varchar;");
         assertThat(bench.firn("migrate").exit()).isEqualTo(3);
-        assertThat(problems()).containsExactly("migration-failed deploy");
+        assertThat(bench.problems()).containsExactly("migration-failed deploy");
 
         bench.ok("repair");
-        assertThat(problems()).containsExactly("deploy-unfinished deploy");
+        assertThat(bench.problems()).containsExactly("deploy-unfinished deploy");
     }
 
     @Test
@@ -116,7 +117,7 @@ class StatusTest extends OnWorkbench {
         assertThat(bench.ok("status")).contains("deploy: deploying, locked by job 7");
 
         bench.advance(Duration.ofMinutes(3));
-        assertThat(problems()).containsExactly("lock-abandoned deploy");
+        assertThat(bench.problems()).containsExactly("lock-abandoned deploy");
     }
 
     @Test
@@ -126,7 +127,7 @@ class StatusTest extends OnWorkbench {
                 .execute("alter task ops.merge_orders modify when system$stream_has_data('bronze.orders_stream')");
         bench.warehouse().execute("alter task ops.merge_orders resume");
 
-        assertThat(problems()).containsExactly("feed-unwatched customers");
+        assertThat(bench.problems()).containsExactly("feed-unwatched customers");
     }
 
     @Test
@@ -134,7 +135,7 @@ class StatusTest extends OnWorkbench {
         Script.split(Workbench.examples("runbook.md").get(0))
                 .forEach(statement -> bench.warehouse().execute(statement.text()));
 
-        assertThat(problems())
+        assertThat(bench.problems())
                 .hasSameSizeAs(bench.rows("show dynamic tables in database"))
                 .allMatch(problem -> problem.startsWith("table-suspended"));
         assertThat(bench.finding("status")).containsPattern("Unless it refreshes within .*, it loses its place");
@@ -152,16 +153,6 @@ class StatusTest extends OnWorkbench {
             assertThat(outcome.exit()).as(command).isEqualTo(2);
             assertThat(outcome.err()).contains("firn migrate");
         }
-    }
-
-    private List<String> problems() {
-        return JsonMapper.shared()
-                .readTree(bench.finding("status", "--format", "json"))
-                .path("problems")
-                .valueStream()
-                .map(problem -> problem.path("id").asString() + " "
-                        + problem.path("subject").asString())
-                .toList();
     }
 
     private static List<String> fields(JsonNode node) {

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A deployed copy of the shipped project, to load files into, edit and break. */
 final class Workbench implements AutoCloseable {
@@ -76,6 +77,22 @@ final class Workbench implements AutoCloseable {
         Outcome outcome = firn(arguments);
         assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isEqualTo(1);
         return outcome.out();
+    }
+
+    /** What a status that must be unhealthy reports, each as its id and subject. */
+    List<String> problems() {
+        return JsonMapper.shared()
+                .readTree(finding("status", "--format", "json"))
+                .path("problems")
+                .valueStream()
+                .map(problem -> problem.path("id").asString() + " "
+                        + problem.path("subject").asString())
+                .toList();
+    }
+
+    /** Makes every later command sign in as this role. The workbench's own session stays the deployer's. */
+    void signInAs(String role) {
+        write("env/local.toml", read(path("env/local.toml")).replaceFirst("(?m)^role = .*", "role = \"" + role + "\""));
     }
 
     /** Loads rows under {@link #HEADER}. */

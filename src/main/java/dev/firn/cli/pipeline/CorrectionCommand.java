@@ -37,9 +37,12 @@ abstract class CorrectionCommand extends Subcommand {
             description = "Bring Silver in line with Bronze under today's rules, and replace stale streams.",
             footer = "  firn reprocess --dry-run --env prod")
     static final class Reprocess extends CorrectionCommand {
+        @Option(names = "--accept-loss", description = "Go on although Bronze has lost rows. Silver loses them too.")
+        private boolean acceptsLoss;
+
         @Override
         Correction correct(Corrections corrections, boolean dryRun) {
-            return corrections.reprocess(dryRun);
+            return corrections.reprocess(dryRun, acceptsLoss);
         }
     }
 

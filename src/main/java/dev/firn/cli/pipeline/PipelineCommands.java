@@ -12,7 +12,8 @@ public final class PipelineCommands {
             StatusCommand.class,
             VerifyCommand.class,
             CorrectionCommand.Reprocess.class,
-            CorrectionCommand.Retract.class);
+            CorrectionCommand.Retract.class,
+            EraseCommand.class);
 
     private PipelineCommands() {}
 }

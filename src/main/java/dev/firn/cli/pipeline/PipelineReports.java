@@ -34,7 +34,14 @@ final class PipelineReports {
     }
 
     static void print(PrintWriter out, Verification verification) {
-        verification.checks().forEach(check -> out.println((check.passed() ? "passed  " : "FAILED  ") + check.name()));
+        verification
+                .checks()
+                .forEach(check -> out.println(
+                        switch (check.verdict()) {
+                            case PASSED -> "passed  " + check.name();
+                            case NOT_CHECKED -> "not checked  " + check.name() + ": " + oneLine(check.remedy());
+                            case FAILED -> "FAILED  " + check.name();
+                        }));
         for (CheckResult failure : verification.failures()) {
             out.println();
             out.println(failure.name() + ": " + oneLine(failure.remedy()));
@@ -46,12 +53,17 @@ final class PipelineReports {
         }
         int total = verification.checks().size();
         out.println();
-        out.println(
-                total == 0
-                        ? "Nothing was checked. A check is a view named check_* that returns the offending rows."
-                        : verification.passed()
-                                ? "All " + total + " checks passed."
-                                : verification.failures().size() + " of " + total + " checks failed.");
+        int unchecked = verification.with(Verification.Verdict.NOT_CHECKED).size();
+        if (total == 0) {
+            out.println("Nothing was checked. A check is a view named check_* that returns the offending rows.");
+        } else if (!verification.passed()) {
+            out.println(verification.failures().size() + " of " + total + " checks failed.");
+        } else if (unchecked > 0) {
+            out.printf(
+                    "%d of %d checks passed, and %d could not be checked yet.%n", total - unchecked, total, unchecked);
+        } else {
+            out.println("All " + total + " checks passed.");
+        }
     }
 
     /** With any format but a table, standard output holds the counts alone. */

@@ -37,7 +37,7 @@ final class VerifyCommand extends Subcommand {
                     verification.checks().stream()
                             .map(check -> Arrays.asList(
                                     check.name(),
-                                    check.passed(),
+                                    check.verdict() == Verification.Verdict.NOT_CHECKED ? null : check.passed(),
                                     check.offences(),
                                     check.passed() ? null : check.remedy()))
                             .toList());

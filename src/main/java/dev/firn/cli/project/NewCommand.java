@@ -53,10 +53,13 @@ public final class NewCommand extends Subcommand {
         @Option(names = "--header", paramLabel = "TEXT", description = "What files call it, if that is not its name.")
         private @Nullable String header;
 
+        @Option(names = "--personal", description = "Have `firn erase` empty it.")
+        private boolean isPersonal;
+
         @Override
         protected Exit run() {
-            FileEdits edits =
-                    NewColumn.plan(ownEnvironment(), feed, name, ColumnKind.named(kind), Optional.ofNullable(header));
+            FileEdits edits = NewColumn.plan(
+                    ownEnvironment(), feed, name, ColumnKind.named(kind), isPersonal, Optional.ofNullable(header));
             edits.write().forEach(out()::println);
             out().println(
                             "Next: `firn migrate`. Earlier files fill the column only if you load them again, with --force.");

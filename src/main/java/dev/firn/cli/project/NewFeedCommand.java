@@ -52,6 +52,15 @@ final class NewFeedCommand extends Subcommand {
     @Option(names = "--deleted-column", paramLabel = "HEADER", description = "The flag that marks a row as a deletion.")
     private @Nullable String deleted;
 
+    @Option(names = "--person", paramLabel = "HEADER", description = "What says whose a row is, for `firn erase`.")
+    private @Nullable String person;
+
+    @Option(
+            names = "--personal",
+            paramLabel = "HEADER",
+            description = "A column that an erasure empties. May be repeated. Default: by their names.")
+    private List<String> personal = new ArrayList<>();
+
     @Option(
             names = "--kind",
             paramLabel = "HEADER=KIND",
@@ -71,6 +80,8 @@ final class NewFeedCommand extends Subcommand {
                         key,
                         Optional.ofNullable(version),
                         Optional.ofNullable(deleted),
+                        Optional.ofNullable(person),
+                        personal,
                         givenKinds(),
                         form.options()));
         List<String> written = feed.edits().write();

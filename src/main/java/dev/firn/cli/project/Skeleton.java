@@ -30,6 +30,8 @@ final class Skeleton {
             "create_file_ledgers",
             "add_loads_unread_columns",
             "create_silver_ledgers",
+            "count_bronze_rows",
+            "create_erasures",
             "create_ingestion_graph");
 
     private static final Pattern PLAIN_REPEATABLE =

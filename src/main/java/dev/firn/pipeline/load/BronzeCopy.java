@@ -58,6 +58,11 @@ final class BronzeCopy {
         }
     }
 
+    /** The time of arrival, as SQL. */
+    String arrival() {
+        return Quoting.literal(TIMESTAMP.format(arrival)) + "::timestamp_ntz";
+    }
+
     /** Only what https://docs.snowflake.com/en/user-guide/data-load-transform lists, which arithmetic is not. */
     private String copyInto(PreparedCsv csv) {
         List<String> columns = new ArrayList<>();
@@ -67,7 +72,7 @@ final class BronzeCopy {
             values.add("$" + position);
         });
         columns.addAll(List.of("source_file", "arrived_at"));
-        values.addAll(List.of("metadata$filename", Quoting.literal(TIMESTAMP.format(arrival)) + "::timestamp_ntz"));
+        values.addAll(List.of("metadata$filename", arrival()));
         if (csv.converted()) {
             columns.addAll(List.of("source_row", "load_fault"));
             values.addAll(List.of("$" + csv.linePosition(), "$" + csv.faultPosition()));

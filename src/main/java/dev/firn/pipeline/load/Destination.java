@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  *
  * @param stagePath the folder that COPY reads, such as {@code @bronze.landing/orders/}
  * @param originalsPath the folder for the originals of converted files, which nothing reads
+ * @param hasErasures whether anyone must be kept out of its files
  */
-record Destination(FeedSchema feed, Name rawTable, String stagePath, String originalsPath) {
+record Destination(FeedSchema feed, Name rawTable, String stagePath, String originalsPath, boolean hasErasures) {
     static Destination of(Warehouse warehouse, String feed) {
         // Every column, because a project need not have the later ones, such as role.
         List<Row> all = warehouse.query("""
-                select feeds.raw_table, feeds.stage_path, feeds.originals_path, feeds.key_column,
-                    feeds.version_column, feeds.deletion_column, feed_columns.*
+                select feeds.*, feed_columns.* exclude (feed)
                 from ops.feeds as feeds
                 inner join ops.feed_columns as feed_columns on feed_columns.feed = feeds.feed
                 order by feeds.feed, feed_columns.column_position""");
@@ -51,7 +51,8 @@ record Destination(FeedSchema feed, Name rawTable, String stagePath, String orig
                         first.optionalText("deletion_column").orElse(null)),
                 Name.parse(first.text("raw_table")),
                 first.text("stage_path"),
-                first.text("originals_path"));
+                first.text("originals_path"),
+                first.has("has_erasures") && first.isTrue("has_erasures"));
     }
 
     /** A date is spelled as a time is. The rules tell them apart. */

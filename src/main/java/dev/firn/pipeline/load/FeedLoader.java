@@ -8,6 +8,7 @@ import dev.firn.intake.check.CheckedFile;
 import dev.firn.intake.check.Intake;
 import dev.firn.intake.check.LoadRequest;
 import dev.firn.intake.check.PreparedCsv;
+import dev.firn.pipeline.StagedFiles;
 import dev.firn.pipeline.UnreadColumns;
 import dev.firn.pipeline.load.LoadReport.FileOutcome;
 import dev.firn.pipeline.load.LoadReport.FileReport;
@@ -28,6 +29,8 @@ import java.util.Set;
  * one transaction, so a load that dies leaves at most some staged files that nothing reads, and can be repeated.
  */
 public final class FeedLoader {
+    private static final String KEPT = "kept the original in ";
+
     private final Warehouse warehouse;
     private final Progress progress;
 
@@ -68,6 +71,9 @@ public final class FeedLoader {
             }
             Map<OutgoingFile, String> unread = arrivals.ledger.unreadColumns(arrivals.files);
             arrivals.land(unread);
+            List<String> emptied = arrivals.unstageErased();
+            reports.replaceAll(report ->
+                    report.rows() > 0 && emptied.contains(report.sourceFile()) ? withErasure(report) : report);
             List<UnreadColumns.Unread> lasting = unread.isEmpty()
                     ? List.of()
                     : UnreadColumns.of(warehouse, destination.feed().name());
@@ -75,6 +81,14 @@ public final class FeedLoader {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    private static FileReport withErasure(FileReport report) {
+        List<String> notes = new ArrayList<>(report.notes());
+        notes.removeIf(note -> note.startsWith(KEPT));
+        notes.add("it names an erased person: their cells were emptied, and no copy of it stays in the stage");
+        return new FileReport(
+                report.file(), report.status(), report.sourceFile(), report.rows(), notes, report.profile());
     }
 
     /** The files of one load that turn out to be new. */
@@ -120,7 +134,7 @@ public final class FeedLoader {
 
             notes.addAll(csv.notes());
             if (csv.converted()) {
-                notes.add("kept the original in " + destination.originalsPath());
+                notes.add(KEPT + destination.originalsPath());
             }
             if (earlier != null && !file.fingerprint().matches(earlier.fingerprint())) {
                 notes.add("these bytes were loaded before, read another way; if that was wrong, run: firn retract "
@@ -143,12 +157,31 @@ public final class FeedLoader {
                 warehouse.execute("begin transaction");
                 copy.copy(files);
                 ledger.record(files, unread);
+                if (destination.hasErasures()) {
+                    warehouse.execute("call ops.keep_out_erased(" + copy.arrival() + ")");
+                }
             } catch (IOException | RuntimeException failure) {
                 undo(stage, failure);
                 throw failure;
             }
             // A commit whose answer is lost may have happened, so its failure removes nothing.
             warehouse.execute("commit");
+        }
+
+        /** Removes the staged copies of the files that named an erased person, and returns those files. */
+        List<String> unstageErased() {
+            if (files.isEmpty() || !destination.hasErasures()) {
+                return List.of();
+            }
+            List<String> naming = warehouse.query("select distinct source_file from ops.erased_files").stream()
+                    .map(row -> row.text("source_file"))
+                    .toList();
+            if (files.stream().anyMatch(file -> naming.contains(destination.sourceFile(file.name())))) {
+                StagedFiles stage =
+                        new StagedFiles(warehouse, List.of(destination.stagePath(), destination.originalsPath()));
+                stage.of(naming).forEach(stage::remove);
+            }
+            return naming;
         }
 
         private void undo(StagePuts stage, Exception cause) {

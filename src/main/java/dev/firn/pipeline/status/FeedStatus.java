@@ -60,7 +60,11 @@ public record FeedStatus(
         return feeds.stream()
                 .map(feed -> {
                     inspectWiring(inspection, feed, tasks);
-                    return read(inspection, feed, new FeedFiles(inspection.warehouse(), feed, streams));
+                    FeedFiles files = new FeedFiles(inspection.warehouse(), feed, streams);
+                    FeedStatus status = read(inspection, feed, files);
+                    new FileHealth(inspection, feed)
+                            .inspect(files, tasks, !status.rejects().isEmpty());
+                    return status;
                 })
                 .toList();
     }
@@ -69,7 +73,6 @@ public record FeedStatus(
         List<Load> loads = files.recent(RECENT).stream().map(Load::of).toList();
         Optional<Instant> lastArrival = loads.stream().findFirst().map(Load::arrivedAt);
         inspectSilence(inspection, feed, lastArrival);
-        inspectFiles(inspection, feed, files);
         List<Rejects> rejects = inspection
                 .warehouse()
                 .query("""
@@ -122,27 +125,5 @@ public record FeedStatus(
                         feed.rawTable().parent().last(),
                         feed.rawTable().last())
                 .instant("created");
-    }
-
-    private static void inspectFiles(Inspection inspection, Feed feed, FeedFiles files) {
-        List<ArrivedFile> lost = files.lost();
-        if (!lost.isEmpty()) {
-            inspection.report(
-                    "files-lost",
-                    feed.name(),
-                    "%s went stale or was replaced before a task had merged %s%s."
-                            .formatted(
-                                    feed.rawStream().display(),
-                                    lost.get(0).path(),
-                                    lost.size() > 1 ? " and " + (lost.size() - 1) + " more" : ""),
-                    "The rows are safe in Bronze. Run %s.".formatted(inspection.command("reprocess")));
-        }
-        files.failed()
-                .forEach(file -> inspection.report(
-                        "load-failed",
-                        file.path(),
-                        "It could not be loaded %s: %s".formatted(inspection.ago(file.failedAt()), file.error()),
-                        "Send a corrected file under a new name, then clear this one with %s."
-                                .formatted(inspection.command("retract FILE"))));
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.pipeline.status;
 
+import dev.firn.pipeline.Deadlines;
 import dev.firn.pipeline.Durations;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Warehouse;
@@ -16,6 +17,10 @@ record Inspection(Warehouse warehouse, Environment environment, Instant now, Lis
     /** A command line for this environment, ready to paste. */
     String command(String words) {
         return "`firn " + words + (environment.name().equals("local") ? "" : " --env " + environment.name()) + "`";
+    }
+
+    Deadlines deadlines() {
+        return Deadlines.of(environment, now);
     }
 
     Duration since(Instant then) {

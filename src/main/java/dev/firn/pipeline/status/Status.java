@@ -48,6 +48,13 @@ public record Status(
                     "No migration has been applied, or the role cannot see Flyway's history.",
                     "Run %s, or check the role's grants.".formatted(inspection.command("migrate")));
         }
+        if (!deploy.holdsRoots()) {
+            Absences.inspectObjects(inspection);
+        }
+        if (!feeds.isEmpty()) {
+            Absences.inspectBuilds(inspection);
+            Absences.inspectExports(inspection);
+        }
         return new Status(
                 environment.name(),
                 inspection.now(),

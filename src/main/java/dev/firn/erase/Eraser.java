@@ -1,0 +1,136 @@
+package dev.firn.erase;
+
+import dev.firn.erase.ErasureReport.Holding;
+import dev.firn.failure.Failure;
+import dev.firn.intake.Text;
+import dev.firn.pipeline.RunReport;
+import dev.firn.pipeline.Runner;
+import dev.firn.pipeline.StagedFiles;
+import dev.firn.project.Environment;
+import dev.firn.sql.Name;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * One erasure. {@code ops.erase} changes Bronze and Silver in one transaction, and records the files that named the
+ * person. Every later step works from that record, so an erasure that is killed at any point can be repeated.
+ */
+public final class Eraser {
+    private final Warehouse warehouse;
+    private final Environment environment;
+    private final Person person;
+    private final List<Row> feeds;
+    private final String salt;
+
+    public Eraser(Warehouse warehouse, Environment environment, Person person) {
+        this.warehouse = warehouse;
+        this.environment = environment;
+        this.person = person;
+        this.feeds = feedsWithPerson();
+        this.salt = warehouse
+                .queryOne("select max(salt) as salt from ops.erasures")
+                .optionalText("salt")
+                .orElseGet(() -> UUID.randomUUID().toString());
+    }
+
+    public ErasureReport erase(boolean isConfirmed) {
+        Map<Name, Long> found = holdings();
+        List<Row> files = new ArrayList<>(warehouse.query(
+                "call ops.erase(?, ?, ?, " + !isConfirmed + ")", person.column(), salt, person.digest(salt)));
+        files.addAll(warehouse.query("select feed, source_file from ops.erased_files"));
+
+        Remnants remnants = new Remnants(warehouse, environment, person);
+        List<String> removed = new ArrayList<>();
+        for (Row feed : feeds) {
+            String name = feed.text("feed");
+            StagedFiles stage =
+                    new StagedFiles(warehouse, List.of(feed.text("stage_path"), feed.text("originals_path")));
+            List<String> naming = files.stream()
+                    .filter(file -> file.text("feed").equals(name))
+                    .map(file -> file.text("source_file"))
+                    .distinct()
+                    .toList();
+            List<String> unloaded = stage.otherThan(
+                    warehouse.query("select source_file from ops.arrived_files where feed = ?", name).stream()
+                            .map(file -> file.text("source_file"))
+                            .toList());
+            // Nothing says who is in the files of a load that died, and nothing will ever read them.
+            List<String> doomed = new ArrayList<>(stage.of(naming));
+            unloaded.stream().filter(StagedFiles::isFromLoad).forEach(doomed::add);
+            if (isConfirmed) {
+                doomed.forEach(stage::remove);
+            }
+            removed.addAll(doomed);
+            remnants.addFeed(name, naming, unloaded);
+        }
+
+        List<String> failures = isConfirmed ? catchUp() : List.of();
+        Map<Name, Long> left = isConfirmed ? holdings() : found;
+        List<Holding> tables = found.entrySet().stream()
+                .map(table ->
+                        new Holding(table.getKey().display(), table.getValue(), left.getOrDefault(table.getKey(), 0L)))
+                .filter(table -> table.found() + table.left() > 0)
+                .toList();
+        return new ErasureReport(tables, removed, remnants.list(), failures);
+    }
+
+    private List<Row> feedsWithPerson() {
+        List<Row> all = warehouse.queryIfExists("select * from ops.feeds order by feed");
+        if (all.isEmpty()) {
+            throw Failure.notDeployed("feeds");
+        }
+        List<Row> personal = all.stream()
+                .filter(feed ->
+                        feed.has("person_column") && feed.value("person_column").isPresent())
+                .toList();
+        List<Row> chosen = personal.stream()
+                .filter(feed -> feed.text("person_column").equals(person.column()))
+                .toList();
+        if (chosen.isEmpty()) {
+            List<String> known = personal.stream()
+                    .map(feed -> feed.text("person_column"))
+                    .distinct()
+                    .toList();
+            throw Failure.badInput(
+                    "no-person-column",
+                    "no deployed feed knows a person by %s.".formatted(Text.quoted(person.column())),
+                    known.isEmpty()
+                            ? "Set `person` in the feed's declaration, run `firn new sql` and deploy. docs/feeds.md has the steps."
+                            : "Name the person by " + String.join(" or ", known) + ".");
+        }
+        return chosen;
+    }
+
+    /** Every table with a column of that name counts, so that a copy which no feed knows of is seen too. */
+    private Map<Name, Long> holdings() {
+        Map<Name, Long> rows = new TreeMap<>();
+        for (Row table : warehouse.query("""
+                select tables.table_schema, tables.table_name, columns.column_name
+                from information_schema.tables as tables
+                inner join information_schema.columns as columns
+                    on tables.table_schema = columns.table_schema and tables.table_name = columns.table_name
+                where upper(columns.column_name) = ? and tables.table_type <> 'VIEW'\
+                """, person.column().toUpperCase(Locale.ROOT))) {
+            Name name = Name.of(table.text("table_schema"), table.text("table_name"));
+            String count = "select count(*) as n from %s where sha2(? || trim(to_varchar(%s)), 256) = ?"
+                    .formatted(name.sql(), Name.of(table.text("column_name")).sql());
+            rows.put(name, warehouse.queryOne(count, salt, person.digest(salt)).number("n"));
+        }
+        return rows;
+    }
+
+    /** The streams show the old values until they are read, and Gold has them until it is built and refreshed. */
+    private List<String> catchUp() {
+        return new Runner(warehouse, environment)
+                .run(List.of(), step -> {}).steps().stream()
+                        .filter(RunReport.Step::failed)
+                        .map(step -> step.name().display() + " failed: " + step.detail())
+                        .toList();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.firn.erase;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firn.failure.Failure;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Locale;
+
+/** Whom to erase: the value that a feed's person column has for them, as Silver shows it. */
+public record Person(String column, String value) {
+    /** Reads {@code COLUMN=VALUE}. The value is never repeated in a message. */
+    public static Person parse(String pair) {
+        int equals = pair.indexOf('=');
+        String value = pair.substring(equals + 1).replaceAll("^ +| +$", "");
+        if (equals < 1 || value.isEmpty() || value.equalsIgnoreCase("null")) {
+            throw Failure.badInput(
+                    "no-person",
+                    "erase needs a column and a value.",
+                    "Write them as in `firn erase customer_id=C-02`.");
+        }
+        return new Person(pair.substring(0, equals).strip().toLowerCase(Locale.ROOT), value);
+    }
+
+    /** What {@code ops.digest} gives. It is worked out here, since Snowflake keeps every statement's text for a year. */
+    String digest(String salt) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest((salt + value).getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException everyJavaHasIt) {
+            throw new IllegalStateException(everyJavaHasIt);
+        }
+    }
+}

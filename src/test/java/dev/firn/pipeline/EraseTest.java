@@ -1,0 +1,116 @@
+package dev.firn.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.cli.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class EraseTest extends OnWorkbench {
+    private static final String TRACE = "(?s).*(K-77|Zelda|Hyrule|zq@example).*";
+    private static final String TOTALS = "select sum(order_count), sum(total_revenue) from gold.daily_order_summary";
+
+    @Test
+    void aPersonLeavesEveryTableAndStagedFileAndStaysOut() throws IOException {
+        String visits = bench.write("visits.csv", """
+                visit_id,customer_id,email,birth_date,fee
+                1,K-77,zq@example.com,1990-01-01,5.00
+                2,A,a@example.com,1991-01-01,6.00
+                """).toString();
+        assertThat(bench.ok("new", "feed", "visits", "--from", visits))
+                .contains("Person: customer_id (as in another feed). Personal: email, birth_date (by name).");
+        bench.ok("new", "column", "visits", "note", "--kind", "text", "--personal");
+        bench.ok("migrate");
+        bench.signInAs("FIRN_LOCAL_OPERATOR");
+        bench.ok("load", visits, "--feed", "visits");
+        bench.land("visits", "bad.csv", "visit_id,customer_id,birth_date,note\n3,K-77,soon,Zelda\n");
+        bench.load("customers", "c.csv", "customer_id;customer_name;region\nK-77;Zelda;Hyrule\nA;Ann;North\n");
+        bench.loadOrders("clean.csv", order(1));
+        bench.loadOrders(
+                "hers.csv",
+                hers(2) + hers(3) + hers(4).replace("10.00", "ten") + "5,x,K-77,TENT,2026-03-01,paid,1,,,\n"
+                        + order(6));
+        bench.run();
+        bench.warehouse().execute("update silver.customers set region = null");
+        bench.ok("reprocess");
+        bench.loadOrders("deletion.csv", "3,,,,,,2026-03-05,true\n");
+        bench.run();
+        bench.loadOrders("waiting.csv", hers(2).replace("paid", "shipped").replace("K-77", " K-77 "));
+        List<String> totals = bench.rows(TOTALS);
+        List<String> before = traces();
+        assertThat(before)
+                .contains("GOLD.DELETED_ORDERS", "OPS.CORRECTIONS", "SILVER.REJECTED_ORDERS", "SILVER.REJECTED_VISITS");
+
+        assertThat(bench.ok("erase", "customer_id=K-77"))
+                .contains(
+                        "gold.deleted_orders",
+                        "Would remove 7 staged files",
+                        "Time Travel: until",
+                        "Fail-safe: until",
+                        "Clones")
+                .contains("until you delete landed/0001_bad.csv", "add --yes");
+        assertThat(traces()).isEqualTo(before);
+
+        // Killed once its transaction has committed.
+        bench.warehouse().run("call ops.erase('customer_id', 'salt', sha2('saltK-77', 256), false)");
+        bench.warehouse().execute("alter dynamic table gold.deleted_orders suspend");
+        assertThat(bench.finding("erase", "customer_id=K-77", "--yes"))
+                .containsPattern("deleted_orders +1 +1")
+                .contains("Not finished");
+        bench.warehouse().execute("alter dynamic table gold.deleted_orders resume");
+        assertThat(bench.ok("erase", "customer_id=K-77", "--yes")).contains("Erased.");
+        assertThat(traces()).isEmpty();
+        assertThat(bench.count("ops.erasures")).isEqualTo(1);
+        assertThat(bench.rows(TOTALS)).isEqualTo(totals);
+        assertThat(bench.rows("select customer_name from silver.customers")).containsExactly("Ann");
+        assertThat(bench.rows("select email, fee from silver.visits order by visit_id"))
+                .containsExactly("null|5.00", "a@example.com|6.00");
+        assertThat(bench.rows("list @bronze.landing")).hasSize(2);
+        bench.verify();
+
+        String later = bench.write("later.csv", (Workbench.HEADER + hers(8)).replace(',', ';'))
+                .toString();
+        assertThat(bench.ok("load", later)).contains("names an erased person").doesNotContain("kept the original");
+        assertThat(traces()).isEmpty();
+        bench.land("customers", "piped.csv", "customer_id,customer_name\nK-77,Zelda\n");
+        bench.land("orders", "piped.csv", Workbench.HEADER + hers(9));
+        bench.run();
+        assertThat(bench.ok("reprocess")).contains("Nothing in Silver changed");
+        assertThat(traces()).isEmpty();
+        assertThat(bench.rows("select order_id from silver.orders where customer_id is null order by 1"))
+                .containsExactly("2", "8", "9");
+        bench.verify();
+        bench.ok("status");
+
+        for (String bad : List.of("sku=TENT", "customer_id=", "K-77")) {
+            Outcome refused = bench.firn("erase", bad, "--yes");
+            assertThat(refused.exit()).isEqualTo(2);
+            assertThat(refused.err()).contains("customer_id");
+        }
+    }
+
+    private static String hers(int id) {
+        return order(id).replace(",A,", ",K-77,");
+    }
+
+    /** The tables and staged files that hold any of her values, in any column. */
+    private List<String> traces() throws IOException {
+        List<String> places = new ArrayList<>(bench.rows("""
+                select table_schema || '.' || table_name from information_schema.tables
+                where table_type <> 'VIEW' and table_name = upper(table_name) order by 1\
+                """));
+        places.removeIf(table -> bench.rows("select * from " + table).stream().noneMatch(row -> row.matches(TRACE)));
+        try (Stream<Path> files = Files.walk(bench.path(".firn/stages"))) {
+            files.filter(file ->
+                            Files.isRegularFile(file) && Workbench.read(file).matches(TRACE))
+                    .sorted()
+                    .forEach(file -> places.add(file.toString()));
+        }
+        return places;
+    }
+}
