@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 /** The objects that hold nothing but options. Sizes and monitors are checked and recorded, and have no effect. */
 public record AccountType(ObjectKind kind, OptionRules options) implements ObjectType {
     public static void register(Features features) {
-        add(features, ObjectKind.DATABASE, OptionRules::withRetention);
-        add(features, ObjectKind.SCHEMA, OptionRules::withRetention);
+        add(features, ObjectKind.DATABASE, rules -> rules.withRetention().texts("LOG_LEVEL TRACE_LEVEL"));
+        add(features, ObjectKind.SCHEMA, rules -> rules.withRetention().texts("LOG_LEVEL TRACE_LEVEL"));
         add(features, ObjectKind.ROLE, rules -> rules);
         add(features, ObjectKind.DATABASE_ROLE, rules -> rules);
         add(
@@ -231,8 +231,11 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
 
     @Override
     public Listing<Entry> listing(Context context) {
-        Listing<Entry> listing =
-                new Listing<Entry>().text("name", entry -> entry.name().last());
+        boolean contains = kind == ObjectKind.SCHEMA || kind == ObjectKind.DATABASE;
+        Listing<Entry> listing = (contains
+                        ? new Listing<Entry>().time("created_on", Entry::created)
+                        : new Listing<Entry>())
+                .text("name", entry -> entry.name().last());
         if (kind == ObjectKind.WAREHOUSE) {
             listing.text("state", entry -> entry.has("STARTED") ? "STARTED" : "SUSPENDED")
                     .text("size", AccountType::size)
@@ -251,8 +254,15 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
                     .text(
                             "frequency",
                             entry -> entry.options().word("FREQUENCY").orElse("MONTHLY"));
-        } else if (kind == ObjectKind.SCHEMA || kind == ObjectKind.DATABASE) {
-            listing.text("database_name", Entry::database)
+        } else if (contains) {
+            listing.text("is_default", entry -> "N")
+                    .text(
+                            "is_current",
+                            entry -> entry.name().last().equals(context.current(kind))
+                                            && entry.database().equals(context.current(ObjectKind.DATABASE))
+                                    ? "Y"
+                                    : "N")
+                    .text("database_name", Entry::database)
                     .text(
                             "options",
                             entry -> Stream.of("TRANSIENT", Access.MANAGED)
@@ -261,7 +271,7 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
                                     .collect(Collectors.joining(", ")))
                     .text("retention_time", entry -> context.inherited(entry, "DATA_RETENTION_TIME_IN_DAYS", 1));
         }
-        return listing.time("created_on", Entry::created)
+        return (contains ? listing : listing.time("created_on", Entry::created))
                 .text("owner", Entry::owner)
                 .text("comment", Entry::comment);
     }

@@ -41,6 +41,15 @@ public final class InformationSchema {
                         .text("SCHEMA_OWNER", Entry::owner)
                         .text("COMMENT", InformationSchema::comment)
                         .of(inside(context, database, kind -> kind == ObjectKind.SCHEMA)));
+        features.addView(
+                "DATABASES",
+                (context, database) -> new Listing<Entry>()
+                        .text("DATABASE_NAME", Entry::database)
+                        .text("DATABASE_OWNER", Entry::owner)
+                        .text("IS_TRANSIENT", entry -> yes(entry.has("TRANSIENT")))
+                        .text("COMMENT", InformationSchema::comment)
+                        .time("CREATED", Entry::created)
+                        .of(inside(context, Name.of(), kind -> kind == ObjectKind.DATABASE)));
         features.addView("TABLES", InformationSchema::tables);
         features.addView("COLUMNS", InformationSchema::columns);
         features.addView(

@@ -46,6 +46,10 @@ public final class SessionCommands {
         SessionRoles.register(features);
         features.addStatement(
                 Command.Show.class, (context, show) -> context.store().gated(() -> Shows.run(context, show)));
+        for (String level : List.of("", "_TRACE", "_DEBUG", "_INFO", "_WARN", "_ERROR", "_FATAL")) {
+            // An account with no event table keeps no log.
+            features.addSystemFunction("SYSTEM$LOG" + level, DataType.TEXT, (context, given) -> null);
+        }
         features.addSystemFunction("SYSTEM$WAIT", DataType.TEXT, SessionCommands::pause);
         features.addSystemFunction(
                 "SYSTEM$DUCKDB_SQL",

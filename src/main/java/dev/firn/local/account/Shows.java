@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** SHOW: picks the objects by scope and pattern. Each kind of object says which columns it has. */
@@ -25,7 +26,10 @@ final class Shows {
     private Shows() {}
 
     static Result run(Context context, Command.Show show) {
-        String subject = show.subject().replaceFirst("^USER (?=FUNCTIONS|PROCEDURES)", "");
+        String subject = show.subject().replaceFirst("^USER (?=FUNCTIONS|PROCEDURES)|^TERSE ", "");
+        if (subject.matches("OBJECTS|MATERIALIZED VIEWS|COLUMNS|(PRIMARY|UNIQUE|IMPORTED|EXPORTED) KEYS")) {
+            return ofRelations(context, show, subject);
+        }
         if (subject.equals("PARAMETERS")) {
             return parameters(context, show);
         }
@@ -50,6 +54,42 @@ final class Shows {
                         .sorted(Comparator.comparing(
                                 entry -> String.join("\0", entry.name().parts())))
                         .limit(show.limit()));
+    }
+
+    private static Result ofRelations(Context context, Command.Show show, String subject) {
+        Name in = show.in();
+        Name container = in != null && show.scope().matches("TABLE|VIEW")
+                ? context.lookUp(ObjectKind.TABLE, in).name()
+                : container(context, show, 3);
+        Predicate<Name> inScope =
+                name -> name.parts().subList(0, container.size()).equals(container.parts());
+        Stream<Entry> all = context.catalog()
+                .all()
+                .filter(entry -> entry.kind().isRelation() && entry.kind() != ObjectKind.STREAM && context.sees(entry))
+                .sorted(Comparator.comparing(
+                        entry -> String.join("\0", entry.name().parts())));
+        if (subject.startsWith("EXPORTED")) {
+            return ColumnListings.foreignKeys(all, inScope);
+        }
+        Stream<Entry> chosen = all.filter(entry -> inScope.test(entry.name()));
+        return switch (subject) {
+            case "COLUMNS" -> ColumnListings.columns(chosen, name -> matches(show, name));
+            case "IMPORTED KEYS" -> ColumnListings.foreignKeys(chosen, name -> true);
+            case "PRIMARY KEYS", "UNIQUE KEYS" -> ColumnListings.keys(chosen, subject.replace(" KEYS", ""));
+            case "OBJECTS" ->
+                Listing.ofRelations(entry -> entry.kind() == ObjectKind.VIEW ? "VIEW" : "TABLE")
+                        .text("owner", Entry::owner)
+                        .text("is_dynamic", entry -> entry.kind() == ObjectKind.DYNAMIC_TABLE ? "Y" : "N")
+                        .of(chosen.filter(entry -> matches(show, entry.name().last()))
+                                .limit(show.limit()));
+            default ->
+                context.features()
+                        .type(ObjectKind.VIEW)
+                        .listing(context)
+                        .of(chosen.filter(entry -> entry.has("MATERIALIZED")
+                                        && matches(show, entry.name().last()))
+                                .limit(show.limit()));
+        };
     }
 
     /** The database or schema to list, or the empty name for the whole account. */

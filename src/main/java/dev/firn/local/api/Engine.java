@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A local Snowflake account. Safe for use by many threads, each with its own session. */
 public interface Engine extends AutoCloseable {
+    /** The release of Snowflake that clients are told they have reached. */
+    String VERSION = "9.0.0";
     /**
      * What a client asks for when it signs in. Names are as written in SQL.
      *

@@ -2,18 +2,40 @@ package dev.firn.local.api;
 
 import java.time.ZoneId;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One client's conversation with the engine. Runs one statement at a time. */
 public interface Session extends AutoCloseable {
-    /** Where unqualified names point, and the settings that a driver mirrors. */
+    /** Where unqualified names point, and the settings that a driver mirrors, MULTI_STATEMENT_COUNT and the latest statement's id. */
     record State(
             String role,
             @Nullable String database,
             @Nullable String schema,
             @Nullable String warehouse,
             ZoneId zone,
-            boolean autocommit) {}
+            boolean autocommit,
+            int statementCount,
+            String lastQueryId) {
+        /** Of a session that takes one statement at a time and keeps no ids. */
+        public State(
+                String role,
+                @Nullable String database,
+                @Nullable String schema,
+                @Nullable String warehouse,
+                ZoneId zone,
+                boolean autocommit) {
+            this(
+                    role,
+                    database,
+                    schema,
+                    warehouse,
+                    zone,
+                    autocommit,
+                    1,
+                    UUID.randomUUID().toString());
+        }
+    }
 
     /**
      * Runs exactly one statement.
@@ -25,6 +47,11 @@ public interface Session extends AutoCloseable {
 
     default Result run(String sql) {
         return run(sql, List.of());
+    }
+
+    /** Runs one INSERT for each row of values, all or none, and adds up the counts. */
+    default Result runForEach(String sql, List<List<@Nullable Object>> rows) {
+        throw EngineException.unsupported("array binds");
     }
 
     State state();

@@ -119,17 +119,26 @@ public final class JsonText {
     private Object object(int depth) {
         SortedMap<String, Object> members = new TreeMap<>();
         while (!accept('}')) {
-            String key = hasNext() && atQuote() ? string() : word();
+            String key = hasNext() && atQuote() ? string() : bareKey();
             if (!accept(':')) {
                 throw fault(hasNext() ? "missing colon" : "incomplete object value");
             }
             Object value = value(depth + 1);
-            if (value != Variants.Nothing.UNDEFINED && members.put(key, value) != null && !duplicates) {
+            if (members.put(key, value == Variants.Nothing.UNDEFINED ? Variants.Nothing.NULL : value) != null
+                    && !duplicates) {
                 throw fault("duplicate object attribute \"" + key + "\"");
             }
             requireComma('}');
         }
         return members;
+    }
+
+    private String bareKey() {
+        String key = word();
+        if (!key.matches("[A-Za-z_]\\w*")) {
+            throw fault(hasNext() ? "invalid object attribute name" : "incomplete object value");
+        }
+        return key;
     }
 
     private Object array(int depth) {

@@ -46,9 +46,7 @@ public final class NumberFormats {
         BigDecimal rounded = number.setScale(fraction.length(), RoundingMode.HALF_UP);
         String[] digits = (rounded.abs().toPlainString() + ".").split("\\.", -1);
         String bare = whole.replace(",", "");
-        String left = digits[0].equals("0") && (bare.isEmpty() || (!fraction.isEmpty() && rounded.signum() != 0))
-                ? ""
-                : digits[0];
+        String left = digits[0].equals("0") && bare.isEmpty() ? "" : digits[0];
         boolean overflows = left.length() > bare.length();
         left = overflows
                 ? "#".repeat(bare.length())
@@ -65,8 +63,8 @@ public final class NumberFormats {
         String space = fills ? " " : "";
         String trail = part(model, "trail");
         String sign = rounded.signum() < 0 ? "-" : (part(model, "lead") + trail).equals("S") ? "+" : space;
-        return space.repeat(whole.length() - grouped.length())
-                + (trail.isEmpty() ? sign : "")
+        String padding = space.repeat(whole.length() - grouped.length());
+        return (part(model, "lead").equals("MI") ? sign + padding : padding + (trail.isEmpty() ? sign : ""))
                 + part(model, "dollar")
                 + grouped.reverse()
                 + (model.group("point") == null ? "" : ".")
@@ -93,7 +91,12 @@ public final class NumberFormats {
         String digits = found.group("whole");
         boolean fits =
                 (digits.contains(",") ? shape : shape.replace(",", "")).endsWith(digits.replaceAll("[0-9]", "9"));
-        return fits ? found.group("sign") + "0" + digits.replace(",", "") + "." + part(found, "fraction") + "0" : null;
+        String least = part(model, "whole").replaceAll("^[^0]*|[,G]", "");
+        boolean complete = digits.replace(",", "").length() >= Math.max(least.length(), shape.isEmpty() ? 0 : 1)
+                && part(found, "fraction").length() > part(model, "fraction").lastIndexOf('0');
+        return fits && complete
+                ? found.group("sign") + "0" + digits.replace(",", "") + "." + part(found, "fraction") + "0"
+                : null;
     }
 
     private static String part(Matcher matcher, String name) {

@@ -3,11 +3,19 @@ package dev.firn.local.computed;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,6 +39,33 @@ public final class Variants {
 
     /** A value of a type that JSON lacks, as text. */
     record Tagged(String type, String text) {}
+
+    /** Text, a boolean, bytes, a date or a time. */
+    public static Object of(Object plain) {
+        if (plain instanceof LocalDate || plain instanceof LocalTime) {
+            return plain instanceof LocalTime time
+                    ? new Tagged("TIME", DateTimeFormatter.ISO_LOCAL_TIME.format(time))
+                    : new Tagged("DATE", plain.toString());
+        }
+        if (plain instanceof LocalDateTime time) {
+            return new Tagged(
+                    "TIMESTAMP_NTZ",
+                    DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+                            .format(time)
+                            .replaceFirst("000$", ""));
+        }
+        if (plain instanceof OffsetDateTime time) {
+            return new Tagged(
+                    "TIMESTAMP_LTZ", text(of(LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC))) + " Z");
+        }
+        if (plain instanceof byte[] bytes) {
+            return new Tagged("BINARY", HexFormat.of().withUpperCase().formatHex(bytes));
+        }
+        if (plain instanceof String || plain instanceof Boolean || plain instanceof UUID) {
+            return plain instanceof UUID ? plain.toString() : plain;
+        }
+        throw EngineException.unsupported("a Parquet map without USE_VECTORIZED_SCANNER, or a value such as " + plain);
+    }
 
     public static Object read(String stored) {
         return new JsonText(stored, true).only();
@@ -138,13 +173,23 @@ public final class Variants {
                                     .mapToObj(digit -> String.valueOf('9' - digit))
                                     .collect(Collectors.joining("", "b0", "~"));
         }
+        if (value instanceof Map<?, ?> members) {
+            // Of two keys in the same place, the larger sorts first.
+            return members.entrySet().stream()
+                    .map(member -> member.getKey()
+                                    .toString()
+                                    .chars()
+                                    .mapToObj(unit -> HexFormat.of().toHexDigits((char) ~unit))
+                                    .collect(Collectors.joining())
+                            + "~" + sortKey(member.getValue()))
+                    .collect(Collectors.joining("\u0001", "e", ""));
+        }
         if (value instanceof List<?> items) {
             return items.stream().map(Variants::sortKey).collect(Collectors.joining("\u0001", "f", ""));
         }
         return value instanceof Nothing
                 ? "g" + value
-                : (value instanceof Boolean ? "a" : value instanceof String ? "c" : value instanceof Tagged ? "d" : "e")
-                        + text(value);
+                : (value instanceof Boolean ? "a" : value instanceof String ? "c" : "d") + text(value);
     }
 
     /** A member by its key or an element by its place; null if there is none. */

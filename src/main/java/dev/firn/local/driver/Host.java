@@ -196,6 +196,11 @@ final class Host implements Engine {
         }
 
         @Override
+        public Result runForEach(String sql, List<List<@Nullable Object>> rows) {
+            return session.runForEach(sql, rows);
+        }
+
+        @Override
         public State state() {
             return session.state();
         }

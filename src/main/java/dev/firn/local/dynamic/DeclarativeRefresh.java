@@ -10,8 +10,10 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
+import dev.firn.local.table.Clustering;
 import dev.firn.local.table.Counts;
 import dev.firn.local.table.RowWriter;
+import dev.firn.local.table.Storage;
 import dev.firn.local.table.Writes;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Definition;
@@ -20,6 +22,7 @@ import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.Trees;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -43,7 +46,51 @@ final class DeclarativeRefresh implements Refresher {
         this.translator = new Translator(context);
         this.query = Parsed.query(table.get(Definition.DynamicTable.class).body());
         this.writer = new RowWriter(context, table);
-        this.rows = Writes.fitting(translator, writer, List.of(), translator.query(query));
+        DuckQuery result = translator.query(query);
+        if (table.get(Definition.DynamicTable.class).columns().isEmpty()
+                && !Trees.find(query, Expression.Star.class).isEmpty()) {
+            evolve(Storage.columnsFor(result, List.of()));
+        }
+        this.rows = Writes.fitting(translator, writer, List.of(), result);
+    }
+
+    /** A {@code select *} follows its sources' columns. https://docs.snowflake.com/en/user-guide/dynamic-tables/modify */
+    private void evolve(List<Definition.Column> wanted) {
+        StoredTable stored = writer.table();
+        List<String> names = wanted.stream().map(Definition.Column::name).toList();
+        for (Definition.Column column : wanted) {
+            Definition.Column old = stored.column(column.name()).orElse(null);
+            if (old == null) {
+                stored = Storage.addColumn(context, stored, column, "NULL");
+            } else if (old.type().kind() != column.type().kind()) {
+                throw Errors.refused("The column " + old.name() + " of " + table.name() + " cannot change from "
+                        + old.type() + " to " + column.type() + ".");
+            } else if (old.type().scale() == column.type().scale()
+                    && old.type().precision() < column.type().precision()) {
+                stored = Storage.replaceColumn(
+                        context,
+                        stored,
+                        old,
+                        new Definition.Column(old.name(), column.type(), false, null, old.comment()));
+            }
+        }
+        for (Definition.Column old : stored.columns()) {
+            if (!names.contains(old.name())) {
+                if (Clustering.reads(table, old.name())) {
+                    throw Errors.refused("The column " + old.name() + " of " + table.name()
+                            + " is gone from its source, and is in its clustering key.");
+                }
+                stored = Storage.dropColumn(context, stored, old.name());
+            }
+        }
+        stored = stored.withColumns(
+                stored.columns().stream()
+                        .sorted(Comparator.comparingInt(column -> names.indexOf(column.name())))
+                        .toList(),
+                false);
+        if (!stored.equals(writer.table())) {
+            context.transaction().save(context.latest(table).with(stored));
+        }
     }
 
     @Override
@@ -90,7 +137,7 @@ final class DeclarativeRefresh implements Refresher {
     private Counts writeDifference() {
         StoredTable stored = writer.table();
         String names = DuckQuery.names(stored.columns().size());
-        String active = active(translator, table);
+        String active = active(translator, context.latest(table));
         String numbered = ", row_number() over (partition by " + names + ") as copy from ";
         String same = IntStream.range(0, stored.columns().size())
                 .mapToObj(index -> "kept.c" + index + " is not distinct from wanted.c" + index + " and ")

@@ -2,6 +2,7 @@ package dev.firn.local.dynamic;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Attachments;
 import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
@@ -135,6 +136,11 @@ public final class DynamicTableType implements ObjectType {
     public Entry alter(Context context, Entry table, Alter.Change change) {
         if (change instanceof Alter.ClusterBy cluster) {
             return Clustering.set(context, table, cluster.key());
+        }
+        if (change instanceof Alter.Swap swap) {
+            Entry other = context.access().require(context.require(kind(), swap.with()), Access.OWNERSHIP);
+            context.transaction().save(other.renamed(table.name()));
+            return table.renamed(other.name());
         }
         if (change instanceof Alter.Freeze freeze) {
             Definition.DynamicTable old = table.get(Definition.DynamicTable.class);

@@ -10,17 +10,23 @@ import dev.firn.local.session.Removal;
 import dev.firn.local.session.Settings;
 import dev.firn.local.session.Unmodelled;
 import dev.firn.local.session.Value;
+import dev.firn.sql.DataType;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
 import dev.firn.sql.Script;
 import dev.firn.sql.Token;
 import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Statement;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one request's text to one statement, and runs it. */
@@ -58,6 +64,23 @@ final class LocalSession implements Session {
                             Duration.ofSeconds(Long.parseLong(context.settings().parameter("LOCK_TIMEOUT"))));
             return context.within(Frame.NONE.with(parameters, Frame.NONE.variables()), () -> context.run(statement));
         });
+    }
+
+    @Override
+    public synchronized Result runForEach(String sql, List<List<@Nullable Object>> rows) {
+        if (!(Errors.parsing(() -> Parser.statement(sql)) instanceof Dml.Insert insert)
+                || insert.overwrite()
+                || !(insert.rows().body() instanceof QueryBody.Values)) {
+            throw EngineException.unsupported("array binds in anything but INSERT ... VALUES");
+        }
+        BigDecimal count = context.changeRows(() -> rows.stream()
+                .map(row -> (BigDecimal)
+                        Objects.requireNonNull(run(sql, row).rows().get(0).get(0)))
+                .reduce(BigDecimal.ZERO, BigDecimal::add));
+        return new Result(
+                Result.Kind.INSERT,
+                List.of(new Result.Column("number of rows inserted", DataType.INTEGER)),
+                List.of(Result.row(count)));
     }
 
     private static Script.Piece only(List<Script.Piece> pieces) {
@@ -120,7 +143,10 @@ final class LocalSession implements Session {
                 context.existing(ObjectKind.SCHEMA),
                 context.existing(ObjectKind.WAREHOUSE),
                 settings.zone(),
-                settings.flag("AUTOCOMMIT"));
+                settings.flag("AUTOCOMMIT"),
+                Integer.parseInt(settings.parameter("MULTI_STATEMENT_COUNT")),
+                Objects.requireNonNullElseGet(
+                        context.queries().before(-1), () -> UUID.randomUUID().toString()));
     }
 
     @Override

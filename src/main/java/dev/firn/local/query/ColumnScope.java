@@ -3,6 +3,8 @@ package dev.firn.local.query;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Patterns;
+import dev.firn.local.session.Value;
+import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Expression;
@@ -27,8 +29,17 @@ public final class ColumnScope {
      *
      * @param relation the alias or full name that can qualify it
      * @param qualifiedOnly whether USING has merged it with another, so that a bare name and {@code *} pass it over
+     * @param hidden whether {@code *} passes it over, as it does the metadata of a staged file
      */
-    public record Member(Name relation, String name, Typed value, boolean qualifiedOnly) {
+    public record Member(Name relation, String name, Typed value, boolean qualifiedOnly, boolean hidden) {
+        public Member(Name relation, String name, Typed value, boolean qualifiedOnly) {
+            this(relation, name, value, qualifiedOnly, false);
+        }
+
+        Member at(String sql) {
+            return new Member(relation, name, new Typed(sql, value.type()), qualifiedOnly, hidden);
+        }
+
         boolean belongsTo(Name qualifier) {
             return relation.tail(qualifier.size()).equals(qualifier);
         }
@@ -60,17 +71,16 @@ public final class ColumnScope {
         if (!name.last().matches("\\$[1-9][0-9]{0,8}")) {
             return Optional.empty();
         }
+        if (members.stream().anyMatch(member -> member.hidden() && member.name().equals("$1"))) {
+            // A field that no record of the staged files has.
+            return Optional.of(Typed.of(new Value(DataType.TEXT, null)));
+        }
         return members.stream()
-                .filter(member -> !isHidden(member)
+                .filter(member -> !member.hidden()
                         && (name.size() == 1 ? !member.qualifiedOnly() : member.belongsTo(name.parent())))
                 .skip(Long.parseLong(name.last().substring(1)) - 1)
                 .findFirst()
                 .map(Member::value);
-    }
-
-    /** The metadata of a staged file, and the counter of a generator, are no part of {@code *}. */
-    private static boolean isHidden(Member member) {
-        return member.name().matches("METADATA\\$(FILE|START).*|\\$SEQ");
     }
 
     Optional<Typed> find(Name name) {
@@ -91,12 +101,12 @@ public final class ColumnScope {
     List<Member> expand(Expression.Star star, Translator translator) {
         Name qualifier = star.qualifier();
         List<Member> all = members.stream()
-                .filter(member -> !isHidden(member))
+                .filter(member -> !member.hidden())
                 .filter(member -> qualifier == null ? !member.qualifiedOnly() : member.belongsTo(qualifier))
                 .toList();
         if (all.isEmpty()) {
             throw qualifier == null
-                    ? Errors.refused("SELECT * needs a FROM clause")
+                    ? Errors.refused(members.isEmpty() ? "SELECT * needs a FROM clause" : "SELECT with no columns")
                     : Errors.missing(ObjectKind.TABLE, qualifier);
         }
         Map<String, Expression> replaced = new HashMap<>();

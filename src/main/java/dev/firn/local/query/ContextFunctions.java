@@ -1,5 +1,6 @@
 package dev.firn.local.query;
 
+import dev.firn.local.api.Engine;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Value;
@@ -51,6 +52,7 @@ final class ContextFunctions {
                 "CURRENT_ACCOUNT CURRENT_ACCOUNT_NAME CURRENT_ORGANIZATION_NAME CURRENT_REGION",
                 DataType.TEXT,
                 translator -> "LOCAL");
+        add(table, "CURRENT_VERSION", DataType.TEXT, translator -> Engine.VERSION);
         add(
                 table,
                 "INVOKER_ROLE",

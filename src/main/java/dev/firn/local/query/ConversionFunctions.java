@@ -37,6 +37,12 @@ final class ConversionFunctions {
                 return FunctionTable.computed(
                         "FORMAT_NUMBER", DataType.TEXT, List.of(call.text(0), numberFormat(call)));
             }
+            if (call.any(0).is(Kind.TEXT)) {
+                throw EngineException.compilation(
+                        939,
+                        "22023",
+                        "too many arguments for function [" + call.name() + "] of text: expected 1, got 2");
+            }
             if (call.any(0).is(Kind.BINARY)) {
                 return BinaryFunctions.encoded(call, call.any(0), BinaryFunctions.format(call));
             }

@@ -93,6 +93,10 @@ final class DateArithmetic {
     }
 
     Typed extract(String part, Typed value) {
+        if (value.is(Kind.TEXT)) {
+            throw EngineException.compilation(
+                    2016, "22000", "Function EXTRACT does not support " + value.type() + " argument type");
+        }
         Typed time = casts.temporal(value);
         String name = canonical(part);
         String template = switch (name) {

@@ -260,6 +260,12 @@ final class QueryTranslator {
         if (names.isEmpty()) {
             return rows;
         }
+        if (rows.columns().contains(Translator.IDENTITY) && !names.contains(Translator.IDENTITY.name())) {
+            return renamed(
+                    rows,
+                    Stream.concat(names.stream(), Stream.of(Translator.IDENTITY.name()))
+                            .toList());
+        }
         if (names.size() != rows.columns().size()) {
             throw EngineException.compilation(
                     2057,

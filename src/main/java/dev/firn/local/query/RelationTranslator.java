@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,8 @@ final class RelationTranslator {
                         rows.columns().get(index).name(),
                         new Typed(
                                 alias + ".c" + index, rows.columns().get(index).type()),
-                        false))
+                        false,
+                        rows.columns().get(index).equals(Translator.IDENTITY)))
                 .toList();
         return new FromItem("(" + rows.sql() + ") as " + alias, members);
     }
@@ -74,7 +76,18 @@ final class RelationTranslator {
         } else if (relation instanceof Relation.Aliased aliased) {
             return aliased(relation(aliased.source()), aliased, 0);
         } else if (relation instanceof Relation.Staged staged) {
-            return source(translator, context.features().type(ObjectKind.STAGE).readFiles(context, staged), Name.of());
+            FromItem files =
+                    source(translator, context.features().type(ObjectKind.STAGE).readFiles(context, staged), Name.of());
+            return new FromItem(
+                    files.sql(),
+                    files.members().stream()
+                            .map(member -> new ColumnScope.Member(
+                                    staged.location().stage(),
+                                    member.name(),
+                                    member.value(),
+                                    false,
+                                    !member.value().is(Kind.VARIANT)))
+                            .toList());
         } else if (relation instanceof Relation.Reshaped reshaped) {
             Reshaping reshaping = new Reshaping(translator, outer, relation(reshaped.source()));
             return relation instanceof Relation.Sample sample
@@ -111,7 +124,8 @@ final class RelationTranslator {
                             ? aliased.columns().get(index)
                             : own.get(index).name(),
                     own.get(index).value(),
-                    false));
+                    false,
+                    own.get(index).hidden()));
         }
         return new FromItem(item.sql(), members);
     }
@@ -177,7 +191,11 @@ final class RelationTranslator {
         return context.features().type(entry.kind()).readPast(context, entry, table);
     }
 
-    private DuckQuery rows(Entry entry) {
+    DuckQuery rows(Entry entry) {
+        Function<Entry, DuckQuery> tracked = translator.tracked();
+        if (tracked != null && entry.kind() != ObjectKind.VIEW) {
+            return tracked.apply(entry);
+        }
         if (entry.kind() == ObjectKind.TABLE
                 || (entry.kind() == ObjectKind.DYNAMIC_TABLE && translator.isCheckingOnly())) {
             return stored(entry);
@@ -188,7 +206,7 @@ final class RelationTranslator {
         Definition.View view = entry.get(Definition.View.class);
         Query query = Parsed.query(view.query());
         DuckQuery rows = translator.inside(entry, query, () -> translator.query(query));
-        if (rows.columns().size() != view.columns().size()) {
+        if (rows.columns().size() != view.columns().size() + (tracked == null ? 0 : 1)) {
             throw EngineException.compilation(
                     2057,
                     "42601",
@@ -206,6 +224,16 @@ final class RelationTranslator {
 
     private DuckQuery tableFunction(Expression.Call call) {
         Name name = call.name();
+        if (name.sql().equals("DIRECTORY")
+                && call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Expression.RelationArgument argument
+                && argument.relation() instanceof Relation.Staged staged) {
+            return context.features()
+                    .type(ObjectKind.STAGE)
+                    .read(
+                            context,
+                            context.require(ObjectKind.STAGE, staged.location().stage()));
+        }
         if (name.size() == 1 && name.last().equals("RESULT_SCAN")) {
             Arguments given =
                     CallTranslator.constantArguments(translator, call, outer).only("1");
@@ -300,7 +328,9 @@ final class RelationTranslator {
     }
 
     private static Stream<String> names(FromItem item) {
-        return item.members().stream().filter(member -> !member.qualifiedOnly()).map(ColumnScope.Member::name);
+        return item.members().stream()
+                .filter(member -> !member.qualifiedOnly() && !member.hidden())
+                .map(ColumnScope.Member::name);
     }
 
     /** https://docs.snowflake.com/en/sql-reference/constructs/asof-join */

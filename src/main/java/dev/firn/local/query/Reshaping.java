@@ -173,13 +173,7 @@ record Reshaping(Translator translator, ColumnScope outer, FromItem source) {
                         + (sample.rows() ? " order by random() limit " : " where random() * 100 < ")
                         + number.toPlainString() + ") as " + alias,
                 IntStream.range(0, members.size())
-                        .mapToObj(index -> new ColumnScope.Member(
-                                members.get(index).relation(),
-                                members.get(index).name(),
-                                new Typed(
-                                        alias + ".c" + index,
-                                        members.get(index).value().type()),
-                                members.get(index).qualifiedOnly()))
+                        .mapToObj(index -> members.get(index).at(alias + ".c" + index))
                         .toList());
     }
 

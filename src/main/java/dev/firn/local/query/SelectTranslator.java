@@ -46,6 +46,16 @@ final class SelectTranslator {
 
     DuckQuery translate(List<Query.Order> order) {
         select.items().forEach(this::item);
+        if (translator.tracked() != null) {
+            add(
+                    Translator.IDENTITY.name(),
+                    new Typed(
+                            from.members().stream()
+                                    .filter(member -> member.name().equals(Translator.IDENTITY.name()))
+                                    .map(member -> " || " + member.value().sql())
+                                    .collect(Collectors.joining("", "('" + translator.alias() + ":'", ")")),
+                            DataType.TEXT));
+        }
         String list = IntStream.range(0, values.size())
                 .mapToObj(index -> values.get(index).sql() + " as c" + index)
                 .collect(Collectors.joining(", "));

@@ -57,11 +57,7 @@ public final class TableFunctions {
         List<ColumnScope.Member> members = new ArrayList<>();
         for (ColumnScope.Member member : left.members()) {
             list.add(member.value().sql() + " as c" + members.size());
-            members.add(new ColumnScope.Member(
-                    member.relation(),
-                    member.name(),
-                    new Typed(alias + ".c" + members.size(), member.value().type()),
-                    member.qualifiedOnly()));
+            members.add(member.at(alias + ".c" + members.size()));
         }
         list.add("row_number() over () as seq");
         add(members, "SEQ", alias + ".seq", PLACE);
@@ -114,7 +110,7 @@ public final class TableFunctions {
     }
 
     private void add(List<ColumnScope.Member> members, String column, String sql, DataType type) {
-        members.add(new ColumnScope.Member(name, column, new Typed(sql, type), false));
+        members.add(new ColumnScope.Member(name, column, new Typed(sql, type), false, column.equals(COUNTER)));
     }
 
     /** https://docs.snowflake.com/en/sql-reference/functions/generator */

@@ -27,11 +27,14 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the parts of one statement. It notes what they read, and gives them all the same current time. */
 public final class Translator {
+    public static final Result.Column IDENTITY = new Result.Column("$identity", DataType.TEXT);
+
     /** A result's size, as estimated from its text and cells. */
     private static final long MAX_RESULT_BYTES = 64L << 20;
 
@@ -44,6 +47,7 @@ public final class Translator {
     private final List<Object> expanded = new ArrayList<>();
     private Map<String, DuckQuery> ctes = Map.of();
     private @Nullable Refresh refresh;
+    private @Nullable Function<Entry, DuckQuery> tracked;
     private boolean checkingOnly;
     private int aliases;
 
@@ -73,6 +77,30 @@ public final class Translator {
 
     public DuckQuery query(Query query) {
         return new QueryTranslator(this, ColumnScope.NONE).query(query);
+    }
+
+    /** A query that gives exactly these rows. */
+    public static DuckQuery rows(Result result) {
+        return Constants.rows(result);
+    }
+
+    /**
+     * For the changes of a view: reads tables from elsewhere, each with {@link #IDENTITY} as its last column. Every SELECT
+     * then ends in one too, made of those of its sources.
+     */
+    public Translator tracking(Function<Entry, DuckQuery> tables) {
+        tracked = tables;
+        return this;
+    }
+
+    @Nullable
+    Function<Entry, DuckQuery> tracked() {
+        return tracked;
+    }
+
+    /** The rows of a view, for a reader whose privileges have been checked. */
+    public DuckQuery view(Entry view) {
+        return Policies.applied(this, view, new RelationTranslator(this, ColumnScope.NONE).rows(view));
     }
 
     public FromItem from(Relation relation) {
@@ -270,5 +298,10 @@ public final class Translator {
     /** A value of a VALUES clause, which cannot be semi-structured. */
     public static void requireFitForValues(Typed value) {
         QueryTranslator.inValues(value);
+    }
+
+    /** Whether the call is of an aggregate or a window function. */
+    public static boolean aggregates(Expression.Call call) {
+        return Aggregates.NAMES.contains(call.name().sql());
     }
 }

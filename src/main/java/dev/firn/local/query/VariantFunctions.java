@@ -129,7 +129,8 @@ final class VariantFunctions {
         table.addComputed("ARRAY_POSITION", "VA", 2, DataType.number(9, 0));
         table.addComputed("ARRAYS_OVERLAP", "AA", 2, DataType.BOOLEAN);
         table.addComputed("ARRAY_TO_STRING", "AT", 2, DataType.TEXT);
-        table.addComputed("ARRAY_APPEND ARRAY_PREPEND ARRAY_REMOVE", "AX", 2, DataType.ARRAY);
+        table.addComputed("ARRAY_APPEND ARRAY_PREPEND", "AX", 2, DataType.ARRAY);
+        table.addComputed("ARRAY_REMOVE", "AV", 2, DataType.ARRAY);
         table.addComputed("ARRAY_CAT ARRAY_EXCEPT ARRAY_INTERSECTION", "AA", 2, DataType.ARRAY);
         table.addComputed("ARRAY_COMPACT ARRAY_DISTINCT ARRAY_FLATTEN ARRAY_REVERSE", "A", 1, DataType.ARRAY);
         table.addComputed("ARRAY_MIN ARRAY_MAX", "A", 1, DataType.VARIANT);

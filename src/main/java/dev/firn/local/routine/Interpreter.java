@@ -136,7 +136,7 @@ final class Interpreter {
             outcome = new Outcome(evaluate(returned.value(), DataType.NULL), null);
             return Flow.RETURN;
         } else if (step instanceof Block.ReturnRows returned) {
-            outcome = new Outcome(Value.NULL, variables.require(returned.name(), Result.class));
+            outcome = new Outcome(Value.NULL, rowsOf(returned.name()));
             return Flow.RETURN;
         } else if (step instanceof Block.Jump jump) {
             return jump == Block.Jump.NULL ? Flow.NEXT : Flow.valueOf(jump.name());
@@ -170,13 +170,42 @@ final class Interpreter {
                     declare.name(),
                     source == null
                             ? new Result(Result.Kind.QUERY, List.of(), List.of())
-                            : declare.cursor() ? source : rows(source));
+                            : declare.cursor()
+                                    ? new ScriptCursor(
+                                            declare.name(),
+                                            using -> context.within(
+                                                    context.frame()
+                                                            .with(
+                                                                    using,
+                                                                    context.frame()
+                                                                            .variables()),
+                                                    () -> rows(source)))
+                                    : rows(source));
+        } else if (step instanceof Block.DeclareCursorOver declare) {
+            variables.declare(declare.name(), new ScriptCursor(declare.name(), using -> rowsOf(declare.rows())));
+        } else if (step instanceof Block.OpenCursor open) {
+            variables
+                    .require(open.name(), ScriptCursor.class)
+                    .open(open.using().stream()
+                            .map(value -> evaluate(value, DataType.NULL))
+                            .toList());
+        } else if (step instanceof Block.FetchRow fetch) {
+            store(variables.require(fetch.name(), ScriptCursor.class).fetch(1), fetch.into());
+        } else if (step instanceof Block.CloseCursor close) {
+            variables.require(close.name(), ScriptCursor.class).close();
         } else if (step instanceof Block.AssignRows assign) {
             variables.assign(assign.name(), rows(assign.source()));
         } else {
             Block.DeclareException exception = (Block.DeclareException) step;
             variables.declare(exception.name(), exception);
         }
+    }
+
+    private Result rowsOf(String name) {
+        return variables
+                .find(name, ScriptCursor.class)
+                .map(ScriptCursor::drain)
+                .orElseGet(() -> variables.require(name, Result.class));
     }
 
     private Result rows(Statement source) {
@@ -243,10 +272,7 @@ final class Interpreter {
     }
 
     private Flow forRows(Block.ForRows loop) {
-        Result result = variables
-                .find(loop.rows(), Statement.class)
-                .map(this::rows)
-                .orElseGet(() -> variables.require(loop.rows(), Result.class));
+        Result result = rowsOf(loop.rows());
         return each(
                 result.rows().iterator(),
                 row -> {

@@ -65,7 +65,14 @@ public final class ViewType implements ObjectType {
 
     @Override
     public Listing<Entry> listing(Context context) {
-        return Listing.ofSchemaObjects()
+        return new Listing<Entry>()
+                .time("created_on", Entry::created)
+                .text("name", entry -> entry.name().last())
+                .text("reserved", entry -> "")
+                .text("database_name", Entry::database)
+                .text("schema_name", Entry::schema)
+                .text("owner", Entry::owner)
+                .text("comment", Entry::comment)
                 .text("text", view -> text(context, view))
                 .text("is_secure", entry -> entry.has("SECURE"))
                 .text("is_materialized", entry -> entry.has("MATERIALIZED"));

@@ -4,6 +4,7 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.api.Session;
 import dev.firn.sql.Lexer;
+import dev.firn.sql.Script;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import java.io.IOException;
@@ -12,12 +13,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One signed-in client and its statements in flight. */
@@ -96,7 +100,31 @@ final class Conversation {
             if (body.text("describeOnly").equals("true")) {
                 return describe(body.text("sqlText"));
             }
-            List<@Nullable Object> binds = binds(body.object("bindings"));
+            WireJson bindings = body.object("bindings");
+            String asked = body.object("parameters").text("MULTI_STATEMENT_COUNT");
+            int count = asked.matches("[0-9]{1,9}")
+                    ? Integer.parseInt(asked)
+                    : session.state().statementCount();
+            if (count != 1 && (count > 1 || Script.split(body.text("sqlText")).size() > 1)) {
+                return several(body.text("sqlText"), count, bindings);
+            }
+            if (bindings.object("1").value("value") instanceof List<?> first) {
+                Result total = session.runForEach(
+                        body.text("sqlText"),
+                        IntStream.range(0, first.size())
+                                .mapToObj(row -> binds(
+                                        bindings,
+                                        value -> value instanceof List<?> values && values.size() == first.size()
+                                                ? values.get(row)
+                                                : bindings))
+                                .toList());
+                return Replies.rows(
+                        total,
+                        session.state(),
+                        signIn.parameters(),
+                        bindings.names().size());
+            }
+            List<@Nullable Object> binds = binds(bindings, value -> value);
             Result result = session.run(body.text("sqlText"), binds);
             Result.Transfer transfer = result.transfer();
             if (transfer == null) {
@@ -119,12 +147,53 @@ final class Conversation {
         }
     }
 
+    /** They run in turn, and those before one that fails stay done. https://docs.snowflake.com/en/developer-guide/sql-api/submitting-multiple-statements */
+    private WireJson several(String sql, int count, WireJson bindings) {
+        List<Script.Piece> pieces = Script.split(sql);
+        if (count != 0 && count != pieces.size()) {
+            throw new EngineException(
+                    8,
+                    "0A000",
+                    "Actual statement count " + pieces.size() + " did not match the desired statement count " + count
+                            + ".");
+        }
+        if (!bindings.names().isEmpty()
+                || pieces.stream()
+                        .anyMatch(piece -> TRANSFER.matcher(piece.text()).lookingAt())) {
+            throw EngineException.unsupported("binds, PUT or GET in a request of several statements");
+        }
+        List<WireJson> each = new ArrayList<>();
+        for (Script.Piece piece : pieces) {
+            int from = (piece.comments().isEmpty()
+                            ? piece.position()
+                            : piece.comments().get(0).position())
+                    .offset();
+            Result result = session.run(
+                    sql.substring(from, piece.position().offset() + piece.text().length()));
+            WireJson reply = Replies.rows(result, session.state(), signIn.parameters(), 0);
+            if (piece.snowflakeOnly().isPresent()) {
+                reply.object("data").with("queryId", UUID.randomUUID().toString());
+            }
+            each.add(reply);
+        }
+        each.forEach(
+                reply -> running.put(reply.object("data").text("queryId"), CompletableFuture.completedFuture(reply)));
+        return Replies.several(each, session.state(), signIn.parameters());
+    }
+
     /** The engine has no separate compile step, so a query is run for its columns and nothing else is run at all. */
     private WireJson describe(String sql) {
         List<Token> tokens = Lexer.tokens(sql).stream()
                 .filter(token -> token.kind() != Token.Kind.COMMENT)
                 .toList();
-        int marks = (int) tokens.stream().filter(token -> token.is("?")).count();
+        int numbered = IntStream.range(1, tokens.size())
+                .filter(index -> tokens.get(index - 1).is(":")
+                        && tokens.get(index).text().matches("[0-9]{1,4}"))
+                .map(index -> Integer.parseInt(tokens.get(index).text()))
+                .max()
+                .orElse(0);
+        int marks = Math.max(
+                numbered, (int) tokens.stream().filter(token -> token.is("?")).count());
         boolean query = tokens.get(0).is("SELECT") || tokens.get(0).is("WITH");
         List<Result.Column> columns =
                 query ? session.run(sql, Collections.nCopies(marks, null)).columns() : List.of();
@@ -140,13 +209,14 @@ final class Conversation {
         }
     }
 
-    private static List<@Nullable Object> binds(WireJson bindings) {
+    private static List<@Nullable Object> binds(WireJson bindings, UnaryOperator<@Nullable Object> pick) {
         List<@Nullable Object> values = new ArrayList<>();
         for (int mark = 1; mark <= bindings.names().size(); mark++) {
             if (bindings.value(Integer.toString(mark)) == null) {
                 throw EngineException.compilation(2049, "42601", "Bind variable " + mark + " not set.");
             }
-            values.add(WireValues.decode(bindings.object(Integer.toString(mark))));
+            WireJson binding = bindings.object(Integer.toString(mark));
+            values.add(WireValues.decode(binding.text("type"), pick.apply(binding.value("value"))));
         }
         return values;
     }

@@ -1,13 +1,17 @@
 package dev.firn.local.server;
 
+import dev.firn.local.api.Engine;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.api.Session;
+import dev.firn.sql.DataType;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The bodies that the driver expects in answer to its requests. */
@@ -53,7 +57,7 @@ final class Replies {
                 .with("masterToken", token)
                 .with("masterValidityInSeconds", Conversation.IDLE_LIMIT.toSeconds())
                 .with("sessionId", sessionId)
-                .with("serverVersion", "9.0.0")
+                .with("serverVersion", Engine.VERSION)
                 .with("newClientForUpgrade", null)
                 .with("sessionInfo", where)
                 .with("parameters", parameters(state, requested)));
@@ -63,7 +67,10 @@ final class Replies {
         long size = 0;
         for (List<@Nullable Object> row : result.rows()) {
             for (Object value : row) {
-                size += BYTES_PER_CELL + (value instanceof String text ? text.length() : 0);
+                size += BYTES_PER_CELL
+                        + (value instanceof String || value instanceof Result.Document
+                                ? value.toString().length()
+                                : 0);
             }
         }
         if (size > MAX_RESULT_BYTES) {
@@ -75,7 +82,7 @@ final class Replies {
                 .map(row -> row.stream().map(WireValues::encode).toList())
                 .toList();
         return success(new WireJson()
-                .with("queryId", UUID.randomUUID())
+                .with("queryId", state.lastQueryId())
                 .with("statementTypeId", typeId(result.kind()))
                 .with("queryResultFormat", "json")
                 .with("version", 1)
@@ -91,6 +98,27 @@ final class Replies {
                 .with("finalWarehouseName", state.warehouse())
                 .with("finalRoleName", state.role())
                 .with("parameters", parameters(state, requested)));
+    }
+
+    /** The answer to several statements at once. The driver then asks for each one's own by its id. */
+    static WireJson several(List<WireJson> each, Session.State state, Map<String, String> requested) {
+        Function<String, String> list = name -> each.stream()
+                .map(reply -> String.valueOf(reply.object("data").value(name)))
+                .collect(Collectors.joining(","));
+        WireJson reply = rows(
+                new Result(
+                        Result.Kind.DDL,
+                        List.of(new Result.Column("multiple statement execution", DataType.TEXT)),
+                        List.of(Result.row("Multiple statements executed successfully."))),
+                state,
+                requested,
+                0);
+        reply.object("data")
+                .with("queryId", UUID.randomUUID())
+                .with("statementTypeId", 0xA000)
+                .with("resultIds", list.apply("queryId"))
+                .with("resultTypes", list.apply("statementTypeId"));
+        return reply;
     }
 
     /** Instructions for the driver, which then copies the files to or from {@code folder} itself. */

@@ -70,13 +70,12 @@ final class WireValues {
         return value == null ? null : value.toString();
     }
 
-    static @Nullable Object decode(WireJson binding) {
-        String type = binding.text("type");
-        if (binding.value("value") == null) {
+    static @Nullable Object decode(String type, @Nullable Object value) {
+        if (value == null) {
             return null;
         }
-        if (!(binding.value("value") instanceof String text)) {
-            throw EngineException.unsupported("binding an array or an object");
+        if (!(value instanceof String text)) {
+            throw EngineException.unsupported("binding an object, or arrays together with single values");
         }
         try {
             return switch (type) {

@@ -2,6 +2,7 @@ package dev.firn.local.session;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.store.Entry;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class Features {
     private final Map<Class<?>, BiFunction<Context, Statement, Result>> statements = new HashMap<>();
     private final Map<String, BiFunction<Context, Arguments, Result>> tableFunctions = new HashMap<>();
     private final Map<String, SystemFunction> systemFunctions = new HashMap<>();
+    private final Map<ObjectKind, BiConsumer<Context, Entry>> cleanUps = new EnumMap<>(ObjectKind.class);
     private final List<Schedule> schedules = new ArrayList<>();
     private final List<Consumer<Context>> arrivals = new ArrayList<>();
 
@@ -63,6 +66,16 @@ public final class Features {
     /** Work that Snowflake does unasked when files arrive. It runs before EXECUTE TASK and whenever the clock moves. */
     public void addArrivals(Consumer<Context> ingest) {
         arrivals.add(ingest);
+    }
+
+    /** What a feature frees, besides what the object's own type does, when an object of that kind is gone for good. */
+    public void addCleanUp(ObjectKind kind, BiConsumer<Context, Entry> cleanUp) {
+        cleanUps.put(kind, cleanUp);
+    }
+
+    void free(Context context, Entry entry) {
+        type(entry.kind()).dropped(context, entry);
+        Optional.ofNullable(cleanUps.get(entry.kind())).ifPresent(cleanUp -> cleanUp.accept(context, entry));
     }
 
     public ObjectType type(ObjectKind kind) {

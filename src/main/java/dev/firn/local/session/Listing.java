@@ -31,6 +31,17 @@ public final class Listing<T> {
                 .text("comment", Entry::comment);
     }
 
+    /** The columns with which SHOW TABLES and SHOW OBJECTS start. Drivers read them by position. */
+    public static Listing<Entry> ofRelations(Cell<Entry> kind) {
+        return new Listing<Entry>()
+                .time("created_on", Entry::created)
+                .text("name", entry -> entry.name().last())
+                .text("database_name", Entry::database)
+                .text("schema_name", Entry::schema)
+                .text("kind", kind)
+                .text("comment", Entry::comment);
+    }
+
     public Listing<T> text(String name, Cell<T> cell) {
         return column(name, DataType.TEXT, item -> Objects.toString(cell.of(item), null));
     }

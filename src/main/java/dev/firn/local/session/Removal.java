@@ -57,7 +57,7 @@ public final class Removal {
             context.transaction().write(() -> {
                 context.transaction().remove(entry);
                 if (!Access.isRole(entry)) {
-                    context.features().type(entry.kind()).dropped(context, entry);
+                    context.features().free(context, entry);
                 }
                 return entry;
             });
@@ -114,7 +114,7 @@ public final class Removal {
         context.transaction().write(() -> {
             List<Entry> entries = context.catalog().all().filter(doomed).toList();
             entries.forEach(context.transaction()::remove);
-            entries.forEach(entry -> context.features().type(entry.kind()).dropped(context, entry));
+            entries.forEach(entry -> context.features().free(context, entry));
             return entries;
         });
     }

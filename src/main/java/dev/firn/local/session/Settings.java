@@ -17,17 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
     public static final OptionRules PARAMETERS = withParameters(new OptionRules("a session"));
 
-    private static final Map<String, String> DEFAULTS = Map.of(
-            "TIMEZONE", "America/Los_Angeles",
-            "AUTOCOMMIT", "true",
-            "QUOTED_IDENTIFIERS_IGNORE_CASE", "false",
-            "ERROR_ON_NONDETERMINISTIC_MERGE", "true",
-            "ERROR_ON_NONDETERMINISTIC_UPDATE", "false",
-            "USE_CACHED_RESULT", "true",
-            "LOCK_TIMEOUT", "43200",
-            "STATEMENT_TIMEOUT_IN_SECONDS", "172800",
-            "QUERY_TAG", "",
-            "JDBC_QUERY_RESULT_FORMAT", "JSON");
+    private static final Map<String, String> DEFAULTS = Map.ofEntries(
+            Map.entry("TIMEZONE", "America/Los_Angeles"),
+            Map.entry("AUTOCOMMIT", "true"),
+            Map.entry("QUOTED_IDENTIFIERS_IGNORE_CASE", "false"),
+            Map.entry("ERROR_ON_NONDETERMINISTIC_MERGE", "true"),
+            Map.entry("ERROR_ON_NONDETERMINISTIC_UPDATE", "false"),
+            Map.entry("USE_CACHED_RESULT", "true"),
+            Map.entry("LOCK_TIMEOUT", "43200"),
+            Map.entry("STATEMENT_TIMEOUT_IN_SECONDS", "172800"),
+            Map.entry("QUERY_TAG", ""),
+            Map.entry("JDBC_QUERY_RESULT_FORMAT", "JSON"),
+            Map.entry("MULTI_STATEMENT_COUNT", "1"));
 
     private final String user;
     private final boolean provisioned;
@@ -51,6 +52,7 @@ public final class Settings {
                 .flags("ERROR_ON_NONDETERMINISTIC_MERGE ERROR_ON_NONDETERMINISTIC_UPDATE")
                 .numbers("LOCK_TIMEOUT STATEMENT_TIMEOUT_IN_SECONDS", 0, 604_800)
                 .words("JDBC_QUERY_RESULT_FORMAT", "JSON|ARROW")
+                .numbers("MULTI_STATEMENT_COUNT", 0, Integer.MAX_VALUE)
                 .texts("QUERY_TAG");
     }
 

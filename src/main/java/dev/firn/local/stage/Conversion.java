@@ -29,12 +29,16 @@ record Conversion(
             Translator translator, ColumnScope scope, LoadPlan plan, Definition.Column column, Expression source) {
         Expression input = source instanceof Expression.Cast cast && !cast.lenient() ? cast.value() : source;
         DataType type = source instanceof Expression.Cast cast && !cast.lenient() ? cast.type() : column.type();
+        if (!type.semiStructured() && translator.expression(input, scope).type().is(DataType.Kind.VARIANT)) {
+            input = new Expression.Cast(input, DataType.TEXT, false);
+        }
         Typed text = translator.expression(input, scope);
-        boolean fromText = text.type().is(DataType.Kind.TEXT);
-        boolean fits =
-                type.is(DataType.Kind.TEXT) && type.precision() >= text.type().precision();
+        boolean fromText = text.type().is(DataType.Kind.TEXT) && (!type.semiStructured() || input.equals(source));
+        boolean fits = fromText
+                && type.is(DataType.Kind.TEXT)
+                && type.precision() >= text.type().precision();
         if (!fromText || fits) {
-            Typed value = translator.casts().assign(translator.expression(source, scope), column);
+            Typed value = translator.casts().assign(translator.expression(fits ? input : source, scope), column);
             boolean mayBeNull =
                     LoadPlan.fieldsIn(source).findAny().isPresent() || source.equals(Expression.Literal.NULL);
             return new Conversion(
@@ -83,6 +87,16 @@ record Conversion(
         if (type.is(DataType.Kind.TEXT) && plan.truncatesText()) {
             Expression length = new Expression.Literal(DataType.Kind.NUMBER, Integer.toString(type.precision()));
             return new Expression.Cast(call("LEFT", text, length), type, true);
+        }
+        if (type.semiStructured()) {
+            return new Expression.Cast(call("TRY_PARSE_JSON", text), type, false);
+        }
+        if (type.is(DataType.Kind.BINARY)) {
+            return call(
+                    "TRY_TO_BINARY",
+                    text,
+                    Expression.Literal.of(
+                            plan.format().options().word("BINARY_FORMAT").orElse("HEX")));
         }
         Optional<String> pattern = plan.format().pattern(type);
         return pattern.isEmpty()

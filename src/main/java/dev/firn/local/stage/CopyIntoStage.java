@@ -2,9 +2,11 @@ package dev.firn.local.stage;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.computed.Operations;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
+import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
@@ -18,6 +20,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
@@ -36,7 +40,7 @@ final class CopyIntoStage {
     private final Context context;
     private final Options options;
     private final StageFolder stage;
-    private final CsvFormat format;
+    private final StagedFormat format;
     private final boolean single;
     private final long maxFileSize;
     private long inputBytes;
@@ -75,7 +79,13 @@ final class CopyIntoStage {
         }
         try {
             Files.createDirectories(folder);
-            long count = write(new UnloadedLines(translator, format).query(rows), folder);
+            long count = format.type().equals("PARQUET")
+                    ? writeParquet(rows, folder)
+                    : write(
+                            format.holdsDocuments()
+                                    ? documents(rows)
+                                    : new UnloadedLines(translator, format).query(rows),
+                            folder);
             // With no rows there is no file, so an earlier one stays.
             if (count > 0) {
                 publish(folder);
@@ -96,6 +106,37 @@ final class CopyIntoStage {
         }
     }
 
+    private static String documents(DuckQuery rows) {
+        if (rows.columns().size() != 1 || !rows.columns().get(0).type().semiStructured()) {
+            throw Errors.refused("Unloading as JSON takes one column, of type VARIANT, OBJECT or ARRAY.");
+        }
+        return "select coalesce(" + Operations.call("TO_JSON", "c0") + ", 'null') from (" + rows.sql() + ")";
+    }
+
+    private long writeParquet(DuckQuery rows, Path folder) {
+        StringJoiner list = new StringJoiner(", ");
+        for (int index = 0; index < rows.columns().size(); index++) {
+            DataType type = rows.columns().get(index).type();
+            if (type.is(DataType.Kind.TIMESTAMP_LTZ) || type.is(DataType.Kind.TIMESTAMP_TZ)) {
+                throw Errors.refused("TIMESTAMP_TZ and TIMESTAMP_LTZ cannot be unloaded to Parquet.");
+            }
+            list.add((type.semiStructured()
+                            ? Operations.call("TO_JSON", "c" + index)
+                            : type.is(DataType.Kind.BINARY) ? "unhex(c" + index + ")" : "c" + index)
+                    + " as "
+                    + Duck.identifier(
+                            options.flag("HEADER", false)
+                                    ? rows.columns().get(index).name()
+                                    : "_COL_" + index));
+        }
+        return context.transaction()
+                .query(
+                        "copy (select " + list + " from (" + rows.sql() + ")) to "
+                                + Duck.literal(folder.resolve("data_0.csv").toString())
+                                + " (format parquet, return_files true)",
+                        written -> written.next() ? written.getLong(1) : 0L);
+    }
+
     private long write(String lines, Path folder) {
         if (!List.of("\n", "\r\n").contains(format.recordDelimiter())) {
             throw EngineException.unsupported("unloading with a RECORD_DELIMITER other than a line break");
@@ -104,7 +145,7 @@ final class CopyIntoStage {
                 .formatted(
                         lines,
                         Duck.literal((single ? folder.resolve("data_0.csv") : folder).toString()),
-                        options.flag("HEADER", false),
+                        options.flag("HEADER", false) && !format.holdsDocuments(),
                         format.recordDelimiter().equals("\n") ? "\\n" : "\\r\\n",
                         single ? "" : ", file_size_bytes " + maxFileSize);
         return context.transaction().query(sql, written -> written.next() ? written.getLong(1) : 0L);
@@ -144,11 +185,14 @@ final class CopyIntoStage {
         String extension = format.options()
                 .text("FILE_EXTENSION")
                 .filter(given -> !given.equalsIgnoreCase("NONE"))
-                .orElse(compresses() ? "csv.gz" : "csv");
+                .orElse(
+                        format.type().equals("PARQUET")
+                                ? "snappy.parquet"
+                                : format.type().toLowerCase(Locale.ROOT) + (compresses() ? ".gz" : ""));
         return single ? stem : stem + "_0_0_" + index + "." + extension.replaceFirst("^\\.", "");
     }
 
     private boolean compresses() {
-        return !format.compression().equals("NONE");
+        return !format.compression().equals("NONE") && !format.type().equals("PARQUET");
     }
 }

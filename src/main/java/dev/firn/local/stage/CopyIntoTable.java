@@ -2,6 +2,7 @@ package dev.firn.local.stage;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
+import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Listing;
 import dev.firn.local.stage.LoadedFile.Tally;
@@ -60,6 +61,9 @@ final class CopyIntoTable {
     }
 
     private Result run() {
+        if (options.has("VALIDATION_MODE")) {
+            return validate(options.word("VALIDATION_MODE").orElseThrow());
+        }
         if (options.has("FILES")) {
             Predicate<String> pattern = StageFolder.pattern(options);
             options.value("FILES").orElseThrow().items().stream()
@@ -80,6 +84,71 @@ final class CopyIntoTable {
         Result report = REPORT.of(outcomes.stream()
                 .filter(outcome -> !failedOnly || outcome.tally().errors() > 0));
         return new Result(Result.Kind.COPY, report.columns(), report.rows());
+    }
+
+    /** Loads nothing, and leaves no trace in the history. */
+    private Result validate(String mode) {
+        recall(null);
+        List<FileInStage> files = options
+                .value("FILES")
+                .map(names -> names.items().stream()
+                        .map(item -> plan.stage()
+                                .file(plan.stage().nameOf(item.text()))
+                                .orElseThrow(() -> new EngineException(
+                                        100_112,
+                                        "22000",
+                                        "Remote file '" + item.text() + "' was not found. Check the name with LIST.")))
+                        .toList())
+                .orElseGet(() -> FileCommands.matching(plan.stage(), options))
+                .stream()
+                .filter(file -> isNew(file)
+                        || (mode.equals("RETURN_ALL_ERRORS")
+                                && Optional.ofNullable(loaded.get(file.name()))
+                                        .filter(load -> load.tally().errors() > 0)
+                                        .isPresent()))
+                .toList();
+        if (mode.endsWith("_ROWS")) {
+            return firstRows(files, Long.parseLong(mode.replaceAll("\\D", "")));
+        }
+        return new Listing<Map.Entry<FileInStage, Fault>>()
+                .text("ERROR", found -> found.getValue().message())
+                .text("FILE", found -> found.getKey().name())
+                .number("LINE", found -> found.getValue().line())
+                .number("CHARACTER", found -> found.getValue().character())
+                .text(
+                        "CATEGORY",
+                        found -> found.getValue().column() == null
+                                ? "parsing"
+                                : found.getValue().code() == 100_072 ? "check_constraint" : "conversion")
+                .number("CODE", found -> found.getValue().code())
+                .text("COLUMN_NAME", found -> found.getValue().column())
+                .number("ROW_NUMBER", found -> found.getValue().record())
+                .of(files.stream()
+                        .flatMap(file ->
+                                loader.validate(file, 0).faults().stream().map(fault -> Map.entry(file, fault))));
+    }
+
+    private Result firstRows(List<FileInStage> files, long wanted) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (FileInStage file : files) {
+            long more = wanted - rows.size();
+            if (more > 0) {
+                Loader.Trial trial = loader.validate(file, more);
+                trial.faults().stream()
+                        .filter(fault -> fault.record() <= more)
+                        .findFirst()
+                        .ifPresent(fault -> {
+                            throw fault.failure(file, "");
+                        });
+                rows.addAll(new Translator(context).fetch(trial.rows()).rows());
+            }
+        }
+        return new Result(
+                Result.Kind.SHOW,
+                plan.columns().stream()
+                        .map(column -> new Result.Column(column.name(), column.type()))
+                        .toList(),
+                rows);
     }
 
     private void loadListed(String name) {

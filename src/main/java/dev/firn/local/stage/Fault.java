@@ -1,5 +1,6 @@
 package dev.firn.local.stage;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.store.Stored;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +18,19 @@ record Fault(
         long record,
         long line,
         long character,
-        @Nullable String column) {}
+        @Nullable String column) {
+    EngineException failure(FileInStage file, String advice) {
+        return new EngineException(
+                code,
+                "22000",
+                "%s\n  File '%s', line %d, character %d\n  Row %d%s%s"
+                        .formatted(
+                                message,
+                                file.name(),
+                                line,
+                                character,
+                                record,
+                                column == null ? "" : ", column " + column,
+                                advice));
+    }
+}

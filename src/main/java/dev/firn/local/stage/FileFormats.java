@@ -3,6 +3,7 @@ package dev.firn.local.stage;
 import dev.firn.local.account.Integrations;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.Errors;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
@@ -22,20 +23,23 @@ final class FileFormats implements ObjectType {
     static final String NAME = "FORMAT_NAME";
 
     /** The statement's format if it has one, which replaces the stage's as a whole. */
-    static CsvFormat inForce(Context context, Options statement, StageFolder stage) {
+    static StagedFormat inForce(Context context, Options statement, StageFolder stage) {
         return statement
                 .value(OPTION)
-                .or(() -> stage.entry().options().value(OPTION))
+                .or(() -> stage.entry()
+                        .options()
+                        .value(stage.entry().kind() == ObjectKind.TABLE ? "STAGE_" + OPTION : OPTION))
                 .map(value -> resolve(context, value))
-                .orElseGet(() -> CsvFormat.of(Options.NONE));
+                .orElseGet(() -> StagedFormat.of(Options.NONE))
+                .modelled();
     }
 
-    static CsvFormat resolve(Context context, Options.Value value) {
+    static StagedFormat resolve(Context context, Options.Value value) {
         if (!value.items().isEmpty()) {
             throw OptionRules.invalid(OPTION, value.items().get(0).text());
         }
         Options named = named(context, value).map(Entry::options).orElse(Options.NONE);
-        return CsvFormat.of(named.with(value.options().without(List.of(NAME))));
+        return StagedFormat.of(named.with(value.options().without(List.of(NAME))));
     }
 
     static Optional<Entry> named(Context context, Options.Value value) {
@@ -54,12 +58,12 @@ final class FileFormats implements ObjectType {
 
     @Override
     public OptionRules options() {
-        return CsvFormat.RULES;
+        return StagedFormat.RULES;
     }
 
     @Override
     public Listing<Entry> listing(Context context) {
-        return Listing.ofSchemaObjects().text("type", entry -> "CSV");
+        return Listing.ofSchemaObjects().text("type", entry -> new StagedFormat(entry.options()).type());
     }
 
     @Override
@@ -69,7 +73,9 @@ final class FileFormats implements ObjectType {
 
     @Override
     public Entry reconfigure(Context context, Entry before, Entry after) {
-        CsvFormat.of(after.options());
+        if (!StagedFormat.of(after.options()).type().equals(new StagedFormat(before.options()).type())) {
+            throw Errors.refused("The TYPE of a file format cannot be changed. Create it again.");
+        }
         return after;
     }
 

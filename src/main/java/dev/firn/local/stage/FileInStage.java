@@ -42,7 +42,7 @@ record FileInStage(String name, String url, Path path, long size, Instant writte
     }
 
     /** The content as UTF-8, unpacked. */
-    InputStream open(CsvFormat format) throws IOException {
+    InputStream open(StagedFormat format) throws IOException {
         InputStream stream = new BufferedInputStream(Files.newInputStream(path));
         try {
             stream.mark(4);

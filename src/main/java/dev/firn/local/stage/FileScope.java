@@ -2,6 +2,7 @@ package dev.firn.local.stage;
 
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Typed;
+import dev.firn.local.session.Context;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
@@ -10,8 +11,8 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -24,11 +25,20 @@ record FileScope(String name, String contentKey, Instant modified, Instant scann
     /** Narrow enough for DuckDB to compute with in 64 bits. */
     private static final DataType ROW_NUMBER = DataType.number(15, 0);
 
-    ColumnScope scope(LoadPlan plan) {
+    static FileScope of(Context context, FileInStage file, String contentKey, Scan scan) {
+        return new FileScope(
+                file.name(), contentKey, file.modified(context), context.now(), scan.width(), scan.longest());
+    }
+
+    List<ColumnScope.Member> members(StagedFormat format, Name relation) {
         Map<String, Typed> columns = new LinkedHashMap<>();
         DataType text = DataType.text(Math.max(1, Math.min(longest, DataType.MAX_LENGTH)));
         for (int field = 1; field <= fields; field++) {
-            columns.put("$" + field, new Typed(withNulls("f" + field, plan.format()), text));
+            columns.put(
+                    "$" + field,
+                    format.holdsDocuments()
+                            ? new Typed("f1", DataType.VARIANT)
+                            : new Typed(withNulls("f" + field, format), text));
         }
         columns.put("METADATA$FILENAME", Typed.of(Value.of(name)));
         columns.put("METADATA$FILE_CONTENT_KEY", Typed.of(Value.of(contentKey)));
@@ -38,14 +48,12 @@ record FileScope(String name, String contentKey, Instant modified, Instant scann
         columns.put(
                 "METADATA$FILE_ROW_NUMBER",
                 new Typed("cast(" + Scan.NUMBER + " as " + Duck.type(ROW_NUMBER) + ")", ROW_NUMBER));
-        Name relation = Name.of(Objects.requireNonNullElse(
-                plan.statement().alias(), plan.stage().entry().name().last()));
-        return ColumnScope.NONE.inner(columns.entrySet().stream()
+        return columns.entrySet().stream()
                 .map(column -> new ColumnScope.Member(relation, column.getKey(), column.getValue(), false))
-                .toList());
+                .toList();
     }
 
-    private static String withNulls(String field, CsvFormat format) {
+    private static String withNulls(String field, StagedFormat format) {
         String value = format.emptyIsNull() ? field : "coalesce(" + field + ", '')";
         if (format.nullWords().isEmpty()) {
             return value;

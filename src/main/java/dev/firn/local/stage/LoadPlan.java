@@ -36,7 +36,7 @@ record LoadPlan(
         Entry table,
         List<Definition.Column> columns,
         StageFolder stage,
-        CsvFormat format,
+        StagedFormat format,
         OnError onError) {
     private static final int MAX_FILES = 1000;
     private static final int MAX_FIELDS = 4096;
@@ -55,6 +55,7 @@ record LoadPlan(
                                     .allMatch(item -> item.text().startsWith("METADATA$")))
             .words("ON_ERROR", OnError.SPELLINGS)
             .words("MATCH_BY_COLUMN_NAME", "CASE_SENSITIVE|CASE_INSENSITIVE|NONE")
+            .words("VALIDATION_MODE", "RETURN_(ALL_)?ERRORS|RETURN_[1-9][0-9]{0,8}_ROWS")
             .numbers("SIZE_LIMIT", 1, Long.MAX_VALUE)
             .flags("FORCE PURGE RETURN_FAILED_ONLY LOAD_UNCERTAIN_FILES ENFORCE_LENGTH TRUNCATECOLUMNS");
 
@@ -62,7 +63,9 @@ record LoadPlan(
     private static final Pattern TRANSFORMING = Pattern.compile("""
             (TRY_)?TO_\\w+|CURRENT_(DATE|TIME|TIMESTAMP)|ASCII|CEIL|CHA?R|CONCAT|CONVERT_TIMEZONE|(STARTS|ENDS)WITH|\
             EQUAL_NULL|FLOOR|IFF|IFNULL|NULLIF|NVL2?|LEFT|RIGHT|LEN(GTH)?|[LR]PAD|[LR]?TRIM|MD5(_HEX)?|RANDOM|\
-            REGEXP_(REPLACE|SUBSTR)|REPLACE|REVERSE|SPLIT_PART|SUBSTR(ING)?|UNICODE|UUID_STRING""");
+            REGEXP_(REPLACE|SUBSTR)|REPLACE|REVERSE|SPLIT_PART|SUBSTR(ING)?|UNICODE|UUID_STRING|SPLIT|I?LIKE|\
+            ARRAY_(CONSTRUCT|SIZE)|OBJECT_CONSTRUCT|(CHECK|PARSE)_JSON|GET(_PATH)?|HEX_ENCODE|(TRY_)?HEX_DECODE_STRING|\
+            IS_(ARRAY|BOOLEAN|DECIMAL|INTEGER|NULL_VALUE|OBJECT|TIME(STAMP_\\w+)?)""");
 
     static LoadPlan of(Context context, Staging.Load statement, String usualOnError) {
         Options options = statement.options();
@@ -73,7 +76,7 @@ record LoadPlan(
                 ? stored.columns()
                 : statement.columns().stream().map(name -> column(stored, name)).toList();
         StageFolder stage = StageFolder.at(context, statement.from(), "READ");
-        CsvFormat format = FileFormats.inForce(context, options, stage);
+        StagedFormat format = FileFormats.inForce(context, options, stage);
         LoadPlan plan = new LoadPlan(
                 statement,
                 table,
@@ -81,6 +84,7 @@ record LoadPlan(
                 stage,
                 format,
                 new OnError(options.word("ON_ERROR").orElse(usualOnError)));
+        plan.checkStage();
         plan.checkMatching();
         plan.checkSelect(context);
         return plan;
@@ -103,6 +107,9 @@ record LoadPlan(
     }
 
     Scan.Shape shape() {
+        if (format.holdsDocuments()) {
+            return new Scan.Shape(1, 0, true);
+        }
         if (!statement.select().isEmpty()) {
             return new Scan.Shape(fieldsIn(statement.select()).max().orElse(0), 0, true);
         }
@@ -118,6 +125,8 @@ record LoadPlan(
                 values.put(column, statement.select().get(index));
             } else if (metadata().has(column.name())) {
                 values.put(column, reference(metadata().text(column.name()).orElseThrow()));
+            } else if (format.holdsDocuments() && matchesByName()) {
+                values.put(column, member(column.name()));
             } else {
                 int field = matchesByName()
                         ? fold(header).indexOf(fold(List.of(column.name())).get(0))
@@ -126,6 +135,18 @@ record LoadPlan(
             }
         }
         return values;
+    }
+
+    /** A document's member. A string that NULL_IF lists is NULL. */
+    private Expression member(String name) {
+        Expression value = Conversion.call(
+                options().word("MATCH_BY_COLUMN_NAME").orElse("").equals("CASE_SENSITIVE") ? "GET" : "GET_IGNORE_CASE",
+                reference("$1"),
+                Expression.Literal.of(name));
+        for (String word : format.nullWords()) {
+            value = Conversion.call("NULLIF", value, Conversion.call("TO_VARIANT", Expression.Literal.of(word)));
+        }
+        return value;
     }
 
     /** The columns that the header names more than once, so that neither field can be chosen. */
@@ -151,15 +172,38 @@ record LoadPlan(
         return options().value("INCLUDE_METADATA").map(Options.Value::options).orElse(Options.NONE);
     }
 
+    // https://docs.snowflake.com/en/user-guide/data-load-local-file-system-create-stage
+    private void checkStage() {
+        if (statement.from().owner() == Staging.Owner.TABLE
+                && (stage.entry().id() != table.id() || !statement.select().isEmpty())) {
+            throw Errors.refused("A table's stage loads only its own table, and not through a SELECT.");
+        }
+        if (options().has("VALIDATION_MODE") && (!statement.select().isEmpty() || matchesByName())) {
+            throw Errors.refused("VALIDATION_MODE is not supported with a SELECT or with MATCH_BY_COLUMN_NAME.");
+        }
+    }
+
     private void checkMatching() {
-        if (matchesByName() != format.parsesHeader()) {
+        boolean whole = statement.select().isEmpty() && !matchesByName();
+        if (format.holdsDocuments()
+                && (fieldsIn(statement.select()).anyMatch(field -> field > 1)
+                        || (whole
+                                && (columns.size() > 1 || !columns.get(0).type().semiStructured())))) {
+            throw EngineException.compilation(
+                    2019,
+                    "0A000",
+                    format.type()
+                            + " file format can produce one and only one column of type variant, object, or array. Load data into separate columns using the MATCH_BY_COLUMN_NAME copy option or copy with transformation.");
+        }
+        if (!format.holdsDocuments() && matchesByName() != format.parsesHeader()) {
             throw Errors.refused("For CSV, MATCH_BY_COLUMN_NAME and PARSE_HEADER = TRUE go together.");
         }
         if (matchesByName()
                 && !(statement.select().isEmpty() && statement.columns().isEmpty())) {
             throw Errors.refused("MATCH_BY_COLUMN_NAME is not supported with a SELECT or a column list.");
         }
-        if (options().has("INCLUDE_METADATA") && (!matchesByName() || format.checksColumnCount())) {
+        if (options().has("INCLUDE_METADATA")
+                && (!matchesByName() || (!format.holdsDocuments() && format.checksColumnCount()))) {
             throw Errors.refused(
                     "INCLUDE_METADATA needs MATCH_BY_COLUMN_NAME and ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE.");
         }

@@ -1,19 +1,24 @@
 package dev.firn.local.stage;
 
-import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.stage.LoadedFile.Tally;
 import dev.firn.local.table.RowWriter;
-import java.nio.file.Path;
+import dev.firn.sql.Name;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +29,7 @@ final class Loader {
     private final LoadPlan plan;
     private final ScratchFolder scratch;
 
-    private record Failures(long count, @Nullable Fault first) {}
+    private record Failures(long count, List<Fault> faults) {}
 
     /** Fails at once if the plan's expressions are wrong, even when there is no file to load. */
     Loader(Context context, LoadPlan plan, ScratchFolder scratch) {
@@ -36,29 +41,48 @@ final class Loader {
     }
 
     Tally load(FileInStage file, String contentKey) {
-        Path copy = scratch.next(context);
-        // The transaction may run the INSERT again, to undo a later statement.
-        context.transaction().atEnd(() -> ScratchFolder.delete(copy));
-        Scan scan = new Scan(file, plan.format(), plan.shape(), copy);
-        Tally tally = load(
-                scan,
-                new FileScope(
-                        file.name(), contentKey, file.modified(context), context.now(), scan.width(), scan.longest()));
+        Scan scan = scan(file);
+        Tally tally = load(scan, FileScope.of(context, file, contentKey, scan));
         Fault fault = tally.firstFault();
         if (fault != null && plan.onError().aborts()) {
-            throw new EngineException(fault.code(), "22000", """
-                    %s
-                      File '%s', line %d, character %d
-                      Row %d%s
-                      To go on after an error, use ON_ERROR = SKIP_FILE or CONTINUE.""".formatted(
-                            fault.message(),
-                            file.name(),
-                            fault.line(),
-                            fault.character(),
-                            fault.record(),
-                            fault.column() == null ? "" : ", column " + fault.column()));
+            throw fault.failure(file, "\nTo go on after an error, use ON_ERROR = SKIP_FILE or CONTINUE.");
         }
         return tally;
+    }
+
+    private Scan scan(FileInStage file) {
+        return new Scan(context, file, plan.format(), plan.shape(), scratch.untilTheEnd(context));
+    }
+
+    /** What loading a file would meet: its faults in order, and a query for the rows before the first. */
+    record Trial(List<Fault> faults, DuckQuery rows) {}
+
+    Trial validate(FileInStage file, long wanted) {
+        Scan scan = scan(file);
+        List<Conversion> conversions = conversions(FileScope.of(context, file, "", scan), scan.header());
+        List<Conversion> fallible = conversions.stream()
+                .filter(conversion -> conversion.failing() != null)
+                .toList();
+        List<Fault> faults = new ArrayList<>(scan.listed());
+        if (!fallible.isEmpty() && !scan.isUnreadable() && scan.faults() < scan.records()) {
+            faults.addAll(findFailures(scan, fallible, Scan.MAX_LISTED).faults());
+        }
+        faults.sort(Comparator.comparingLong(Fault::record));
+        return new Trial(
+                faults,
+                DuckQuery.of(
+                        conversions.stream()
+                                .map(conversion -> conversion.value().sql())
+                                .collect(Collectors.joining(
+                                        ", ",
+                                        "select ",
+                                        " from " + scan.relation() + " where " + Scan.NUMBER + " <= " + wanted
+                                                + " order by " + Scan.NUMBER)),
+                        conversions.stream()
+                                .map(conversion -> new Result.Column(
+                                        conversion.column().name(),
+                                        conversion.column().type()))
+                                .toList()));
     }
 
     private Tally load(Scan scan, FileScope file) {
@@ -74,9 +98,11 @@ final class Loader {
         List<Conversion> fallible = conversions.stream()
                 .filter(conversion -> conversion.failing() != null)
                 .toList();
-        Failures failures = fallible.isEmpty() ? new Failures(0, null) : findFailures(scan, fallible);
+        Failures failures = fallible.isEmpty() ? new Failures(0, List.of()) : findFailures(scan, fallible, 1);
         long errors = scan.faults() + failures.count();
-        Fault first = earlier(scan.firstFault(), failures.first());
+        Fault first = earlier(
+                scan.firstFault(),
+                failures.faults().isEmpty() ? null : failures.faults().get(0));
         if (errors >= limit) {
             return new Tally(scan.records(), 0, errors, limit, first);
         }
@@ -92,13 +118,16 @@ final class Loader {
 
     private List<Conversion> conversions(FileScope file, List<String> header) {
         Translator translator = new Translator(context);
-        ColumnScope scope = file.scope(plan);
+        ColumnScope scope = ColumnScope.NONE.inner(file.members(
+                plan.format(),
+                Name.of(Objects.requireNonNullElse(
+                        plan.statement().alias(), plan.stage().entry().name().last()))));
         return plan.values(header).entrySet().stream()
                 .map(value -> Conversion.of(translator, scope, plan, value.getKey(), value.getValue()))
                 .toList();
     }
 
-    private Failures findFailures(Scan scan, List<Conversion> fallible) {
+    private Failures findFailures(Scan scan, List<Conversion> fallible, int most) {
         String culprit = IntStream.range(0, fallible.size())
                 .mapToObj(index -> "when %s then {place: %d, found: cast(%s as VARCHAR)}"
                         .formatted(
@@ -106,22 +135,26 @@ final class Loader {
                                 index,
                                 fallible.get(index).text()))
                 .collect(Collectors.joining(" ", "case ", " end"));
-        String sql = """
-                select failures, first_record, culprit.place, culprit.found
-                from (
-                    select count(*) as failures, min(%1$s) as first_record, arg_min(%2$s, %1$s) as culprit
-                    from %3$s
-                    where %4$s)""".formatted(Scan.NUMBER, culprit, scan.relation(), anyFails(fallible));
-        return context.transaction().query(sql, row -> readFailures(row, scan, fallible));
+        String sql =
+                "select count(*) over (), record, culprit.place, culprit.found from (select %s as record, %s as culprit from %s where %s) order by record limit %d"
+                        .formatted(Scan.NUMBER, culprit, scan.relation(), anyFails(fallible), most);
+        return context.transaction().query(sql, rows -> readFailures(rows, scan, fallible));
     }
 
-    private static Failures readFailures(ResultSet row, Scan scan, List<Conversion> fallible) throws SQLException {
-        if (!row.next() || row.getLong(1) == 0) {
-            return new Failures(0, null);
+    private static Failures readFailures(ResultSet rows, Scan scan, List<Conversion> fallible) throws SQLException {
+        long count = 0;
+        List<Fault> faults = new ArrayList<>();
+        while (rows.next()) {
+            count = rows.getLong(1);
+            faults.add(fallible.get(rows.getInt(3)).fault(rows.getString(4), rows.getLong(2), 0));
         }
-        long record = row.getLong(2);
-        return new Failures(
-                row.getLong(1), fallible.get(row.getInt(3)).fault(row.getString(4), record, scan.lineOf(record)));
+        Iterator<Long> lines = (faults.isEmpty()
+                        ? List.<Long>of()
+                        : scan.linesOf(faults.stream().map(Fault::record).toList()))
+                .iterator();
+        faults.replaceAll(fault -> new Fault(
+                fault.code(), fault.message(), fault.record(), lines.next(), fault.character(), fault.column()));
+        return new Failures(count, faults);
     }
 
     private long insert(List<Conversion> conversions, String from) {

@@ -36,10 +36,10 @@ import tools.jackson.databind.json.JsonMapper;
 final class PipeType implements ObjectType {
     private static final Duration REFRESH_REACH = Duration.ofDays(7);
     private static final List<String> NOT_IN_A_PIPE =
-            List.of("FILES", "FORCE", "PURGE", "SIZE_LIMIT", "RETURN_FAILED_ONLY");
+            List.of("FILES", "FORCE", "PURGE", "SIZE_LIMIT", "RETURN_FAILED_ONLY", "VALIDATION_MODE");
     private static final OptionRules RULES = OptionRules.of(ObjectKind.PIPE)
             .flags("AUTO_INGEST PIPE_EXECUTION_PAUSED")
-            .texts("AWS_SNS_TOPIC ERROR_INTEGRATION");
+            .texts("AWS_SNS_TOPIC ERROR_INTEGRATION INTEGRATION");
     private static final OptionRules REFRESH = new OptionRules("ALTER PIPE ... REFRESH").texts("PREFIX MODIFIED_AFTER");
 
     private final ScratchFolder scratch;
@@ -77,6 +77,9 @@ final class PipeType implements ObjectType {
         if (plan.onError().aborts() || NOT_IN_A_PIPE.stream().anyMatch(copy.options()::has)) {
             throw Errors.refused("The COPY of a pipe takes none of " + String.join(", ", NOT_IN_A_PIPE)
                     + " and ON_ERROR = ABORT_STATEMENT.");
+        }
+        if (copy.from().owner() == Staging.Owner.USER) {
+            throw Errors.refused("A pipe cannot load from a user's stage.");
         }
         if (fresh.options().flag("AUTO_INGEST", false) && !plan.stage().isExternal()) {
             throw EngineException.unsupported("AUTO_INGEST from an internal stage");

@@ -39,7 +39,7 @@ final class RecordReader {
     private @Nullable Fault fault;
 
     /** Reads UTF-8, and starts after the lines that the format skips. */
-    RecordReader(InputStream stream, CsvFormat format) throws IOException {
+    RecordReader(InputStream stream, StagedFormat format) throws IOException {
         input = new Input(stream);
         fieldDelimiter = format.fieldDelimiter().getBytes(UTF_8);
         recordDelimiter = format.recordDelimiter().getBytes(UTF_8);

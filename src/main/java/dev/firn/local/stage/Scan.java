@@ -5,15 +5,23 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Context;
 import dev.firn.local.store.Duck;
+import dev.firn.sql.DataType;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.ZipException;
@@ -29,14 +37,22 @@ final class Scan {
     /** The DuckDB column with the record's number; the fields are {@code f1}, {@code f2} and so on. */
     static final String NUMBER = "record_number";
 
+    /** How many faults of one file are kept for VALIDATION_MODE. */
+    static final int MAX_LISTED = 10_000;
+
     private static final int BUFFER_BYTES = 1 << 20;
     private static final int NUMBER_BYTES = 20;
 
     private final FileInStage file;
-    private final CsvFormat format;
+    private final StagedFormat format;
     private final Shape shape;
     private final Path scratch;
     private final List<String> header = new ArrayList<>();
+    private final List<Fault> listed = new ArrayList<>();
+
+    /** For documents, the line on which each sound one starts. */
+    private final Map<Long, Long> lines = new HashMap<>();
+
     private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
     private int width;
     private int expected;
@@ -56,16 +72,22 @@ final class Scan {
      */
     record Shape(int width, int tableColumns, boolean ragged) {}
 
-    Scan(FileInStage file, CsvFormat format, Shape shape, Path scratch) {
+    Scan(Context context, FileInStage file, StagedFormat format, Shape shape, Path scratch) {
         this.file = file;
         this.format = format;
         this.shape = shape;
         this.scratch = scratch;
         this.width = shape.width();
         this.expected = shape.tableColumns();
-        try (FileChannel out = FileChannel.open(scratch, CREATE_NEW, WRITE);
-                InputStream in = file.open(format)) {
-            copy(new RecordReader(in, format), out);
+        try {
+            if (format.holdsDocuments()) {
+                copyDocuments(context);
+            } else {
+                try (FileChannel out = FileChannel.open(scratch, CREATE_NEW, WRITE);
+                        InputStream in = file.open(format)) {
+                    copy(new RecordReader(in, format), out);
+                }
+            }
         } catch (UnreadableFileException | ZipException | EOFException damaged) {
             unreadable = true;
             faults++;
@@ -73,12 +95,71 @@ final class Scan {
                     ? String.valueOf(damaged.getMessage())
                     : "Invalid data encountered during decompression for file: '" + file.name() + "'";
             firstFault = new Fault(100_076, reason, records + 1, records + 1, 1, null);
-        } catch (IOException problem) {
+            listed.add(firstFault);
+        } catch (IOException | UncheckedIOException problem) {
             throw EngineException.storage(
                     "Cannot make a working copy of " + file.url() + ": " + problem.getMessage()
                             + ". Check that the disk has room, then repeat the command.",
                     problem);
         }
+    }
+
+    private void copyDocuments(Context context) throws IOException {
+        width = 1;
+        try (Writer out = Files.newBufferedWriter(scratch)) {
+            Documents documents = new Documents(format, new Documents.Sink() {
+                @Override
+                public void accept(String stored, long line) {
+                    if (stored.length() > DataType.MAX_LENGTH) {
+                        reject(
+                                "Error parsing JSON: document is too large, max size " + DataType.MAX_LENGTH + " bytes",
+                                line);
+                        return;
+                    }
+                    if (++records != line) {
+                        lines.put(records, line);
+                    }
+                    longest = Math.max(longest, 4 * stored.length() + NUMBER_BYTES);
+                    try {
+                        out.write(records + ",\"" + stored.replace("\"", "\"\"") + "\"\n");
+                    } catch (IOException problem) {
+                        throw new UncheckedIOException(problem);
+                    }
+                }
+
+                @Override
+                public void reject(String message, long line) {
+                    note(new Fault(100_069, message, ++records, line, 1, null));
+                }
+            });
+            if (format.type().equals("JSON")) {
+                documents.readJson(file);
+            } else {
+                documents.readParquet(context, file, scratch.resolveSibling(scratch.getFileName() + ".parquet"));
+            }
+        }
+    }
+
+    private void note(Fault fault) {
+        faults++;
+        firstFault = firstFault == null ? fault : firstFault;
+        if (listed.size() < MAX_LISTED) {
+            listed.add(fault);
+        }
+    }
+
+    /** The number of fields in a file's longest record. */
+    static int widest(FileInStage file, StagedFormat format) {
+        int widest = 1;
+        try (InputStream in = file.open(format)) {
+            RecordReader reader = new RecordReader(in, format);
+            while (!format.holdsDocuments() && reader.next()) {
+                widest = Math.max(widest, reader.record().fields());
+            }
+        } catch (IOException damaged) {
+            // The scan that follows meets the same damage, and reports it.
+        }
+        return widest;
     }
 
     private void copy(RecordReader reader, FileChannel out) throws IOException {
@@ -90,8 +171,7 @@ final class Scan {
             records++;
             Fault fault = faultOf(reader);
             if (fault != null) {
-                faults++;
-                firstFault = firstFault == null ? fault : firstFault;
+                note(fault);
                 continue;
             }
             int size = NUMBER_BYTES + record.length() + width;
@@ -111,9 +191,8 @@ final class Scan {
     private void readHeader(RecordReader reader) {
         width = reader.record().fields();
         IntStream.range(0, width).mapToObj(reader.record()::text).forEach(header::add);
-        firstFault = faultOf(reader);
+        Optional.ofNullable(faultOf(reader)).ifPresent(this::note);
         unreadable = firstFault != null;
-        faults = unreadable ? 1 : 0;
     }
 
     private @Nullable Fault faultOf(RecordReader reader) {
@@ -162,18 +241,32 @@ final class Scan {
                 Duck.literal(scratch.toString()), NUMBER, columns, Math.max(longest, BUFFER_BYTES), !lineBreaks);
     }
 
-    /** Reads the file again, so it is for the one record that a message names. */
-    long lineOf(long record) {
+    /** The line of each of some records, which are in order. This reads the file again. */
+    List<Long> linesOf(List<Long> wanted) {
+        if (format.holdsDocuments()) {
+            return wanted.stream()
+                    .map(record -> lines.getOrDefault(record, record))
+                    .toList();
+        }
         try (InputStream in = file.open(format)) {
             RecordReader reader = new RecordReader(in, format);
+            List<Long> found = new ArrayList<>();
             boolean more = true;
-            while (more && reader.number() < record) {
-                more = reader.next();
+            for (long record : wanted) {
+                while (more && reader.number() < record) {
+                    more = reader.next();
+                }
+                found.add(reader.line());
             }
-            return reader.line();
+            return found;
         } catch (IOException problem) {
             throw file.unreadable(problem);
         }
+    }
+
+    /** The first of the records that could not be read. */
+    List<Fault> listed() {
+        return listed;
     }
 
     List<String> header() {

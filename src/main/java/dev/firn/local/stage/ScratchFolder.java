@@ -26,6 +26,13 @@ final class ScratchFolder {
         }
     }
 
+    /** A path whose file stays until the transaction ends, since that may run a statement again to undo a later one. */
+    Path untilTheEnd(Context context) {
+        Path path = next(context);
+        context.transaction().atEnd(() -> delete(path));
+        return path;
+    }
+
     /** Deletes a file or a folder as far as it can: a leftover costs room, and is no reason to fail a statement. */
     static boolean delete(Path path) {
         File[] children = Files.isSymbolicLink(path) ? null : path.toFile().listFiles();

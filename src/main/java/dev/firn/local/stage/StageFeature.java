@@ -2,6 +2,7 @@ package dev.firn.local.stage;
 
 import dev.firn.local.session.Features;
 import dev.firn.sql.DataType;
+import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Staging;
 
 /** Adds everything about files to an engine. */
@@ -12,7 +13,9 @@ public final class StageFeature {
         ScratchFolder scratch = new ScratchFolder();
         PipeType pipes = new PipeType(scratch);
         features.add(new FileFormats());
-        features.add(new Stages());
+        features.add(new Stages(scratch));
+        features.addCleanUp(ObjectKind.STAGE, Stages::deleteFiles);
+        features.addCleanUp(ObjectKind.TABLE, Stages::deleteFiles);
         features.add(pipes);
         features.addStatement(Staging.Put.class, FileCommands::put);
         features.addStatement(Staging.Get.class, FileCommands::get);

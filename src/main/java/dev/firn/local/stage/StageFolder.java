@@ -1,6 +1,8 @@
 package dev.firn.local.stage;
 
+import dev.firn.local.account.Administration;
 import dev.firn.local.api.EngineException;
+import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
@@ -12,6 +14,7 @@ import dev.firn.sql.tree.Staging;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -21,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,10 +40,27 @@ import java.util.stream.Stream;
  * @param prefix what the names of the files meant start with; it need not end at a slash
  */
 record StageFolder(Entry entry, Path root, String address, String prefix) {
-    private static final Pattern S3_URL = Pattern.compile("(?i:s3)://([a-zA-Z0-9][a-zA-Z0-9._-]*)(?:/(.*))?");
+    private static final Pattern BUCKET_URL =
+            Pattern.compile("(?i:s3|s3gov|s3china|gcs|azure)://([a-zA-Z0-9][a-zA-Z0-9._-]*)(?:/(.*))?");
 
     /** For a statement that needs READ or WRITE on an internal stage. An external one takes USAGE for both. */
     static StageFolder at(Context context, Staging.Location location, String privilege) {
+        if (location.owner() == Staging.Owner.TABLE) {
+            return of(
+                    context,
+                    context.access().require(context.require(ObjectKind.TABLE, location.stage()), Access.OWNERSHIP),
+                    location.path());
+        }
+        if (location.owner() == Staging.Owner.USER) {
+            Name name = Name.of("~");
+            String folder =
+                    "user-" + UUID.nameUUIDFromBytes(context.settings().user().getBytes(StandardCharsets.UTF_8));
+            return new StageFolder(
+                    Entry.of(0, Administration.creation(ObjectKind.STAGE, name), name, "", context.now(), ""),
+                    context.store().folder().resolve("stages").resolve(folder),
+                    "",
+                    location.path());
+        }
         Entry stage = context.require(ObjectKind.STAGE, location.stage());
         stage.options()
                 .text("STORAGE_INTEGRATION")
@@ -56,20 +77,21 @@ record StageFolder(Entry entry, Path root, String address, String prefix) {
         Path state = context.store().folder();
         Optional<String> url = entry.options().text("URL");
         if (url.isEmpty()) {
-            String address = entry.name().last().toLowerCase(Locale.ROOT) + "/";
+            String address =
+                    entry.kind() == ObjectKind.TABLE ? "" : entry.name().last().toLowerCase(Locale.ROOT) + "/";
             return new StageFolder(entry, state.resolve("stages").resolve(Long.toString(entry.id())), address, path);
         }
-        Matcher parts = S3_URL.matcher(url.get());
+        Matcher parts = BUCKET_URL.matcher(url.get());
         if (!parts.matches()) {
-            throw url.get().matches("(?i)(gcs|azure|s3gov|s3china|s3compat)://.*")
-                    ? EngineException.unsupported("cloud storage other than S3")
+            throw url.get().matches("(?i)s3compat://.*")
+                    ? EngineException.unsupported("S3-compatible storage")
                     : OptionRules.invalid("URL", url.get());
         }
         String base = parts.group(2) == null ? "" : parts.group(2);
         return new StageFolder(
                 entry,
                 state.resolve("buckets").resolve(parts.group(1)),
-                "s3://" + parts.group(1) + "/",
+                url.get().substring(0, parts.start(1)).toLowerCase(Locale.ROOT) + parts.group(1) + "/",
                 path.isEmpty() ? base : asFolder(base) + path);
     }
 
@@ -93,7 +115,7 @@ record StageFolder(Entry entry, Path root, String address, String prefix) {
 
     /** Tells this stage's files from those of the same name elsewhere. Two stages may share a bucket. */
     String location() {
-        return isExternal() ? address : "stages/" + entry.id() + "/";
+        return isExternal() ? address : "stages/" + root.getFileName() + "/";
     }
 
     boolean isExternal() {

@@ -3,8 +3,10 @@ package dev.firn.local.stage;
 import dev.firn.local.account.Administration;
 import dev.firn.local.account.Integrations;
 import dev.firn.local.api.Result;
+import dev.firn.local.query.Translator;
 import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
+import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
@@ -12,8 +14,10 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Relation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
@@ -24,9 +28,15 @@ final class Stages implements ObjectType {
     private static final OptionRules RULES = OptionRules.of(ObjectKind.STAGE)
             .texts("URL STORAGE_INTEGRATION")
             .anything(FileFormats.OPTION)
-            .rule("CREDENTIALS", value -> only(value, "AWS_KEY_ID|AWS_SECRET_KEY|AWS_TOKEN|AWS_ROLE"))
+            .rule("CREDENTIALS", value -> only(value, "AWS_KEY_ID|AWS_SECRET_KEY|AWS_TOKEN|AWS_ROLE|AZURE_SAS_TOKEN"))
             .rule("ENCRYPTION", value -> only(value, "TYPE|KMS_KEY_ID"))
-            .rule("DIRECTORY", value -> only(value, "ENABLE|AUTO_REFRESH|REFRESH_ON_CREATE"));
+            .rule("DIRECTORY", value -> only(value, "ENABLE|AUTO_REFRESH|REFRESH_ON_CREATE|NOTIFICATION_INTEGRATION"));
+
+    private final ScratchFolder scratch;
+
+    Stages(ScratchFolder scratch) {
+        this.scratch = scratch;
+    }
 
     @Override
     public ObjectKind kind() {
@@ -43,6 +53,7 @@ final class Stages implements ObjectType {
         return Listing.ofSchemaObjects()
                 .text("url", entry -> entry.options().text("URL").orElse(""))
                 .text("type", entry -> entry.options().has("URL") ? "EXTERNAL" : "INTERNAL")
+                .text("directory_enabled", entry -> DirectoryTable.has(entry, "ENABLE", false) ? "Y" : "N")
                 .text(
                         "storage_integration",
                         entry -> entry.options().text("STORAGE_INTEGRATION").orElse(null));
@@ -50,7 +61,11 @@ final class Stages implements ObjectType {
 
     @Override
     public Entry define(Context context, Create create, Entry fresh) {
-        return reconfigure(context, fresh, fresh);
+        Entry stage = reconfigure(context, fresh, fresh);
+        return DirectoryTable.has(stage, "REFRESH_ON_CREATE", true)
+                        && stage.find(DirectoryTable.class).isEmpty()
+                ? stage.with(DirectoryTable.now(context, stage))
+                : stage;
     }
 
     @Override
@@ -78,9 +93,30 @@ final class Stages implements ObjectType {
         return after.with(withFullFormatName(context, options).without(List.of("CREDENTIALS")));
     }
 
-    /** The files of an internal stage go with it. Those in a bucket were never its own. */
     @Override
-    public void dropped(Context context, Entry entry) {
+    public Result verb(Context context, Entry stage, Alter.Verb verb) {
+        return verb.words().equals("REFRESH")
+                ? DirectoryTable.refresh(context, stage, verb.options())
+                : ObjectType.super.verb(context, stage, verb);
+    }
+
+    @Override
+    public List<String> privilegesFor(Alter.Change change) {
+        return change instanceof Alter.Verb ? List.of("WRITE", "USAGE") : List.of();
+    }
+
+    @Override
+    public DuckQuery read(Context context, Entry stage) {
+        return Translator.rows(DirectoryTable.rows(context, context.access().require(stage, "READ", "USAGE")));
+    }
+
+    @Override
+    public DuckQuery readFiles(Context context, Relation.Staged files) {
+        return StageQuery.rows(context, files, scratch);
+    }
+
+    /** The files of an internal stage, or of a table's own, go with it. Those in a bucket were never its own. */
+    static void deleteFiles(Context context, Entry entry) {
         StageFolder stage = StageFolder.of(context, entry, "");
         if (!stage.isExternal()) {
             context.transaction().atEnd(() -> {
@@ -114,7 +150,7 @@ final class Stages implements ObjectType {
         return entry.options().has("URL") || clone.modifiers().contains("INCLUDE INTERNAL STAGES");
     }
 
-    /** An internal stage brings its files only if it has a directory table. An external one shares its source's bucket. */
+    /** An internal stage brings only the files that its directory table knows. An external one shares its source's bucket. */
     @Override
     public Entry cloned(Context context, Entry source, Entry copy, Cloning cloning) {
         StageFolder from = StageFolder.of(context, source, "");
@@ -124,8 +160,15 @@ final class Stages implements ObjectType {
         }
         try {
             Files.createDirectories(to.root());
-            for (FileInStage file :
-                    from.isExternal() || !hasDirectory(source) ? List.<FileInStage>of() : from.files()) {
+            for (FileInStage file : from.isExternal() || !DirectoryTable.has(source, "ENABLE", false)
+                    ? List.<FileInStage>of()
+                    : DirectoryTable.of(context, source).stream()
+                            .flatMap(known ->
+                                    from
+                                            .file(known.path())
+                                            .filter(found -> found.md5().equals(known.md5()))
+                                            .stream())
+                            .toList()) {
                 Files.createDirectories(to.path(file.name()).getParent());
                 Files.copy(
                         file.path(),
@@ -157,13 +200,6 @@ final class Stages implements ObjectType {
                                                                 .sql()))
                                                 .values()))))
                 .orElse(copy);
-    }
-
-    static boolean hasDirectory(Entry stage) {
-        return stage.options()
-                .value("DIRECTORY")
-                .map(value -> value.options().flag("ENABLE", false))
-                .orElse(false);
     }
 
     @Override

@@ -23,12 +23,12 @@ import java.util.stream.IntStream;
  */
 final class UnloadedLines {
     private final Translator translator;
-    private final CsvFormat format;
+    private final StagedFormat format;
 
     /** What to write for each character that has a meaning, in the order to replace them. */
     private final Map<String, String> escapes = new LinkedHashMap<>();
 
-    UnloadedLines(Translator translator, CsvFormat format) {
+    UnloadedLines(Translator translator, StagedFormat format) {
         this.translator = translator;
         this.format = format;
         String enclosure = format.enclosure();

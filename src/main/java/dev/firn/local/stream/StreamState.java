@@ -6,7 +6,11 @@ import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.Stored;
 import dev.firn.local.table.Freshness;
+import dev.firn.sql.ObjectKind;
+import java.util.Collection;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a stream is on. Its offset is kept beside this, in the entry's {@link Offsets}.
@@ -32,7 +36,7 @@ public record StreamState(long tableId, String tableName, boolean initialRows) {
                         "22000",
                         "Base table '" + state.tableName() + "' dropped, cannot read from stream '" + stream.name()
                                 + "'."));
-        if (stream.get(Freshness.class).isStale(context, table)) {
+        if (isStale(context, stream)) {
             throw new EngineException(
                     91_111,
                     "22000",
@@ -40,5 +44,26 @@ public record StreamState(long tableId, String tableName, boolean initialRows) {
                             + table.name() + "'. Recreate the stream.");
         }
         return table;
+    }
+
+    /** Whether a table that it follows, itself or through a view, is gone or no longer has its changes. */
+    static boolean isStale(Context context, Entry stream) {
+        return stream.get(Offsets.class).byTable().keySet().stream()
+                .anyMatch(id -> context.catalog()
+                        .byId(id)
+                        .map(table -> table.kind() != ObjectKind.VIEW
+                                && stream.get(Freshness.class).isStale(context, table))
+                        .orElse(true));
+    }
+
+    /** The tables that it follows. */
+    static Stream<Entry> tables(Context context, Entry stream) {
+        return stream.get(Offsets.class).byTable().keySet().stream()
+                .flatMap(id -> context.catalog().byId(id).stream())
+                .filter(table -> table.kind() != ObjectKind.VIEW);
+    }
+
+    static Offsets at(long offset, Collection<Long> sources) {
+        return new Offsets(sources.stream().distinct().collect(Collectors.toMap(id -> id, id -> offset)));
     }
 }

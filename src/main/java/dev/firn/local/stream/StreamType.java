@@ -1,6 +1,7 @@
 package dev.firn.local.stream;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.api.Result;
 import dev.firn.local.query.Policies;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Cloning;
@@ -9,6 +10,7 @@ import dev.firn.local.session.DdlText;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
+import dev.firn.local.session.Frame;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
@@ -25,11 +27,13 @@ import dev.firn.sql.Position;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Relation;
+import java.sql.ResultSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Creating, reading and consuming streams. See https://docs.snowflake.com/en/user-guide/streams-intro */
@@ -55,7 +59,7 @@ public final class StreamType implements ObjectType {
     @Override
     public Entry define(Context context, Create create, Entry fresh) {
         Definition.Stream definition = (Definition.Stream) create.definition();
-        if (definition.sourceKind() != ObjectKind.TABLE && definition.sourceKind() != ObjectKind.DYNAMIC_TABLE) {
+        if (!definition.sourceKind().isRelation() || definition.sourceKind() == ObjectKind.STREAM) {
             throw EngineException.unsupported(
                     "a stream on a " + definition.sourceKind().words());
         }
@@ -63,7 +67,19 @@ public final class StreamType implements ObjectType {
         if (!table.options().flag("CHANGE_TRACKING", false) && table.kind() == ObjectKind.DYNAMIC_TABLE) {
             throw Errors.refused("Change tracking is not supported on dynamic tables with 'FULL' REFRESH_MODE.");
         }
-        ChangeLog.start(context, table);
+        List<Entry> tables = table.kind() == ObjectKind.VIEW
+                ? ViewChanges.tablesOf(context, context.access().require(table, "SELECT"))
+                : List.of(table);
+        for (Entry each : tables) {
+            context.within(
+                    table.kind() == ObjectKind.VIEW && each.options().flag("CHANGE_TRACKING", false)
+                            ? Frame.insideOf(table)
+                            : context.frame(),
+                    () -> {
+                        ChangeLog.start(context, each);
+                        return each;
+                    });
+        }
         long offset = context.transaction().readVersion();
         Freshness freshness = Freshness.now(context);
         if (definition.at() != null) {
@@ -75,7 +91,9 @@ public final class StreamType implements ObjectType {
             freshness = other.get(Freshness.class);
         }
         Relation.Moment moment = definition.moment();
-        if (moment != null) {
+        if (moment != null && table.kind() == ObjectKind.VIEW) {
+            throw EngineException.unsupported("a stream on a view that starts in the past");
+        } else if (moment != null) {
             Relation.Table since = new Relation.Table(
                     table.name(), null, Relation.Changes.DEFAULT, List.of(moment), null, Position.START);
             TableHistory.read(context, table, since);
@@ -83,7 +101,11 @@ public final class StreamType implements ObjectType {
         }
         return fresh.with(new StreamState(
                         table.id(), table.name().sql(), fresh.options().flag("SHOW_INITIAL_ROWS", false)))
-                .with(new Offsets(Map.of(table.id(), offset)))
+                .with(StreamState.at(
+                        offset,
+                        Stream.concat(Stream.of(table), tables.stream())
+                                .map(Entry::id)
+                                .toList()))
                 .with(freshness);
     }
 
@@ -105,8 +127,11 @@ public final class StreamType implements ObjectType {
         return table == null
                 ? copy
                 : copy.with(new StreamState(table.id(), table.name().sql(), false))
-                        .with(new Offsets(
-                                Map.of(table.id(), context.transaction().writeVersion())))
+                        .with(StreamState.at(
+                                context.transaction().writeVersion(),
+                                source.get(Offsets.class).byTable().keySet().stream()
+                                        .map(cloning::idOf)
+                                        .toList()))
                         .with(Freshness.now(context));
     }
 
@@ -138,8 +163,26 @@ public final class StreamType implements ObjectType {
     @Override
     public DuckQuery read(Context context, Entry stream) {
         Entry source = context.access().require(StreamState.readableTable(context, stream), "SELECT");
-        StoredTable table = source.get(StoredTable.class);
         long offset = StreamState.offset(stream);
+        if (source.kind() == ObjectKind.VIEW) {
+            if (!stream.get(Offsets.class)
+                    .byTable()
+                    .keySet()
+                    .containsAll(ViewChanges.tablesOf(context, source).stream()
+                            .map(Entry::id)
+                            .toList())) {
+                throw new EngineException(
+                        91_111,
+                        "22000",
+                        "Stream '" + stream.name()
+                                + "' has become stale: its view now reads other tables. Recreate the stream.");
+            }
+            return stream.get(StreamState.class).initialRows()
+                    ? ViewChanges.between(context, source, 0, offset, Relation.Changes.DEFAULT)
+                    : ViewChanges.between(
+                            context, source, offset, context.transaction().readVersion(), mode(stream));
+        }
+        StoredTable table = source.get(StoredTable.class);
         return Policies.applied(
                 new Translator(context),
                 source,
@@ -161,7 +204,11 @@ public final class StreamType implements ObjectType {
                         .byId(stream.id())
                         .ifPresent(latest -> context.transaction()
                                 .save(latest.with(new StreamState(state.tableId(), state.tableName(), false))
-                                        .with(new Offsets(Map.of(state.tableId(), reached)))
+                                        .with(StreamState.at(
+                                                reached,
+                                                stream.get(Offsets.class)
+                                                        .byTable()
+                                                        .keySet()))
                                         .with(Freshness.now(context)))));
         ChangeLog.pruneAtCommit(context, stream);
     }
@@ -187,12 +234,28 @@ public final class StreamType implements ObjectType {
     }
 
     private static boolean isBehind(Context context, Entry stream) {
-        StoredTable.Versions versions = StreamState.readableTable(context, stream)
-                .get(StoredTable.class)
-                .versions();
-        return (mode(stream) == Relation.Changes.APPEND_ONLY ? versions.inserted() : versions.changed())
-                        > StreamState.offset(stream)
-                || (stream.get(StreamState.class).initialRows() && versions.inserted() > 0);
+        StreamState.readableTable(context, stream);
+        long offset = StreamState.offset(stream);
+        long horizon = context.transaction().readVersion();
+        return StreamState.tables(context, stream)
+                .map(table -> table.get(StoredTable.class))
+                .anyMatch(table -> {
+                    long last = mode(stream) == Relation.Changes.APPEND_ONLY
+                            ? table.versions().inserted()
+                            : table.versions().changed();
+                    // An open transaction sees a stream as it was when it began.
+                    boolean waiting = last > horizon
+                            ? context.transaction()
+                                    .query(
+                                            new ChangeLog(table, offset, horizon)
+                                                            .forStream(mode(stream))
+                                                            .sql() + " limit 1",
+                                            ResultSet::next)
+                            : last > offset;
+                    return waiting
+                            || (stream.get(StreamState.class).initialRows()
+                                    && table.versions().inserted() > 0);
+                });
     }
 
     private static Relation.Changes mode(Entry stream) {
@@ -212,24 +275,33 @@ public final class StreamType implements ObjectType {
                 .text(
                         "source_type",
                         stream -> table.apply(stream)
-                                        .filter(found -> found.kind() == ObjectKind.DYNAMIC_TABLE)
-                                        .isPresent()
-                                ? "Dynamic Table"
-                                : "Table")
-                .text("base_tables", tableName)
-                .text("type", stream -> "DELTA")
+                                .map(found -> found.kind().title().replace(" t", " T"))
+                                .orElse("Table"))
                 .text(
-                        "stale",
+                        "base_tables",
                         stream -> table.apply(stream)
-                                .map(found -> stream.get(Freshness.class).isStale(context, found))
-                                .orElse(true))
+                                        .filter(found -> found.kind() == ObjectKind.VIEW)
+                                        .isPresent()
+                                ? StreamState.tables(context, stream)
+                                        .map(found -> found.name().sql())
+                                        .sorted()
+                                        .collect(Collectors.joining(", "))
+                                : tableName.of(stream))
+                .text("type", stream -> "DELTA")
+                .text("stale", stream -> StreamState.isStale(context, stream))
                 .text("mode", StreamType::mode)
                 .time(
                         "stale_after",
-                        stream -> table.apply(stream)
+                        stream -> StreamState.tables(context, stream)
                                 .map(found -> stream.get(Freshness.class).staleAfter(context, found))
+                                .min(Comparator.naturalOrder())
                                 .orElse(null))
                 .text("invalid_reason", stream -> table.apply(stream).isPresent() ? "N/A" : "Base table dropped")
                 .text("owner_role_type", stream -> "ROLE");
+    }
+
+    @Override
+    public Result describe(Context context, Entry stream) {
+        return listing(context).of(Stream.of(stream));
     }
 }

@@ -6,6 +6,7 @@ import static dev.firn.local.store.StoredTable.ROW;
 import static dev.firn.local.store.StoredTable.VERSION;
 
 import dev.firn.local.api.Result;
+import dev.firn.local.query.Translator;
 import dev.firn.local.session.Access;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
@@ -15,6 +16,7 @@ import dev.firn.local.store.Offsets;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
+import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Relation;
 import java.util.ArrayList;
@@ -77,7 +79,10 @@ public final class ChangeLog {
                 .ifPresent(offsets -> context.transaction()
                         .atCommit(() -> offsets.byTable()
                                 .keySet()
-                                .forEach(id -> context.catalog().byId(id).ifPresent(entry -> prune(context, entry)))));
+                                .forEach(id -> context.catalog()
+                                        .byId(id)
+                                        .filter(entry -> entry.kind() != ObjectKind.VIEW)
+                                        .ifPresent(entry -> prune(context, entry)))));
     }
 
     static void prune(Context context, Entry entry) {
@@ -99,6 +104,24 @@ public final class ChangeLog {
     /** From zero: a DuckDB query for the rows that the table had at the later version. */
     public String rows() {
         return "select " + table.columnList("") + " from (" + images(VERSION + " <= " + to, RETIRED + " > " + to) + ")";
+    }
+
+    /** The rows as they were at the later version, each followed by its identity. */
+    public DuckQuery identified() {
+        return withIdentity(images(VERSION + " <= " + to, RETIRED + " > " + to));
+    }
+
+    /** The rows as they were at the earlier version, and those inserted since as they were inserted. */
+    public DuckQuery identifiedWithInserts() {
+        return withIdentity(new ChangeLog(table, 0, from).images(VERSION + " <= " + from, RETIRED + " > " + from)
+                + " union all "
+                + images(VERSION + " > " + from + " and " + VERSION + " <= " + to + " and " + INSERTED, "true"));
+    }
+
+    private DuckQuery withIdentity(String images) {
+        List<Result.Column> columns = new ArrayList<>(DuckQuery.columnsOf(table));
+        columns.add(Translator.IDENTITY);
+        return DuckQuery.of("select * replace (" + ROW + "::VARCHAR as " + ROW + ") from (" + images + ")", columns);
     }
 
     /** For a stream: the table's columns, METADATA$ACTION, METADATA$ISUPDATE and METADATA$ROW_ID. */

@@ -30,7 +30,7 @@ public record Clustering(@Nullable String key) {
     }
 
     /** Whether the key reads the column, which then cannot be dropped or renamed. */
-    static boolean reads(Entry entry, String column) {
+    public static boolean reads(Entry entry, String column) {
         return entry.find(Clustering.class)
                 .map(Clustering::key)
                 .filter(key -> Columns.ofClusteringKey(key).contains(column))

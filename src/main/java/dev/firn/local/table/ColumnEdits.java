@@ -162,6 +162,10 @@ public final class ColumnEdits {
             throw EngineException.compilation(
                     2108, "22000", "cannot change column " + before.name() + " from type " + from + " to " + to);
         }
+        if (to.semiStructured() && after.notNull() && !before.notNull() && !new RowWriter(context, entry).isEmpty()) {
+            throw Errors.refused("The semi-structured column " + before.name()
+                    + " can be set to NOT NULL only while the table is empty.");
+        }
         if (!Columns.canTakeDefault(before, after)) {
             throw Errors.refused("The default of the existing column " + before.name()
                     + " can be dropped, but not set or changed, except from one sequence to another.");

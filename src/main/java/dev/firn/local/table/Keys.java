@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Primary, unique and foreign keys, which are checked as they are declared and never enforced. */
@@ -61,8 +60,8 @@ final class Keys {
         referenced.forEach(name -> Storage.require(parent, name));
         if (referenced.size() != key.columns().size()
                 || parent.keys().stream()
-                        .noneMatch(its -> !its.kind().equals("FOREIGN")
-                                && Set.copyOf(its.columns()).equals(Set.copyOf(referenced)))) {
+                        .noneMatch(its ->
+                                !its.kind().equals("FOREIGN") && its.columns().equals(referenced))) {
             throw Errors.refused("Table '" + references
                     + "' does not have a primary key or a unique key that matches the foreign key " + key.columns()
                     + ".");

@@ -153,7 +153,7 @@ public final class Storage {
     }
 
     /** Changes one column's name, type, nullability, default or comment. */
-    static StoredTable replaceColumn(
+    public static StoredTable replaceColumn(
             Context context, StoredTable table, Definition.Column before, Definition.Column after) {
         List<Definition.Column> columns = table.columns().stream()
                 .map(column -> column.equals(before) ? after : column)
@@ -167,10 +167,13 @@ public final class Storage {
                     "rename column " + Duck.identifier(before.name()) + " to " + Duck.identifier(after.name()));
         }
         if (!Duck.type(before.type()).equals(Duck.type(after.type()))) {
-            alterBoth(
-                    context,
-                    table,
-                    "alter column " + Duck.identifier(after.name()) + " type " + Duck.type(after.type()));
+            // The log may hold wider values than the table still does.
+            String change = " alter column " + Duck.identifier(after.name()) + " type ";
+            context.transaction()
+                    .execute("alter table " + table.table() + change + Duck.type(after.type())
+                            + "; alter table if exists " + table.log() + change
+                            + Duck.type(DataType.number(
+                                    DataType.MAX_PRECISION, after.type().scale())));
         }
         if (before.notNull() != after.notNull()) {
             setNotNull(context, table, after.name(), after.notNull());

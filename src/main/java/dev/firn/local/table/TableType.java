@@ -53,7 +53,7 @@ public final class TableType implements ObjectType {
 
     @Override
     public OptionRules options() {
-        return OptionRules.of(kind()).withRetention().flags("CHANGE_TRACKING");
+        return OptionRules.of(kind()).withRetention().flags("CHANGE_TRACKING").anything("STAGE_FILE_FORMAT");
     }
 
     @Override
@@ -104,7 +104,7 @@ public final class TableType implements ObjectType {
         }
         Relation.Moment moment = copy.moment();
         Options inherited = new Options(source.options().values().entrySet().stream()
-                .filter(option -> option.getKey().matches("COMMENT|CHANGE_TRACKING|.*_IN_DAYS"))
+                .filter(option -> option.getKey().matches("COMMENT|CHANGE_TRACKING|STAGE_FILE_FORMAT|.*_IN_DAYS"))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
         return Storage.copy(
                 context,
@@ -190,13 +190,12 @@ public final class TableType implements ObjectType {
 
     @Override
     public Listing<Entry> listing(Context context) {
-        return Listing.ofSchemaObjects()
-                .text(
-                        "kind",
+        return Listing.ofRelations(
                         entry -> entry.has("TEMPORARY") ? "TEMPORARY" : entry.has("TRANSIENT") ? "TRANSIENT" : "TABLE")
                 .text("cluster_by", Clustering::shown)
                 .number("rows", entry -> rowCount(context, entry))
                 .text("retention_time", entry -> context.retention(entry).toDays())
+                .text("owner", Entry::owner)
                 .text("change_tracking", entry -> entry.options().flag("CHANGE_TRACKING", false) ? "ON" : "OFF")
                 .text("is_dynamic", entry -> entry.kind() == ObjectKind.DYNAMIC_TABLE ? "Y" : "N");
     }
@@ -217,7 +216,7 @@ public final class TableType implements ObjectType {
     public static Result describe(List<Definition.Column> columns, List<Definition.Key> keys) {
         return new Listing<Definition.Column>()
                 .text("name", Definition.Column::name)
-                .text("type", Definition.Column::type)
+                .text("type", column -> column.type().described())
                 .text("kind", column -> "COLUMN")
                 .text("null?", column -> column.notNull() ? "N" : "Y")
                 .text(

@@ -164,16 +164,15 @@ final class UsageReader {
             target.add(
                     resolver.table(new Relation.Table(load.table(), null, null, position), Usage.Access.WRITE, target));
             load.columns().forEach(column -> resolver.column(Name.of(column), position, target));
-            resolver.refer(ObjectKind.STAGE, load.from().stage(), Usage.Access.READ, position);
+            stage(load.from(), Usage.Access.READ, position);
             resolver.expressions(load.select(), variables);
             options(load.options(), position);
         } else if (staging instanceof Staging.Unload unload) {
             resolver.query(unload.rows(), variables);
-            resolver.refer(ObjectKind.STAGE, unload.to().stage(), Usage.Access.WRITE, position);
+            stage(unload.to(), Usage.Access.WRITE, position);
             options(unload.options(), position);
         } else {
-            Trees.find(staging, Staging.Location.class)
-                    .forEach(place -> name(ObjectKind.STAGE, place.stage(), position));
+            Trees.find(staging, Staging.Location.class).forEach(place -> stage(place, Usage.Access.NAME, position));
         }
     }
 
@@ -214,5 +213,12 @@ final class UsageReader {
 
     private void name(ObjectKind kind, Name name, Position position) {
         resolver.refer(kind, name, Usage.Access.NAME, position);
+    }
+
+    /** The stage of a user or a table is no object of its own. */
+    private void stage(Staging.Location place, Usage.Access access, Position position) {
+        if (place.owner() == Staging.Owner.NONE) {
+            resolver.refer(ObjectKind.STAGE, place.stage(), access, position);
+        }
     }
 }

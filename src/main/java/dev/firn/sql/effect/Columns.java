@@ -62,7 +62,8 @@ public final class Columns {
 
     /** A type changes in place only to a text that is no shorter, or to a number of the same scale. */
     public static boolean canRetype(DataType from, DataType to) {
-        return from.kind() == to.kind()
+        return (!from.is(DataType.Kind.BINARY) || from.equals(to))
+                && from.kind() == to.kind()
                 && from.scale() == to.scale()
                 && (!from.is(DataType.Kind.TEXT) || to.precision() >= from.precision());
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads ALTER, and COMMENT ON, which is another way to write one. */
 final class AlterParser {
     private static final Pattern OTHER_CHANGES = Pattern.compile("""
-            (?i)((ADD|DROP|MODIFY) (SEARCH OPTIMIZATION ON|DATA METRIC|STORAGE LIFECYCLE)|(ALTER|MODIFY) \
+            (?i)((ADD|DROP|MODIFY) (DATA METRIC|STORAGE LIFECYCLE)|(ALTER|MODIFY) \
             (CONSTRAINT|UNIQUE|FOREIGN KEY|PRIMARY KEY))\\b""");
 
     private final Cursor cursor;
@@ -157,7 +157,14 @@ final class AlterParser {
         } else if (cursor.accept("DROP CLUSTERING KEY")) {
             return new Alter.ClusterBy(null);
         } else if (cursor.accept("ADD SEARCH OPTIMIZATION", "DROP SEARCH OPTIMIZATION")) {
-            return new Alter.Verb(cursor.peek(-3).value() + " SEARCH OPTIMIZATION", Options.NONE);
+            String words = cursor.peek(-3).value() + " SEARCH OPTIMIZATION";
+            return new Alter.Verb(
+                    words,
+                    cursor.accept("ON")
+                            ? Options.NONE.with(
+                                    "TARGETS",
+                                    Options.Value.string(cursor.fragment().text()))
+                            : Options.NONE);
         } else if (Stream.of("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY")
                 .anyMatch(key -> cursor.at("DROP " + key))) {
             return dropKey();

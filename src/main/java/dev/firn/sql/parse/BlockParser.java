@@ -4,6 +4,7 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.Position;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
@@ -123,6 +124,20 @@ final class BlockParser {
             case "RETURN" -> returned();
             case "RAISE" -> new Block.Raise(cursor.atStop() ? null : cursor.identifier());
             case "BREAK", "CONTINUE", "NULL" -> Block.Jump.valueOf(word);
+            case "EXIT" -> Block.Jump.BREAK;
+            case "ITERATE" -> Block.Jump.CONTINUE;
+            case "OPEN" ->
+                new Block.OpenCursor(
+                        cursor.identifier(), cursor.accept("USING") ? cursor.bracketed(this::value) : List.of());
+            case "FETCH" -> {
+                String name = cursor.identifier();
+                cursor.expect("INTO");
+                yield new Block.FetchRow(name, cursor.separated(() -> {
+                    cursor.accept(":");
+                    return cursor.identifier();
+                }));
+            }
+            case "CLOSE" -> new Block.CloseCursor(cursor.identifier());
             default -> throw cursor.unsupported(word + " in a Scripting block");
         };
     }
@@ -133,7 +148,10 @@ final class BlockParser {
             return new Block.Run(block(), List.of(), position);
         }
         if (cursor.peek().value().startsWith("SYSTEM$")) {
-            throw cursor.unsupported("a system function as a step of its own");
+            if (value() instanceof Expression.Call call) {
+                return new Block.Run(new Command.Call(call), List.of(), position);
+            }
+            throw cursor.unknown();
         }
         Cursor statement = cursor.until();
         List<String> into = List.of();
@@ -165,7 +183,7 @@ final class BlockParser {
         }
         if (cursor.accept("CURSOR FOR")) {
             if (cursor.peek(1).is(";")) {
-                throw cursor.unsupported("a cursor over a RESULTSET");
+                return new Block.DeclareCursorOver(name, cursor.identifier());
             }
             return new Block.DeclareRows(name, whole(cursor.until()), true);
         }
@@ -247,8 +265,9 @@ final class BlockParser {
         if (!cursor.accept("TABLE (")) {
             return new Block.Return(cursor.atStop() ? Expression.Literal.NULL : value());
         }
+        boolean ofCursor = cursor.accept("RESULTSET_FROM_CURSOR (");
         String name = cursor.identifier();
-        cursor.expect(")");
+        cursor.expect(ofCursor ? ") )" : ")");
         return new Block.ReturnRows(name);
     }
 

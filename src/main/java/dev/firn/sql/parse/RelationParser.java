@@ -220,7 +220,7 @@ final class RelationParser {
 
     Relation staged() {
         Position position = cursor.peek().position();
-        Staging.Location location = StagingParser.anyLocation(cursor);
+        Staging.Location location = StagingParser.location(cursor);
         List<Expression> options = cursor.at("(")
                 ? expressions.operands.call(Name.of("STAGE"), position).arguments()
                 : List.of();

@@ -9,7 +9,9 @@ import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.Staging;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads PUT, GET, LIST, REMOVE and COPY INTO. */
 final class StagingParser {
@@ -41,7 +43,13 @@ final class StagingParser {
         Name table = cursor.name();
         List<String> columns = cursor.at("(") ? cursor.bracketed(cursor::identifier) : List.of();
         if (!cursor.accept("FROM")) {
-            throw cursor.unsupported("a table's own stage");
+            return new Staging.Load(
+                    table,
+                    columns,
+                    new Staging.Location(table, "", Staging.Owner.TABLE),
+                    List.of(),
+                    null,
+                    OptionParser.all(cursor));
         }
         if (!cursor.at("(")) {
             return new Staging.Load(table, columns, location(cursor), List.of(), null, OptionParser.all(cursor));
@@ -55,13 +63,22 @@ final class StagingParser {
         List<Expression> values = select.separated(() -> items.item().value());
         select.expect("FROM");
         Staging.Location from = location(select);
+        Map<String, Options.Value> inner = new LinkedHashMap<>();
         if (select.at("(")) {
-            throw select.unsupported("options after the stage in the SELECT of a COPY");
+            select.bracketed(() -> {
+                        String name = select.expect("FILE_FORMAT", "PATTERN");
+                        select.expect("=>");
+                        return Map.entry(
+                                name,
+                                Options.Value.string(
+                                        select.peek().isName() ? select.name().sql() : select.string()));
+                    })
+                    .forEach(option -> inner.put(option.getKey(), option.getValue()));
         }
         select.accept("AS");
         String alias = select.atEnd() ? null : select.identifier();
         select.expectEnd();
-        return new Staging.Load(table, columns, from, values, alias, OptionParser.all(cursor));
+        return new Staging.Load(table, columns, from, values, alias, new Options(inner).with(OptionParser.all(cursor)));
     }
 
     private Staging unload() {
@@ -89,16 +106,7 @@ final class StagingParser {
         return token.value().substring(7);
     }
 
-    private static Staging.Location location(Cursor cursor) {
-        Position position = cursor.peek().position();
-        Staging.Location location = anyLocation(cursor);
-        if (location.owner() != Staging.Owner.NONE) {
-            throw SqlSyntaxException.unsupported("a user's or a table's own stage", position);
-        }
-        return location;
-    }
-
-    static Staging.Location anyLocation(Cursor cursor) {
+    static Staging.Location location(Cursor cursor) {
         Token token = cursor.next();
         String text = token.value();
         if (token.kind() == Token.Kind.STRING && text.contains("://") && !text.startsWith("@")) {

@@ -43,6 +43,18 @@ public record Block(List<Step> steps, List<Handler> handlers) implements Stateme
     /** FOR over a cursor or a RESULTSET. */
     public record ForRows(String row, String rows, List<Step> steps) implements Step {}
 
+    /** OPEN of a cursor, with the values of its {@code ?} marks. */
+    public record OpenCursor(String name, List<Expression> using) implements Step {}
+
+    /** FETCH of a cursor's next row. */
+    public record FetchRow(String name, List<String> into) implements Step {}
+
+    /** CLOSE of a cursor. */
+    public record CloseCursor(String name) implements Step {}
+
+    /** {@code name cursor for resultset}. */
+    public record DeclareCursorOver(String name, String rows) implements Step {}
+
     /** RETURN. */
     public record Return(Expression value) implements Step {}
 

@@ -106,8 +106,8 @@ class RecordReaderTest {
         return new ByteArrayInputStream(text.getBytes(charset));
     }
 
-    private static CsvFormat format(String options) {
-        return CsvFormat.of(((Create) Parser.statement("create file format f " + options)).options());
+    private static StagedFormat format(String options) {
+        return StagedFormat.of(((Create) Parser.statement("create file format f " + options)).options());
     }
 
     private static List<List<String>> read(InputStream file, String options) throws IOException {

@@ -7,14 +7,15 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Options;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * The options of a CSV file format, with Snowflake's defaults. NONE is the empty string.
+ * The options of a file format, with Snowflake's defaults. NONE is the empty string.
  *
  * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/create-file-format">CREATE FILE FORMAT</a>
  */
-record CsvFormat(Options options) {
+record StagedFormat(Options options) {
     static final OptionRules RULES = new OptionRules("a file format")
             .texts("COMMENT FIELD_DELIMITER RECORD_DELIMITER FILE_EXTENSION ENCODING")
             .texts("DATE_FORMAT TIME_FORMAT TIMESTAMP_FORMAT")
@@ -29,7 +30,10 @@ record CsvFormat(Options options) {
                     value -> value.nested().isEmpty()
                             && (value.quoted() || value.text().isEmpty()))
             .words("TYPE", "CSV|JSON|AVRO|ORC|PARQUET|XML")
-            .words("COMPRESSION", "AUTO|GZIP|BZ2|BROTLI|ZSTD|DEFLATE|RAW_DEFLATE|NONE")
+            .flags("ENABLE_OCTAL ALLOW_DUPLICATE STRIP_OUTER_ARRAY STRIP_NULL_VALUES IGNORE_UTF8_ERRORS VALIDATE_UTF8")
+            .flags("SNAPPY_COMPRESSION BINARY_AS_TEXT USE_LOGICAL_TYPE USE_VECTORIZED_SCANNER")
+            .flags("PRESERVE_SPACE STRIP_OUTER_ELEMENT DISABLE_SNOWFLAKE_DATA DISABLE_AUTO_CONVERT")
+            .words("COMPRESSION", "SNAPPY|LZO|AUTO|GZIP|BZ2|BROTLI|ZSTD|DEFLATE|RAW_DEFLATE|NONE")
             .words("BINARY_FORMAT", "HEX|BASE64|UTF-?8")
             .numbers("SKIP_HEADER", 0, Integer.MAX_VALUE)
             .flags("PARSE_HEADER SKIP_BLANK_LINES TRIM_SPACE MULTI_LINE ERROR_ON_COLUMN_COUNT_MISMATCH")
@@ -37,34 +41,69 @@ record CsvFormat(Options options) {
 
     private static final int MAX_DELIMITER = 20;
 
+    /** The options that only one type takes. */
+    private static final Map<String, String> PARTICULAR = Map.of(
+            "CSV",
+            ".*_DELIMITER|ESCAPE.*|FIELD_OPTIONALLY_ENCLOSED_BY|(SKIP|PARSE)_HEADER|SKIP_BLANK_LINES|ERROR_ON_.*|EMPTY_FIELD_AS_NULL|ENCODING",
+            "JSON",
+            "ENABLE_OCTAL|ALLOW_DUPLICATE|STRIP_OUTER_ARRAY|STRIP_NULL_VALUES",
+            "PARQUET",
+            "SNAPPY_COMPRESSION|BINARY_AS_TEXT|USE_.*",
+            "XML",
+            "PRESERVE_SPACE|STRIP_OUTER_ELEMENT|DISABLE_.*");
+
     /** Checks the options one by one and against each other. */
-    static CsvFormat of(Options options) {
-        String type = options.word("TYPE").orElse("CSV");
-        if (type.matches("JSON|AVRO|ORC|PARQUET|XML")) {
-            throw EngineException.unsupported(type + " files");
-        }
+    static StagedFormat of(Options options) {
         RULES.check(options);
-        CsvFormat format = new CsvFormat(options);
+        StagedFormat format = new StagedFormat(options);
         format.charset();
-        if (!format.compression().matches("AUTO|GZIP|NONE")) {
-            throw EngineException.unsupported(format.compression() + " compression");
+        for (String option : options.values().keySet()) {
+            if (PARTICULAR.entrySet().stream()
+                    .anyMatch(own -> !own.getKey().equals(format.type()) && option.matches(own.getValue()))) {
+                throw Errors.refused("Option " + option + " is not valid for file format type " + format.type() + ".");
+            }
+        }
+        if (!format.compression().matches("AUTO|NONE")
+                && format.compression().matches("SNAPPY|LZO") != format.type().equals("PARQUET")) {
+            throw OptionRules.invalid("COMPRESSION", format.compression());
         }
         if (format.parsesHeader() && format.skippedLines() > 0) {
             throw Errors.refused("Invalid file format \"PARSE_HEADER\" is not allowed together with \"SKIP_HEADER\".");
         }
         String field = format.fieldDelimiter();
         String record = format.recordDelimiter();
-        if (record.isEmpty()) {
-            throw EngineException.unsupported("RECORD_DELIMITER = NONE");
-        }
+
         if (field.length() > MAX_DELIMITER
-                || (!field.isEmpty() && (field.contains(record) || record.contains(field)))) {
+                || (!field.isEmpty() && !record.isEmpty() && (field.contains(record) || record.contains(field)))) {
             throw OptionRules.invalid("FIELD_DELIMITER", field);
         }
         if (record.length() > MAX_DELIMITER) {
             throw OptionRules.invalid("RECORD_DELIMITER", record);
         }
         return format;
+    }
+
+    /** A format that the engine only records is refused when a file is read or written in it. */
+    StagedFormat modelled() {
+        if (type().matches("AVRO|ORC|XML")) {
+            throw EngineException.unsupported(type() + " files");
+        }
+        if (!compression().matches("AUTO|GZIP|SNAPPY|NONE")) {
+            throw EngineException.unsupported(compression() + " compression");
+        }
+        if (recordDelimiter().isEmpty() || options.flag("ENABLE_OCTAL", false)) {
+            throw EngineException.unsupported(recordDelimiter().isEmpty() ? "RECORD_DELIMITER = NONE" : "ENABLE_OCTAL");
+        }
+        return this;
+    }
+
+    String type() {
+        return options.word("TYPE").orElse("CSV");
+    }
+
+    /** Whether a record is one semi-structured value, rather than fields of text. */
+    boolean holdsDocuments() {
+        return !type().equals("CSV");
     }
 
     String fieldDelimiter() {
@@ -92,7 +131,7 @@ record CsvFormat(Options options) {
         return options.value("NULL_IF")
                 .map(value -> value.quoted() ? List.of(value) : value.items())
                 .map(items -> items.stream().map(Options.Value::text).toList())
-                .orElse(List.of("\\N"));
+                .orElse(holdsDocuments() ? List.of() : List.of("\\N"));
     }
 
     long skippedLines() {
@@ -137,7 +176,7 @@ record CsvFormat(Options options) {
     }
 
     private String characters(String option, String otherwise) {
-        return options.text(option).map(CsvFormat::characters).orElse(otherwise);
+        return options.text(option).map(StagedFormat::characters).orElse(otherwise);
     }
 
     private static String characters(String text) {
