@@ -65,6 +65,17 @@ test:
     reports:
       junit: target/surefire-reports/TEST-*.xml
 
+sql-tests:
+  stage: test
+  interruptible: true
+  rules: [*merge-request, *default-branch, *release]
+  script:
+    - ./firn test --format junit --output sql-tests.xml
+  artifacts:
+    when: always
+    reports:
+      junit: sql-tests.xml
+
 # On the default branch this writes the baseline that GitLab compares a merge request's findings with.
 lint:
   extends: .against-target
@@ -85,7 +96,7 @@ review:
   script:
     - status=0
     - ./firn plan --env prod --base "$BASE" --format markdown --output plan.md || status=$?
-    - ./firn rehearse --base "$BASE" --format markdown --output rehearsal.md || status=$?
+    - ./firn rehearse --strict --env prod --base "$BASE" --format markdown --output rehearsal.md || status=$?
     - (cat plan.md && echo && cat rehearsal.md) > review.md
     - exit "$status"
   artifacts:
@@ -106,6 +117,7 @@ deploy-dev:
     - export FIRN_ROLE=FIRN_DEV_OPERATOR
     - ./firn run --env dev
     - ./firn verify --env dev
+    - ./firn status --env dev
 
 plan-prod:
   extends: .signed-in
@@ -138,6 +150,7 @@ deploy-prod:
   dependencies: []
   script:
     - mvn compile flyway:migrate -Denv=prod
+    - FIRN_ROLE=FIRN_PROD_OPERATOR ./firn status --env prod
 
 # Run by a pipeline schedule, whose owner is told when it fails. The schedule's ref decides which
 # account user the token is for: the default branch watches dev, and a release tag production.

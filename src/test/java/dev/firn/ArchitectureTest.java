@@ -29,6 +29,7 @@ class ArchitectureTest {
             Map.entry("review", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline")),
             Map.entry("erase", List.of("sql", "project", "warehouse", "intake", "pipeline")),
             Map.entry("doctor", List.of("sql", "project", "warehouse", "pipeline")),
+            Map.entry("sqltest", List.of("sql", "project", "warehouse", "deploy", "intake", "pipeline", "review")),
             Map.entry("local", List.of("sql")),
             Map.entry(
                     "cli",
@@ -42,6 +43,7 @@ class ArchitectureTest {
                             "review",
                             "doctor",
                             "erase",
+                            "sqltest",
                             "local",
                             "feed")));
 

@@ -3,6 +3,7 @@ package dev.firn.sqltest;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * An environment whose database is FIRN_TEST, which is made for each file and dropped after it. On an account it is
  * created without OR REPLACE, so a database of that name which is already there stops the tests and is left alone.
  */
-final class Sandbox implements AutoCloseable {
+final class Sandbox implements TestSite, AutoCloseable {
     private static final String DATABASE = "FIRN_TEST";
 
     private final Environment environment;
@@ -56,25 +57,41 @@ final class Sandbox implements AutoCloseable {
         }
     }
 
-    Environment environment() {
+    @Override
+    public Environment environment() {
         return environment;
     }
 
-    /** The folder of a project that deploys the shipped migrations to this database. */
-    Path project() throws IOException {
-        Path root = environment.project().root();
-        if (Files.notExists(root.resolve("migrations"))) {
-            copy(Path.of("migrations"), root);
+    @Override
+    public void migrate() {
+        throw new TestFailure("the engine's tests know no project: put this one under src/test/sql");
+    }
+
+    @Override
+    public String background(String session) {
+        try {
+            return session(session)
+                    .queryOne("select system$duckdb_sql() as translation")
+                    .optionalText("translation")
+                    .map(sql -> "\n\nDuckDB was given:\n" + sql)
+                    .orElse("");
+        } catch (WarehouseException notTheLocalEngine) {
+            return "";
         }
-        return root;
     }
 
-    void createDatabase() {
-        owner.execute("create database " + DATABASE);
-        created = true;
+    void run(EngineFile file, Path scratch) throws IOException {
+        try {
+            owner.execute("create database " + DATABASE);
+            created = true;
+            RecordRunner.run(SqlFile.parse(file.name(), file.text()), this, scratch);
+        } finally {
+            dropDatabase();
+        }
     }
 
-    Warehouse session(String name) {
+    @Override
+    public Warehouse session(String name) {
         return sessions.computeIfAbsent(name, unused -> {
             Warehouse session = Warehouse.connect(environment);
             session.execute("use schema " + DATABASE + ".public");
@@ -83,7 +100,7 @@ final class Sandbox implements AutoCloseable {
         });
     }
 
-    void dropDatabase() {
+    private void dropDatabase() {
         sessions.values().forEach(Warehouse::close);
         sessions.clear();
         if (created) {

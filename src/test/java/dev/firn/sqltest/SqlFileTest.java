@@ -34,7 +34,7 @@ class SqlFileTest {
                 """);
 
         assertThat(file.steps())
-                .extracting(Step::place, Step::argument, Step::fileText, Step::expected)
+                .extracting(TestRecord::place, TestRecord::argument, TestRecord::fileText, TestRecord::expected)
                 .containsExactly(
                         tuple("a.sqltest:3", "@inbox/a.csv", "id\n\n#1\n", List.of()),
                         tuple("a.sqltest:9", "002003", "select 1\nfrom nowhere\n", List.of("does not exist")));
@@ -57,13 +57,13 @@ class SqlFileTest {
 
     @Test
     void aFileMustNameItsEvidence() {
-        assertThatThrownBy(() -> SqlFile.parse("a.sqltest", "migrate\n")).hasMessageContaining("# evidence:");
+        assertThatThrownBy(() -> new EngineFile("a.sqltest", "migrate\n")).hasMessageContaining("# evidence:");
     }
 
     @Test
     void aFileThatMovesTheClockIsLocalAndGetsItsOwnEngine() {
-        SqlFile clock = SqlFile.parse("a", HEAD + "statement\ncall system$advance_clock(60)");
-        SqlFile plain = SqlFile.parse("b", HEAD + "statement\ncreate table t (n int)");
+        EngineFile clock = new EngineFile("a", HEAD + "statement\ncall system$advance_clock(60)");
+        EngineFile plain = new EngineFile("b", HEAD + "statement\ncreate table t (n int)");
 
         assertThat(clock.isLocalOnly() && clock.reachesBeyondItsDatabase()).isTrue();
         assertThat(plain.isLocalOnly() || plain.reachesBeyondItsDatabase()).isFalse();

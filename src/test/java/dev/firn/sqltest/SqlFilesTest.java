@@ -44,19 +44,19 @@ class SqlFilesTest {
     }
 
     private void run(String name) throws IOException {
-        SqlFile file = SqlFile.parse(ROOT + "/" + name, Files.readString(ROOT.resolve(name)));
+        EngineFile file = new EngineFile(ROOT + "/" + name, Files.readString(ROOT.resolve(name)));
         boolean local = Project.at(Path.of("")).environment(ENVIRONMENT).isLocal();
         assumeFalse(file.isLocalOnly() && !local, "local only");
         if (file.reachesBeyondItsDatabase()) {
             try (Sandbox own = new Sandbox(ENVIRONMENT, newFolder())) {
-                Runner.run(file, own, newFolder());
+                own.run(file, newFolder());
             }
             return;
         }
         if (shared == null) {
             shared = new Sandbox(ENVIRONMENT, newFolder());
         }
-        Runner.run(file, shared, newFolder());
+        shared.run(file, newFolder());
     }
 
     private Path newFolder() throws IOException {

@@ -106,6 +106,8 @@ final class Skeleton {
                                 isEmpty
                                         ? "./firn new feed payments --from payments.csv   # a feed for your file\n./firn migrate && ./firn load payments.csv --feed payments && ./firn run"
                                         : "./firn demo\n./firn load my-orders.csv && ./firn run"));
+        // The job that tests Firn's own Java has nothing to do in a project of SQL.
+        put(".gitlab-ci.yml", text(files, ".gitlab-ci.yml").replaceFirst("(?m)^test:\n( .*\n)+\n", ""));
         put(LAUNCHER, text(program, OWN + LAUNCHER));
         put(".gitignore", ".firn/\n.m2/\ntarget/\n*.p8\n");
         put(".gitattributes", "/firn text eol=lf\n");

@@ -1,6 +1,5 @@
 package dev.firn.cli.review;
 
-import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
@@ -8,7 +7,6 @@ import dev.firn.review.rehearsal.Baseline;
 import dev.firn.review.rehearsal.Deliveries;
 import dev.firn.review.rehearsal.Rehearsal;
 import java.nio.file.Path;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,7 +15,10 @@ import picocli.CommandLine.Option;
         name = "rehearse",
         description =
                 "Try the upgrade in throwaway local warehouses, with rows in flight, and show how the data moves.",
-        footer = {"  firn rehearse --base origin/main", "  firn rehearse --base HEAD --data exports/"})
+        footer = {
+            "  firn rehearse --strict --base origin/main --env prod",
+            "  firn rehearse --base HEAD --data exports/"
+        })
 final class RehearseCommand extends ReviewCommand {
     @Option(
             names = "--base",
@@ -29,25 +30,23 @@ final class RehearseCommand extends ReviewCommand {
     @Option(names = "--data", paramLabel = "DIR", description = "Use these files. Default: the project's samples.")
     private @Nullable Path data;
 
+    @Option(
+            names = "--strict",
+            description = "Add rows made to hurt, and fail on any difference that the change does not declare.")
+    private boolean isStrict;
+
     @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown or json. Default: text.")
     private ReportFormat format = ReportFormat.TEXT;
 
     @Override
     Result review(Throwaway scratch) {
-        Environment environment = project().withVariables(Map.of()).environment(environmentName());
-        if (!environment.isLocal()) {
-            throw Failure.badInput(
-                    "usage",
-                    "a rehearsal runs on the local engine, and %s is not a local environment."
-                            .formatted(environment.name()),
-                    "Leave out --env.");
-        }
+        Environment environment = environment();
         Base base = Base.atRef(environment, ref, scratch);
         Deliveries files = data == null
                 ? Deliveries.ofSamples(environment.project())
                 : Deliveries.ofFolder(data, base.change().head());
         err().println("Building the base");
-        Baseline baseline = Baseline.build(base, environment.name(), files, scratch);
+        Baseline baseline = new Baseline(base, environment.name(), files, isStrict, scratch);
         return Result.of(Rehearsal.run(environment, base, baseline, scratch, err()::println), format);
     }
 

@@ -6,7 +6,7 @@ import java.util.List;
 /** The commands that review a change. */
 public final class ReviewCommands {
     public static final List<Class<? extends Subcommand>> ALL =
-            List.of(LintCommand.class, PlanCommand.class, RehearseCommand.class, GraphCommand.class);
+            List.of(LintCommand.class, PlanCommand.class, TestCommand.class, RehearseCommand.class, GraphCommand.class);
 
     private ReviewCommands() {}
 }

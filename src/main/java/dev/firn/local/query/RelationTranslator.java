@@ -214,8 +214,10 @@ final class RelationTranslator {
                             + view.columns().size() + " column(s), but view query produces "
                             + rows.columns().size() + " column(s).");
         }
+        // The view was checked when it was made, and binding it again under each of its readers is slow.
         return QueryTranslator.renamed(
-                rows, view.columns().stream().map(Definition.Column::name).toList());
+                translator.isCheckingOnly() ? DuckQuery.withoutRows(rows.columns()) : rows,
+                view.columns().stream().map(Definition.Column::name).toList());
     }
 
     private static DuckQuery stored(Entry entry) {

@@ -14,6 +14,15 @@ public record DuckQuery(String sql, List<Result.Column> columns) {
         return new DuckQuery("select * from (" + query + ") as named(" + names(columns.size()) + ")", columns);
     }
 
+    public static DuckQuery withoutRows(List<Result.Column> columns) {
+        return new DuckQuery(
+                IntStream.range(0, columns.size())
+                        .mapToObj(
+                                index -> "NULL::" + Duck.type(columns.get(index).type()) + " as c" + index)
+                        .collect(Collectors.joining(", ", "select ", " where false")),
+                columns);
+    }
+
     /** All the rows of a table. */
     public static DuckQuery of(StoredTable table) {
         return new DuckQuery(

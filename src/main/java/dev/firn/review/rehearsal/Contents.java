@@ -1,54 +1,76 @@
 package dev.firn.review.rehearsal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.FeedRoute;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
+import java.nio.file.Path;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of the Silver and Gold relations in one warehouse. Two warehouses never load or run at the same instant,
- * so times that the rehearsal's own clock wrote, and the names that it staged files under, are made comparable.
+ * The rows of one warehouse's relations, unloaded to files. Two warehouses never load or run at the same instant, so
+ * times that the rehearsal's own clock wrote are made comparable on the way.
  *
  * @param unreadable the error for each relation that could not be read
  */
-record Contents(Map<Name, Table> tables, Map<Name, String> unreadable) {
+record Contents(Map<Name, Unloaded> tables, Map<Name, String> unreadable) {
     /** Stands for any time during the rehearsal. */
     static final String CLOCK = "(time of the run)";
 
-    private static final int PAGE_ROWS = 50_000;
+    private static final int FLOAT_SCALE = 6;
 
-    /** A relation's rows. One that does not exist has no columns. */
-    record Table(List<String> columns, List<List<@Nullable Object>> rows) {}
+    /** A column, with its decimals if it is a number. */
+    record UnloadedColumn(String name, OptionalInt scale) {}
 
-    static Contents read(Sandbox sandbox, Checkout checkout, Instant start) {
+    /**
+     * A relation's rows as CSV, each behind a first cell that means nothing. One that does not exist has no columns,
+     * and one with no rows has no file.
+     */
+    record Unloaded(List<UnloadedColumn> columns, Path file) {
+        static final Unloaded ABSENT = new Unloaded(List.of(), Path.of(""));
+
+        List<String> names() {
+            return columns.stream().map(UnloadedColumn::name).toList();
+        }
+    }
+
+    static Contents read(Sandbox sandbox, Checkout checkout, Instant start, Path folder) {
+        Warehouse warehouse = sandbox.warehouse();
         Contents contents = new Contents(new TreeMap<>(), new TreeMap<>());
-        Instant end = sandbox.warehouse().now();
-        // Most values recur, within a table and from layer to layer, so each is kept once.
-        Map<Object, Object> distinct = new HashMap<>();
-        UnaryOperator<Object> comparable =
-                value -> distinct.computeIfAbsent(value, first -> comparable(first, start, end, sandbox.stagedNames()));
-        for (Name name : refined(checkout)) {
+        String stage =
+                sandbox.environment().historySchema().child("FIRN_REHEARSAL").sql();
+        String window =
+                "between '%s' and '%s'".formatted(start, warehouse.now()).replace("Z", "");
+        Map<Name, List<Row>> columns = TableColumns.read(warehouse);
+        warehouse.execute("create stage " + stage);
+        for (Name name : refined(checkout).stream().filter(columns::containsKey).toList()) {
+            List<Row> own = columns.getOrDefault(name, List.of());
+            String file = contents.tables.size() + ".csv";
             try {
-                contents.tables.put(name, table(sandbox.warehouse(), name, comparable, PAGE_ROWS));
+                warehouse.run("""
+                        copy into @%s/%s from (select 0, %s from %s) single = true max_file_size = 5000000000
+                        file_format = (type = csv compression = none field_optionally_enclosed_by = '"' null_if = ())\
+                        """.formatted(
+                                stage,
+                                file,
+                                own.stream().map(column -> text(column, window)).collect(joining(", ")),
+                                name.sql()));
+                contents.tables.put(
+                        name, new Unloaded(own.stream().map(Contents::column).toList(), folder.resolve(file)));
             } catch (WarehouseException e) {
                 if (e.isConnectionFailure()) {
                     throw e;
@@ -56,36 +78,44 @@ record Contents(Map<Name, Table> tables, Map<Name, String> unreadable) {
                 contents.unreadable.put(name, String.valueOf(e.getMessage()));
             }
         }
+        if (!warehouse.query("list @" + stage).isEmpty()) {
+            warehouse.run("get @%s %s"
+                    .formatted(
+                            stage, Quoting.literal("file://" + folder.toString().replace('\\', '/'))));
+        }
+        warehouse.execute("drop stage " + stage);
         return contents;
     }
 
-    /** The local engine limits the size of an answer, so a large relation is read in pages, and a wide one in small pages. */
-    static Table table(Warehouse warehouse, Name name, UnaryOperator<Object> comparable, int pageRows) {
-        List<String> columns =
-                warehouse.run("select * from " + name.sql() + " limit 0").columns();
-        String order = IntStream.rangeClosed(1, columns.size())
-                .mapToObj(String::valueOf)
-                .collect(Collectors.joining(", "));
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        int limit = pageRows;
-        while (true) {
-            try {
-                List<Row> page = warehouse.query("select * from %s order by %s limit %d offset %d"
-                        .formatted(name.sql(), order, limit, rows.size()));
-                page.forEach(row -> rows.add(converted(row, comparable)));
-                if (page.size() < limit) {
-                    return new Table(columns, rows);
-                }
-            } catch (WarehouseException perhapsTooLarge) {
-                limit /= 10;
-                if (limit == 0) {
-                    throw perhapsTooLarge;
-                }
-            }
+    private static String text(Row column, String window) {
+        String name = Name.of(column.text("column_name")).sql();
+        String type = column.text("data_type");
+        if (type.startsWith("TIMESTAMP")) {
+            String utc = type.endsWith("NTZ") ? name : "convert_timezone('UTC', " + name + ")::timestamp_ntz";
+            return "iff(%1$s %2$s, '%3$s', to_varchar(%1$s, 'YYYY-MM-DD HH24:MI:SS.FF6'))"
+                    .formatted(utc, window, CLOCK);
         }
+        return switch (type) {
+            // The last digits of a sum of floats depend on the order of its rows.
+            case "FLOAT" -> "to_varchar(round(" + name + ", " + FLOAT_SCALE + "))";
+            case "VARIANT", "OBJECT", "ARRAY" -> "to_json(" + name + ")";
+            default -> "to_varchar(" + name + ")";
+        };
     }
 
-    /** Tables, dynamic tables and views, apart from bookkeeping and the schemas that files are loaded into. */
+    private static UnloadedColumn column(Row column) {
+        String type = column.text("data_type");
+        return new UnloadedColumn(
+                column.text("column_name"),
+                type.equals("NUMBER")
+                        ? OptionalInt.of((int) column.number("numeric_scale"))
+                        : type.equals("FLOAT") ? OptionalInt.of(FLOAT_SCALE) : OptionalInt.empty());
+    }
+
+    /**
+     * Tables, dynamic tables and views. With feeds, the bookkeeping beside Flyway's history and the schemas that files
+     * are loaded into are left out.
+     */
     private static List<Name> refined(Checkout checkout) {
         Catalog catalog = checkout.objects();
         Set<Name> rawSchemas = FeedRoute.in(catalog).stream()
@@ -93,27 +123,11 @@ record Contents(Map<Name, Table> tables, Map<Name, String> unreadable) {
                 .collect(Collectors.toSet());
         return catalog.objects().stream()
                 .filter(object -> object.kind().isRelation() && !object.is(ObjectKind.STREAM))
-                .filter(object -> !checkout.isBookkeeping(object)
+                .filter(object -> !(checkout.isBookkeeping(object) && !rawSchemas.isEmpty())
+                        && !CheckProbe.isCheck(object)
                         && !catalog.isWorkTable(object)
                         && !rawSchemas.contains(object.name().parent()))
-                .filter(object -> object.born().piece().snowflakeOnly().isEmpty())
                 .map(DatabaseObject::name)
                 .toList();
-    }
-
-    private static List<@Nullable Object> converted(Row row, UnaryOperator<Object> comparable) {
-        List<@Nullable Object> values = new ArrayList<>(row.values());
-        values.replaceAll(value -> value == null ? null : comparable.apply(value));
-        return values;
-    }
-
-    private static Object comparable(Object value, Instant start, Instant end, Map<String, String> stagedNames) {
-        Instant time = value instanceof LocalDateTime local
-                ? local.toInstant(ZoneOffset.UTC)
-                : value instanceof OffsetDateTime zoned ? zoned.toInstant() : null;
-        if (time != null && !time.isBefore(start) && !time.isAfter(end)) {
-            return CLOCK;
-        }
-        return value instanceof String text ? stagedNames.getOrDefault(text, text) : value;
     }
 }

@@ -42,12 +42,6 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
                         .flatMap(List::stream)
                         .toList()
                 : List.of();
-        if (samples.isEmpty()) {
-            throw new ProjectException(
-                    "no-data",
-                    "there are no sample files in %s to rehearse with.".formatted(project.samples()),
-                    "Add some, or name a folder with --data.");
-        }
         return share(samples, List.of());
     }
 

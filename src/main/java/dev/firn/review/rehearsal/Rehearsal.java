@@ -1,43 +1,43 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.failure.Failure;
 import dev.firn.pipeline.Correction;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
 import dev.firn.project.Environment;
-import dev.firn.project.ProjectException;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.Checkout;
+import dev.firn.review.model.Change;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Id;
 import dev.firn.review.model.Names;
-import dev.firn.review.model.SourceFile;
-import dev.firn.review.rehearsal.RehearsalReport.Fault;
+import dev.firn.review.rehearsal.Baseline.BaseOutcome;
+import dev.firn.review.rehearsal.Contents.Unloaded;
+import dev.firn.review.rehearsal.MadeUpTrial.Played;
 import dev.firn.sql.Name;
-import dev.firn.sql.ObjectKind;
-import dev.firn.warehouse.WarehouseException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Deploys the work tree on top of a {@link Baseline}, runs and verifies it, and compares. */
 public final class Rehearsal {
     private final Environment environment;
     private final Base base;
+    private final Change change;
     private final Baseline baseline;
     private final Throwaway scratch;
     private final Consumer<String> progress;
-    private final List<Fault> faults = new ArrayList<>();
+    private final Faults faults;
+    private final Expectations expectations;
+    private final List<Difference> differences = new ArrayList<>();
     private final List<String> done = new ArrayList<>();
+    private final List<String> notChecked = new ArrayList<>();
+    private MadeUpTrial trial = MadeUpTrial.NONE;
     private Optional<Correction> reprocessed = Optional.empty();
     private Optional<List<TableDiff>> diff = Optional.empty();
     private boolean builtFromEmpty;
@@ -49,225 +49,269 @@ public final class Rehearsal {
         this.baseline = baseline;
         this.scratch = scratch;
         this.progress = progress;
+        change = base.change();
+        faults = new Faults(change);
+        expectations = new Expectations(change, environment, base.project().orElseThrow());
     }
 
-    /** The environment is the work tree's, and must be a local one. */
+    /** The environment is the work tree's. Whatever account it names, only the local engine is used. */
     public static RehearsalReport run(
             Environment environment, Base base, Baseline baseline, Throwaway scratch, Consumer<String> progress) {
         return new Rehearsal(environment, base, baseline, scratch, progress).run();
     }
 
     private RehearsalReport run() {
-        Deliveries files = baseline.deliveries();
-        done.add("Built the base, merged %s, and left %s from %s waiting in its streams, with the tasks started."
+        done.add("Built the base, merged %s, and left %s waiting in its streams, with the tasks started."
                 .formatted(
-                        Names.count(files.merged().size(), "file"),
-                        Names.count(baseline.backlog().total(), "row"),
-                        Names.count(files.waiting().size(), "file")));
-        try (Sandbox upgraded = sandbox(scratch.copyOf(baseline.inFlight(), "after"))) {
+                        Names.count(baseline.deliveries.merged().size(), "file"),
+                        Names.count(baseline.backlog.total(), "row")));
+        try (Sandbox upgraded = new Sandbox(environment, baseline.copy(scratch))) {
             progress.accept("Deploying the work tree on top");
-            if (attempt("deploy", "", upgraded::deploy)) {
+            if (faults.attempt("deploy", "", upgraded::deploy)) {
                 done.add("Deployed %s on top."
-                        .formatted(Names.count(base.change().pending().size(), "migration")));
-                baseline.backlog()
-                        .lostIn(Backlog.of(upgraded.warehouse()), base.change().upgrade())
-                        .forEach(loss -> faults.add(new Fault("lost rows", loss)));
-                attempt("run", "", () -> exercise(upgraded));
+                        .formatted(Names.count(change.pending().size(), "migration")));
+                baseline.backlog
+                        .lostIn(Backlog.of(upgraded.warehouse()), change.upgrade())
+                        .forEach(loss -> faults.add("lost rows", loss));
+                faults.attempt("run", "", () -> exercise(upgraded));
             }
+        }
+        List<Unchecked> statements = Unchecked.in(change);
+        if (baseline.isStrict) {
+            // Until the end has been reached, a declaration may be for a difference that is still to be found.
+            List<RehearsalReport.Fault> undeclared = expectations.undeclared(differences);
+            (builtFromEmpty && faults.isEmpty() ? expectations.unneeded() : List.<RehearsalReport.Fault>of())
+                    .forEach(faults::add);
+            undeclared.forEach(faults::add);
+            statements.stream()
+                    .filter(Unchecked::isOpen)
+                    .forEach(statement -> faults.add(
+                            "unchecked",
+                            statement.description()
+                                    + "\nTo take it on trust, put above it: -- firn:allow unchecked <reason>"));
         }
         return new RehearsalReport(
                 base.description(),
-                List.copyOf(faults),
+                faults.all(),
                 List.copyOf(done),
-                reprocessed.filter(correction -> faults.isEmpty()),
+                reprocessed.filter(correction ->
+                        faults.all().stream().allMatch(fault -> fault.stage().equals("undeclared"))),
                 diff,
-                notChecked());
+                differences.stream()
+                        .map(each ->
+                                new RehearsalReport.Noted(each.names().get(0), each.what(), expectations.reason(each)))
+                        .toList(),
+                notChecked(statements));
     }
 
     private void exercise(Sandbox upgraded) {
-        SchemaSnapshot schema = SchemaSnapshot.of(upgraded.warehouse());
+        Arrangement arrangement =
+                Arrangement.of(upgraded, environment, change.upgrade().end());
+        differences.addAll(arrangement.differencesFrom(baseline.arrangement));
+        CheckProbe checks = new CheckProbe(change);
+        differences.addAll(checks.removed());
+
         progress.accept("Running and verifying");
-        attempt("load", "", () -> upgraded.load(baseline.deliveries().later()));
-        boolean needsReprocess = false;
-        if (runs(upgraded)) {
-            Verification checks = upgraded.verify();
-            done.add("Loaded %s, ran the tasks and %s."
+        faults.attempt("load", "", () -> upgraded.load(baseline.deliveries.later()));
+        List<Inlet> inlets = baseline.makesUpRows ? Inlet.of(upgraded.warehouse(), change.head()) : List.of();
+        trial = baseline.makesUpRows
+                ? MadeUpTrial.of(baseline.inlets, inlets, ComparedLiterals.in(change.base(), change.head()))
+                : trial;
+        BaseOutcome before = baseline.outcome(trial);
+        notChecked.addAll(before.notes());
+        List<RunReport.Step> failures = new ArrayList<>();
+        if (baseline.makesUpRows) {
+            Played played = trial.play(upgraded.warehouse(), inlets);
+            done.add("Made up %s for %s, and let the schedules take them by the clock."
                     .formatted(
-                            Names.count(baseline.deliveries().later().size(), "more file"),
-                            Names.count(checks.checks().size(), "check")));
-            // Reprocessing would also bring back lost rows, and so hide their loss.
-            needsReprocess = checks.needsReprocess()
-                    && faults.isEmpty()
-                    && checks.failures().stream()
-                            .noneMatch(check -> check.name().equals(Verifier.LOST_FILES));
-            if (needsReprocess) {
-                progress.accept("Reprocessing");
-                reprocessed = Optional.of(upgraded.reprocess());
-                checks = runs(upgraded) ? upgraded.verify() : checks;
-            }
-            report(checks, "");
-            compare(upgraded);
+                            Names.count(trial.count(), "row"),
+                            Names.count(trial.rows().size(), "table")));
+            failures.addAll(played.failures());
+            differences.addAll(new ClockFindings(change, before.played(), played).find(notChecked));
         }
-        if (faults.isEmpty()) {
+        failures.addAll(upgraded.run());
+        if (!faults.ofSteps(newAmong(failures, before), "")) {
+            return;
+        }
+        boolean needsReprocess = verify(upgraded, before);
+        compare(upgraded, before);
+        if (baseline.isStrict && isClean()) {
+            probe(checks, upgraded, before);
+            tryWidest(upgraded, inlets, before);
+        }
+        if (isClean()) {
             progress.accept("Building the work tree from empty");
-            fromEmpty(schema, needsReprocess);
+            fromEmpty(arrangement, needsReprocess, before);
         }
     }
 
-    private void fromEmpty(SchemaSnapshot upgraded, boolean withFiles) {
-        builtFromEmpty = true;
-        try (Sandbox fresh = sandbox(scratch.folder("fresh"))) {
-            if (!attempt("deploy", "On an empty database: ", fresh::deploy)) {
-                return;
+    private boolean isClean() {
+        return faults.isEmpty()
+                && (!baseline.isStrict || expectations.undeclared(differences).isEmpty());
+    }
+
+    /** Made-up rows may be more than the base can take, which is not the change's fault. */
+    private List<RunReport.Step> newAmong(List<RunReport.Step> failures, BaseOutcome before) {
+        return failures.stream()
+                .filter(step -> !baseline.makesUpRows || !before.failing().contains(step.name()))
+                .toList();
+    }
+
+    private List<Verification.CheckResult> newAmong(Verification checks, BaseOutcome before) {
+        if (checks.passed() || !baseline.makesUpRows) {
+            return checks.failures();
+        }
+        Map<String, Long> already = baseline.offences(before);
+        already.keySet()
+                .forEach(name -> notChecked.add("What %s finds in the base too, given made-up rows.".formatted(name)));
+        return checks.failures().stream()
+                .filter(check -> check.offences() > already.getOrDefault(check.name(), -1L))
+                .toList();
+    }
+
+    /** Returns whether the rows from before the deploy had to be reprocessed. */
+    private boolean verify(Sandbox upgraded, BaseOutcome before) {
+        Verification checks = upgraded.verify();
+        done.add("Loaded %s, ran the tasks and %s."
+                .formatted(
+                        Names.count(baseline.deliveries.later().size(), "more file"),
+                        Names.count(checks.checks().size(), "check")));
+        List<Verification.CheckResult> failures = newAmong(checks, before);
+        // Reprocessing would also bring back lost rows, and so hide their loss.
+        boolean needsReprocess = !failures.isEmpty()
+                && checks.needsReprocess()
+                && faults.isEmpty()
+                && failures.stream().noneMatch(check -> check.name().equals(Verifier.LOST_FILES));
+        if (needsReprocess) {
+            progress.accept("Reprocessing");
+            reprocessed = Optional.of(upgraded.reprocess());
+            failures = faults.ofSteps(newAmong(upgraded.run(), before), "")
+                    ? newAmong(upgraded.verify(), before)
+                    : failures;
+        }
+        faults.ofChecks(failures, "");
+        return needsReprocess;
+    }
+
+    private void compare(Sandbox upgraded, BaseOutcome outcome) {
+        Contents before = outcome.contents();
+        Contents after = Contents.read(upgraded, change.head(), baseline.start, scratch.folder("rows"));
+        before.unreadable()
+                .keySet()
+                .forEach(name ->
+                        notChecked.add("The rows of %s, which cannot be read in the base.".formatted(name.display())));
+        after.unreadable().forEach((name, error) -> {
+            if (!baseline.makesUpRows || !before.unreadable().containsKey(name)) {
+                faults.add(
+                        "run", "%s cannot be read: %s\n%s".formatted(name.display(), error, faults.whereToLook(name)));
             }
-            upgraded.differencesFrom(SchemaSnapshot.of(fresh.warehouse()))
-                    .forEach(difference -> faults.add(new Fault("schema", difference)));
-            done.add("Compared the upgraded schema with one built from empty.");
-            if (withFiles) {
-                // A rebuild also papers over a broken merge. Only a changed rule passes with no rows from before it.
-                Deliveries files = baseline.deliveries();
-                boolean ran = Stream.of(files.merged(), files.waiting(), files.later())
-                        .allMatch(batch -> {
-                            fresh.load(batch);
-                            return runs(fresh);
-                        });
-                if (ran) {
-                    report(fresh.verify(), " It fails on a new database too, so reprocessing is no cure.");
-                }
-            }
-        }
-    }
-
-    private boolean runs(Sandbox sandbox) {
-        List<RunReport.Step> failures = sandbox.run();
-        for (RunReport.Step step : failures) {
-            faults.add(new Fault(
-                    "run",
-                    "%s failed: %s\n%s".formatted(step.name().display(), step.detail(), whereToLook(step.name()))));
-        }
-        return failures.isEmpty();
-    }
-
-    private void report(Verification checks, String afterword) {
-        for (Verification.CheckResult check : checks.failures()) {
-            boolean isLoss = check.name().equals(Verifier.LOST_FILES);
-            if (isLoss && faults.stream().anyMatch(fault -> fault.stage().equals("lost rows"))) {
-                continue;
-            }
-            String count = check.offences() > 0 ? " found " + Names.count(check.offences(), "row") : " failed";
-            String files = Names.parse(check.name()).map(this::whereToLook).orElse("");
-            faults.add(new Fault(
-                    isLoss ? "lost rows" : "check",
-                    "%s%s: %s%s\n%s".formatted(check.name(), count, check.remedy(), afterword, files)));
-        }
-    }
-
-    /** The files that define a task or a relation and all that it calls; only the changed ones, if there are any. */
-    private String whereToLook(Name name) {
-        Catalog catalog = base.change().upgrade().end();
-        List<SourceFile> files =
-                catalog.find(Id.of(ObjectKind.TASK, name)).or(() -> catalog.find(Id.relation(name))).stream()
-                        .flatMap(object -> catalog.reach(object).stream())
-                        .map(object -> object.defined().file())
-                        .distinct()
-                        .toList();
-        List<SourceFile> changed =
-                files.stream().filter(base.change().pending()::contains).toList();
-        if (!changed.isEmpty()) {
-            return "Look in %s, which this change edits.".formatted(Names.list(changed));
-        }
-        return files.isEmpty()
-                ? ""
-                : "It is defined in %s. This change runs %s."
-                        .formatted(
-                                Names.list(files),
-                                base.change().pending().isEmpty()
-                                        ? "nothing"
-                                        : Names.list(base.change().pending()));
-    }
-
-    private void compare(Sandbox upgraded) {
-        Checkout head = base.change().head();
-        Contents before = baseline.outcome();
-        Contents after = Contents.read(upgraded, head, baseline.start());
-        after.unreadable()
-                .forEach((name, error) -> faults.add(new Fault(
-                        "run", "%s cannot be read: %s\n%s".formatted(name.display(), error, whereToLook(name)))));
+        });
         Set<Name> names = new TreeSet<>(before.tables().keySet());
         names.addAll(after.tables().keySet());
         names.removeAll(after.unreadable().keySet());
         names.removeAll(before.unreadable().keySet());
-        Contents.Table absent = new Contents.Table(List.of(), List.of());
-        diff = Optional.of(names.stream()
-                .map(name -> TableDiff.between(
-                        name,
-                        before.tables().getOrDefault(name, absent),
-                        after.tables().getOrDefault(name, absent),
-                        head.objects()
-                                .find(Id.relation(name))
-                                .map(DatabaseObject::primaryKey)
-                                .orElse(List.of())))
-                .toList());
+        try (DataDiff data = new DataDiff(scratch.folder("spill"))) {
+            diff = Optional.of(names.stream()
+                    .map(name -> data.between(
+                            name,
+                            before.tables().getOrDefault(name, Unloaded.ABSENT),
+                            after.tables().getOrDefault(name, Unloaded.ABSENT),
+                            change.head()
+                                    .objects()
+                                    .find(Id.relation(name))
+                                    .map(DatabaseObject::primaryKey)
+                                    .orElse(List.of())))
+                    .toList());
+        }
+        diff.orElseThrow().forEach(table -> table.difference().ifPresent(differences::add));
+        differences.addAll(
+                UnloadedFiles.read(upgraded.warehouse(), change.head(), baseline.start, scratch.folder("files"))
+                        .differencesFrom(outcome.files()));
     }
 
-    private List<String> notChecked() {
-        List<String> items = new ArrayList<>(baseline.notes());
-        items.addAll(baseline.deliveries().notes());
-        baseline.outcome()
-                .unreadable()
-                .keySet()
-                .forEach(name ->
-                        items.add("The rows of %s, which cannot be read in the base.".formatted(name.display())));
+    private void probe(CheckProbe checks, Sandbox upgraded, BaseOutcome before) {
+        List<DatabaseObject> edited = checks.edited();
+        if (!edited.isEmpty()) {
+            progress.accept("Trying the edited checks on damaged tables");
+            try (Sandbox old = baseline.reopen(before, scratch)) {
+                edited.forEach(check -> checks.weakening(check, old.warehouse(), upgraded.warehouse(), notChecked)
+                        .ifPresent(differences::add));
+            }
+            done.add("Tried %s on damaged tables.".formatted(Names.count(edited.size(), "edited check")));
+        }
+    }
+
+    private void tryWidest(Sandbox upgraded, List<Inlet> inlets, BaseOutcome before) {
+        trial.deliverWidest(upgraded.warehouse(), inlets);
+        List<RunReport.Step> failures = upgraded.run();
+        if (!failures.isEmpty()) {
+            try (Sandbox old = baseline.reopen(before, scratch)) {
+                trial.deliverWidest(old.warehouse(), baseline.inlets);
+                Set<Name> already = old.run().stream().map(RunReport.Step::name).collect(Collectors.toSet());
+                faults.ofSteps(
+                        failures.stream()
+                                .filter(step -> !already.contains(step.name()))
+                                .toList(),
+                        " on the widest values");
+            }
+        }
+    }
+
+    private void fromEmpty(Arrangement upgraded, boolean withRows, BaseOutcome before) {
+        builtFromEmpty = true;
+        try (Sandbox fresh = new Sandbox(environment, scratch.folder("fresh"))) {
+            if (!faults.attempt("deploy", "On an empty database: ", fresh::deploy)) {
+                return;
+            }
+            Arrangement built = Arrangement.of(fresh, environment, change.head().objects());
+            upgraded.schema().differencesFrom(built.schema()).forEach(difference -> faults.add("schema", difference));
+            differences.addAll(built.grantsApartFrom(upgraded));
+            done.add("Compared the upgraded schema with one built from empty.");
+            // A rebuild also papers over a broken merge. Only a changed rule passes with no rows from before it.
+            if (withRows && faults.ofSteps(newAmong(replay(fresh), before), "")) {
+                faults.ofChecks(
+                        newAmong(fresh.verify(), before),
+                        " It fails on a new database too, so reprocessing is no cure.");
+            }
+        }
+    }
+
+    private List<RunReport.Step> replay(Sandbox fresh) {
+        List<Inlet> inlets = baseline.makesUpRows ? Inlet.of(fresh.warehouse(), change.head()) : List.of();
+        fresh.deliver(inlets, inlet -> MadeUpRecords.existing(inlet, ComparedLiterals.in(change.base())));
+        List<RunReport.Step> failures = new ArrayList<>();
+        Deliveries files = baseline.deliveries;
+        for (var batch : List.of(files.merged(), files.waiting(), files.later())) {
+            fresh.load(batch);
+            failures.addAll(fresh.run());
+        }
+        if (baseline.makesUpRows) {
+            failures.addAll(trial.play(fresh.warehouse(), inlets).failures());
+            failures.addAll(fresh.run());
+        }
+        return failures;
+    }
+
+    private List<String> notChecked(List<Unchecked> statements) {
+        List<String> items = new ArrayList<>(baseline.notes);
+        items.addAll(baseline.deliveries.notes());
+        items.addAll(notChecked);
         if (!builtFromEmpty) {
             items.add("The schema against one built from empty: that comes once the failures above are mended.");
         }
-        if (baseline.deliveries().merged().isEmpty()) {
+        if (!baseline.makesUpRows && baseline.deliveries.merged().isEmpty()) {
             items.add("An upgrade of tables that already have rows: that takes two files of one feed.");
         }
-        if (baseline.deliveries().later().isEmpty()) {
+        if (!baseline.makesUpRows && baseline.deliveries.later().isEmpty()) {
             items.add("Loading after the deploy: that takes three files of one feed.");
         }
-        for (SourceFile file : base.change().pending()) {
-            file.pieces()
-                    .forEach(piece -> piece.snowflakeOnly()
-                            .ifPresent(reason -> items.add("%s:%d, which is left to Snowflake: %s"
-                                    .formatted(file.path(), piece.position().line(), reason))));
+        if (!baseline.isStrict) {
+            items.add(
+                    "Whether the differences are meant, and whether edited checks still notice damage: that takes --strict.");
         }
+        statements.forEach(statement -> items.add(statement.description()));
         items.addAll(base.caveats());
-        if (!base.project().orElseThrow().environment(environment.name()).enforcesPrivileges()
-                || !environment.enforcesPrivileges()) {
-            items.add("Privileges in the upgrade: they are enforced only if both sides name a bootstrap script.");
-        }
         items.add("Snowflake itself: this ran on the local engine.");
-        return items;
-    }
-
-    /** False, with the reason among the faults, if the work tree cannot do it. */
-    private boolean attempt(String stage, String preface, Runnable action) {
-        try {
-            action.run();
-            return true;
-        } catch (Failure e) {
-            if (e instanceof ProjectException
-                    || (e instanceof WarehouseException failure && failure.isConnectionFailure())) {
-                throw e;
-            }
-            faults.add(new Fault(stage, preface + withoutAdvice(e)));
-            return false;
-        }
-    }
-
-    /** What a failed deploy left suspended, and how to repair it, does not matter in a warehouse that is thrown away. */
-    static String withoutAdvice(Failure failure) {
-        String remedy =
-                failure.id().equals("migration-failed") ? "" : failure.account().remedy();
-        return (failure.diagnosis() + (remedy.isEmpty() ? "" : "\nNext: " + remedy))
-                .lines()
-                .map(String::strip)
-                .collect(Collectors.joining("\n"));
-    }
-
-    private Sandbox sandbox(Path folder) {
-        return new Sandbox(environment.project(), environment.name(), folder);
+        return items.stream().distinct().toList();
     }
 }

@@ -27,11 +27,15 @@ public record RehearsalReport(
         List<String> done,
         Optional<Correction> reprocessed,
         Optional<List<TableDiff>> diff,
+        List<Noted> differences,
         List<String> notChecked)
         implements Report {
 
-    /** Something that fails the rehearsal. The stage is deploy, lost rows, load, run, check or schema. */
+    /** Something that fails the rehearsal. The stage is deploy, lost rows, load, run, check or schema; under --strict, also undeclared, declaration or unchecked. */
     record Fault(String stage, String message) {}
+
+    /** A difference, with the reason if the change declares it. */
+    record Noted(String name, String what, Optional<String> reason) {}
 
     @Override
     public boolean passed() {
@@ -56,8 +60,15 @@ public record RehearsalReport(
                         .map(table -> "%s: %d added, %d changed, %d removed"
                                 .formatted(table.name(), table.added(), table.changed(), table.removed()))
                         .toList()));
+        if (!differences.isEmpty()) {
+            document.section("Differences from the base")
+                    .bullets(differences.stream()
+                            .map(each -> each.what()
+                                    + each.reason().map(" Declared: "::concat).orElse(""))
+                            .toList());
+        }
         document.section("What was done").bullets(done);
-        document.section("Data diff against the base, on the same files");
+        document.section("Data diff against the base, on the same rows");
         diff.ifPresentOrElse(
                 tables -> describe(tables, document),
                 () -> document.paragraph("None was made, since the pipeline did not get through."));
@@ -146,6 +157,11 @@ public record RehearsalReport(
                 .put("message", fault.message().strip()));
         ArrayNode tables = report.putArray("tables");
         diff.ifPresent(all -> all.forEach(table -> describe(table, tables.addObject())));
+        ArrayNode noted = report.putArray("differences");
+        differences.forEach(each -> noted.addObject()
+                .put("name", each.name())
+                .put("what", each.what())
+                .put("declared", each.reason().orElse(null)));
         notChecked.forEach(report.putArray("not_checked")::add);
         return report;
     }
@@ -178,6 +194,9 @@ public record RehearsalReport(
                 .filter(table -> !table.isEmpty())
                 .count();
         return "passed, " + (changed == 0 ? "no data change" : "with changes in " + Names.count(changed, "table"))
+                + (changed == 0 && !differences.isEmpty()
+                        ? ", " + Names.count(differences.size(), "other difference")
+                        : "")
                 + (reprocessed.isPresent() ? "; needs firn reprocess" : "");
     }
 }

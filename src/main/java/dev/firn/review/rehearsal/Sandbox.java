@@ -13,8 +13,6 @@ import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
 import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.project.Environment;
-import dev.firn.project.Project;
-import dev.firn.project.ProjectException;
 import dev.firn.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,61 +20,59 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A throwaway local warehouse, and one state of the project to use on it. */
-final class Sandbox implements AutoCloseable {
+public final class Sandbox implements AutoCloseable {
     private final Environment environment;
     private final Warehouse warehouse;
-    private final Map<String, String> stagedNames = new HashMap<>();
 
-    Sandbox(Project project, String environmentName, Path folder) {
-        this.environment = project.workingIn(folder)
-                .withVariables(Map.of())
-                .environment(environmentName)
+    Sandbox(Environment own, Path folder) {
+        environment = environment(own, folder);
+        warehouse = Warehouse.connect(environment);
+    }
+
+    /** An environment's settings with its roots started, pointed at the engine in a folder. No account is reached. */
+    public static Environment environment(Environment own, Path folder) {
+        return own.project()
+                .workingIn(folder)
+                .environment(own.name())
+                .onEngine()
                 .withPlaceholder("roots", "started");
-        if (environment
-                .stateFolder()
-                .filter(state ->
-                        state.normalize().startsWith(environment.project().workingFolder()))
-                .isEmpty()) {
-            throw new ProjectException(
-                    "invalid-environment",
-                    "a rehearsal needs throwaway warehouses, and the url in %s leads out of the project."
-                            .formatted(environment.fileName()),
-                    "Use an environment with a url like jdbc:snowflake:local:.firn.");
-        }
-        this.warehouse = Warehouse.connect(environment);
+    }
+
+    Environment environment() {
+        return environment;
     }
 
     Warehouse warehouse() {
         return warehouse;
     }
 
-    /** The file behind each staged name that a load in this sandbox has made up. */
-    Map<String, String> stagedNames() {
-        return stagedNames;
-    }
-
     void deploy() {
         new Deployer(environment, line -> {}).migrate();
+    }
+
+    Set<String> feeds() {
+        return warehouse.queryIfExists("select feed from ops.feeds").stream()
+                .map(row -> row.text("feed"))
+                .collect(Collectors.toSet());
     }
 
     void load(List<Sample> samples) {
         Map<String, List<Path>> byFeed = new LinkedHashMap<>();
         samples.forEach(sample ->
                 byFeed.computeIfAbsent(sample.feed(), feed -> new ArrayList<>()).add(sample.path()));
-        byFeed.forEach((feed, files) -> new FeedLoader(warehouse, Progress.NONE)
-                        .load(
-                                feed,
-                                files,
-                                LoadRequest.of(
-                                        Profiles.ofProject(environment.project().root()), feed),
-                                false)
-                        .files()
-                        .stream()
-                        .filter(file -> file.rows() > 0)
-                        .forEach(file -> stagedNames.put(
-                                file.sourceFile(), String.valueOf(file.file().getFileName()))));
+        Profiles profiles = Profiles.ofProject(environment.project().root());
+        byFeed.forEach((feed, files) ->
+                new FeedLoader(warehouse, Progress.NONE).load(feed, files, LoadRequest.of(profiles, feed), false));
+    }
+
+    /** A table that refuses these rows refuses the later ones too, and is reported then. */
+    void deliver(List<Inlet> inlets, Function<Inlet, MadeUpRecords.Delivery> rows) {
+        inlets.forEach(inlet -> MadeUpTrial.deliver(warehouse, inlet, rows.apply(inlet), new HashMap<>()));
     }
 
     /** Runs every graph and refreshes every dynamic table, and returns the steps that failed. */

@@ -39,8 +39,12 @@ class RehearsalTest {
         shared = new Throwaway();
         Environment environment = withCoupon(ScratchRepository.ofShipped(shared.folder("project")))
                 .environment();
-        baseline = Baseline.build(
-                Base.atRef(environment, "main", shared), "local", Deliveries.ofSamples(environment.project()), shared);
+        baseline = new Baseline(
+                Base.atRef(environment, "main", shared),
+                "local",
+                Deliveries.ofSamples(environment.project()),
+                false,
+                shared);
     }
 
     @AfterAll

@@ -1,13 +1,10 @@
 package dev.firn.review.rehearsal;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.project.Project;
 import dev.firn.review.ScratchRepository;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
-import dev.firn.sql.Name;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -87,32 +84,19 @@ class UpgradeTest {
     }
 
     @Test
-    void aTableIsReadWholeHoweverManyPagesItTakes() {
-        try (Throwaway scratch = new Throwaway();
-                Sandbox sandbox = new Sandbox(
-                        Project.at(ScratchRepository.ofShop(folder).root()), "local", scratch.folder("warehouse"))) {
-            sandbox.warehouse().execute("create table public.pages (id int)");
-            sandbox.warehouse().execute("insert into public.pages (id) values (3), (null), (1), (3), (2), (3)");
-
-            assertThat(Contents.table(sandbox.warehouse(), Name.of("PUBLIC", "PAGES"), value -> value, 2)
-                            .rows())
-                    .hasToString("[[1], [2], [3], [3], [3], [null]]");
-        }
-    }
-
-    @Test
-    void aWarehouseOutsideTheThrowawayFolderIsRefused() {
+    void aWarehouseOutsideTheThrowawayFolderIsLeftAlone() {
         ScratchRepository shop = ScratchRepository.ofShop(folder)
                 .edit("env/local.toml", "local:.firn", "local:" + folder.resolve("precious"));
 
-        try (Throwaway scratch = new Throwaway()) {
-            assertThatThrownBy(() -> deployed(shop, scratch)).hasMessageContaining("leads out of the project");
+        try (Throwaway scratch = new Throwaway();
+                Sandbox sandbox = deployed(shop, scratch)) {
+            assertThat(sandbox.warehouse().query("select id from core.drafts")).isEmpty();
         }
         assertThat(folder.resolve("precious")).doesNotExist();
     }
 
     private static Sandbox deployed(ScratchRepository shop, Throwaway scratch) {
-        Sandbox sandbox = new Sandbox(Project.at(shop.root()), "local", scratch.folder("warehouse"));
+        Sandbox sandbox = new Sandbox(shop.environment(), scratch.folder("warehouse"));
         sandbox.deploy();
         return sandbox;
     }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * @param body its SQL, or the text of its file
  * @param expected the lines below the divider
  */
-record Step(String place, Kind kind, String argument, String body, List<String> expected) {
+record TestRecord(String place, Kind kind, String argument, String body, List<String> expected) {
     private static final String DIVIDER = "----";
 
     /** The first line that opens each record, and the parts that it takes. */
@@ -26,6 +26,10 @@ record Step(String place, Kind kind, String argument, String body, List<String> 
         STAGE("stage( @.*/[^/]+)", true, false),
         SESSION("session( \\w+)", false, false),
         RUN_TASK("run task( \\S+)", false, false),
+        RUN("run()", false, false),
+        REFRESH("refresh( \\S+|)", false, false),
+        VERIFY("verify()", false, false),
+        ROWS("rows( \\S+)", true, false),
         MIGRATE("migrate()", false, false),
         LOAD("load( \\S+ [^/ ]+)", true, false);
 
@@ -40,29 +44,29 @@ record Step(String place, Kind kind, String argument, String body, List<String> 
         }
     }
 
-    static Step parse(String place, List<String> lines) {
+    static TestRecord parse(String place, List<String> lines) {
         for (Kind kind : Kind.values()) {
             Matcher first = kind.firstLine.matcher(lines.get(0).strip());
             if (first.matches()) {
                 return parse(place, kind, first.group(1).strip(), lines.subList(1, lines.size()));
             }
         }
-        throw new AssertionError(
+        throw new TestFailure(
                 place + ": unknown record '" + lines.get(0) + "'; the records are " + Arrays.toString(Kind.values()));
     }
 
-    private static Step parse(String place, Kind kind, String argument, List<String> lines) {
+    private static TestRecord parse(String place, Kind kind, String argument, List<String> lines) {
         int divider = lines.indexOf(DIVIDER);
         List<String> body = divider < 0 ? lines : lines.subList(0, divider);
         List<String> expected = divider < 0 ? List.of() : lines.subList(divider + 1, lines.size());
         if (body.isEmpty() == kind.hasBody) {
-            throw new AssertionError(place + (kind.hasBody ? ": the record is empty" : ": a blank line must follow"));
+            throw new TestFailure(place + (kind.hasBody ? ": the record is empty" : ": a blank line must follow"));
         }
         if (kind.hasExpectation ? expected.isEmpty() : divider >= 0) {
-            throw new AssertionError(place + ": the record " + (kind.hasExpectation ? "needs" : "takes no") + " "
-                    + DIVIDER + " with an expectation below it");
+            throw new TestFailure(place + ": the record " + (kind.hasExpectation ? "needs" : "takes no") + " " + DIVIDER
+                    + " with an expectation below it");
         }
-        return new Step(place, kind, argument, String.join("\n", body), expected);
+        return new TestRecord(place, kind, argument, String.join("\n", body), expected);
     }
 
     /** The body as the text of a file. */

@@ -9,9 +9,11 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A result as a test file writes it: lower-case labels, and one line a row with each cell spelt in one way. */
 record Grid(List<String> labels, List<String> rows) {
@@ -29,13 +31,20 @@ record Grid(List<String> labels, List<String> rows) {
     }
 
     private static List<String> cells(String line) {
-        List<String> cells = new ArrayList<>();
+        return values(line).stream()
+                .map(value -> value.map(Grid::spell).orElse("NULL"))
+                .toList();
+    }
+
+    /** The text of each cell of a line; empty for NULL. */
+    static List<Optional<String>> values(String line) {
+        List<Optional<String>> cells = new ArrayList<>();
         Matcher cell = CELL.matcher(line);
         for (boolean more = true; more && cell.find(); more = !cell.group(3).isEmpty()) {
             cells.add(
                     cell.group(1) == null
-                            ? cell.group(2).equals("NULL") ? "NULL" : spell(cell.group(2))
-                            : spell(cell.group(1).replace("''", "'").replace("\\n", "\n")));
+                            ? Optional.of(cell.group(2)).filter(text -> !text.equals("NULL"))
+                            : Optional.of(cell.group(1).replace("''", "'").replace("\\n", "\n")));
         }
         return cells;
     }
@@ -48,7 +57,7 @@ record Grid(List<String> labels, List<String> rows) {
     static Grid select(Rows result, List<String> labels) {
         List<String> all = of(result).labels();
         if (!all.containsAll(labels)) {
-            throw new AssertionError("expected the columns " + labels + " among " + all);
+            throw new TestFailure("expected the columns " + labels + " among " + all);
         }
         return of(result, labels.stream().map(all::indexOf).toList());
     }
@@ -64,7 +73,7 @@ record Grid(List<String> labels, List<String> rows) {
         return new Grid(labels, rows);
     }
 
-    private static String show(Object value) {
+    private static String show(@Nullable Object value) {
         if (value instanceof BigDecimal number) {
             return number.toPlainString();
         }
@@ -114,6 +123,6 @@ record Grid(List<String> labels, List<String> rows) {
                 lines.add((found.equals(wanted) ? "  " : "+ ") + found);
             }
         }
-        throw new AssertionError(String.join("\n", lines));
+        throw new TestFailure(String.join("\n", lines));
     }
 }

@@ -1,0 +1,221 @@
+package dev.firn.review.rehearsal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.firn.review.model.Checkout;
+import dev.firn.review.model.DatabaseObject;
+import dev.firn.review.model.Id;
+import dev.firn.review.model.Usage;
+import dev.firn.review.rehearsal.MadeUpField.Part;
+import dev.firn.review.rehearsal.MadeUpField.Sort;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Quoting;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table that rows come into from outside: a feed's raw table, or any other that no task or procedure writes.
+ *
+ * @param isKeyed whether a new row replaces the one with its key, as a primary key promises
+ * @param currency the one that its rows may state; empty for none
+ */
+record Inlet(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fields, String currency) {
+    private static final int ANY_LENGTH = 1000;
+
+    static List<Inlet> of(Warehouse warehouse, Checkout checkout) {
+        List<Inlet> inlets = new ArrayList<>(ofFeeds(warehouse));
+        Set<Id> written = checkout.objects().objects().stream()
+                .filter(DatabaseObject::runsLater)
+                .flatMap(code -> checkout.objects().usage(code).ids(Usage.Access.WRITE, Usage.Access.EMPTY).stream())
+                .collect(Collectors.toSet());
+        boolean hasFeeds = !inlets.isEmpty();
+        Map<Name, List<Row>> columns = TableColumns.read(warehouse);
+        for (DatabaseObject table : checkout.objects().all(ObjectKind.TABLE)) {
+            if (!written.contains(table.id())
+                    && columns.containsKey(table.name())
+                    && !(hasFeeds && checkout.isBookkeeping(table))
+                    && inlets.stream().noneMatch(inlet -> inlet.table().equals(table.name()))) {
+                ofTable(table, columns.getOrDefault(table.name(), List.of())).ifPresent(inlets::add);
+            }
+        }
+        return inlets;
+    }
+
+    private static List<Inlet> ofFeeds(Warehouse warehouse) {
+        Map<String, List<Row>> feeds = warehouse.queryIfExists("""
+                        select feeds.raw_table, feeds.key_column, feeds.version_column, feeds.deletion_column, feed_columns.*
+                        from ops.feeds as feeds inner join ops.feed_columns as feed_columns on feed_columns.feed = feeds.feed
+                        order by feeds.feed, feed_columns.column_position""").stream()
+                .collect(Collectors.groupingBy(row -> row.text("feed"), LinkedHashMap::new, Collectors.toList()));
+        List<Inlet> inlets = new ArrayList<>();
+        feeds.forEach((feed, columns) -> {
+            List<MadeUpField> fields = columns.stream().map(Inlet::ofFeed).toList();
+            String currency = fields.stream().noneMatch(field -> field.part() == Part.CURRENCY)
+                    ? ""
+                    : warehouse
+                            .queryIfExists(
+                                    "select currency from ops.feed_currencies where feed = " + Quoting.literal(feed))
+                            .stream()
+                            .findFirst()
+                            .map(row -> row.text("currency"))
+                            .orElse("");
+            inlets.add(new Inlet(Name.parse(columns.get(0).text("raw_table")), true, false, fields, currency));
+        });
+        return inlets;
+    }
+
+    private static MadeUpField ofFeed(Row column) {
+        String name = column.text("column_name");
+        String role = column.has("role") ? column.optionalText("role").orElse("") : "";
+        Part part = List.of(column.text("key_column").split(" *, *", -1)).contains(name)
+                ? Part.KEY
+                : column.optionalText("version_column").equals(Optional.of(name))
+                        ? Part.VERSION
+                        : column.optionalText("deletion_column").equals(Optional.of(name))
+                                ? Part.DELETED
+                                : role.matches("text_key|line_number|currency")
+                                        ? Part.valueOf(role.toUpperCase(Locale.ROOT))
+                                        : Part.OTHER;
+        String kind = column.text("kind").toUpperCase(Locale.ROOT);
+        // A feed's rules judge its rows, so even a required column is tried empty.
+        return switch (kind) {
+            case "WHOLE" -> new MadeUpField(name.toUpperCase(Locale.ROOT), Sort.NUMBER, 10, 0, true, part);
+            case "MONEY", "DECIMAL" -> new MadeUpField(name.toUpperCase(Locale.ROOT), Sort.NUMBER, 19, 3, true, part);
+            default ->
+                new MadeUpField(
+                        name.toUpperCase(Locale.ROOT),
+                        kind.matches("DATE|TIMESTAMP|BOOLEAN") ? Sort.valueOf(kind) : Sort.TEXT,
+                        ANY_LENGTH,
+                        0,
+                        true,
+                        part);
+        };
+    }
+
+    /** Empty if it needs a value of a type for which none is made up. */
+    private static Optional<Inlet> ofTable(DatabaseObject table, List<Row> columns) {
+        List<MadeUpField> fields = new ArrayList<>();
+        for (Row column : columns) {
+            String name = column.text("column_name");
+            boolean isOptional = column.text("is_nullable").equals("YES");
+            boolean isNumbered =
+                    (column.has("is_identity") && column.text("is_identity").equals("YES"))
+                            || column.optionalText("column_default")
+                                    .filter(text -> text.matches("(?is).*nextval.*"))
+                                    .isPresent();
+            Optional<Sort> sort = sort(column.text("data_type"));
+            if (sort.isEmpty() && !isOptional) {
+                return Optional.empty();
+            }
+            boolean isKey = table.primaryKey().isEmpty()
+                    ? column.equals(columns.get(0))
+                            && sort.filter(List.of(Sort.TEXT, Sort.NUMBER)::contains)
+                                    .isPresent()
+                    : table.primaryKey().contains(name);
+            if (sort.isPresent() && !isNumbered) {
+                boolean isFloat = column.text("data_type").equals("FLOAT");
+                fields.add(new MadeUpField(
+                        name,
+                        sort.get(),
+                        isFloat
+                                ? 15
+                                : size(
+                                        column,
+                                        "numeric_precision",
+                                        size(column, "character_maximum_length", ANY_LENGTH)),
+                        isFloat ? 3 : size(column, "numeric_scale", 0),
+                        isOptional,
+                        isKey ? Part.KEY : Part.OTHER));
+            }
+        }
+        boolean isKeyed = !table.primaryKey().isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
+        return Optional.of(new Inlet(table.name(), false, isKeyed, fields, "")).filter(inlet -> !fields.isEmpty());
+    }
+
+    private static Optional<Sort> sort(String type) {
+        return Optional.ofNullable(
+                switch (type) {
+                    case "TEXT", "NUMBER", "DATE", "TIME", "BOOLEAN" -> Sort.valueOf(type);
+                    case "FLOAT" -> Sort.NUMBER;
+                    case "VARIANT", "OBJECT" -> Sort.JSON;
+                    default -> type.startsWith("TIMESTAMP") ? Sort.TIMESTAMP : null;
+                });
+    }
+
+    private static int size(Row column, String size, int otherwise) {
+        return column.value(size).isEmpty() ? otherwise : (int) Math.min(column.number(size), ANY_LENGTH);
+    }
+
+    List<MadeUpField> with(Part part) {
+        return fields.stream().filter(field -> field.part() == part).toList();
+    }
+
+    /**
+     * Inserts rows, which may have been made for another state of the table: a column that it lacks is dropped, and one
+     * that they lack is left to its default.
+     *
+     * @param file what a feed's rows say that they came in
+     */
+    void insert(Warehouse warehouse, String file, List<Map<String, String>> rows) {
+        List<MadeUpField> given = fields.stream()
+                .filter(field -> !field.isOptional() || rows.stream().anyMatch(row -> row.containsKey(field.name())))
+                .toList();
+        if (given.isEmpty()) {
+            return;
+        }
+        if (isKeyed) {
+            delete(warehouse, rows);
+        }
+        String values = IntStream.range(0, rows.size())
+                .mapToObj(index -> given.stream()
+                        .map(field -> literal(rows.get(index)
+                                .getOrDefault(
+                                        field.name(),
+                                        field.isOptional()
+                                                ? null
+                                                : field.ordinary().get(0))))
+                        .collect(joining(", ", "(", ", " + (index + 1) + ")")))
+                .collect(joining(", "));
+        String selected = IntStream.range(0, given.size())
+                .mapToObj(index -> (given.get(index).sort() == Sort.JSON ? "parse_json(column%d)" : "column%d")
+                        .formatted(index + 1))
+                .collect(joining(", "));
+        warehouse.execute("insert into %s (%s%s) select %s%s from (values %s)"
+                .formatted(
+                        table.sql(),
+                        given.stream().map(field -> Name.of(field.name()).sql()).collect(joining(", ")),
+                        isFeed ? ", source_file, source_record" : "",
+                        selected,
+                        isFeed ? ", %s, column%d".formatted(Quoting.literal(file), given.size() + 1) : "",
+                        values));
+    }
+
+    /** Deletes what has the key of one of these rows. */
+    void delete(Warehouse warehouse, List<Map<String, String>> rows) {
+        List<MadeUpField> key = with(Part.KEY);
+        if (!key.isEmpty()) {
+            warehouse.execute("delete from %s where %s in (%s)"
+                    .formatted(
+                            table.sql(),
+                            Name.of(key.get(0).name()).sql(),
+                            rows.stream()
+                                    .map(row -> literal(row.get(key.get(0).name())))
+                                    .collect(joining(", "))));
+        }
+    }
+
+    private static String literal(@Nullable String value) {
+        return value == null ? "null" : Quoting.literal(value);
+    }
+}

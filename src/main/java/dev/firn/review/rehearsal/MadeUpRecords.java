@@ -1,0 +1,251 @@
+package dev.firn.review.rehearsal;
+
+import dev.firn.review.rehearsal.MadeUpField.Part;
+import dev.firn.review.rehearsal.MadeUpField.Sort;
+import dev.firn.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Seeded rows for one table that are made to hurt. The same table and literals always give the same rows. */
+final class MadeUpRecords {
+    private static final int MOST_LITERALS = 60;
+    private static final int SHUFFLED = 24;
+    private static final int EXISTING = MadeUpField.IDS - 2;
+
+    private final Inlet inlet;
+    private final ComparedLiterals literals;
+    private final Random random;
+    private final List<MadeUpField> others;
+    private int keys;
+
+    /** Rows that arrive together. A row lacks the columns that are NULL in it. */
+    record Delivery(String name, List<Map<String, String>> rows, List<Map<String, String>> deleted) {
+        Delivery(String name, List<Map<String, String>> rows) {
+            this(name, rows, List.of());
+        }
+
+        void into(Inlet inlet, Warehouse warehouse) {
+            if (!rows.isEmpty()) {
+                inlet.insert(warehouse, "made-up/" + inlet.table().last().toLowerCase(Locale.ROOT) + "-" + name, rows);
+            }
+            if (!deleted.isEmpty()) {
+                inlet.delete(warehouse, deleted);
+            }
+        }
+    }
+
+    /** What comes after the deploy: new rows, then changes to them and to those from before it. */
+    record Later(List<Delivery> first, List<Delivery> revised, Delivery widest) {}
+
+    private MadeUpRecords(Inlet inlet, ComparedLiterals literals, int keys) {
+        this.inlet = inlet;
+        this.literals = literals;
+        this.keys = keys;
+        random = new Random(inlet.table().display().hashCode() + keys);
+        others = inlet.with(Part.OTHER);
+    }
+
+    /** The rows that ids elsewhere refer to, which are there before the deploy. */
+    static Delivery existing(Inlet inlet, ComparedLiterals literals) {
+        MadeUpRecords maker = new MadeUpRecords(inlet, literals, 0);
+        return new Delivery(
+                "1-existing", Stream.generate(maker::shuffled).limit(EXISTING).toList());
+    }
+
+    /** The rows that wait in streams during the deploy. */
+    static Delivery waiting(Inlet inlet, ComparedLiterals literals) {
+        MadeUpRecords maker = new MadeUpRecords(inlet, literals, MadeUpField.IDS);
+        return new Delivery("2-waiting", List.of(maker.plain(), maker.shuffled()));
+    }
+
+    static Later later(Inlet inlet, ComparedLiterals literals) {
+        return new MadeUpRecords(inlet, literals, MadeUpField.IDS + 2).later();
+    }
+
+    private Later later() {
+        List<Map<String, String>> first = new ArrayList<>();
+        List<Map<String, String>> revised = new ArrayList<>();
+        for (MadeUpField field : others) {
+            compared(field).forEach(value -> first.add(with(plain(), field, value)));
+            if (field.isOptional()) {
+                first.add(without(plain(), field));
+            }
+            // A change to this column alone, which only a comparison of it can notice.
+            Map<String, String> row = plain();
+            first.add(row);
+            pool(field).stream()
+                    .filter(value -> !value.equals(row.get(field.name())))
+                    .findFirst()
+                    .ifPresent(value -> revised.add(with(row, field, value)));
+        }
+        Stream.generate(this::shuffled).limit(SHUFFLED).forEach(first::add);
+        List<Map<String, String>> deleted = addVersions(first, revised);
+        IntStream.rangeClosed(1, 3).forEach(key -> revised.add(version(rekeyed(shuffled(), key), 3)));
+
+        List<Delivery> firsts = new ArrayList<>(List.of(new Delivery("3-new", first)));
+        List<Delivery> revisions = new ArrayList<>(List.of(new Delivery("5-revised", revised, deleted)));
+        if (!inlet.with(Part.LINE_NUMBER).isEmpty()) {
+            List<Map<String, String>> lines = lines();
+            firsts.add(new Delivery("4-lines", lines));
+            revisions.add(new Delivery("6-lines", lines.subList(0, lines.size() / 3)));
+        }
+        Map<String, String> widest = plain();
+        others.forEach(field -> widest.put(field.name(), field.sort() == Sort.JSON ? "{}" : field.widest()));
+        return new Later(firsts, revisions, new Delivery("7-widest", List.of(widest, rekeyed(widest, ++keys))));
+    }
+
+    /** Ties, late and repeated versions, and deletions. Returns the rows to delete from a table that has no flag for it. */
+    private List<Map<String, String>> addVersions(List<Map<String, String>> first, List<Map<String, String>> revised) {
+        List<Map<String, String>> rows = Stream.generate(this::plain).limit(9).toList();
+        first.addAll(rows);
+        revised.addAll(List.of(
+                rows.get(0), version(other(rows.get(1)), 1), version(other(rows.get(2)), 3), other(rows.get(3))));
+        if (!inlet.isFeed()) {
+            return List.of(rows.get(4));
+        }
+        // Several rows for one key in one file, which only a feed promises to take.
+        first.addAll(List.of(other(rows.get(4)), version(other(rows.get(5)), 1)));
+        for (MadeUpField version : inlet.with(Part.VERSION)) {
+            first.add(without(other(rows.get(5)), version));
+            revised.add(without(other(rows.get(4)), version));
+        }
+        for (MadeUpField flag : inlet.with(Part.DELETED)) {
+            revised.addAll(
+                    List.of(with(version(rows.get(6), 3), flag, "true"), with(version(rows.get(7), 1), flag, "true")));
+            first.add(with(version(rows.get(8), 3), flag, "true"));
+            revised.add(rows.get(8));
+        }
+        for (MadeUpField textKey : inlet.with(Part.TEXT_KEY)) {
+            Stream.of("#m1", "#M1", "007")
+                    .forEach(ref ->
+                            first.add(with(without(plain(), inlet.with(Part.KEY).get(0)), textKey, ref)));
+        }
+        for (MadeUpField field : inlet.fields()) {
+            if (field.sort() != Sort.TEXT && field.part() != Part.LINE_NUMBER) {
+                first.add(with(plain(), field, "unreadable"));
+            }
+        }
+        return List.of();
+    }
+
+    private List<Map<String, String>> lines() {
+        List<Map<String, String>> lines = new ArrayList<>();
+        for (int order = 0; order < 8; order++) {
+            int key = ++keys;
+            for (int line = 1; line <= 1 + order % 3; line++) {
+                Map<String, String> row = rekeyed(order % 2 == 0 ? other(plain()) : shuffled(), key);
+                lines.add(with(row, inlet.with(Part.LINE_NUMBER).get(0), order < 4 ? String.valueOf(10 * line) : ""));
+            }
+        }
+        Collections.shuffle(lines, random);
+        return lines;
+    }
+
+    /** A row with a new key, and values that should pass: those that the SQL looks for, or else ordinary ones. */
+    private Map<String, String> plain() {
+        Map<String, String> row = version(rekeyed(new TreeMap<>(), ++keys), 2);
+        for (MadeUpField field : others) {
+            List<String> values =
+                    field.sort() == Sort.TEXT && !compared(field).isEmpty() ? compared(field) : ordinary(field);
+            row.put(
+                    field.name(),
+                    values.get(
+                            random.nextInt(Math.min(values.size(), field.sort() == Sort.NUMBER ? 5 : values.size()))));
+        }
+        if (!inlet.currency().isEmpty()) {
+            inlet.with(Part.CURRENCY).forEach(field -> row.put(field.name(), inlet.currency()));
+        }
+        return row;
+    }
+
+    /** A row with a new key, and any values. */
+    private Map<String, String> shuffled() {
+        Map<String, String> row = plain();
+        for (MadeUpField field : others) {
+            List<String> values = pool(field);
+            int choice = random.nextInt(10);
+            if (choice < 2 && field.isOptional()) {
+                row.remove(field.name());
+            } else if (choice < 6) {
+                row.put(field.name(), values.get(random.nextInt(values.size())));
+            }
+        }
+        return row;
+    }
+
+    /** The same key and version, with other values. */
+    private Map<String, String> other(Map<String, String> row) {
+        Map<String, String> changed = new TreeMap<>(row);
+        Map<String, String> values = plain();
+        others.forEach(field -> changed.put(field.name(), values.getOrDefault(field.name(), "")));
+        return changed;
+    }
+
+    private List<String> compared(MadeUpField field) {
+        return literals.of(field.name()).stream()
+                .flatMap(field::around)
+                .distinct()
+                .limit(MOST_LITERALS)
+                .toList();
+    }
+
+    private List<String> pool(MadeUpField field) {
+        return Stream.concat(ordinary(field).stream(), compared(field).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** JSON has the members that the SQL looks up, with values as for a text column of each one's name. */
+    private List<String> ordinary(MadeUpField field) {
+        Set<String> members = literals.members().getOrDefault(field.name(), new TreeSet<>());
+        if (field.sort() != Sort.JSON || members.isEmpty()) {
+            return field.ordinary();
+        }
+        return IntStream.range(0, MadeUpField.IDS)
+                .mapToObj(index -> {
+                    Map<String, String> object = new TreeMap<>();
+                    for (String member : members) {
+                        MadeUpField inner =
+                                new MadeUpField(member.toUpperCase(Locale.ROOT), Sort.TEXT, 100, 0, true, Part.OTHER);
+                        List<String> values = pool(inner);
+                        object.put(member, values.get(index % values.size()));
+                    }
+                    return JsonMapper.shared().writeValueAsString(object);
+                })
+                .toList();
+    }
+
+    private Map<String, String> rekeyed(Map<String, String> row, int key) {
+        Map<String, String> changed = new TreeMap<>(row);
+        inlet.with(Part.KEY).forEach(field -> changed.put(field.name(), field.id(key)));
+        return changed;
+    }
+
+    private Map<String, String> version(Map<String, String> row, int rank) {
+        Map<String, String> changed = new TreeMap<>(row);
+        inlet.with(Part.VERSION).forEach(field -> changed.put(field.name(), field.version(rank)));
+        return changed;
+    }
+
+    private static Map<String, String> with(Map<String, String> row, MadeUpField field, String value) {
+        Map<String, String> changed = new TreeMap<>(row);
+        changed.put(field.name(), value);
+        return changed;
+    }
+
+    private static Map<String, String> without(Map<String, String> row, MadeUpField field) {
+        Map<String, String> changed = new TreeMap<>(row);
+        changed.remove(field.name());
+        return changed;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.firn.review.rehearsal;
+
+import dev.firn.pipeline.RunReport;
+import dev.firn.review.model.Id;
+import dev.firn.review.rehearsal.MadeUpRecords.Delivery;
+import dev.firn.review.rehearsal.MadeUpRecords.Later;
+import dev.firn.sql.Name;
+import dev.firn.warehouse.Streams;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The made-up rows that come after the deploy, and how they are played. The base and the upgrade get the same. */
+record MadeUpTrial(Map<Name, Later> rows) {
+    static final MadeUpTrial NONE = new MadeUpTrial(Map.of());
+
+    private static final int MOST_TURNS = 4;
+    private static final Duration SOON = Duration.ofHours(1);
+
+    /**
+     * What the schedules did.
+     *
+     * @param unwoken the streams whose rows, arriving alone, woke no task within an hour
+     * @param looked the tasks that the clock came to, whether or not their WHEN let them run
+     * @param refused the tables that did not take their rows, each with the error
+     */
+    record Played(
+            List<RunReport.Step> failures,
+            Set<Name> unwoken,
+            Set<Name> ran,
+            Set<Name> looked,
+            Set<Name> rare,
+            Set<Name> distant,
+            Map<Name, String> refused) {
+        static final Played NOTHING = new Played(List.of(), Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), Map.of());
+    }
+
+    /** Where both have a table, the rows are made for the base's. */
+    static MadeUpTrial of(List<Inlet> base, List<Inlet> head, ComparedLiterals literals) {
+        Map<Name, Later> rows = new LinkedHashMap<>();
+        base.forEach(inlet -> rows.put(inlet.table(), MadeUpRecords.later(inlet, literals)));
+        head.forEach(inlet -> rows.computeIfAbsent(inlet.table(), table -> MadeUpRecords.later(inlet, literals)));
+        return new MadeUpTrial(rows);
+    }
+
+    int count() {
+        return rows.values().stream()
+                .flatMap(later -> Stream.of(later.first(), later.revised()).flatMap(List::stream))
+                .mapToInt(delivery -> delivery.rows().size())
+                .sum();
+    }
+
+    Played play(Warehouse warehouse, List<Inlet> inlets) {
+        Map<Name, String> refused = new LinkedHashMap<>();
+        Set<Name> unwoken = new TreeSet<>();
+        try (ClockRun clock = new ClockRun(warehouse)) {
+            deliver(warehouse, inlets, Later::first, refused);
+            List<RunReport.Step> failures = new ArrayList<>(clock.turn(Duration.ofDays(1)));
+            List<Name> tables = List.copyOf(rows.keySet());
+            List<Streams.Stream> streams = Streams.list(warehouse, List.of());
+            for (int turn = 0; turn < Math.min(tables.size(), MOST_TURNS); turn++) {
+                int now = turn;
+                // From the end, so that a table which the change adds mostly has its turn alone.
+                List<Inlet> due = inlets.stream()
+                        .filter(inlet ->
+                                Math.min(tables.size() - 1 - tables.indexOf(inlet.table()), MOST_TURNS - 1) == now)
+                        .toList();
+                deliver(warehouse, due, Later::revised, refused);
+                failures.addAll(clock.turn(SOON));
+                Backlog left = Backlog.of(warehouse);
+                streams.stream()
+                        .filter(stream -> left.rows().getOrDefault(Id.relation(stream.name()), 0L) > 0)
+                        .forEach(stream -> unwoken.add(stream.name()));
+            }
+            failures.addAll(0, clock.failures());
+            return new Played(
+                    failures,
+                    unwoken,
+                    clock.ended("SUCCEEDED|FAILED.*"),
+                    clock.ended("SUCCEEDED|FAILED.*|SKIPPED"),
+                    clock.rare(),
+                    clock.distant(),
+                    refused);
+        }
+    }
+
+    /** The widest values come last and apart, since what they overflow may stop every other row. */
+    void deliverWidest(Warehouse warehouse, List<Inlet> inlets) {
+        deliver(warehouse, inlets, later -> List.of(later.widest()), new LinkedHashMap<>());
+    }
+
+    private void deliver(
+            Warehouse warehouse, List<Inlet> inlets, Function<Later, List<Delivery>> which, Map<Name, String> refused) {
+        for (Inlet inlet : inlets) {
+            Later later = rows.get(inlet.table());
+            if (later != null) {
+                which.apply(later).forEach(delivery -> deliver(warehouse, inlet, delivery, refused));
+            }
+        }
+    }
+
+    static void deliver(Warehouse warehouse, Inlet inlet, Delivery delivery, Map<Name, String> refused) {
+        try {
+            delivery.into(inlet, warehouse);
+        } catch (WarehouseException refusal) {
+            if (refusal.isConnectionFailure()) {
+                throw refusal;
+            }
+            refused.putIfAbsent(inlet.table(), String.valueOf(refusal.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.firn.benchmark;
+
+import dev.firn.cli.Firn;
+import dev.firn.project.Environment;
+import dev.firn.project.Project;
+import dev.firn.review.base.Base;
+import dev.firn.review.base.Throwaway;
+import dev.firn.review.rehearsal.Baseline;
+import dev.firn.review.rehearsal.Deliveries;
+import dev.firn.review.rehearsal.Rehearsal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Puts mutants and harmless rewrites of the shipped project through the gate, and counts what it stops. */
+final class GateStrength {
+    private static final long SEED = Long.getLong("firn.mutants.seed", 1);
+    private static final int OF_EACH_KIND = Integer.getInteger("firn.mutants.each", 14);
+    private static final String ONLY = System.getProperty("firn.mutants.only", "");
+    private static final Path EQUIVALENT = Path.of("benchmark/equivalent-mutants.txt");
+
+    private final Path project;
+    private final Baseline baseline;
+
+    private GateStrength(Path project, Throwaway shared) {
+        this.project = project;
+        baseline = new Baseline(
+                Base.atRef(environment(), "HEAD", shared),
+                "local",
+                Deliveries.ofSamples(environment().project()),
+                true,
+                shared);
+    }
+
+    static void measure(Path folder) throws IOException, InterruptedException {
+        Path project = folder.resolve("mutants").toAbsolutePath();
+        firn("init", project.toString());
+        for (String command : List.of(
+                "init --quiet",
+                "add --all",
+                "-c user.name=benchmark -c user.email=benchmark@example.invalid commit --quiet --message=Base")) {
+            List<String> words = Stream.concat(Stream.of("git"), Stream.of(command.split(" ", -1)))
+                    .toList();
+            if (new ProcessBuilder(words)
+                            .directory(project.toFile())
+                            .inheritIO()
+                            .start()
+                            .waitFor()
+                    != 0) {
+                throw new IllegalStateException("git " + command + " failed");
+            }
+        }
+        try (Throwaway shared = new Throwaway()) {
+            GateStrength gate = new GateStrength(project, shared);
+            gate.report(Mutant.draw(project, SEED, OF_EACH_KIND), Mutant.harmless(project));
+        }
+    }
+
+    private void report(List<Mutant> mutants, List<Mutant> rewrites) throws IOException {
+        List<String> equivalent = Files.readAllLines(EQUIVALENT);
+        Map<String, Integer> stoppedBy = new TreeMap<>();
+        List<Mutant> survivors = new ArrayList<>();
+        int excused = 0;
+        int falseAlarms = 0;
+        for (Mutant mutant : Stream.concat(rewrites.stream(), mutants.stream())
+                .filter(each -> (each.kind() + " " + each.name()).matches(".*(" + ONLY + ").*"))
+                .toList()) {
+            Optional<String> step = stoppingStep(mutant);
+            System.err.println(step.orElse("passed") + "\t" + mutant.kind() + "\t" + mutant.name());
+            if (rewrites.contains(mutant)) {
+                falseAlarms += step.isPresent() ? 1 : 0;
+            } else if (step.isPresent()) {
+                stoppedBy.merge(step.get(), 1, Integer::sum);
+            } else if (equivalent.contains(mutant.name())) {
+                excused++;
+            } else {
+                survivors.add(mutant);
+            }
+        }
+        int stopped = stoppedBy.values().stream().mapToInt(Integer::intValue).sum();
+        double share = 100.0 * stopped / (stopped + survivors.size());
+        Report.row(
+                "Mutants that the gate stops, of those that change behaviour",
+                "%d of %d, first by %s; %d more change nothing"
+                        .formatted(stopped, stopped + survivors.size(), stoppedBy, excused),
+                Report.format("%.1f%%", share),
+                "95%",
+                share >= 95);
+        Report.row(
+                "Harmless rewrites that it stops",
+                falseAlarms + " of " + rewrites.size(),
+                String.valueOf(falseAlarms),
+                "0",
+                falseAlarms == 0);
+        survivors.forEach(
+                mutant -> Report.fact("Survived", "`" + mutant.name().replace("|", "\\|") + "`", mutant.kind()));
+    }
+
+    /** The rehearsal comes before the tests here, because with a shared base it is the quicker of the two. */
+    private Optional<String> stoppingStep(Mutant mutant) throws IOException {
+        String original = Files.readString(mutant.file());
+        mutant.apply();
+        try {
+            for (String step : List.of("lint", "plan")) {
+                if (firn(step, "--base", "HEAD", "--project", project.toString()) != 0) {
+                    return Optional.of(step);
+                }
+            }
+            try (Throwaway scratch = new Throwaway()) {
+                if (!Rehearsal.run(
+                                environment(),
+                                Base.atRef(environment(), "HEAD", scratch),
+                                baseline,
+                                scratch,
+                                line -> {})
+                        .passed()) {
+                    return Optional.of("rehearse");
+                }
+            }
+            return firn("test", "--project", project.toString()) == 0 ? Optional.empty() : Optional.of("test");
+        } finally {
+            Files.writeString(mutant.file(), original);
+        }
+    }
+
+    private Environment environment() {
+        return Project.at(project).withVariables(Map.of()).environment("local");
+    }
+
+    private static int firn(String... arguments) {
+        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        return Firn.run(List.of(arguments), nowhere, nowhere);
+    }
+}
