@@ -59,7 +59,7 @@ public final class Environment {
             checkSection(own);
         }
         FlywayFiles.applyVariables(model, source, project.variables(), !isRedirected && !isLocal(own));
-        this.connection = isRedirected ? toEngine(own) : own;
+
         this.settings = model.getFlyway().merge(own.getFlyway());
         Map<String, String> section = Objects.requireNonNullElse(own.getFlyway().getPlaceholders(), Map.of());
         Map<String, String> given =
@@ -67,6 +67,7 @@ public final class Environment {
         given.putAll(FlywayFiles.placeholdersIn(project.variables()));
         given.forEach((key, value) -> placeholders.put(key, resolve(value)));
         placeholders.putAll(overrides);
+        this.connection = isRedirected ? toEngine(own) : own;
         if (usesCallback()) {
             Placeholders.check(placeholders, origin());
         }
@@ -92,6 +93,11 @@ public final class Environment {
     /** Only the names carry over, so nothing in it can lead to another host. */
     private EnvironmentModel toEngine(EnvironmentModel own) {
         Map<String, String> names = new TreeMap<>(Map.of("db", "FIRN", "warehouse", "FIRN"));
+        placeholders.forEach((key, value) -> {
+            if (key.matches("(?i)(db|database)(_?name)?") && value.matches("\\w+")) {
+                names.put("db", value);
+            }
+        });
         for (String key : List.of("db", "schema", "role", "warehouse")) {
             Optional.of(sessionName(own, key))
                     .filter(value -> !value.isEmpty())
@@ -132,7 +138,7 @@ public final class Environment {
 
     /** The database's name as the configuration has it; empty if it does not say. */
     public String database() {
-        return sessionName(connection, "db");
+        return sessionName(FlywayFiles.section(model, source), "db");
     }
 
     public Project project() {
@@ -239,7 +245,14 @@ public final class Environment {
         ConfigurationModel offline = modelWith(new EnvironmentModel());
         offline.getFlyway().setDefaultSchema(historySchema().last());
         offline.getFlyway().getPlaceholders().put("flyway:environment", name);
-        offline.getFlyway().getPlaceholders().put("flyway:database", database().isEmpty() ? "FIRN" : database());
+        offline.getFlyway()
+                .getPlaceholders()
+                .put(
+                        "flyway:database",
+                        Stream.of(sessionName(connection, "db"), "FIRN")
+                                .filter(db -> !db.isEmpty())
+                                .findFirst()
+                                .orElseThrow());
         offline.getFlyway().setValidateMigrationNaming(project.hasEnvFolder() || settings.getValidateMigrationNaming());
         return new ClassicConfiguration(offline);
     }

@@ -47,6 +47,7 @@ public final class Placeholders {
             entry("expect_objects", new Shape("true|false", "\"true\" or \"false\"")),
             entry("statement_timeout_seconds", COUNT),
             entry("s3_url", new Shape("s3://[a-z0-9.-]+(/[\\w.=-]+)*/?", "a URL such as \"s3://bucket/path/\"")),
+            entry("lint_history", new Shape("strict|lenient", "\"strict\" or \"lenient\"")),
             entry("roots", new Shape("started|suspended", "\"started\" or \"suspended\"")),
             entry(
                     "task_schemas",

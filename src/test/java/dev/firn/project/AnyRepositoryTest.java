@@ -78,6 +78,21 @@ class AnyRepositoryTest {
     }
 
     @Test
+    void aBaselineAcceptsOldFindingsAndNoNewOne() throws IOException {
+        write("flyway.conf", "flyway.locations=filesystem:db");
+        write("db/V1__a.sql", "create table t (n int); create table u (n int);");
+        write("db/V2__b.sql", "drop table t;");
+        assertThat(firn("lint").exit()).isEqualTo(1);
+
+        assertThat(Outcome.firn(folder, "lint", "--write-baseline").exit()).isZero();
+        assertThat(Files.readString(folder.resolve("firn-baseline.txt"))).contains("table-dropped db/V2__b.sql");
+        assertThat(firn("lint").out()).contains("accepted 1 finding", "0 errors");
+
+        write("db/V3__c.sql", "drop table u;");
+        assertThat(firn("lint").out()).contains("V3__c.sql:1", "1 error").doesNotContain("V2__b.sql");
+    }
+
+    @Test
     void theBundledProjectNeverPassesForAFoldersOwnSql() throws IOException {
         write("db/changes/V1__a.sql", "drop table t;");
         for (String command : List.of("lint", "plan", "graph")) {

@@ -1,5 +1,6 @@
 package dev.firn.cli.review;
 
+import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Git;
@@ -7,7 +8,11 @@ import dev.firn.review.base.Throwaway;
 import dev.firn.review.lint.LintReport;
 import dev.firn.review.lint.Linter;
 import dev.firn.review.model.Checkout;
+import dev.firn.review.model.Setup;
 import dev.firn.review.report.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,8 +37,16 @@ final class LintCommand extends ReviewCommand {
     @Option(names = "--format", paramLabel = "FORMAT", description = "text, json or codequality. Default: text.")
     private LintFormat format = LintFormat.TEXT;
 
+    @Option(
+            names = "--write-baseline",
+            description = "Record today's findings in " + Setup.BASELINE + ", so that only new ones fail.")
+    private boolean writesBaseline;
+
     @Override
     Result review(Throwaway scratch) {
+        if (writesBaseline) {
+            writeBaseline();
+        }
         Environment environment = environment();
         LintReport report = ref == null
                 ? Linter.lint(Checkout.read(environment))
@@ -54,5 +67,23 @@ final class LintCommand extends ReviewCommand {
             case JSON -> ReportFormat.JSON.failure("Lint", message);
             case CODEQUALITY -> LintReport.unfinished(message).codeQuality("");
         };
+    }
+
+    private void writeBaseline() {
+        if (ref != null) {
+            throw Failure.badInput(
+                    "usage",
+                    "a baseline records the whole history.",
+                    "Leave out --base, and run it on the default branch.");
+        }
+        Environment environment = ownEnvironment();
+        try {
+            Files.writeString(
+                    environment.project().root().resolve(Setup.BASELINE),
+                    Linter.lint(Checkout.read(environment)).baseline());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        err().println("Wrote " + Setup.BASELINE + ". Commit it.");
     }
 }

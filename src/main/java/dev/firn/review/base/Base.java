@@ -93,9 +93,11 @@ public record Base(
                 lock = LockRow.read(warehouse, environment.historySchema());
             }
         }
-        List<SourceFile> candidates = new ArrayList<>(head.files());
+        // The deployed commit comes first, since only it has the settings that its versioned files ran with.
+        List<SourceFile> candidates = new ArrayList<>();
         commit.ifPresent(id -> candidates.addAll(deployedFiles(environment, head, id.replace("-dirty", ""), scratch)));
-        Checkout applied = Checkout.of(applied(history, candidates), head.home());
+        candidates.addAll(head.files());
+        Checkout applied = Checkout.of(applied(history, candidates), head.home(), head.setup());
         Change change = Change.since(history, applied, head);
         Set<String> scripts = history.entries().stream()
                 .filter(History.Entry::succeeded)

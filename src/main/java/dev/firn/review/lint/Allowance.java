@@ -23,6 +23,9 @@ record Allowance(SourceFile file, Position position, Optional<Script.Piece> stat
     /** The id under which a faulty allowance is reported. */
     static final String RULE = "invalid-allowance";
 
+    /** Not a rule: it is for a strict rehearsal, and accepts a statement that could not be run. */
+    static final String UNCHECKED = "unchecked";
+
     private static final Pattern DIRECTIVE = Pattern.compile("--\\s*firn:allow(?:\\s+(\\S*)\\s*(.*))?", Pattern.DOTALL);
 
     static List<Allowance> in(SourceFile file) {

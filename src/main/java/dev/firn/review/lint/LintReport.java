@@ -3,10 +3,12 @@ package dev.firn.review.lint;
 import dev.firn.project.Replacement;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Names;
+import dev.firn.review.model.Setup;
 import dev.firn.review.model.SourceFile;
 import dev.firn.review.report.Json;
 import dev.firn.review.report.PlainText;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -29,6 +31,9 @@ public record LintReport(
         List<Finding> accepted,
         List<SourceFile.Unread> unread,
         List<Correction> corrections) {
+    /** The reason for accepting a finding that is in the baseline. */
+    static final String RECORDED = "Recorded in " + Setup.BASELINE + ".";
+
     /** A file that was corrected after its release, and its declaration. */
     public record Correction(String path, Replacement declared) {
         @Override
@@ -71,17 +76,40 @@ public record LintReport(
         return count(Severity.ERROR) == 0;
     }
 
+    /** The text of a baseline that accepts every finding which no allowance does. */
+    public String baseline() {
+        return Stream.concat(findings.stream(), accepted.stream().filter(LintReport::isRecorded))
+                .sorted(Comparator.comparing(Finding::path).thenComparingInt(Finding::line))
+                .map(finding -> PlainText.printable("%s %s %s: %s"
+                                .formatted(finding.fingerprint(), finding.rule(), finding.path(), finding.what()))
+                        + "\n")
+                .collect(Collectors.joining(
+                        "",
+                        "# Findings that lint accepts. Written by `firn lint --write-baseline`; remove a line to see it again.\n",
+                        ""));
+    }
+
+    private static boolean isRecorded(Finding finding) {
+        return finding.acceptedBecause().equals(Optional.of(RECORDED));
+    }
+
     public String text() {
         List<String> lines = new ArrayList<>();
         for (Finding finding : findings) {
             lines.addAll(finding.lines());
             lines.add("");
         }
-        accepted.forEach(finding -> lines.add("%s: accepted [%s]: %s"
-                .formatted(
-                        finding.place(),
-                        finding.rule(),
-                        finding.acceptedBecause().orElseThrow())));
+        accepted.stream()
+                .filter(finding -> !isRecorded(finding))
+                .forEach(finding -> lines.add("%s: accepted [%s]: %s"
+                        .formatted(
+                                finding.place(),
+                                finding.rule(),
+                                finding.acceptedBecause().orElseThrow())));
+        long recorded = accepted.stream().filter(LintReport::isRecorded).count();
+        if (recorded > 0) {
+            lines.add(Setup.BASELINE + ": accepted " + Names.count(recorded, "finding"));
+        }
         corrections.forEach(correction -> lines.add(correction.toString()));
         unread.forEach(statement -> lines.add(statement.toString()));
         lines.add("%s: %s, %s, %d accepted, %d not analysed."

@@ -102,8 +102,8 @@ public final class Linter {
                     .forEach(
                             problem -> accept(rule, problem.place()).ifPresent(reason -> reasons.put(problem, reason)));
             problems.values()
-                    .forEach(problem -> findings.add(
-                            finding(rule.id(), rule.severity(), problem, Optional.ofNullable(reasons.get(problem)))));
+                    .forEach(problem -> findings.add(finding(
+                            rule.id(), rule.severity(subject), problem, Optional.ofNullable(reasons.get(problem)))));
         }
         return findings;
     }
@@ -122,15 +122,17 @@ public final class Linter {
         Optional<Rule> rule = Rules.withId(allowance.rule());
         String what;
         String instead;
-        if (!subject.files().contains(allowance.file())) {
+        if (!subject.files().contains(allowance.file())
+                || (allowance.rule().equals(Allowance.UNCHECKED)
+                        && !allowance.reason().isEmpty())) {
             return Optional.empty();
-        } else if (rule.isEmpty()) {
+        } else if (rule.isEmpty() && !allowance.rule().equals(Allowance.UNCHECKED)) {
             what = "There is no rule called '%s'.".formatted(allowance.rule());
             instead = "use the id that the finding shows in square brackets.";
         } else if (allowance.reason().isEmpty()) {
             what = "This allowance gives no reason.";
             instead = "say after the id why the risk is acceptable.";
-        } else if (canBeJudged(allowance, rule.get())) {
+        } else if (canBeJudged(allowance, rule.orElseThrow())) {
             what = "The statement below has no %s finding left to accept.".formatted(allowance.rule());
             instead = "remove the allowance, or move it directly above the statement that it is meant for.";
         } else {
@@ -168,6 +170,9 @@ public final class Linter {
         Place place = problem.place();
         List<String> identity = List.of(rule, place.path(), problem.subject());
         String seed = identity + " " + occurrences.merge(identity, 1, Integer::sum);
+        String fingerprint = UUID.nameUUIDFromBytes(seed.getBytes(StandardCharsets.UTF_8))
+                .toString()
+                .replace("-", "");
         return new Finding(
                 rule,
                 severity,
@@ -184,9 +189,8 @@ public final class Linter {
                         .map(String::strip),
                 problem.consequence(),
                 problem.instead(),
-                UUID.nameUUIDFromBytes(seed.getBytes(StandardCharsets.UTF_8))
-                        .toString()
-                        .replace("-", ""),
-                reason);
+                fingerprint,
+                reason.or(() -> Optional.of(LintReport.RECORDED)
+                        .filter(why -> subject.head().setup().recorded().contains(fingerprint))));
     }
 }

@@ -55,6 +55,11 @@ public final class Action {
         return Optional.ofNullable(condition);
     }
 
+    /** Whether it stands by itself in its file, and not in a block. */
+    public boolean isWholeStatement() {
+        return position.equals(piece.position());
+    }
+
     /** Whether the statement could not be parsed, so that only its object's kind and name are known. */
     public boolean isOutline() {
         return file.isOutline(piece);

@@ -50,7 +50,16 @@ final class Bodies {
         } else if (definition instanceof Definition.Table table && table.query() != null) {
             return parse(table.query());
         } else if (definition instanceof Definition.Task task) {
-            return parse(task.body());
+            Statement body = parse(task.body());
+            // As in a block, so that the rows of a CREATE TABLE AS or a CLONE can be followed.
+            return body instanceof Create
+                    ? within(() -> open(
+                            new Block(
+                                    List.of(new Block.Run(
+                                            body, List.of(), task.body().position())),
+                                    List.of()),
+                            task.body().position()))
+                    : body;
         } else if (definition instanceof Definition.DynamicTable table) {
             return parse(table.body());
         }
@@ -64,7 +73,7 @@ final class Bodies {
     }
 
     /**
-     * The statement with each EXECUTE IMMEDIATE of a constant replaced by what it runs, and each CREATE TABLE AS in a
+     * The statement with each EXECUTE IMMEDIATE of a constant replaced by what it runs, and each CREATE TABLE AS or CLONE in a
      * block followed by the INSERT that it amounts to.
      */
     Statement open(Statement statement, Position position) {
@@ -119,12 +128,18 @@ final class Bodies {
         if (depth > 0
                 && statement instanceof Create create
                 && create.kind() == ObjectKind.TABLE
-                && body(create) instanceof Query rows) {
+                && rowsOf(create, run.position()) instanceof Query rows) {
             Dml insert = new Dml.Insert(
                     new Relation.Table(create.name(), null, null, run.position()), List.of(), rows, true);
             return Stream.of(itself, new Block.Run(insert, List.of(), run.position()));
         }
         return Stream.of(itself);
+    }
+
+    private @Nullable Statement rowsOf(Create table, Position position) {
+        return table.definition() instanceof Definition.Copy copy && copy.withRows()
+                ? parse(new Fragment("select * from " + copy.source().sql(), position))
+                : body(table);
     }
 
     private @Nullable Statement routine(ObjectKind kind, Definition.Routine routine) {
@@ -147,9 +162,12 @@ final class Bodies {
     }
 
     private @Nullable Statement parse(Fragment fragment) {
+        return within(() -> open(Parser.statement(fragment.text(), fragment.position()), fragment.position()));
+    }
+
+    private @Nullable Statement within(Supplier<Statement> body) {
         depth++;
-        Statement parsed =
-                attempt(() -> open(Parser.statement(fragment.text(), fragment.position()), fragment.position()));
+        Statement parsed = attempt(body);
         depth--;
         return parsed;
     }

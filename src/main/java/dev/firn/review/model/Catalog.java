@@ -1,7 +1,11 @@
 package dev.firn.review.model;
 
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Position;
 import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,13 +18,47 @@ import java.util.stream.Stream;
 
 /** The objects that exist at one moment of the history. Immutable. */
 public final class Catalog {
-    public static final Catalog EMPTY = new Catalog(new LinkedHashMap<>());
+    public static final Catalog EMPTY = new Catalog(new LinkedHashMap<>(), Set.of());
 
     private final Map<Id, DatabaseObject> objects;
     private final Map<DatabaseObject, Usage> usages = new HashMap<>();
 
-    private Catalog(Map<Id, DatabaseObject> objects) {
+    private final Set<Privilege> privileges;
+
+    private Catalog(Map<Id, DatabaseObject> objects, Set<Privilege> privileges) {
         this.objects = objects;
+        this.privileges = privileges;
+    }
+
+    /** What the migrations have granted, in that order. */
+    public Set<Privilege> privileges() {
+        return privileges;
+    }
+
+    /** An object of an earlier catalog, under whatever name it has here; empty if it was dropped or replaced. */
+    public Optional<DatabaseObject> laterSelf(DatabaseObject earlier) {
+        return objects.values().stream()
+                .filter(object -> object.born().equals(earlier.born()))
+                .findFirst();
+    }
+
+    /** What one statement uses. */
+    public Usage usage(Statement statement, Position position, Namespace namespace) {
+        return UsageReader.of(statement, position, this, namespace);
+    }
+
+    /** The tasks that run after one, directly or not, and its finalizer. */
+    public List<DatabaseObject> below(DatabaseObject task) {
+        List<DatabaseObject> found = new ArrayList<>(List.of(task));
+        for (int index = 0; index < found.size(); index++) {
+            Id upper = found.get(index).id();
+            all(ObjectKind.TASK).stream()
+                    .filter(other -> !found.contains(other)
+                            && (other.parents().contains(upper)
+                                    || other.finalizes().equals(Optional.of(upper))))
+                    .forEach(found::add);
+        }
+        return found.subList(1, found.size());
     }
 
     /** In the order of their creation. */
@@ -49,6 +87,16 @@ public final class Catalog {
     public List<DatabaseObject> streamsOn(Id source) {
         return objects.values().stream()
                 .filter(object -> object.streamSource().equals(Optional.of(source)))
+                .toList();
+    }
+
+    /** Those, and the streams on views that read it. */
+    public List<DatabaseObject> streamsOver(Id source) {
+        return all(ObjectKind.STREAM).stream()
+                .filter(stream -> stream.streamSource().equals(Optional.of(source))
+                        || stream.streamSource().flatMap(this::find).filter(view -> view.is(ObjectKind.VIEW)).stream()
+                                .flatMap(view -> reach(view).stream())
+                                .anyMatch(view -> usage(view).inputs().contains(source)))
                 .toList();
     }
 
@@ -141,7 +189,11 @@ public final class Catalog {
     Catalog changed(Consumer<Map<Id, DatabaseObject>> change) {
         Map<Id, DatabaseObject> copy = new LinkedHashMap<>(objects);
         change.accept(copy);
-        return new Catalog(copy);
+        return new Catalog(copy, privileges);
+    }
+
+    Catalog with(Set<Privilege> held) {
+        return new Catalog(objects, Collections.unmodifiableSet(held));
     }
 
     Catalog with(DatabaseObject object) {

@@ -3,26 +3,50 @@ package dev.firn.review.model;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.project.Project;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Create;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One state of the project as an environment sees it: its migrations, and what they build from nothing. */
-public record Checkout(List<SourceFile> files, Namespace home, Timeline fromEmpty) {
-    public static Checkout of(List<SourceFile> files, Namespace home) {
-        return new Checkout(files, home, Timeline.replay(Catalog.EMPTY, files, home));
+public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Timeline fromEmpty) {
+    public static Checkout of(List<SourceFile> files, Namespace home, Setup setup) {
+        return new Checkout(files, home, setup, Timeline.replay(Catalog.EMPTY, files, home));
     }
 
     /** Needs no credentials and no connection. */
     public static Checkout read(Environment environment) {
-        Project project = environment.project();
-        return of(
-                environment.migrations().stream()
-                        .map(migration -> new SourceFile(project.display(migration.path()), migration))
-                        .toList(),
-                new Namespace(environment.database().toUpperCase(Locale.ROOT), environment.historySchema()));
+        List<SourceFile> files = environment.migrations().stream()
+                .map(migration -> new SourceFile(environment.project().display(migration.path()), migration))
+                .toList();
+        String database = environment.database().isEmpty()
+                ? usualDatabase(files)
+                : environment.database().toUpperCase(Locale.ROOT);
+        return of(files, new Namespace(database, environment.historySchema()), Setup.of(environment));
+    }
+
+    /** Where the configuration names no database, the first that a migration creates or uses is the project's. */
+    private static String usualDatabase(List<SourceFile> files) {
+        return files.stream()
+                .flatMap(file -> file.actions().stream())
+                .map(Action::statement)
+                .flatMap(statement -> statement instanceof Command.Use use && use.kind() == ObjectKind.DATABASE
+                        ? Stream.of(use.name())
+                        : statement instanceof Create create
+                                        && (create.kind() == ObjectKind.DATABASE
+                                                || (create.kind().depth() > 1
+                                                        && create.name().size()
+                                                                == create.kind().depth()))
+                                ? Stream.of(create.name())
+                                : Stream.<Name>empty())
+                .map(name -> name.parts().get(0))
+                .findFirst()
+                .orElse("");
     }
 
     /** Another state of the same project. Files that have not changed are shared, and so are parsed once. */
@@ -39,7 +63,8 @@ public record Checkout(List<SourceFile> files, Namespace home, Timeline fromEmpt
                                     .orElseGet(() -> new SourceFile(path, migration));
                         })
                         .toList(),
-                home);
+                home,
+                setup);
     }
 
     public Catalog objects() {
@@ -48,7 +73,8 @@ public record Checkout(List<SourceFile> files, Namespace home, Timeline fromEmpt
 
     /** Whether it is a table or a view beside Flyway's history: a ledger, a work table or a check. */
     public boolean isBookkeeping(DatabaseObject object) {
-        return (object.is(ObjectKind.TABLE) || object.is(ObjectKind.VIEW))
+        return setup.followsLayout()
+                && (object.is(ObjectKind.TABLE) || object.is(ObjectKind.VIEW))
                 && object.name().parent().equals(home.schema());
     }
 

@@ -1,16 +1,21 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Statement;
+import dev.firn.sql.tree.Trees;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An object at one moment: its latest CREATE with the ALTERs since then applied. Immutable outside this package. */
@@ -22,7 +27,10 @@ public final class DatabaseObject {
     Shape shape = Shape.UNKNOWN;
     List<String> primaryKey = List.of();
     List<Id> parents = List.of();
-    Set<List<DataType.Kind>> overloads = Set.of();
+    Map<String, Action> overloads = Map.of();
+    Map<String, Action> addedColumns = Map.of();
+    String clustering = "";
+    boolean started;
     boolean frozen;
     Action born;
     Action defined;
@@ -49,6 +57,9 @@ public final class DatabaseObject {
         copy.primaryKey = primaryKey;
         copy.parents = parents;
         copy.overloads = overloads;
+        copy.addedColumns = addedColumns;
+        copy.clustering = clustering;
+        copy.started = started;
         copy.frozen = frozen;
         copy.defined = defined;
         copy.conditioned = conditioned;
@@ -112,6 +123,56 @@ public final class DatabaseObject {
     /** The statement that gave a task its WHEN; empty if it has none. */
     public Optional<Action> conditioned() {
         return Optional.ofNullable(conditioned);
+    }
+
+    /** The routines of this name by their signatures, each with the statement that defined it. */
+    public Map<String, Action> overloads() {
+        return overloads;
+    }
+
+    /** The statement that added a column to the table; empty for one that it began with. */
+    public Optional<Action> adder(String column) {
+        return Optional.ofNullable(addedColumns.get(column));
+    }
+
+    /** The clustering key as written; empty if it has none. */
+    public String clustering() {
+        return clustering;
+    }
+
+    /** Whether a migration has resumed this task and none has suspended it since. */
+    public boolean isStarted() {
+        return started;
+    }
+
+    public boolean isRootTask() {
+        return is(ObjectKind.TASK) && parents.isEmpty() && finalizes().isEmpty();
+    }
+
+    /** Its options, and the clauses that are settings too, under lower-case names. */
+    public SortedMap<String, String> settings() {
+        SortedMap<String, String> settings = new TreeMap<>();
+        options.values()
+                .forEach((key, value) -> settings.put(
+                        key.toLowerCase(Locale.ROOT),
+                        value.text().isEmpty()
+                                ? Options.NONE.with(key, value).sql().split(" = ", 2)[1]
+                                : value.text()));
+        conditioned()
+                .map(action -> Statements.when(action.statement()))
+                .ifPresent(when -> settings.put("when", when.text().replaceAll("\\s+", " ")));
+        settings.put("after", parents.stream().sorted().map(Id::toString).collect(Collectors.joining(", ")));
+        settings.put("cluster by", clustering);
+        settings.values().removeIf(String::isEmpty);
+        return settings;
+    }
+
+    /** The SQL within its definition: its query or its body, and the defaults of its columns. */
+    public String bodyText() {
+        return Trees.find(defined.statement(), Fragment.class).stream()
+                .filter(part -> !part.equals(Statements.when(defined.statement())))
+                .map(Fragment::text)
+                .collect(Collectors.joining("\n"));
     }
 
     /** The tasks that a task runs after. */

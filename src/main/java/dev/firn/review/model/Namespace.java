@@ -2,6 +2,8 @@ package dev.firn.review.model;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Where a statement runs, which decides what its names mean. Objects of the project's own database are known as
@@ -18,10 +20,16 @@ public record Namespace(String database, Name schema) {
         if (kind.depth() == 1) {
             return written;
         }
-        if (written.size() == kind.depth() && written.parts().get(0).equals(database)) {
-            return written.tail(kind.depth() - 1);
+        if (written.size() == kind.depth()) {
+            return written.parts().get(0).equals(database) ? written.tail(kind.depth() - 1) : written;
         }
-        return kind.depth() == 3 && written.size() == 1 ? schema.child(written.last()) : written;
+        // What is left out comes from the session, whose schema has two parts once it is in another database.
+        List<String> parts = new ArrayList<>(
+                kind.depth() == 3 && written.size() == 1
+                        ? schema.parts()
+                        : schema.parent().parts());
+        parts.addAll(written.parts());
+        return new Name(parts);
     }
 
     Namespace in(Name other) {

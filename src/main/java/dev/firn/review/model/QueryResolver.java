@@ -30,6 +30,11 @@ final class QueryResolver {
 
     private static final List<String> FLATTENED = List.of("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS");
 
+    private static final List<Definition.Column> OF_CHANGES = List.of(
+            Definition.Column.of("METADATA$ACTION", DataType.NULL),
+            Definition.Column.of("METADATA$ISUPDATE", DataType.NULL),
+            Definition.Column.of("METADATA$ROW_ID", DataType.NULL));
+
     private final Catalog catalog;
     private final Namespace namespace;
     private final List<Usage.Reference> references = new ArrayList<>();
@@ -205,6 +210,12 @@ final class QueryResolver {
                     Id holder = catalog.streamSource(id).orElse(id);
                     Shape shape =
                             catalog.find(holder).map(DatabaseObject::shape).orElse(Shape.UNKNOWN);
+                    if (!holder.equals(id) || table.changes() != null) {
+                        shape = new Shape(
+                                Stream.concat(shape.columns().stream(), OF_CHANGES.stream())
+                                        .toList(),
+                                shape.complete());
+                    }
                     return new Scope.Source(
                             table.name().last(),
                             created.contains(id) ? Shape.UNKNOWN : shape,

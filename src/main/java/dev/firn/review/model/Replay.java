@@ -1,22 +1,26 @@
 package dev.firn.review.model;
 
-import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.effect.Columns;
 import dev.firn.sql.effect.Outline;
+import dev.firn.sql.effect.Signatures;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Statement;
-import java.util.HashSet;
+import dev.firn.sql.tree.Trees;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one action does to the catalog. A statement that would fail is taken to do what it says. */
 final class Replay {
@@ -41,7 +45,17 @@ final class Replay {
                     .map(object -> alter(object, alter.change()))
                     .orElse(catalog);
         }
-        return catalog;
+        Catalog after = catalog;
+        for (Expression.Call call : Trees.find(statement, Expression.Call.class)) {
+            Optional<DatabaseObject> root = Statements.namedIn(call, "SYSTEM$TASK_DEPENDENTS_ENABLE")
+                    .flatMap(name -> catalog.find(namespace.id(ObjectKind.TASK, name)));
+            for (DatabaseObject task : root.stream()
+                    .flatMap(first -> Stream.concat(Stream.of(first), catalog.below(first).stream()))
+                    .toList()) {
+                after = after.with(task.with(copy -> copy.started = true));
+            }
+        }
+        return after;
     }
 
     private Catalog create(Create create) {
@@ -55,25 +69,43 @@ final class Replay {
         DatabaseObject object =
                 new DatabaseObject(id.name(), create, create.kind() == ObjectKind.TABLE ? namespace : own, action);
         if (create.mode() != Create.Mode.OR_REPLACE) {
-            old.ifPresent(earlier -> object.born = earlier.born());
+            old.ifPresent(earlier -> {
+                object.born = earlier.born();
+                object.started = earlier.started;
+                object.addedColumns = earlier.addedColumns;
+            });
         }
         old.ifPresent(earlier -> object.overloads = earlier.overloads);
         describe(object, create.definition());
+        old.filter(earlier -> create.mode() == Create.Mode.OR_ALTER)
+                .ifPresent(earlier -> noteAdded(object, earlier.shape()));
         return (create.mode() == Create.Mode.OR_REPLACE ? withoutContents(id) : catalog).with(object);
+    }
+
+    private void noteAdded(DatabaseObject table, Shape before) {
+        table.addedColumns = new HashMap<>(table.addedColumns);
+        table.shape
+                .missingFrom(new Shape(before.columns(), true))
+                .forEach(column -> table.addedColumns.put(column, action));
     }
 
     private void describe(DatabaseObject object, Definition definition) {
         if (definition instanceof Definition.Table table) {
             object.shape = result(object).declaredAs(table.columns());
             table.keys().forEach(key -> addKey(object, key));
+            object.clustering = text(table.clusterBy());
         } else if (definition instanceof Definition.View view) {
             object.shape = result(object).declaredAs(view.columns());
         } else if (definition instanceof Definition.DynamicTable table) {
             object.shape = result(object).declaredAs(table.columns());
             object.frozen = table.frozenWhere() != null;
+            object.clustering = text(table.clusterBy());
         } else if (definition instanceof Definition.Copy copy) {
-            catalog.find(namespace.id(ObjectKind.TABLE, copy.source()))
-                    .ifPresent(source -> object.shape = source.shape());
+            catalog.find(namespace.id(ObjectKind.TABLE, copy.source())).ifPresent(source -> {
+                object.shape = source.shape();
+                object.clustering = source.clustering;
+                object.primaryKey = source.primaryKey;
+            });
         } else if (definition instanceof Definition.Stream stream) {
             object.source = relatedTo(object, ObjectKind.TABLE, stream.source());
         } else if (definition instanceof Definition.Task task) {
@@ -82,10 +114,8 @@ final class Replay {
                     .toList();
             object.conditioned = task.when() == null ? null : action;
         } else if (definition instanceof Definition.Routine routine) {
-            object.overloads = new HashSet<>(object.overloads);
-            object.overloads.add(routine.parameters().stream()
-                    .map(parameter -> parameter.type().kind())
-                    .toList());
+            object.overloads = new TreeMap<>(object.overloads);
+            object.overloads.put(Signatures.of(routine), action);
         }
     }
 
@@ -93,6 +123,10 @@ final class Replay {
     private Id relatedTo(DatabaseObject object, ObjectKind kind, Name written) {
         Id inSession = namespace.id(kind, written);
         return catalog.has(inSession) ? inSession : object.namespace().id(kind, written);
+    }
+
+    private static String text(@Nullable Fragment clause) {
+        return clause == null ? "" : clause.text();
     }
 
     private Shape result(DatabaseObject object) {
@@ -107,11 +141,17 @@ final class Replay {
 
     private Catalog drop(Command.Drop drop) {
         Id id = namespace.id(drop.kind(), drop.name());
-        Set<List<DataType.Kind>> others = new HashSet<>();
-        catalog.find(id).ifPresent(object -> others.addAll(object.overloads));
-        others.remove(drop.signature().stream().map(DataType::kind).toList());
+        Map<String, Action> others =
+                new TreeMap<>(catalog.find(id).map(DatabaseObject::overloads).orElse(Map.of()));
+        others.remove(Signatures.of(drop.signature()));
         if (!others.isEmpty()) {
-            return catalog.with(catalog.find(id).orElseThrow().with(copy -> copy.overloads = others));
+            return catalog.with(catalog.find(id).orElseThrow().with(copy -> {
+                copy.overloads = others;
+                if (!others.containsValue(copy.defined)) {
+                    copy.defined = others.values().iterator().next();
+                    copy.create = (Create) copy.defined.statement();
+                }
+            }));
         }
         return withoutContents(id).changed(objects -> objects.remove(id));
     }
@@ -172,6 +212,11 @@ final class Replay {
             object.options = object.options.without(unset.names());
         } else if (change instanceof Alter.AddKey add) {
             addKey(object, add.key());
+        } else if (change instanceof Alter.ClusterBy cluster) {
+            object.clustering = text(cluster.key());
+        } else if (change instanceof Alter.Verb verb
+                && List.of("RESUME", "SUSPEND").contains(verb.words())) {
+            object.started = verb.words().equals("RESUME");
         } else if (change instanceof Alter.Freeze freeze) {
             object.frozen = freeze.where() != null;
         } else if (change instanceof Alter.ModifyBody) {
@@ -187,7 +232,11 @@ final class Replay {
                     .toList();
         } else {
             boolean complete = object.shape.complete() && !change.equals(Outline.UNKNOWN_CHANGE);
-            object.shape = new Shape(Columns.after(object.shape.columns(), change), complete);
+            Shape before = object.shape;
+            object.shape = new Shape(Columns.after(before.columns(), change), complete);
+            if (change instanceof Alter.AddColumns) {
+                noteAdded(object, before);
+            }
         }
     }
 }

@@ -52,7 +52,12 @@ public final class Statements {
 
     /** The stream that a call of SYSTEM$STREAM_HAS_DATA asks about. */
     public static Optional<Name> testedStream(Expression.Call call) {
-        return call.name().last().equals("SYSTEM$STREAM_HAS_DATA")
+        return namedIn(call, "SYSTEM$STREAM_HAS_DATA");
+    }
+
+    /** The object that a call of this system function names in its one argument. */
+    static Optional<Name> namedIn(Expression.Call call, String function) {
+        return call.name().last().equals(function)
                         && call.arguments().size() == 1
                         && call.arguments().get(0) instanceof Expression.Literal text
                 ? Names.parse(text.text())

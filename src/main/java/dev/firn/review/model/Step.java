@@ -84,4 +84,13 @@ public record Step(Action action, Namespace namespace, Catalog before, Catalog a
     private Usage.Reference named(ObjectKind kind, Name name) {
         return new Usage.Reference(namespace.id(kind, name), Usage.Access.NAME, action.position());
     }
+
+    /** What this CREATE would make if nothing had its name. */
+    public DatabaseObject ifItWereNew() {
+        Id id = target().orElseThrow();
+        return new Replay(before.changed(objects -> objects.remove(id)), namespace, action)
+                .apply()
+                .find(id)
+                .orElseThrow();
+    }
 }

@@ -1,8 +1,8 @@
 package dev.firn.review.model;
 
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Effect;
 import dev.firn.sql.tree.Command;
-import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,8 @@ public record Timeline(Catalog start, List<Step> steps, Catalog end) {
         for (SourceFile file : files) {
             Namespace namespace = home;
             for (Action action : file.actions()) {
-                Catalog after = new Replay(catalog, namespace, action).apply();
+                Catalog after = PrivilegeReplay.after(
+                        new Step(action, namespace, catalog, new Replay(catalog, namespace, action).apply()));
                 steps.add(new Step(action, namespace, catalog, after));
                 catalog = after;
                 namespace = after(action.statement(), namespace);
@@ -30,14 +31,18 @@ public record Timeline(Catalog start, List<Step> steps, Catalog end) {
         return steps.subList(steps.indexOf(step) + 1, steps.size());
     }
 
-    // https://docs.snowflake.com/en/sql-reference/sql/create-schema: a new schema becomes the session's.
+    // https://docs.snowflake.com/en/sql-reference/sql/create-schema: a new schema or database becomes the session's.
     private static Namespace after(Statement statement, Namespace namespace) {
-        if (statement instanceof Command.Use use && use.kind() == ObjectKind.SCHEMA) {
-            return namespace.in(namespace.qualify(ObjectKind.SCHEMA, use.name()));
+        Effect effect = statement instanceof Command.Use use
+                ? new Effect(Effect.Deed.CREATE, use.kind(), List.of(use.name()))
+                : Effect.of(statement);
+        if (effect.creates(ObjectKind.DATABASE)) {
+            return namespace.in(
+                    namespace.qualify(ObjectKind.SCHEMA, effect.targets().get(0).child("PUBLIC")));
         }
-        if (statement instanceof Create create && create.kind() == ObjectKind.SCHEMA) {
-            return namespace.in(namespace.qualify(ObjectKind.SCHEMA, create.name()));
-        }
-        return namespace;
+        return effect.creates(ObjectKind.SCHEMA)
+                ? namespace.in(
+                        namespace.qualify(ObjectKind.SCHEMA, effect.targets().get(0)))
+                : namespace;
     }
 }

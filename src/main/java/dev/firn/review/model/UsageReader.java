@@ -89,7 +89,9 @@ final class UsageReader {
         } else if (statement instanceof Command command) {
             command(command, position);
         } else if (statement instanceof Alter alter && !alter.ifExists()) {
-            name(alter.kind(), alter.name(), position);
+            Effect.of(alter).targets().stream()
+                    .limit(alter.change() instanceof Alter.Swap ? 2 : 1)
+                    .forEach(target -> name(alter.kind(), target, position));
         } else if (statement instanceof Create create) {
             resolver.refer(create.kind(), create.name(), Usage.Access.CREATE, position);
             if (create.definition() instanceof Definition.Copy copy) {

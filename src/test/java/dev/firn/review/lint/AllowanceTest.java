@@ -2,7 +2,12 @@ package dev.firn.review.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.review.model.Change;
+import dev.firn.review.model.Checkout;
+import dev.firn.review.model.Setup;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,5 +111,26 @@ class AllowanceTest {
                         .passed())
                 .isTrue();
         assertThat(Sources.lint(Map.of("V2", corrected)).passed()).isTrue();
+    }
+
+    @Test
+    void aStrictRuleOnlyWarnsOfTheReleasedHistoryOfAProjectThatHasNotAsked() {
+        Setup lenient = new Setup(true, true, false, List.of(), Set.of());
+        Checkout head = Sources.checkout(Map.of("V2", "delete from core.notes where id < 0;"), lenient, "");
+
+        assertThat(Linter.lint(head).text()).contains("warning [rows-deleted]", "0 errors");
+        assertThat(Linter.lint(Change.between(Sources.checkout(Map.of()), head, List.of()))
+                        .text())
+                .contains("error [rows-deleted]");
+    }
+
+    @Test
+    void oneForTheRehearsalIsLeftToIt() {
+        assertThat(Sources.lint(Map.of("V2", "-- firn:allow unchecked Tried by hand.\nselect 1;"))
+                        .findings())
+                .isEmpty();
+        assertThat(Sources.lint(Map.of("V2", "-- firn:allow unchecked\nselect 1;"))
+                        .text())
+                .contains("gives no reason");
     }
 }

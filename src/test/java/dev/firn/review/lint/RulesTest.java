@@ -3,11 +3,15 @@ package dev.firn.review.lint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.model.Change;
+import dev.firn.review.model.Checkout;
+import dev.firn.review.model.Setup;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
@@ -20,6 +24,7 @@ import org.junit.jupiter.api.TestFactory;
  * <a part of the message>}, then files under {@code [V2]}, {@code [base R1]} or {@code [removed V2]}. The finding must
  * be on the line that ends in {@code -- here}. No other rule may fire unless {@code also:} names it, and every statement
  * must be analysed unless the case says {@code unread}. A case with no base of its own runs both with and without one.
+ * {@code any project} takes away our layout and callback, and {@code ${setting}} is {@code old} in the base and {@code new} after.
  */
 class RulesTest {
     private static final Pattern FILE =
@@ -64,9 +69,14 @@ class RulesTest {
                         + sql.substring(0, sql.indexOf("-- here")).lines().count());
             }
         });
-        assertReport(rule, example, marked, Sources.lint(base, head));
+        boolean isOurs = !example.contains("\nany project\n");
+        Setup setup = new Setup(isOurs, isOurs, true, stated(example, "misnamed"), Set.of());
+        stated(example, "misnamed").forEach(path -> marked.add(path + ":1"));
+        Checkout before = Sources.checkout(base, new Setup(isOurs, isOurs, true, List.of(), Set.of()), "old");
+        Checkout after = Sources.checkout(head, setup, "new");
+        assertReport(rule, example, marked, Linter.lint(Change.between(before, after, List.of())));
         if (base.isEmpty()) {
-            assertReport(rule, example, marked, Sources.lint(head));
+            assertReport(rule, example, marked, Linter.lint(after));
         }
     }
 

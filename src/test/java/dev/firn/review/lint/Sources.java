@@ -4,6 +4,7 @@ import dev.firn.project.Migration;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.Namespace;
+import dev.firn.review.model.Setup;
 import dev.firn.review.model.SourceFile;
 import dev.firn.sql.Name;
 import java.io.IOException;
@@ -20,19 +21,25 @@ import org.flywaydb.core.api.MigrationVersion;
 /** Migrations held in memory, on top of {@code prelude.sql} as V1. */
 final class Sources {
     static final Path FOLDER = Path.of("src/test/resources/lint");
-    private static final SourceFile PRELUDE = file("V1", read(FOLDER.resolve("prelude.sql")));
+    private static final SourceFile PRELUDE = file("V1", read(FOLDER.resolve("prelude.sql")), "");
 
     private Sources() {}
 
     /** The names are short: V2, V2__description, R1. */
     static Checkout checkout(Map<String, String> files) {
+        return checkout(files, Setup.OURS, "");
+    }
+
+    /** The placeholder {@code ${setting}} gets the given value. */
+    static Checkout checkout(Map<String, String> files, Setup setup, String setting) {
         return Checkout.of(
                 Stream.concat(
                                 Stream.of(PRELUDE),
-                                files.entrySet().stream().map(file -> file(file.getKey(), file.getValue())))
+                                files.entrySet().stream().map(file -> file(file.getKey(), file.getValue(), setting)))
                         .sorted(Comparator.comparing(SourceFile::migration, Migration.ORDER))
                         .toList(),
-                new Namespace("SHOP", Name.of("OPS")));
+                new Namespace("SHOP", Name.of("OPS")),
+                setup);
     }
 
     static LintReport lint(Map<String, String> files) {
@@ -55,12 +62,18 @@ final class Sources {
         }
     }
 
-    private static SourceFile file(String name, String sql) {
+    private static SourceFile file(String name, String sql, String setting) {
         String[] parts = (name.substring(1) + "__").split("__", -1);
         boolean isVersioned = name.startsWith("V");
         Optional<MigrationVersion> version =
                 Optional.of(parts[0]).filter(text -> isVersioned).map(MigrationVersion::fromVersion);
         return new SourceFile(
-                path(name), new Migration(Path.of(path(name)), version, parts[isVersioned ? 1 : 0], sql, sql));
+                path(name),
+                new Migration(
+                        Path.of(path(name)),
+                        version,
+                        parts[isVersioned ? 1 : 0],
+                        sql,
+                        sql.replace("${setting}", setting)));
     }
 }

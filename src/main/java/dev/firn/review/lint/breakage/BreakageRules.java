@@ -8,11 +8,18 @@ public final class BreakageRules {
     public static final List<Rule> ALL = List.of(
             new ColumnInUse(),
             new ObjectInUse(),
+            new ColumnCountDiffers(),
+            new GrantsLost(),
             new DefinedLater(),
             new UnknownObject(),
             new UnknownColumn(),
             new CustomRefreshSourceChanged(),
-            new OrAlterRefused());
+            new OrAlterRefused(),
+            new AlterRefused(),
+            new CreateRefused(),
+            new CopyRefused(),
+            new FailsWithRows(),
+            new TaskRunning());
 
     private BreakageRules() {}
 }

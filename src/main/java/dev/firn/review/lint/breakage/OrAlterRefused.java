@@ -82,7 +82,7 @@ final class OrAlterRefused extends Rule {
                 .forEach(change -> refusals.add("change %s from %s to %s"
                         .formatted(Names.column(change.column()), change.from(), change.to())));
         if (now.is(ObjectKind.TABLE)) {
-            refusals.addAll(ColumnRefusals.between(was, now));
+            refusals.addAll(ColumnRefusals.between(was, now, false));
         }
         if (was.create().modifiers().contains("TRANSIENT")
                 != now.create().modifiers().contains("TRANSIENT")) {

@@ -52,8 +52,10 @@ final class UnknownObject extends Rule {
 
     private static boolean isOurs(Subject subject, Id id) {
         return id.family().depth() == 3
-                && id.name().size() == 2
-                && subject.end().has(Id.of(ObjectKind.SCHEMA, id.name().parent()))
+                && subject.end()
+                        .find(Id.of(ObjectKind.SCHEMA, id.name().parent()))
+                        .filter(schema -> !schema.born().isOutline())
+                        .isPresent()
                 && !DeployLog.ownTables(subject.head().home().schema()).contains(id.name())
                 && !id.name().last().equalsIgnoreCase("flyway_schema_history");
     }

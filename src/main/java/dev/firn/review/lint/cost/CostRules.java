@@ -6,6 +6,11 @@ import java.util.List;
 /** This family, in the order of the docs. */
 public final class CostRules {
     public static final List<Rule> ALL = List.of(
+            new EditNeverApplies(),
+            new SettingNeverApplies(),
+            new OverloadLeftBehind(),
+            new ObjectLeftBehind(),
+            new TaskLeftSuspended(),
             new StreamTaskWithoutWhen(),
             new RefreshModeAuto(),
             new DownstreamWithoutConsumer(),

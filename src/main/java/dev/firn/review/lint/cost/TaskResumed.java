@@ -13,7 +13,7 @@ import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Trees;
 import java.util.function.Consumer;
 
-/** A migration starts a task. */
+/** A migration starts a task, in a project whose deploys do that themselves. */
 final class TaskResumed extends Rule {
     TaskResumed() {
         super(Severity.ERROR, Basis.HISTORY);
@@ -28,7 +28,7 @@ final class TaskResumed extends Rule {
                     && verb.words().equals("RESUME");
             boolean resumesGraph = Trees.find(step.statement(), Expression.Call.class).stream()
                     .anyMatch(call -> call.name().last().equals("SYSTEM$TASK_DEPENDENTS_ENABLE"));
-            if (resumesOne || resumesGraph) {
+            if ((resumesOne || resumesGraph) && subject.head().setup().usesCallback()) {
                 String task = step.target().map(Id::toString).orElse("a task graph");
                 report.accept(new Objection(
                         Place.of(step.action()),

@@ -18,24 +18,32 @@ import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Statement;
 import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A statement names a database. */
 final class DatabaseName extends Rule {
-    /** Snowflake's own, which is the same in every environment. */
-    private static final String SHARED = "SNOWFLAKE";
+    /** Snowflake's own and its sample data, which are the same in every environment. */
+    private static final Set<String> SHARED = Set.of("SNOWFLAKE", "SNOWFLAKE_SAMPLE_DATA");
 
     DatabaseName() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
+        // A project that has made a habit of it is told once for each database.
+        Set<String> told = new HashSet<>();
         for (Step step : subject.steps()) {
             List<String> databases = Stream.concat(databases(step.statement()), databasesInBodies(step.action()))
-                    .filter(database -> !database.equals(SHARED))
+                    .filter(database -> !SHARED.contains(database) && isWrittenOut(database, step.action()))
+                    .filter(database -> subject.head().setup().followsLayout()
+                            || (!isHabit(subject, database) && told.add(database)))
                     .toList();
             if (!databases.isEmpty()) {
                 report.accept(new Objection(
@@ -46,6 +54,27 @@ final class DatabaseName extends Rule {
                         "write schema.object: the database comes from the connection."));
             }
         }
+    }
+
+    /** A name that a placeholder gives, or has a part in, differs by environment. */
+    private static boolean isWrittenOut(String database, Action action) {
+        Pattern use = Pattern.compile("(?i)(?<![\\w${}.])" + Pattern.quote(database)
+                + "\"?\\s*\\.|\\b(use|database)\\s+\"?" + Pattern.quote(database) + "(?![\\w$])");
+        return use.matcher(action.file()
+                        .migration()
+                        .source()
+                        .lines()
+                        .skip(action.piece().position().line() - 1L)
+                        .limit(action.piece().text().lines().count())
+                        .collect(Collectors.joining("\n")))
+                .find();
+    }
+
+    private static boolean isHabit(Subject subject, String database) {
+        return subject.change().stream()
+                .flatMap(change -> change.base().fromEmpty().steps().stream())
+                .anyMatch(step -> databases(step.statement()).anyMatch(database::equals)
+                        && isWrittenOut(database, step.action()));
     }
 
     private static Stream<String> databasesInBodies(Action action) {

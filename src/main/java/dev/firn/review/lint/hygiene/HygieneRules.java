@@ -10,6 +10,7 @@ public final class HygieneRules {
             new DatabaseName(),
             new FlywaySplit(),
             new SyntaxError(),
+            new MisnamedFile(),
             new DuplicateVersion(),
             new ReleasedMigrationChanged(),
             new InvalidReplacement(),

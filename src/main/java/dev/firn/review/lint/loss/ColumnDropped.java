@@ -46,7 +46,8 @@ final class ColumnDropped extends Rule {
     /** The step's target, if it is changed in place and has rows that nothing would compute again. */
     static Optional<DatabaseObject> storingTable(Subject subject, Step step) {
         return step.was()
-                .filter(was -> was.is(ObjectKind.TABLE) || was.isStatefulDynamicTable())
+                .filter(was ->
+                        !step.is(Create.Mode.PLAIN) && (was.is(ObjectKind.TABLE) || was.isStatefulDynamicTable()))
                 .filter(was ->
                         step.now().filter(now -> now.born().equals(was.born())).isPresent())
                 .filter(was ->

@@ -8,12 +8,16 @@ public final class LossRules {
     public static final List<Rule> ALL = List.of(
             new StreamReplaced(),
             new StreamSourceReplaced(),
+            new StreamStranded(),
             new StageReplaced(),
             new PipeReplaced(),
+            new PipeStopped(),
             new DynamicTableReplaced(),
             new ReplacedByRepeatable(),
             new TableDropped(),
             new TableTruncated(),
+            new RowsDeleted(),
+            new RowsOverwritten(),
             new ColumnDropped(),
             new ColumnNarrowed());
 

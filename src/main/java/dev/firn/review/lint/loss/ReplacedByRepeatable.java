@@ -30,7 +30,7 @@ final class ReplacedByRepeatable extends Rule {
                             "The %s %s is replaced whenever this file runs.".formatted(object.kindWords(), object),
                             "Any edit, even of a comment or a placeholder's value, would discard %s."
                                     .formatted(state(object, subject.end())),
-                            "write CREATE OR ALTER or IF NOT EXISTS, or create it in a versioned migration.")));
+                            "write CREATE OR ALTER, or create it in a versioned migration.")));
         }
     }
 

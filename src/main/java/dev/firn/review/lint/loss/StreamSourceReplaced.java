@@ -16,9 +16,10 @@ final class StreamSourceReplaced extends Rule {
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
         for (Losses.Loss loss : Losses.of(
-                subject, (step, object) -> !step.after().streamsOn(object.id()).isEmpty())) {
+                subject,
+                (step, object) -> !step.after().streamsOver(object.id()).isEmpty())) {
             String streams = Names.list(loss.objects().stream()
-                    .flatMap(source -> loss.step().after().streamsOn(source.id()).stream())
+                    .flatMap(source -> loss.step().after().streamsOver(source.id()).stream())
                     .toList());
             report.accept(loss.problem(
                     "destroys its rows and breaks " + streams + " for good.",

@@ -27,7 +27,7 @@ final class TableDropped extends Rule {
 
     private static boolean holdsRows(Subject subject, Step step, DatabaseObject object) {
         return object.is(ObjectKind.TABLE)
-                && step.after().streamsOn(object.id()).isEmpty()
+                && step.after().streamsOver(object.id()).isEmpty()
                 && !object.isRebuiltByItsFile()
                 && !step.before().isWorkTable(object)
                 && !subject.end().isWorkTable(object);

@@ -41,6 +41,17 @@ final class BatchFlow {
 
     /** A MERGE, and the stream's rows that it is given. */
     record Fed(Subject.Part part, Dml.Merge merge, Batch batch) {
+        /** Whether it applies a standard stream's own actions, and so copies its source's present state, whatever that is. */
+        boolean isMirror() {
+            return Statements.columnNames(merge).contains("METADATA$ACTION")
+                    && Trees.find(merge.source(), Relation.Table.class).stream()
+                            .anyMatch(table -> table.changes() == Relation.Changes.DEFAULT
+                                    || part.catalog()
+                                            .find(part.relation(table.name()))
+                                            .filter(stream -> stream.is(ObjectKind.STREAM) && !stream.isAppendOnly())
+                                            .isPresent());
+        }
+
         String target() {
             return merge.target().name().equals(Name.of("SELF"))
                     ? part.owner()

@@ -20,7 +20,10 @@ final class MergeWithoutDedup extends Rule {
     public void check(Subject subject, Consumer<Objection> report) {
         for (BatchFlow.Fed fed : BatchFlow.merges(subject)) {
             Set<String> matched = Statements.columnNames(fed.merge().on());
-            if (fed.batch().key().filter(matched::containsAll).isEmpty()) {
+            // A mirror gets one row for each key, or the two halves of an update, of which it passes over the old one.
+            boolean partsUpdates =
+                    fed.isMirror() && Statements.columnNames(fed.merge()).contains("METADATA$ISUPDATE");
+            if (fed.batch().key().filter(matched::containsAll).isEmpty() && !partsUpdates) {
                 report.accept(new Objection(
                         fed.part().place(),
                         fed.part().owner() + " " + fed.target(),

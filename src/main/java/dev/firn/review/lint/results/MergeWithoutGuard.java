@@ -29,13 +29,14 @@ final class MergeWithoutGuard extends Rule {
             Expression.Operator.GREATER_OR_EQUAL);
 
     MergeWithoutGuard() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
         for (BatchFlow.Fed fed : BatchFlow.merges(subject)) {
             if (fed.batch().mayBeStale()
+                    && !fed.isMirror()
                     && !filtersByTarget(fed)
                     && !guards(fed, fed.merge().on())
                     && hasUnguardedUpdate(fed)) {

@@ -10,6 +10,7 @@ public final class ResultRules {
             new MergeWithoutGuard(),
             new StreamConsumedTwice(),
             new StreamShared(),
+            new StreamUnwatched(),
             new UpdateTakenForDelete());
 
     private ResultRules() {}

@@ -46,4 +46,15 @@ public record Place(String path, Position position, List<Place.Spot> statements)
         return new Place(
                 path, position, Stream.concat(statements.stream(), others).toList());
     }
+
+    /** The same place, with an allowance accepted anywhere in these files too. */
+    public Place orIn(List<SourceFile> files) {
+        return new Place(
+                path,
+                position,
+                Stream.concat(
+                                statements.stream(),
+                                files.stream().flatMap(file -> in(file, position).statements.stream()))
+                        .toList());
+    }
 }

@@ -29,7 +29,7 @@ public abstract class Rule {
         return getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
     }
 
-    public final Severity severity() {
+    public Severity severity(Subject subject) {
         return severity;
     }
 

@@ -1,0 +1,52 @@
+package dev.firn.review.lint.cost;
+
+import dev.firn.review.lint.rule.Objection;
+import dev.firn.review.lint.rule.Place;
+import dev.firn.review.lint.rule.StrictRule;
+import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.Id;
+import dev.firn.review.model.Step;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Alter;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A change stops a task that ran and does not start it again, in a project whose deploys do not either. */
+final class TaskLeftSuspended extends StrictRule {
+    TaskLeftSuspended() {
+        super(Basis.CHANGE);
+    }
+
+    @Override
+    public void check(Subject subject, Consumer<Objection> report) {
+        for (Step step : subject.head().setup().usesCallback() ? List.<Step>of() : subject.steps()) {
+            boolean stops = step.was()
+                            .filter(was -> was.is(ObjectKind.TASK) && was.isStarted())
+                            .isPresent()
+                    && step.now().filter(now -> !now.isStarted()).isPresent();
+            // A SUSPEND with no change after it is there to stop the task.
+            if (stops
+                    && step.target()
+                            .flatMap(subject.end()::find)
+                            .filter(last -> !last.isStarted())
+                            .isPresent()
+                    && (!step.ended().isEmpty() || isChangedLater(subject, step))) {
+                Id task = step.target().orElseThrow();
+                report.accept(new Objection(
+                        Place.of(step.action()),
+                        task.toString(),
+                        "This %s %s, and nothing resumes it."
+                                .formatted(step.ended().isEmpty() ? "suspends" : "replaces", task),
+                        "It never runs again, and nothing reports an error.",
+                        "end with alter task %s resume.".formatted(task)));
+            }
+        }
+    }
+
+    private static boolean isChangedLater(Subject subject, Step step) {
+        return subject.deploy().following(step).stream()
+                .anyMatch(later -> later.file().equals(step.file())
+                        && later.effect().kind() == ObjectKind.TASK
+                        && !(later.statement() instanceof Alter alter && alter.change() instanceof Alter.Verb));
+    }
+}
