@@ -17,6 +17,7 @@ import dev.firn.review.model.Id;
 import dev.firn.review.model.Namespace;
 import dev.firn.review.model.Setup;
 import dev.firn.review.model.SourceFile;
+import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
+import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Id;
 import dev.firn.review.model.Step;
 import dev.firn.sql.ObjectKind;
@@ -26,10 +27,8 @@ final class TaskLeftSuspended extends StrictRule {
                     && step.now().filter(now -> !now.isStarted()).isPresent();
             // A SUSPEND with no change after it is there to stop the task.
             if (stops
-                    && step.target()
-                            .flatMap(subject.end()::find)
-                            .filter(last -> !last.isStarted())
-                            .isPresent()
+                    && step.target().filter(subject.end()::has).isPresent()
+                    && !isResumedLater(subject, step)
                     && (!step.ended().isEmpty() || isChangedLater(subject, step))) {
                 Id task = step.target().orElseThrow();
                 report.accept(new Objection(
@@ -48,5 +47,13 @@ final class TaskLeftSuspended extends StrictRule {
                 .anyMatch(later -> later.file().equals(step.file())
                         && later.effect().kind() == ObjectKind.TASK
                         && !(later.statement() instanceof Alter alter && alter.change() instanceof Alter.Verb));
+    }
+
+    private static boolean isResumedLater(Subject subject, Step step) {
+        return subject.deploy().following(step).stream()
+                .anyMatch(later -> step.target()
+                        .flatMap(later.after()::find)
+                        .filter(DatabaseObject::isStarted)
+                        .isPresent());
     }
 }
