@@ -1,6 +1,6 @@
 # Merge requests are tested and reviewed with no credentials. The default branch deploys dev, and a
-# protected tag offers production. Only a migration runs as the deployer. Protect the environment
-# `prod`, or anyone who may run a job on a tag can deploy: docs/ci.md lists the project settings.
+# protected tag offers production. Only a migration and the look for drift run as the deployer. Protect
+# the environment `prod`, or anyone who may run a job on a tag can deploy: docs/ci.md lists the settings.
 
 workflow:
   rules:
@@ -104,6 +104,50 @@ review:
     expose_as: Plan and rehearsal
     paths: [review.md]
 
+# Optional. These two sign in, with a key, as a user whose only role cannot write to dev.
+.review-clone:
+  stage: deploy
+  resource_group: review/$CI_MERGE_REQUEST_IID
+  dependencies: []
+  variables:
+    SNOWFLAKE_USER: FIRN_DEV_REVIEW_CI
+    CLONE: mr_$CI_MERGE_REQUEST_IID
+
+clone:
+  extends: .review-clone
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $FIRN_REVIEW_CLONES == "true"
+  environment:
+    name: review/$CI_MERGE_REQUEST_IID
+    deployment_tier: testing
+    on_stop: drop-clone
+    auto_stop_in: 3 days
+  script:
+    # Afresh each time, since a merge request may edit a migration that its last push applied.
+    - ./firn clone drop "$CLONE" --env dev --if-exists
+    - ./firn clone create "$CLONE" --env dev
+    - ./firn migrate --env dev --clone "$CLONE"
+    - ./firn run --env dev --clone "$CLONE"
+    - ./firn verify --env dev --clone "$CLONE"
+
+# The branch may be gone by now, so this uses the default one.
+drop-clone:
+  extends: .review-clone
+  needs: []
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $FIRN_REVIEW_CLONES == "true"
+      when: manual
+      allow_failure: true
+  environment:
+    name: review/$CI_MERGE_REQUEST_IID
+    action: stop
+  variables:
+    GIT_STRATEGY: none
+  script:
+    - cd "$(mktemp -d)"
+    - git clone --depth 1 "$CI_REPOSITORY_URL" .
+    - ./firn clone drop "$CLONE" --env dev --if-exists
+
 deploy-dev:
   extends: .signed-in
   stage: deploy
@@ -157,10 +201,14 @@ deploy-prod:
 .watch:
   extends: .signed-in
   stage: watch
+  variables:
+    GIT_DEPTH: "0"
   script:
     - status=0
     - ./firn status --env "$CI_ENVIRONMENT_NAME" || status=$?
     - ./firn verify --env "$CI_ENVIRONMENT_NAME" || status=$?
+    # It only reads, but Snowflake shows a procedure's body to nobody but its owner.
+    - FIRN_ROLE= ./firn drift --env "$CI_ENVIRONMENT_NAME" || status=$?
     - exit "$status"
 
 watch-dev:

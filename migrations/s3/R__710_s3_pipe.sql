@@ -16,4 +16,4 @@ include_metadata = (
 on_error = skip_file;
 
 -- Without this, firn status would not see the files that the pipe skipped.
-grant monitor on pipe bronze.orders_pipe to role ${operator_role};
+grant monitor, operate on pipe bronze.orders_pipe to role ${operator_role};

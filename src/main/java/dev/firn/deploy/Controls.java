@@ -6,11 +6,15 @@ import dev.firn.sql.Name;
 import dev.firn.warehouse.LockRow;
 import dev.firn.warehouse.Task;
 import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** An operator's handles: pause, resume and unlock. The first two take the deploy lock and a deploy's own steps. */
 public final class Controls {
@@ -72,6 +76,58 @@ public final class Controls {
                         .formatted(target.environment(), DeployException.list(held), environment.fileName()));
             }
         });
+    }
+
+    /** Stops what else spends credits. What it stops is on record first, so that only that is started again. */
+    public void pauseTheRest() {
+        locked("pause", (lock, memory, tasks) -> {
+            List<Spender> active = Spender.active(warehouse, target.settings());
+            lock.remember(
+                    warehouse,
+                    memory.withStopped(Stream.concat(memory.stopped().stream(), active.stream())
+                            .distinct()
+                            .toList()));
+            requireAll(turn(active, false));
+        });
+    }
+
+    /** Starts what {@link #pauseTheRest} stopped. A dynamic table that someone had suspended stays so. */
+    public void resumeTheRest() {
+        locked("resume", (lock, memory, tasks) -> {
+            // What a clone has on record was stopped in its source.
+            Map<Spender, String> refused = turn(environment.isClone() ? List.of() : memory.stopped(), true);
+            lock.remember(warehouse, memory.withStopped(List.copyOf(refused.keySet())));
+            requireAll(refused);
+        });
+    }
+
+    /** Returns what Snowflake said of each that it would not turn. */
+    private Map<Spender, String> turn(List<Spender> spenders, boolean starts) {
+        Map<Spender, String> refused = new LinkedHashMap<>();
+        for (Spender spender : spenders) {
+            try {
+                warehouse.execute(spender.statement(starts));
+                results.accept((starts ? "Resumed " : "Suspended ") + spender);
+            } catch (WarehouseException e) {
+                if (e.isConnectionFailure()) {
+                    throw e;
+                }
+                refused.put(spender, String.valueOf(e.getMessage()).replace('\n', ' '));
+            }
+        }
+        return refused;
+    }
+
+    private void requireAll(Map<Spender, String> refused) {
+        if (!refused.isEmpty()) {
+            throw new DeployException(
+                    "task-refused",
+                    "not everything in " + target.environment() + " changed",
+                    refused.entrySet().stream()
+                            .map(each -> each.getKey() + ": " + each.getValue())
+                            .toList(),
+                    "run the command again as the role that owns those.");
+        }
     }
 
     /** Frees the lock whoever holds it, and says who did. A holder that is alive stops before its next migration. */

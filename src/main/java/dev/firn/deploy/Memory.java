@@ -20,6 +20,7 @@ import java.util.TreeSet;
  * @param applied whether any attempt of that deploy has applied a migration
  * @param changes what was changed and has not reached the dynamic tables yet
  * @param session the one that a deploy works in, until it ends in good order
+ * @param stopped what {@code firn pause --all} stopped beside the tasks
  */
 record Memory(
         boolean keepsRootsSuspended,
@@ -28,9 +29,10 @@ record Memory(
         Optional<List<Task>> before,
         boolean applied,
         Changes changes,
-        Optional<Long> session) {
+        Optional<Long> session,
+        List<Spender> stopped) {
     static final Memory EMPTY =
-            new Memory(false, List.of(), List.of(), Optional.empty(), false, Changes.NONE, Optional.empty());
+            new Memory(false, List.of(), List.of(), Optional.empty(), false, Changes.NONE, Optional.empty(), List.of());
 
     boolean isUnfinished() {
         return before.isPresent() || applied || !changes.isEmpty();
@@ -46,31 +48,43 @@ record Memory(
                 .map(task ->
                         started.contains(task.name()) || held.contains(task.name()) ? task.withStarted(true) : task)
                 .toList();
-        return new Memory(keepsRootsSuspended, held, stillPaused, Optional.of(intended), applied, changes, session);
+        return new Memory(
+                keepsRootsSuspended, held, stillPaused, Optional.of(intended), applied, changes, session, stopped);
     }
 
     Memory withSession(Optional<Long> now) {
-        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes, now);
+        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes, now, stopped);
+    }
+
+    Memory withStopped(List<Spender> now) {
+        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes, session, now);
     }
 
     Memory withApplied() {
-        return new Memory(keepsRootsSuspended, held, paused, before, true, changes, session);
+        return new Memory(keepsRootsSuspended, held, paused, before, true, changes, session, stopped);
     }
 
     Memory withChanges(Changes more) {
-        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes.and(more), session);
+        return new Memory(keepsRootsSuspended, held, paused, before, applied, changes.and(more), session, stopped);
     }
 
     Memory tasksRestored(boolean keepsRoots, List<Name> nowHeld, List<Task> tasks) {
         List<Name> existing =
                 tasks.stream().map(Task::name).filter(paused::contains).toList();
-        return new Memory(keepsRoots, nowHeld, existing, Optional.empty(), applied, changes, session);
+        return new Memory(keepsRoots, nowHeld, existing, Optional.empty(), applied, changes, session, stopped);
     }
 
     /** The deploy is over but for the dynamic tables that would not refresh, which the next one tries again. */
     Memory refreshedExcept(Collection<Name> failed) {
         return new Memory(
-                keepsRootsSuspended, held, paused, before, false, new Changes(List.copyOf(failed), false), session);
+                keepsRootsSuspended,
+                held,
+                paused,
+                before,
+                false,
+                new Changes(List.copyOf(failed), false),
+                session,
+                stopped);
     }
 
     /** A pause outlasts an unfinished deploy, even for a task that this deploy created. */
@@ -82,12 +96,26 @@ record Memory(
             return List.copyOf(all.values());
         });
         return new Memory(
-                keepsRootsSuspended, without(held, names), with(paused, names), known, applied, changes, session);
+                keepsRootsSuspended,
+                without(held, names),
+                with(paused, names),
+                known,
+                applied,
+                changes,
+                session,
+                stopped);
     }
 
     Memory resuming(List<Name> tasks, List<Name> nowHeld) {
         return new Memory(
-                keepsRootsSuspended, with(held, nowHeld), without(paused, tasks), before, applied, changes, session);
+                keepsRootsSuspended,
+                with(held, nowHeld),
+                without(paused, tasks),
+                before,
+                applied,
+                changes,
+                session,
+                stopped);
     }
 
     private static List<Name> with(List<Name> names, List<Name> more) {

@@ -3,6 +3,7 @@ package dev.firn.deploy;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Task;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,6 +36,11 @@ final class MemoryFormat {
         memory.changes().names().forEach(adder(changes.putArray("names")));
         changes.put("unknown", memory.changes().unknown());
         memory.session().ifPresent(session -> json.put("session", session));
+        memory.stopped()
+                .forEach(spender -> json.withArray("stopped")
+                        .addObject()
+                        .put("sort", spender.sort().name().toLowerCase(Locale.ROOT))
+                        .set("name", json(spender.name())));
         return json.toString();
     }
 
@@ -59,7 +65,14 @@ final class MemoryFormat {
                 new Changes(
                         names(json.at("/changes/names")),
                         json.at("/changes/unknown").asBoolean(false)),
-                json.optional("session").filter(JsonNode::isNumber).map(JsonNode::asLong));
+                json.optional("session").filter(JsonNode::isNumber).map(JsonNode::asLong),
+                json.path("stopped")
+                        .valueStream()
+                        .map(each -> new Spender(
+                                Spender.Sort.valueOf(
+                                        each.path("sort").asString().toUpperCase(Locale.ROOT)),
+                                name(each.path("name"))))
+                        .toList());
     }
 
     private static JsonNode json(Task task) {

@@ -83,10 +83,18 @@ public final class ExpectedObjects {
 
     private static Optional<Statement> parsed(Script.Piece piece) {
         try {
-            return piece.snowflakeOnly().isPresent() ? Optional.empty() : Optional.of(Parser.statement(piece));
+            return piece.snowflakeOnly().isPresent()
+                    ? Optional.empty()
+                    : Optional.of(unwrapped(Parser.statement(piece)));
         } catch (SqlSyntaxException notModelled) {
             return Optional.empty();
         }
+    }
+
+    private static Statement unwrapped(Statement statement) {
+        return statement instanceof Command.ExecuteImmediate wrapper && wrapper.constant() != null
+                ? Parser.statement(wrapper.constant().text())
+                : statement;
     }
 
     private void follow(Statement statement, Migration file) {

@@ -28,11 +28,13 @@ public final class Runner {
     private final Warehouse warehouse;
     private final Environment environment;
     private final DeploySettings settings;
+    private final boolean isClone;
 
     public Runner(Warehouse warehouse, Environment environment) {
         this.warehouse = warehouse;
         this.environment = environment;
         this.settings = environment.deploySettings();
+        this.isClone = environment.isClone();
     }
 
     /**
@@ -54,7 +56,8 @@ public final class Runner {
 
     void refreshTables(Consumer<Step> progress) {
         List<DynamicTables.DynamicTable> tables = DynamicTables.list(warehouse, settings.schemas());
-        Set<Name> left = DynamicTables.suspendedOnPurpose(warehouse, tables);
+        // In a clone all are suspended, so that none refreshes by itself.
+        Set<Name> left = isClone ? Set.of() : DynamicTables.suspendedOnPurpose(warehouse, tables);
         for (DynamicTables.DynamicTable table : tables) {
             progress.accept(
                     left.contains(table.name())

@@ -33,6 +33,9 @@ public final class Environment {
     private static final String ROLE_VARIABLE = "FIRN_ROLE";
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{env\\.([^.}]+)}");
 
+    /** What these locations create would reach out of a clone. */
+    private static final Pattern NOT_FOR_CLONES = Pattern.compile("migrations/(s3|alerts)/?$");
+
     private final Project project;
     private final String name;
     private final String source;
@@ -59,7 +62,9 @@ public final class Environment {
             checkSection(own);
         }
         FlywayFiles.applyVariables(model, source, project.variables(), !isRedirected && !isLocal(own));
-
+        if (isClone()) {
+            own.setJdbcProperties(inClone(jdbcProperties(own)));
+        }
         this.settings = model.getFlyway().merge(own.getFlyway());
         Map<String, String> section = Objects.requireNonNullElse(own.getFlyway().getPlaceholders(), Map.of());
         Map<String, String> given =
@@ -127,6 +132,51 @@ public final class Environment {
         Map<String, String> more = new TreeMap<>(overrides);
         more.put(key, value);
         return new Environment(project, name, source, isRedirected, more);
+    }
+
+    /** The same name and settings on an engine in this folder that has nothing in it yet, and enforces nothing. */
+    public Environment onEmptyEngine(Path folder) {
+        return new Environment(project.workingIn(folder), name, source, true, overrides);
+    }
+
+    /** The same files for a clone of its database, where no root starts and no deploy alters the source's warehouse. */
+    public Environment inClone(String database) {
+        Map<String, String> more = new TreeMap<>(overrides);
+        more.put("clone_database", database);
+        more.put("roots", "suspended");
+        Stream.of("clone_role", "clone_warehouse")
+                .forEach(key -> placeholder(key).ifPresent(value -> more.put(key, value)));
+        placeholder("warehouse")
+                .ifPresent(shared ->
+                        more.put("warehouse", placeholder("clone_warehouse").orElse(database)));
+        return new Environment(project, name, source, isRedirected, more);
+    }
+
+    private Map<String, String> inClone(Map<String, String> properties) {
+        Map<String, String> changed = new TreeMap<>(properties);
+        Map.of("db", "clone_database", "role", "clone_role", "warehouse", "clone_warehouse")
+                .forEach((property, key) -> {
+                    if (overrides.containsKey(key)) {
+                        changed.keySet()
+                                .removeIf(old ->
+                                        old.replaceFirst("(?i)^database$", "db").equalsIgnoreCase(property));
+                        changed.put(property, overrides.get(key));
+                    }
+                });
+        return changed;
+    }
+
+    public boolean isClone() {
+        return overrides.containsKey("clone_database");
+    }
+
+    /** The options that make a command mean this environment, each after a space. */
+    public String options() {
+        return (name.equals("local") ? "" : " --env " + name)
+                + (isClone()
+                        ? " --clone "
+                                + database().replaceFirst(".*?_CLONE_", "").toLowerCase(Locale.ROOT)
+                        : "");
     }
 
     /** The same environment, signed in to as another role. */
@@ -218,7 +268,11 @@ public final class Environment {
                 project,
                 settings.getLocations() == null
                         ? null
-                        : settings.getLocations().stream().map(this::resolve).toList());
+                        : settings.getLocations().stream()
+                                .map(this::resolve)
+                                .filter(location -> !isClone()
+                                        || !NOT_FOR_CLONES.matcher(location).find())
+                                .toList());
     }
 
     /** Every migration, in the order that Flyway applies them to an empty database. */

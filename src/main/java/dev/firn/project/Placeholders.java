@@ -30,6 +30,10 @@ public final class Placeholders {
             entry("operator_role", IDENTIFIER),
             entry("reader_role", IDENTIFIER),
             entry("s3_integration", IDENTIFIER),
+            entry("alert_integration", IDENTIFIER),
+            entry("alert_schedule", SCHEDULE),
+            entry("clone_role", IDENTIFIER),
+            entry("clone_warehouse", IDENTIFIER),
             entry(
                     "warehouse_size",
                     new Shape("X?SMALL|MEDIUM|X{0,3}LARGE|X[456]LARGE", "a size such as XSMALL, SMALL or XLARGE")),

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Outcome;
 import dev.firn.deploy.Deployed;
-import dev.firn.sql.Script;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,13 +130,12 @@ class StatusTest extends OnWorkbench {
     }
 
     @Test
-    void theRunbookStopsEveryDynamicTable() {
-        Script.split(Workbench.examples("runbook.md").get(0))
-                .forEach(statement -> bench.warehouse().execute(statement.text()));
+    void pausingAllStopsEveryDynamicTable() {
+        bench.ok("pause", "--all");
 
         assertThat(bench.problems())
-                .hasSameSizeAs(bench.rows("show dynamic tables in database"))
-                .allMatch(problem -> problem.startsWith("table-suspended"));
+                .filteredOn(problem -> problem.startsWith("table-suspended"))
+                .hasSameSizeAs(bench.rows("show dynamic tables in database"));
         assertThat(bench.finding("status")).containsPattern("Unless it refreshes within .*, it loses its place");
     }
 

@@ -95,6 +95,18 @@ final class Workbench implements AutoCloseable {
         write("env/local.toml", read(path("env/local.toml")).replaceFirst("(?m)^role = .*", "role = \"" + role + "\""));
     }
 
+    /** Switches on an optional folder of migrations, with the settings that it needs. */
+    void addLocation(String name, String settings) {
+        edit("env/common.toml", "locations = [", "locations = [\"filesystem:migrations/%s\", ".formatted(name));
+        edit("env/local.toml", "[flyway.placeholders]", "[flyway.placeholders]\n" + settings);
+    }
+
+    void administer(String... statements) {
+        try (Warehouse administrator = Warehouse.connect(environment.asRole("ACCOUNTADMIN"))) {
+            List.of(statements).forEach(administrator::execute);
+        }
+    }
+
     /** Loads rows under {@link #HEADER}. */
     void loadOrders(String name, String rows) {
         load("orders", name, HEADER + rows);

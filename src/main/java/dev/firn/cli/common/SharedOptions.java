@@ -16,6 +16,15 @@ public class SharedOptions {
     String environment = "local";
 
     @Option(
+            names = "--clone",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            order = 101,
+            description = "Work in this clone of the environment's database.")
+    @Nullable
+    String clone;
+
+    @Option(
             names = "--project",
             paramLabel = "DIR",
             scope = ScopeType.INHERIT,

@@ -1,5 +1,6 @@
 package dev.firn.cli.common;
 
+import dev.firn.clone.CloneSet;
 import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
@@ -78,7 +79,19 @@ public abstract class Subcommand implements Callable<Integer> {
         return false;
     }
 
+    /** In the clone that {@code --clone} names, if it names one. */
     protected final Environment environment() {
+        Environment source = project().environment(environmentName());
+        String clone = firn().clone;
+        return clone == null ? source : new CloneSet(source).open(clone);
+    }
+
+    /** For a command that is about the clones. */
+    protected final Environment sourceEnvironment() {
+        if (firn().clone != null) {
+            throw Failure.badInput(
+                    "usage", "this command takes no --clone.", "Give the clone's name after create or drop.");
+        }
         return project().environment(environmentName());
     }
 

@@ -3,6 +3,7 @@ package dev.firn.cli.deploy;
 import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Subcommand;
 import dev.firn.cli.print.FormatOption;
+import dev.firn.clone.Isolation;
 import dev.firn.deploy.Controls;
 import dev.firn.deploy.Deployer;
 import dev.firn.failure.Failure;
@@ -19,12 +20,20 @@ import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.output.RepairResult;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that deploy migrations and control the task graphs. */
 public final class DeployCommands {
     public static final List<Class<? extends Subcommand>> ALL = List.of(
-            DoctorCommand.class, Migrate.class, Info.class, Repair.class, Pause.class, Resume.class, Unlock.class);
+            DoctorCommand.class,
+            Migrate.class,
+            Info.class,
+            Repair.class,
+            Pause.class,
+            Resume.class,
+            Unlock.class,
+            CloneCommand.class);
 
     private DeployCommands() {}
 
@@ -35,12 +44,23 @@ public final class DeployCommands {
     static final class Migrate extends Subcommand {
         @Override
         protected Exit run() {
-            int applied = new Deployer(environment(), err()::println).migrate().migrationsExecuted;
+            Environment environment = environment();
+            int applied;
+            try {
+                applied = new Deployer(environment, err()::println).migrate().migrationsExecuted;
+            } finally {
+                if (environment.isClone()) {
+                    try (Warehouse clone = Warehouse.connect(environment)) {
+                        Isolation.restore(clone, err()::println);
+                    }
+                }
+            }
+            String target = environment.isClone() ? environment.database() : environmentName();
             out().println(
                             applied == 0
-                                    ? environmentName() + " is up to date."
+                                    ? target + " is up to date."
                                     : "Applied %d migration%s to %s."
-                                            .formatted(applied, applied == 1 ? "" : "s", environmentName()));
+                                            .formatted(applied, applied == 1 ? "" : "s", target));
             return Exit.OK;
         }
     }
@@ -114,10 +134,16 @@ public final class DeployCommands {
         @Parameters(paramLabel = "TASK", description = "A root or a child, as schema.task or task.")
         private List<String> tasks = new ArrayList<>();
 
+        @Option(names = "--all", description = "Dynamic tables, pipes, alerts and clustering too.")
+        boolean isAll;
+
         abstract void apply(Controls controls, List<Name> names);
 
         @Override
         protected final Exit run() {
+            if (isAll && !tasks.isEmpty()) {
+                throw Failure.badInput("usage", "--all takes no task.", "Leave out one or the other.");
+            }
             List<Name> names = tasks.stream().map(TaskCommand::name).toList();
             Environment environment = environment();
             List<String> said = new ArrayList<>();
@@ -152,11 +178,14 @@ public final class DeployCommands {
     @Command(
             name = "pause",
             description = "Suspend every root task, or the named tasks, and wait for runs in flight.",
-            footer = {"  firn pause --env dev", "  firn pause ops.export_marts"})
+            footer = {"  firn pause --env dev", "  firn pause ops.export_marts", "  firn pause --all"})
     static final class Pause extends TaskCommand {
         @Override
         void apply(Controls controls, List<Name> names) {
             controls.pause(names);
+            if (isAll) {
+                controls.pauseTheRest();
+            }
         }
     }
 
@@ -168,6 +197,9 @@ public final class DeployCommands {
         @Override
         void apply(Controls controls, List<Name> names) {
             controls.resume(names);
+            if (isAll) {
+                controls.resumeTheRest();
+            }
         }
     }
 

@@ -35,7 +35,7 @@ final class Skeleton {
             "create_ingestion_graph");
 
     private static final Pattern PLAIN_REPEATABLE =
-            Pattern.compile("migrations/(repeatable/R__(1[0-9]{2}|6[0-9]{2}|9[0-9]{2})_|s3/R__700_).*");
+            Pattern.compile("migrations/(repeatable/R__(1[0-9]{2}|6[0-9]{2}|9[0-9]{2})_|s3/R__700_|alerts/).*");
 
     private final SortedMap<String, byte[]> program;
     private final SortedMap<String, byte[]> files;

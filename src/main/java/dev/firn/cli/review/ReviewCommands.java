@@ -5,8 +5,13 @@ import java.util.List;
 
 /** The commands that review a change. */
 public final class ReviewCommands {
-    public static final List<Class<? extends Subcommand>> ALL =
-            List.of(LintCommand.class, PlanCommand.class, TestCommand.class, RehearseCommand.class, GraphCommand.class);
+    public static final List<Class<? extends Subcommand>> ALL = List.of(
+            LintCommand.class,
+            PlanCommand.class,
+            TestCommand.class,
+            RehearseCommand.class,
+            GraphCommand.class,
+            DriftCommand.class);
 
     private ReviewCommands() {}
 }

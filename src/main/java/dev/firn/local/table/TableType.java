@@ -17,6 +17,7 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
+import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -175,10 +176,16 @@ public final class TableType implements ObjectType {
         return ColumnEdits.notingAdded(entry.with(new ColumnEdits(context, entry).apply(change)), change);
     }
 
+    @Stored("reclustering(suspended)")
+    record Reclustering(boolean suspended) {}
+
     @Override
     public Result verb(Context context, Entry entry, Alter.Verb verb) {
-
-        return verb.words().matches("(SUSPEND|RESUME) RECLUSTER|(ADD|DROP) SEARCH OPTIMIZATION")
+        if (verb.words().matches("(SUSPEND|RESUME) RECLUSTER")) {
+            context.transaction().save(entry.with(new Reclustering(verb.words().startsWith("SUSPEND"))));
+            return Result.done();
+        }
+        return verb.words().matches("(ADD|DROP) SEARCH OPTIMIZATION")
                 ? Result.done()
                 : ObjectType.super.verb(context, entry, verb);
     }
@@ -193,6 +200,14 @@ public final class TableType implements ObjectType {
         return Listing.ofRelations(
                         entry -> entry.has("TEMPORARY") ? "TEMPORARY" : entry.has("TRANSIENT") ? "TRANSIENT" : "TABLE")
                 .text("cluster_by", Clustering::shown)
+                .text(
+                        "automatic_clustering",
+                        entry -> Clustering.shown(entry).isEmpty()
+                                        || entry.find(Reclustering.class)
+                                                .filter(Reclustering::suspended)
+                                                .isPresent()
+                                ? "OFF"
+                                : "ON")
                 .number("rows", entry -> rowCount(context, entry))
                 .text("retention_time", entry -> context.retention(entry).toDays())
                 .text("owner", Entry::owner)

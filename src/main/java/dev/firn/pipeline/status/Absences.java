@@ -5,11 +5,12 @@ import dev.firn.pipeline.ExpectedObjects.Expected;
 import dev.firn.pipeline.LateBuild;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
+import dev.firn.warehouse.Pipes;
 import dev.firn.warehouse.Row;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What should be there and is not: an object, a build, or an exported file. */
+/** What should be there and is not: an object, a running pipe, a build, or an exported file. */
 final class Absences {
     private static final List<ObjectKind> WORKING_KINDS =
             List.of(ObjectKind.TASK, ObjectKind.STREAM, ObjectKind.DYNAMIC_TABLE, ObjectKind.PIPE, ObjectKind.ALERT);
@@ -20,11 +21,28 @@ final class Absences {
         ExpectedObjects expected = new ExpectedObjects(inspection.warehouse(), inspection.environment());
         List<Expected> missing = new ArrayList<>(expected.missingChecks());
         WORKING_KINDS.forEach(kind -> missing.addAll(expected.missing(kind)));
+        if (inspection.environment().isClone()) {
+            missing.removeIf(object -> object.kind() == ObjectKind.PIPE || object.kind() == ObjectKind.ALERT);
+        }
         missing.forEach(object -> inspection.report(
                 "object-missing",
                 object.name().display(),
                 object.cause(),
                 "Run %s for the SQL that puts it back.".formatted(inspection.command("drift"))));
+    }
+
+    /** A pipe that has stopped loads nothing and records no failure. */
+    static void inspectPipes(Inspection inspection) {
+        Pipes.states(inspection.warehouse(), inspection.environment().deploySettings())
+                .forEach((pipe, state) -> {
+                    if (!state.equals("RUNNING")) {
+                        inspection.report(
+                                "pipe-stopped",
+                                pipe.display(),
+                                "Its state is %s, so files in the bucket are not being loaded.".formatted(state),
+                                "Resume it, or create it again if its stage has changed. docs/s3.md has the steps.");
+                    }
+                });
     }
 
     static void inspectBuilds(Inspection inspection) {

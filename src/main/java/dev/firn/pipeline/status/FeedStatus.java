@@ -104,7 +104,7 @@ public record FeedStatus(
     }
 
     private static void inspectSilence(Inspection inspection, Feed feed, Optional<Instant> lastArrival) {
-        feed.maxSilence().ifPresent(limit -> {
+        feed.maxSilence().filter(limit -> !inspection.environment().isClone()).ifPresent(limit -> {
             Instant since = lastArrival.orElseGet(() -> createdAt(inspection, feed));
             if (inspection.since(since).compareTo(limit) > 0) {
                 inspection.report(

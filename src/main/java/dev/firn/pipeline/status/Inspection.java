@@ -16,7 +16,7 @@ record Inspection(Warehouse warehouse, Environment environment, Instant now, Lis
 
     /** A command line for this environment, ready to paste. */
     String command(String words) {
-        return "`firn " + words + (environment.name().equals("local") ? "" : " --env " + environment.name()) + "`";
+        return "`firn " + words + environment.options() + "`";
     }
 
     Deadlines deadlines() {

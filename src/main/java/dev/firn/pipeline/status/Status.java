@@ -40,7 +40,7 @@ public record Status(
                 .toList();
         List<TableStatus> tables = TableStatus.read(inspection);
         List<FeedStatus> feeds = FeedStatus.read(inspection, tasks, streams);
-        Pipes.inspect(inspection);
+        Absences.inspectPipes(inspection);
         if (inspection.problems().isEmpty() && feeds.isEmpty() && !History.exists(warehouse, environment)) {
             inspection.report(
                     "not-deployed",

@@ -49,7 +49,7 @@ public record TableStatus(
                     (table.suspended() ? "It is suspended, and its" : "Its") + " last refresh failed: " + error.get()
                             + deadline(inspection, table),
                     "Deploy a definition that fits its sources. The deploy resumes and refreshes it.");
-        } else if (table.suspended()) {
+        } else if (table.suspended() && !inspection.environment().isClone()) {
             inspection.report(
                     "table-suspended",
                     name,

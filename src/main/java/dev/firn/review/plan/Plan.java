@@ -21,6 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param obstacles what would fail the deploy, beyond lint's findings
  * @param notes why some tasks would not be started
+ * @param drift what was changed by hand in the objects that the deploy touches
  * @param sql the statements that change something
  */
 public record Plan(
@@ -31,6 +32,7 @@ public record Plan(
         List<PlannedStep> steps,
         List<String> notes,
         List<Downstream.Affected> affected,
+        List<String> drift,
         List<String> notChecked,
         String lineage,
         String sql)
@@ -61,6 +63,9 @@ public record Plan(
         if (!lint.corrections().isEmpty()) {
             document.section("Corrected since they were applied, and not run again")
                     .bullets(lint.corrections().stream().map(Object::toString).toList());
+        }
+        if (!drift.isEmpty()) {
+            document.section("Changed by hand, in what this touches").bullets(drift);
         }
         if (!steps.isEmpty()) {
             document.section("Steps, in order")
@@ -114,6 +119,7 @@ public record Plan(
                 .put("object", each.object().toString())
                 .put("kind", each.object().kindWords())
                 .put("because", each.because()));
+        drift.forEach(plan.putArray("drift")::add);
         notChecked.forEach(plan.putArray("not_checked")::add);
         return plan;
     }

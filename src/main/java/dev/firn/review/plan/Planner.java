@@ -2,6 +2,9 @@ package dev.firn.review.plan;
 
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.Throwaway;
+import dev.firn.review.drift.Drift;
+import dev.firn.review.drift.DriftReport;
 import dev.firn.review.graph.Downstream;
 import dev.firn.review.graph.Lineage;
 import dev.firn.review.lint.LintReport;
@@ -29,7 +32,7 @@ import java.util.stream.Stream;
 public final class Planner {
     private Planner() {}
 
-    public static Plan plan(Environment environment, Base base) {
+    public static Plan plan(Environment environment, Base base, Throwaway scratch) {
         Change change = base.change();
         Map<Step, PlannedStep> rows = new LinkedHashMap<>();
         change.upgrade().steps().forEach(step -> rows.put(step, Effects.of(step, base)));
@@ -47,6 +50,7 @@ public final class Planner {
         }
         Map<Id, Set<String>> changed = changedObjects(base);
         LintReport lint = Linter.lint(change);
+        DriftReport drift = Drift.inWhatIsPending(environment, base, scratch);
         return new Plan(
                 base.description() + (base.tasks().isPresent() ? "" : " No live database was read."),
                 change.pending().stream().map(SourceFile::path).toList(),
@@ -59,7 +63,8 @@ public final class Planner {
                         .sorted(Comparator.comparing(affected ->
                                 affected.object().isRoutine() || change.head().isBookkeeping(affected.object())))
                         .toList(),
-                notChecked(base, lint),
+                drift.deviations().stream().map(DriftReport.Deviation::sentence).toList(),
+                notChecked(base, lint, drift),
                 Lineage.ofPipeline(change.head()).mermaid(changed.keySet()),
                 sql(effective));
     }
@@ -124,11 +129,15 @@ public final class Planner {
         return changed;
     }
 
-    private static List<String> notChecked(Base base, LintReport lint) {
+    private static List<String> notChecked(Base base, LintReport lint, DriftReport drift) {
         List<String> items = new ArrayList<>();
         lint.unread().forEach(statement -> items.add(statement.toString()));
         items.addAll(base.caveats());
-        items.add("Privileges, the cost of refreshes, and changes made by hand.");
+        drift.notCompared().forEach(item -> items.add("Drift: " + item));
+        items.add(
+                base.tasks().isEmpty()
+                        ? "Privileges, the cost of refreshes, and changes made by hand."
+                        : "Privileges, the cost of refreshes, and changes by hand to other objects, which `firn drift` finds.");
         if (base.tasks().isEmpty()) {
             items.add("Which tasks are running, and releases that are merged but not yet deployed.");
         }

@@ -1,0 +1,39 @@
+package dev.firn.clone;
+
+import dev.firn.sql.Name;
+import dev.firn.warehouse.DynamicTables;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Warehouse;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Takes from a clone whatever would reach outside it or run by itself. A cloned pipe, once resumed, loads the source's
+ * table, and an external stage is still the source's bucket.
+ */
+public final class Isolation {
+    private Isolation() {}
+
+    /** For a new clone, and after each deploy to one. */
+    public static void restore(Warehouse clone, Consumer<String> progress) {
+        drop(clone, "pipe", row -> true, progress);
+        drop(clone, "alert", row -> true, progress);
+        drop(clone, "stage", row -> row.text("type").equalsIgnoreCase("EXTERNAL"), progress);
+        DynamicTables.list(clone, List.of()).stream()
+                .filter(table -> !table.suspended())
+                .forEach(table ->
+                        clone.execute("alter dynamic table " + table.name().sql() + " suspend"));
+    }
+
+    private static void drop(Warehouse clone, String kind, Predicate<Row> chosen, Consumer<String> progress) {
+        for (Row row : clone.query(
+                "show %ss in database %s".formatted(kind, clone.database().sql()))) {
+            if (chosen.test(row)) {
+                Name name = Name.of(row.text("schema_name"), row.text("name"));
+                clone.execute("drop %s %s.%s".formatted(kind, clone.database().sql(), name.sql()));
+                progress.accept("Dropped the %s %s from the clone".formatted(kind, name.display()));
+            }
+        }
+    }
+}

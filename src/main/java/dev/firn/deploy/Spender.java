@@ -1,0 +1,78 @@
+package dev.firn.deploy;
+
+import dev.firn.project.DeploySettings;
+import dev.firn.sql.Name;
+import dev.firn.warehouse.DynamicTables;
+import dev.firn.warehouse.Pipes;
+import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Something other than a task that spends credits by itself. */
+record Spender(Sort sort, Name name) {
+    /** The stored names are these, in lower case. */
+    enum Sort {
+        ALERT("alter alert if exists %s suspend", "alter alert if exists %s resume"),
+        PIPE(
+                "alter pipe if exists %s set pipe_execution_paused = true",
+                "alter pipe if exists %s set pipe_execution_paused = false"),
+        DYNAMIC_TABLE("alter dynamic table if exists %s suspend", "alter dynamic table if exists %s resume"),
+        CLUSTERING("alter table if exists %s suspend recluster", "alter table if exists %s resume recluster");
+
+        private final String stop;
+        private final String start;
+
+        Sort(String stop, String start) {
+            this.stop = stop;
+            this.start = start;
+        }
+    }
+
+    /** Those that are at work now. */
+    static List<Spender> active(Warehouse warehouse, DeploySettings settings) {
+        List<Spender> found = new ArrayList<>();
+        shown(warehouse, "alerts", row -> row.text("state").equalsIgnoreCase("started"))
+                .forEach(name -> found.add(new Spender(Sort.ALERT, name)));
+        Pipes.states(warehouse, settings).forEach((name, state) -> {
+            if (state.equals("RUNNING")) {
+                found.add(new Spender(Sort.PIPE, name));
+            }
+        });
+        DynamicTables.list(warehouse, settings.schemas()).stream()
+                .filter(table -> !table.suspended())
+                .forEach(table -> found.add(new Spender(Sort.DYNAMIC_TABLE, table.name())));
+        shown(
+                        warehouse,
+                        "tables",
+                        row -> row.optionalText("automatic_clustering")
+                                        .orElse("")
+                                        .equals("ON")
+                                && !row.text("is_dynamic").equals("Y"))
+                .forEach(name -> found.add(new Spender(Sort.CLUSTERING, name)));
+        return found.stream().filter(spender -> settings.covers(spender.name)).toList();
+    }
+
+    private static Stream<Name> shown(Warehouse warehouse, String kind, Predicate<Row> isActive) {
+        return warehouse
+                .query("show %s in database %s"
+                        .formatted(kind, warehouse.database().sql()))
+                .stream()
+                .filter(isActive)
+                .map(row -> Name.of(row.text("schema_name"), row.text("name")));
+    }
+
+    String statement(boolean starts) {
+        return (starts ? sort.start : sort.stop).formatted(name.sql());
+    }
+
+    @Override
+    public String toString() {
+        return (sort == Sort.CLUSTERING
+                        ? "the clustering of"
+                        : sort.name().toLowerCase(Locale.ROOT).replace('_', ' ')) + " " + name.display();
+    }
+}
