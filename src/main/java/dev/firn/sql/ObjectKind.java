@@ -20,6 +20,7 @@ public enum ObjectKind {
     /** An integration of any kind, as ALTER, DROP and GRANT may name one. */
     INTEGRATION,
     NETWORK_POLICY,
+    SHARE,
     DYNAMIC_TABLE,
     TABLE,
     VIEW,
@@ -67,7 +68,8 @@ public enum ObjectKind {
                     SECURITY_INTEGRATION,
                     EXTERNAL_ACCESS_INTEGRATION,
                     INTEGRATION,
-                    NETWORK_POLICY -> 1;
+                    NETWORK_POLICY,
+                    SHARE -> 1;
             case SCHEMA, DATABASE_ROLE -> 2;
             case DYNAMIC_TABLE,
                     TABLE,

@@ -33,6 +33,7 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
         add(features, ObjectKind.DATABASE, rules -> rules.withRetention().texts("LOG_LEVEL TRACE_LEVEL"));
         add(features, ObjectKind.SCHEMA, rules -> rules.withRetention().texts("LOG_LEVEL TRACE_LEVEL"));
         add(features, ObjectKind.ROLE, rules -> rules);
+        features.add(new ShareType());
         add(features, ObjectKind.DATABASE_ROLE, rules -> rules);
         add(
                 features,

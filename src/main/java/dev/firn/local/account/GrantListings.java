@@ -58,7 +58,7 @@ final class GrantListings {
                             && line.grant().grantee().equals(context.settings().user())));
         }
         Entry subject = Granting.named(context, kind, name, show.signature()).get(0);
-        boolean isGrantee = Access.isRole(subject) || kind == ObjectKind.USER;
+        boolean isGrantee = Access.isRole(subject) || kind == ObjectKind.USER || kind == ObjectKind.SHARE;
         if (show.relation().equals("TO") && isGrantee) {
             return privileges(all().filter(line -> line.grant().isTo(subject)));
         }
@@ -125,8 +125,8 @@ final class GrantListings {
     }
 
     private String granteeType(Line line) {
-        if (line.grant().toUser()) {
-            return "USER";
+        if (line.grant().toUser() || context.catalog().all(ObjectKind.SHARE).anyMatch(line.grant()::isTo)) {
+            return line.grant().toUser() ? "USER" : "SHARE";
         }
         return context.catalog().all(ObjectKind.DATABASE_ROLE).anyMatch(line.grant()::isTo) ? "DATABASE_ROLE" : "ROLE";
     }

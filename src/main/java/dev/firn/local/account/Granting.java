@@ -107,7 +107,9 @@ final class Granting {
         // A bulk grant passes over the objects that the role may not grant on.
         return context.catalog()
                 .all()
-                .filter(entry -> entry.kind() == kind && entry.isInside(container.name()) && context.sees(entry))
+                .filter(entry -> entry.typeForGrants().equals(statement.type())
+                        && entry.isInside(container.name())
+                        && context.sees(entry))
                 .filter(entry -> privileges(entry).stream()
                         .anyMatch(privilege -> grantor(entry, privilege).isPresent()))
                 .toList();
@@ -133,6 +135,12 @@ final class Granting {
     }
 
     private void checkGrantee(Entry target) {
+        if (grantee.kind() == ObjectKind.SHARE && !statement.revoke()) {
+            ShareType.check(context, statement, target, context.access().require(grantee, Access.OWNERSHIP));
+        }
+        refuseIf(
+                grantee.kind() != ObjectKind.SHARE && statement.privileges().contains("REFERENCE_USAGE"),
+                "REFERENCE_USAGE is granted only to a share.");
         if (grantee.kind() == ObjectKind.DATABASE_ROLE) {
             Name database = grantee.name().parent();
             refuseIf(

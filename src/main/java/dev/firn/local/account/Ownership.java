@@ -32,7 +32,9 @@ public final class Ownership {
         } else if (full.size() == 1) {
             access.requireOnAccount("CREATE " + (kind.isIntegration() ? "INTEGRATION" : kind.words()));
         } else if (!create.modifiers().contains("TEMPORARY") || kind == ObjectKind.VIEW) {
-            access.require(context.lookUp(ObjectKind.holding(full), full.parent()), "CREATE " + kind.words());
+            access.require(
+                    context.lookUp(ObjectKind.holding(full), full.parent()),
+                    (create.modifiers().contains("MATERIALIZED") ? "CREATE MATERIALIZED " : "CREATE ") + kind.words());
         }
         if (create.modifiers().contains("TEMPORARY")) {
             // It would hide the object of that name.
@@ -84,7 +86,7 @@ public final class Ownership {
         for (Name name = fresh.name(); name.size() > 1 && !Context.isTemporary(fresh); name = name.parent()) {
             Entry container =
                     context.stored(ObjectKind.holding(name), name.parent()).orElseThrow();
-            List<Grant> found = Grants.on(container, fresh.kind().words())
+            List<Grant> found = Grants.on(container, fresh.typeForGrants())
                     .filter(grant -> !(managed
                             && container.kind() == ObjectKind.DATABASE
                             && grant.privilege().equals(Access.OWNERSHIP)))

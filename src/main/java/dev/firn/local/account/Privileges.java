@@ -85,7 +85,7 @@ final class Privileges {
                 || of(type).contains(privilege)
                 || (privilege.equals(Access.OWNERSHIP) && !type.equals(Grants.ACCOUNT))
                 || (privilege.equals(Access.MANAGE_GRANTS) && type.matches("DATABASE|SCHEMA"))
-                || (privilege.equals("IMPORTED PRIVILEGES") && type.equals("DATABASE"))) {
+                || (privilege.matches("IMPORTED PRIVILEGES|REFERENCE_USAGE") && type.equals("DATABASE"))) {
             return;
         }
         if (!privilege.matches("OWNERSHIP|IMPORTED PRIVILEGES")

@@ -3,10 +3,12 @@ package dev.firn.local.computed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of FLATTEN for one input, as a JSON array of arrays of text. See https://docs.snowflake.com/en/sql-reference/functions/flatten */
 final class Flattening {
+    private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z_][\\w$]*");
     private static final Object NONE = Variants.Nothing.NULL;
 
     private final boolean recursive;
@@ -36,7 +38,7 @@ final class Flattening {
             members.forEach((key, value) -> add(
                     key,
                     path
-                            + (!key.toString().matches("[A-Za-z_][\\w$]*")
+                            + (!PLAIN_KEY.matcher(key.toString()).matches()
                                     ? "['" + key + "']"
                                     : path.isEmpty() ? key : "." + key),
                     NONE,

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  */
 public final class JsonText {
     private static final int MAX_DEPTH = 500;
-    private static final Pattern NUMBER = Pattern.compile("[+-]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?");
+    static final Pattern NUMBER = Pattern.compile("[+-]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]+)?");
 
     private final String text;
     private final boolean stored;

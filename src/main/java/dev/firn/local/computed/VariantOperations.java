@@ -126,7 +126,8 @@ final class VariantOperations {
             return String.valueOf(number.doubleValue() != 0);
         }
         boolean fits = isNumber
-                ? text.strip().matches("[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
+                ? value instanceof BigDecimal
+                        || JsonText.NUMBER.matcher(text.strip()).matches()
                         || (type.equals("FLOAT") && text.matches("(?i)nan|-?inf(inity)?"))
                 : type.equals("BOOLEAN")
                         ? text.matches("(?i)true|t|yes|y|on|1|false|f|no|n|off|0")

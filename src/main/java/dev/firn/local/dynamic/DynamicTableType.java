@@ -161,6 +161,13 @@ public final class DynamicTableType implements ObjectType {
                         && columns.changes().stream().allMatch(column -> column.comment() != null))) {
             return checked(context, table.with(new ColumnEdits(context, table).apply(change)));
         }
+        if (change instanceof Alter.AddColumns
+                || change instanceof Alter.DropColumns
+                || (change instanceof Alter.AlterColumns columns
+                        && columns.changes().stream().anyMatch(column -> column.type() != null))) {
+            throw Errors.refused(
+                    "ALTER cannot add, drop or retype a column of a dynamic table. Change its definition.");
+        }
         return ObjectType.super.alter(context, table, change);
     }
 

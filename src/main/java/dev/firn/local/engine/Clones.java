@@ -55,9 +55,7 @@ final class Clones {
             throw Errors.refused("A " + create.kind().words() + " cannot be cloned"
                     + (moment == null ? " by itself." : " with Time Travel."));
         }
-        if (create.mode() == Create.Mode.OR_ALTER) {
-            throw Errors.refused("CREATE OR ALTER does not take CLONE.");
-        }
+
         this.source =
                 context.access().require(context.require(create.kind(), clone.source()), privileges(create.kind()));
         this.point = moment == null ? null : new Translator(context).point(moment);

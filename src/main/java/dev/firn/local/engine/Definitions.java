@@ -60,6 +60,7 @@ final class Definitions {
         ObjectKind kind = create.kind();
         ObjectType type = context.features().type(kind);
         type.options().check(create.options());
+        checkClauses(create);
         Name name = context.qualify(kind, create.name());
         context.requireParent(name);
         String variant = variant(context, create);
@@ -78,13 +79,17 @@ final class Definitions {
             } else if (!context.accessOf(context.role()).owns(existing)) {
                 throw Access.insufficient(existing, Access.OWNERSHIP);
             } else if (create.mode() == Create.Mode.OR_ALTER) {
-                if (!create.attachments().isEmpty() || create.definition() instanceof Definition.Clone) {
-                    throw Errors.refused("CREATE OR ALTER takes no tags, policies or CLONE.");
-                }
+
                 if (existing.has("TRANSIENT") != create.modifiers().contains("TRANSIENT")) {
                     throw Errors.refused("CREATE OR ALTER cannot switch " + name + " between transient and permanent.");
                 }
-                context.transaction().save(type.redefine(context, create, existing, existing.redeclared(create)));
+                Entry changed = type.redefine(context, create, existing, existing.redeclared(create));
+                List<String> gone = existing.columns().stream()
+                        .map(Definition.Column::name)
+                        .filter(column -> changed.columns().stream()
+                                .noneMatch(kept -> kept.name().equals(column)))
+                        .toList();
+                context.transaction().save(Governance.following(context, changed, new Alter.DropColumns(gone, false)));
                 return Result.done();
             }
             type.checkDrop(context, existing);
@@ -104,10 +109,27 @@ final class Definitions {
         return Result.status(Result.Kind.DDL, kind.title() + " " + name.last() + " successfully created.");
     }
 
-    private static String variant(Context context, Create create) {
-        if (create.mode() == Create.Mode.OR_ALTER && create.modifiers().contains("COPY GRANTS")) {
-            throw Errors.refused("CREATE OR ALTER does not take COPY GRANTS.");
+    private static void checkClauses(Create create) {
+        boolean copiesGrants = create.modifiers().contains("COPY GRANTS");
+        if (create.mode() == Create.Mode.OR_ALTER
+                && (copiesGrants
+                        || !create.attachments().isEmpty()
+                        || create.definition() instanceof Definition.Clone)) {
+            throw Errors.refused("CREATE OR ALTER does not take COPY GRANTS, CLONE, tags or policies.");
         }
+        if (copiesGrants
+                && create.definition() instanceof Definition.Table
+                && create.mode() != Create.Mode.OR_REPLACE) {
+            throw Errors.refused("COPY GRANTS on a table needs OR REPLACE, LIKE or CLONE.");
+        }
+        if (create.modifiers().contains("SECURE")
+                && create.kind() != ObjectKind.VIEW
+                && !create.kind().isRoutine()) {
+            throw Errors.refused("A " + create.kind().words() + " cannot be secure.");
+        }
+    }
+
+    private static String variant(Context context, Create create) {
         if (create.definition() instanceof Definition.Routine routine) {
             if (create.modifiers().contains("TEMPORARY")) {
                 throw EngineException.unsupported("temporary functions and procedures");

@@ -1,5 +1,6 @@
 package dev.firn.local.query;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Expression;
@@ -72,6 +73,9 @@ final class ConditionalFunctions {
 
     private static Typed unified(Casts casts, String function, List<Typed> arguments) {
         List<Typed> values = casts.unify(arguments);
+        if (values.get(0).type().semiStructured() && !function.equals("coalesce")) {
+            throw EngineException.unsupported("GREATEST and LEAST of semi-structured values");
+        }
         return new Typed(
                 function + "(" + Typed.list(values, ", ") + ")", values.get(0).type());
     }

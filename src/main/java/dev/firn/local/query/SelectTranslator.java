@@ -8,10 +8,13 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.QueryBody;
+import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +28,7 @@ final class SelectTranslator {
     private final ColumnScope scope;
     private final Map<String, Typed> aliases = new HashMap<>();
     private final List<Typed> values = new ArrayList<>();
+    private final Set<Typed> aggregated = new HashSet<>();
     private final List<Result.Column> columns = new ArrayList<>();
 
     SelectTranslator(Translator translator, ColumnScope outer, QueryBody.Select select) {
@@ -82,6 +86,10 @@ final class SelectTranslator {
             return;
         }
         Typed value = translator.expression(item.value(), scope);
+        if (select.groupByAll()
+                && Trees.find(item.value(), Expression.Call.class).stream().anyMatch(Translator::aggregates)) {
+            aggregated.add(value);
+        }
         if (item.alias() != null) {
             aliases.putIfAbsent(item.alias(), value);
         }
@@ -117,9 +125,14 @@ final class SelectTranslator {
     /** A place in the select list stays one, unless it holds a semi-structured value. */
     private String sorted(String key) {
         Typed value = key.matches("[0-9]+") ? values.get(Integer.parseInt(key) - 1) : null;
-        return value != null && value.type().semiStructured()
-                ? Casts.sortable(value).sql()
-                : key;
+        if (value == null || !value.type().semiStructured()) {
+            return key;
+        }
+        // DuckDB's GROUP BY ALL does not know a key that is computed from one of its own.
+        boolean grouped = select.groupByAll() && !aggregated.contains(value);
+        return grouped
+                ? "min(" + Casts.sortable(value).sql() + ")"
+                : Casts.sortable(value).sql();
     }
 
     private String groupKey(Expression key) {

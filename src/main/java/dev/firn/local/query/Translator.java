@@ -50,6 +50,8 @@ public final class Translator {
     private @Nullable Function<Entry, DuckQuery> tracked;
     private boolean checkingOnly;
     private int aliases;
+    private int views;
+    private int deepestView;
 
     /** What the DML of a custom incremental table can read besides tables. */
     public interface Refresh {
@@ -292,7 +294,19 @@ public final class Translator {
     <T> T inside(Entry entry, Object tree, Supplier<T> work) {
         expanded.add(tree);
         noteRead(entry);
-        return context.within(Frame.insideOf(entry), () -> withCtes(Map.of(), work));
+        int step = entry.kind() == ObjectKind.VIEW ? 1 : 0;
+        views += step;
+        deepestView = Math.max(deepestView, views);
+        try {
+            return context.within(Frame.insideOf(entry), () -> withCtes(Map.of(), work));
+        } finally {
+            views -= step;
+        }
+    }
+
+    /** How many views deep the translation went. */
+    public int deepestView() {
+        return deepestView;
     }
 
     /** A value of a VALUES clause, which cannot be semi-structured. */

@@ -33,6 +33,8 @@ import java.util.stream.Stream;
 
 /** Views. As on Snowflake, a view's columns are fixed when it is created and its query is read again at each use. */
 public final class ViewType implements ObjectType {
+    private static final int MAX_NESTING = 20;
+
     @Override
     public ObjectKind kind() {
         return ObjectKind.VIEW;
@@ -53,6 +55,9 @@ public final class ViewType implements ObjectType {
         }
         if (fresh.has("MATERIALIZED")) {
             checkMaterialized(Parsed.query(view.query()), translator.read());
+        }
+        if (translator.deepestView() > MAX_NESTING) {
+            throw Errors.refused("Views can be nested at most " + MAX_NESTING + " levels deep.");
         }
         translator.check(rows);
         List<Definition.Column> columns = Storage.columnsFor(rows, view.columns());
@@ -148,5 +153,23 @@ public final class ViewType implements ObjectType {
     @Override
     public Result describe(Context context, Entry entry) {
         return TableType.describe(entry.get(Definition.View.class).columns(), List.of());
+    }
+
+    // https://docs.snowflake.com/en/sql-reference/sql/create-view#create-or-alter-view-usage-notes
+    @Override
+    public Entry redefine(Context context, Create create, Entry before, Entry after) {
+        Entry view = define(context, create, after);
+        List<String> old =
+                before.columns().stream().map(Definition.Column::name).toList();
+        List<String> fresh =
+                view.columns().stream().map(Definition.Column::name).toList();
+        if (!old.stream()
+                .filter(fresh::contains)
+                .toList()
+                .equals(fresh.stream().filter(old::contains).toList())) {
+            throw Errors.refused("CREATE OR ALTER cannot reorder the columns of " + view.name()
+                    + ". Use CREATE OR REPLACE with COPY GRANTS.");
+        }
+        return view;
     }
 }

@@ -104,7 +104,7 @@ final class Conversation {
             String asked = body.object("parameters").text("MULTI_STATEMENT_COUNT");
             int count = asked.matches("[0-9]{1,9}")
                     ? Integer.parseInt(asked)
-                    : session.state().statementCount();
+                    : body.text("sqlText").contains(";") ? session.state().statementCount() : 1;
             if (count != 1 && (count > 1 || Script.split(body.text("sqlText")).size() > 1)) {
                 return several(body.text("sqlText"), count, bindings);
             }

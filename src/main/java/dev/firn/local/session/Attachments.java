@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The tags and policies on an object and its columns. A tag's own are the masking policies that it brings. */
 @Stored("attachments(links)")
 public record Attachments(List<Link> links) {
-    /** @param id of the tag or policy. A link to one that has been dropped counts for nothing */
+    /** One tag or policy, by its id. A link to one that has been dropped counts for nothing */
     @Stored("attachment(id, column, value, arguments)")
     public record Link(long id, @Nullable String column, String value, List<String> arguments) {
         public Optional<Entry> target(Context context, ObjectKind kind) {

@@ -59,6 +59,9 @@ public record Grants(List<Grant> all) {
 
     /** How grants and owners name a role or a user: plainly, or a database role in full. */
     public static String key(Entry roleOrUser) {
+        if (roleOrUser.kind() == ObjectKind.SHARE) {
+            return "SHARE " + roleOrUser.name().last();
+        }
         return roleOrUser.kind() == ObjectKind.DATABASE_ROLE
                 ? roleOrUser.name().sql()
                 : roleOrUser.name().last();

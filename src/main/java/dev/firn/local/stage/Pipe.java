@@ -132,6 +132,16 @@ final class Pipe {
                 .isEmpty();
     }
 
+    /** Whether a COPY statement has loaded the file into the pipe's table. */
+    boolean wasCopied(FileInStage file) {
+        LoadPlan plan = plan();
+        return new LoadHistory(context, plan.table())
+                .loads(file.name()).stream()
+                        .anyMatch(load -> load.pipe() == null
+                                && !load.tally().isFailure()
+                                && load.location().equals(plan.stage().location()));
+    }
+
     void notice(FileInStage file) {
         context.transaction()
                 .record(new Event(

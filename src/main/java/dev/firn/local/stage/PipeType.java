@@ -106,6 +106,11 @@ final class PipeType implements ObjectType {
         if (before.options().flag("AUTO_INGEST", false) != after.options().flag("AUTO_INGEST", false)) {
             throw Errors.refused("AUTO_INGEST cannot be altered. Create the pipe again.");
         }
+        for (String fixed : List.of("AWS_SNS_TOPIC", "INTEGRATION")) {
+            if (!before.options().text(fixed).equals(after.options().text(fixed))) {
+                throw Errors.refused(fixed + " cannot be altered. Create the pipe again.");
+            }
+        }
         if (before.has(Pipe.CLONED) && !after.options().flag("PIPE_EXECUTION_PAUSED", false)) {
             Entry resumed = after.withModifier(Pipe.CLONED, false);
             created(context, resumed);
@@ -150,7 +155,7 @@ final class PipeType implements ObjectType {
         List<FileInStage> files = pipe.files().stream()
                 .filter(file -> pipe.relativeName(file)
                         .startsWith(verb.options().text("PREFIX").orElse("")))
-                .filter(file -> file.modified(context).isAfter(after) && !pipe.hasTaken(file))
+                .filter(file -> file.modified(context).isAfter(after) && !pipe.hasTaken(file) && !pipe.wasCopied(file))
                 .toList();
         files.forEach(file -> pipe.ingest(file, scratch));
         return new Listing<FileInStage>()

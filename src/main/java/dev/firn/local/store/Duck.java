@@ -16,6 +16,7 @@ import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
@@ -88,26 +89,25 @@ public final class Duck implements AutoCloseable {
     }
 
     private static void operate(DuckDBDataChunkReader input, DuckDBWritableVector output) {
-        for (long row = 0; row < input.rowCount(); row++) {
-            List<@Nullable String> arguments = new ArrayList<>();
-            for (long column = 1; column < input.columnCount(); column++) {
-                arguments.add(
-                        input.vector(column).isNull(row)
-                                ? null
-                                : input.vector(column).getString(row));
-            }
-            try {
-                String result = Operations.apply(input.vector(0).getString(row), arguments);
-                if (result == null) {
-                    output.setNull(row);
-                } else {
-                    output.setString(row, result);
-                }
-            } catch (EngineException failure) {
-                throw new IllegalArgumentException(DuckErrors.MARK + failure.code() + ":" + failure.sqlState() + ":"
-                        + failure.getMessage() + DuckErrors.END);
-            }
+        String[] results = new String[Math.toIntExact(input.rowCount())];
+        List<DuckDBReadableVector> columns = new ArrayList<>();
+        for (long column = 1; column < input.columnCount(); column++) {
+            columns.add(input.vector(column));
         }
+        String name = results.length == 0 ? "" : input.vector(0).getString(0);
+        try {
+            for (int row = 0; row < results.length; row++) {
+                List<@Nullable String> arguments = new ArrayList<>(columns.size());
+                for (DuckDBReadableVector column : columns) {
+                    arguments.add(column.isNull(row) ? null : column.getString(row));
+                }
+                results[row] = Operations.apply(name, arguments);
+            }
+        } catch (EngineException failure) {
+            throw new IllegalArgumentException(DuckErrors.MARK + failure.code() + ":" + failure.sqlState() + ":"
+                    + failure.getMessage() + DuckErrors.END);
+        }
+        output.setStrings(0, results);
     }
 
     private static String memoryLimit() {

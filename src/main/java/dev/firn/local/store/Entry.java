@@ -108,4 +108,9 @@ public record Entry(long id, ObjectKind kind, Name name, String variant, Instant
                 .or(() -> find(Definition.View.class).map(Definition.View::columns))
                 .orElse(List.of());
     }
+
+    /** As GRANT ... ON ALL and ON FUTURE name its kind, in the singular. */
+    public String typeForGrants() {
+        return (has("MATERIALIZED") ? "MATERIALIZED " : "") + kind.words();
+    }
 }

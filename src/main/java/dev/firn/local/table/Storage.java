@@ -14,6 +14,7 @@ import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Quoting;
 import dev.firn.sql.tree.Definition;
+import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -167,11 +168,18 @@ public final class Storage {
                     "rename column " + Duck.identifier(before.name()) + " to " + Duck.identifier(after.name()));
         }
         if (!Duck.type(before.type()).equals(Duck.type(after.type()))) {
-            // The log may hold wider values than the table still does.
-            String change = " alter column " + Duck.identifier(after.name()) + " type ";
+            // The log, and rows that DuckDB has not yet cleared away, may hold wider values than the table still does.
+            String column = Duck.identifier(after.name());
             context.transaction()
-                    .execute("alter table " + table.table() + change + Duck.type(after.type())
-                            + "; alter table if exists " + table.log() + change
+                    .query(
+                            "select count(cast(" + column + " as " + Duck.type(after.type()) + ")) from "
+                                    + table.table(),
+                            ResultSet::next);
+            String change = " alter column " + column + " type ";
+            context.transaction()
+                    .execute("alter table " + table.table() + change + Duck.type(after.type()) + " using try_cast("
+                            + column + " as " + Duck.type(after.type()) + "); alter table if exists " + table.log()
+                            + change
                             + Duck.type(DataType.number(
                                     DataType.MAX_PRECISION, after.type().scale())));
         }

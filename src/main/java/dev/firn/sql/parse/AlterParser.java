@@ -119,6 +119,17 @@ final class AlterParser {
             return new Alter.Verb(
                     cursor.peek(-2).value() + " ALLOWED_VALUES",
                     Options.NONE.with("ALLOWED_VALUES", OptionParser.strings(cursor)));
+        } else if (kind == ObjectKind.SHARE && cursor.accept("ADD ACCOUNTS =", "REMOVE ACCOUNTS =", "SET ACCOUNTS =")) {
+            return new Alter.Verb(
+                    cursor.peek(-3).value() + " ACCOUNTS",
+                    Options.NONE.with(
+                            "ACCOUNTS",
+                            new Options.Value(
+                                    "",
+                                    false,
+                                    cursor.separated(() ->
+                                            Options.Value.word(cursor.name().sql())),
+                                    Map.of())));
         } else if (kind == ObjectKind.SEQUENCE && !cursor.at("RENAME") && !cursor.at("UNSET")) {
             Map<String, Options.Value> values = new LinkedHashMap<>();
             boolean more = true;

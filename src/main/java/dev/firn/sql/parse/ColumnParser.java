@@ -30,9 +30,25 @@ final class ColumnParser {
         "COLLATE",
         "FOREIGN KEY"
     };
-    private static final String[] KEY_PROPERTIES =
-            ("NOT ENFORCED,ENFORCED,NOT DEFERRABLE,DEFERRABLE,INITIALLY DEFERRED,INITIALLY IMMEDIATE,ENABLE,DISABLE,VALIDATE,NOVALIDATE,RELY,NORELY,MATCH FULL,MATCH SIMPLE,MATCH PARTIAL,ON UPDATE,ON DELETE")
-                    .split(",", -1);
+    private static final String[] KEY_PROPERTIES = {
+        "NOT ENFORCED",
+        "ENFORCED",
+        "NOT DEFERRABLE",
+        "DEFERRABLE",
+        "INITIALLY DEFERRED",
+        "INITIALLY IMMEDIATE",
+        "ENABLE",
+        "DISABLE",
+        "VALIDATE",
+        "NOVALIDATE",
+        "RELY",
+        "NORELY",
+        "MATCH FULL",
+        "MATCH SIMPLE",
+        "MATCH PARTIAL",
+        "ON UPDATE",
+        "ON DELETE"
+    };
 
     private final Cursor cursor;
     private final List<Definition.Column> columns = new ArrayList<>();
@@ -73,6 +89,11 @@ final class ColumnParser {
     }
 
     Definition.Column column() {
+        // https://docs.snowflake.com/en/sql-reference/reserved-keywords
+        if (Stream.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "CURRENT_USER")
+                .anyMatch(cursor::at)) {
+            throw cursor.unexpected();
+        }
         String name = cursor.identifier();
         boolean nameOnly = cursor.at(",")
                 || cursor.at(")")
@@ -102,6 +123,8 @@ final class ColumnParser {
                 // A word and a type is the next column, after a comma that is missing.
                 boolean clause = cursor.peek().kind() == Token.Kind.WORD
                         && !cursor.at("NOT")
+                        && !cursor.at("FIRST")
+                        && !cursor.at("AFTER")
                         && !TypeParser.isType(cursor.peek(1))
                         && cursor.closes();
                 throw clause ? cursor.unsupported(cursor.peek().value() + " on a column") : cursor.unexpected();

@@ -72,6 +72,8 @@ final class CreateParser {
                 != null) {
             modifiers.add(modifier.matches("TRANSIENT|SECURE") ? modifier : "TEMPORARY");
         }
+        // Snowflake takes this word, and does nothing with it.
+        cursor.accept("FORCE");
         if (cursor.at("MATERIALIZED VIEW")) {
             modifiers.add("MATERIALIZED");
         } else if (cursor.at("INTEGRATION")) {
@@ -124,6 +126,7 @@ final class CreateParser {
             case ALERT -> alert();
             case MASKING_POLICY, ROW_ACCESS_POLICY -> policy(kind);
             case SEQUENCE,
+                    SHARE,
                     TAG,
                     NETWORK_RULE,
                     NETWORK_POLICY,

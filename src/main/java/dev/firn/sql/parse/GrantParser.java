@@ -36,8 +36,8 @@ final class GrantParser {
             throw cursor.unsupported("a grant of several roles, or of an instance's role");
         }
         cursor.expect(revoke ? "FROM" : "TO");
-        if ((cursor.at("SHARE") || cursor.at("APPLICATION")) && cursor.peek(1).isName()) {
-            throw cursor.unsupported("a grant to a share or an application");
+        if (cursor.at("APPLICATION") && cursor.peek(1).isName()) {
+            throw cursor.unsupported("a grant to an application");
         }
         ObjectKind granteeKind = Objects.requireNonNullElse(grantee(cursor), ObjectKind.ROLE);
         Name grantee = cursor.name();
@@ -99,7 +99,9 @@ final class GrantParser {
     }
 
     private static @Nullable ObjectKind grantee(Cursor cursor) {
-        String words = cursor.choose("ROLE", "USER", "DATABASE ROLE");
+        String words = cursor.peek(1).isName()
+                ? cursor.choose("ROLE", "USER", "DATABASE ROLE", "SHARE")
+                : cursor.choose("ROLE", "USER");
         return words == null ? null : ObjectKind.valueOf(words.replace(' ', '_'));
     }
 

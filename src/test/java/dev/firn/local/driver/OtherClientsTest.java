@@ -52,18 +52,42 @@ class OtherClientsTest {
             DatabaseMetaData tool = connection.getMetaData();
 
             assertThat(rows(tool.getCatalogs(), "TABLE_CAT")).containsExactly("SHOP");
-            assertThat(rows(tool.getSchemas("SHOP", "%"), "TABLE_CATALOG", "TABLE_SCHEM")).containsExactly("SHOP PUBLIC", "SHOP SALES");
-            assertThat(rows(tool.getTables("SHOP", "SALES", "%", null), "TABLE_SCHEM", "TABLE_NAME", "TABLE_TYPE", "REMARKS"))
+            assertThat(rows(tool.getSchemas("SHOP", "%"), "TABLE_CATALOG", "TABLE_SCHEM"))
+                    .containsExactly("SHOP PUBLIC", "SHOP SALES");
+            assertThat(rows(
+                            tool.getTables("SHOP", "SALES", "%", null),
+                            "TABLE_SCHEM",
+                            "TABLE_NAME",
+                            "TABLE_TYPE",
+                            "REMARKS"))
                     .containsExactly("SALES LINES TABLE ", "SALES ORDERS TABLE Sold", "SALES TOTALS VIEW ");
-            assertThat(rows(tool.getTables("SHOP", null, "%", new String[] {"VIEW"}), "TABLE_SCHEM", "TABLE_NAME")).containsExactly("SALES TOTALS");
-            assertThat(rows(tool.getTables(null, null, "ORD%", new String[] {"TABLE"}), "TABLE_CAT", "TABLE_TYPE")).containsExactly("SHOP TABLE");
-            assertThat(rows(tool.getColumns("SHOP", "SALES", "ORDERS", "%"), "COLUMN_NAME", "TYPE_NAME", "COLUMN_SIZE", "DECIMAL_DIGITS", "IS_NULLABLE", "IS_AUTOINCREMENT"))
+            assertThat(rows(tool.getTables("SHOP", null, "%", new String[] {"VIEW"}), "TABLE_SCHEM", "TABLE_NAME"))
+                    .containsExactly("SALES TOTALS");
+            assertThat(rows(tool.getTables(null, null, "ORD%", new String[] {"TABLE"}), "TABLE_CAT", "TABLE_TYPE"))
+                    .containsExactly("SHOP TABLE");
+            assertThat(rows(
+                            tool.getColumns("SHOP", "SALES", "ORDERS", "%"),
+                            "COLUMN_NAME",
+                            "TYPE_NAME",
+                            "COLUMN_SIZE",
+                            "DECIMAL_DIGITS",
+                            "IS_NULLABLE",
+                            "IS_AUTOINCREMENT"))
                     .containsExactly("ID NUMBER 38 0 YES YES", "AMOUNT NUMBER 9 2 NO NO", "EXTRA VARIANT 0 0 YES NO");
-            assertThat(rows(tool.getPrimaryKeys("SHOP", "SALES", "ORDERS"), "COLUMN_NAME", "KEY_SEQ")).containsExactly("ID 1");
-            assertThat(rows(tool.getImportedKeys("SHOP", "SALES", "LINES"), "PKTABLE_NAME", "PKCOLUMN_NAME", "FKCOLUMN_NAME")).containsExactly("ORDERS ID ORDER_ID");
-            assertThat(rows(tool.getExportedKeys("SHOP", "SALES", "ORDERS"), "FKTABLE_NAME")).containsExactly("LINES");
-            assertThat(rows(connection.createStatement().executeQuery("select current_version() as v"), "V")).containsExactly(tool.getDatabaseProductVersion());
-            assertThatThrownBy(() -> statement.execute("select 1; select 2")).hasMessageContaining("Actual statement count 2 did not match the desired statement count 4");
+            assertThat(rows(tool.getPrimaryKeys("SHOP", "SALES", "ORDERS"), "COLUMN_NAME", "KEY_SEQ"))
+                    .containsExactly("ID 1");
+            assertThat(rows(
+                            tool.getImportedKeys("SHOP", "SALES", "LINES"),
+                            "PKTABLE_NAME",
+                            "PKCOLUMN_NAME",
+                            "FKCOLUMN_NAME"))
+                    .containsExactly("ORDERS ID ORDER_ID");
+            assertThat(rows(tool.getExportedKeys("SHOP", "SALES", "ORDERS"), "FKTABLE_NAME"))
+                    .containsExactly("LINES");
+            assertThat(rows(connection.createStatement().executeQuery("select current_version() as v"), "V"))
+                    .containsExactly(tool.getDatabaseProductVersion());
+            assertThatThrownBy(() -> statement.execute("select 1; select 2"))
+                    .hasMessageContaining("Actual statement count 2 did not match the desired statement count 4");
         }
     }
 
@@ -72,20 +96,40 @@ class OtherClientsTest {
         try (Engine engine = LocalEngine.open(folder);
                 LocalServer server = LocalServer.start(engine, folder, 0, signIn -> {})) {
             port = server.endpoint().port();
-            token = post("/session/v1/login-request", Map.of("data", Map.of("PASSWORD", server.endpoint().secret()))).at("/data/token").asString();
-            JsonNode several = query("create warehouse wh; create database shop; create table t (id int, note varchar(3)); select 7", Map.of(), 0);
+            token = post(
+                            "/session/v1/login-request",
+                            Map.of("data", Map.of("PASSWORD", server.endpoint().secret())))
+                    .at("/data/token")
+                    .asString();
+            JsonNode several = query(
+                    "create warehouse wh; create database shop; create table t (id int, note varchar(3)); select 7",
+                    Map.of(),
+                    0);
             String[] ids = several.at("/data/resultIds").asString().split(",", -1);
             assertThat(ids).hasSize(4);
-            assertThat(post("/queries/" + ids[3] + "/result", Map.of()).at("/data/rowset")).hasToString("[[\"7\"]]");
+            assertThat(post("/queries/" + ids[3] + "/result", Map.of()).at("/data/rowset"))
+                    .hasToString("[[\"7\"]]");
 
             JsonNode inserted = query("insert into t values (?, ?)", binds(List.of("1", "2"), List.of("a", "b")), 1);
             assertThat(inserted.at("/data/rowset")).hasToString("[[\"2\"]]");
-            assertThat(query("insert into t values (?, ?)", binds(List.of("3", "4"), List.of("c", "too long")), 1).at("/code").asString()).isEqualTo("100078");
-            assertThat(query("insert into t values (?, ?)", binds(List.of("3", "4"), List.of("c")), 1).at("/success").asBoolean()).isFalse();
+            assertThat(query("insert into t values (?, ?)", binds(List.of("3", "4"), List.of("c", "too long")), 1)
+                            .at("/code")
+                            .asString())
+                    .isEqualTo("100078");
+            assertThat(query("insert into t values (?, ?)", binds(List.of("3", "4"), List.of("c")), 1)
+                            .at("/success")
+                            .asBoolean())
+                    .isFalse();
 
             JsonNode found = query("select note || :2, :1 from t where id >= :1", binds("2", "!"), 1);
             assertThat(found.at("/data/rowset")).hasToString("[[\"b!\",\"2\"]]");
-            assertThat(query("select $1 from table(result_scan('" + found.at("/data/queryId").asString() + "'))", Map.of(), 1).at("/data/rowset")).hasToString("[[\"b!\"]]");
+            assertThat(query(
+                                    "select $1 from table(result_scan('"
+                                            + found.at("/data/queryId").asString() + "'))",
+                                    Map.of(),
+                                    1)
+                            .at("/data/rowset"))
+                    .hasToString("[[\"b!\"]]");
         }
     }
 
@@ -94,7 +138,15 @@ class OtherClientsTest {
     }
 
     private JsonNode query(String sql, Map<String, Object> bindings, int statements) throws Exception {
-        return post("/queries/v1/query-request", Map.of("sqlText", sql, "bindings", bindings, "parameters", Map.of("MULTI_STATEMENT_COUNT", statements)));
+        return post(
+                "/queries/v1/query-request",
+                Map.of(
+                        "sqlText",
+                        sql,
+                        "bindings",
+                        bindings,
+                        "parameters",
+                        Map.of("MULTI_STATEMENT_COUNT", statements)));
     }
 
     private JsonNode post(String path, Map<String, Object> body) throws Exception {
@@ -102,7 +154,9 @@ class OtherClientsTest {
                 .header("Authorization", "Snowflake Token=\"" + token + "\"")
                 .POST(HttpRequest.BodyPublishers.ofString(JsonMapper.shared().writeValueAsString(body)))
                 .build();
-        return JsonMapper.shared().readTree(http.send(request, HttpResponse.BodyHandlers.ofString()).body());
+        return JsonMapper.shared()
+                .readTree(
+                        http.send(request, HttpResponse.BodyHandlers.ofString()).body());
     }
 
     private static List<String> rows(ResultSet found, String... columns) throws SQLException {

@@ -21,7 +21,7 @@ class LintReportTest {
 
     @Test
     void aFindingReadsAsPlaceRuleDeedLineConsequenceAndWayOut() {
-        assertThat(Sources.lint(Map.of("V2", "\n\n" + REPLACE + "\ncreate share core;"))
+        assertThat(Sources.lint(Map.of("V2", "\n\n" + REPLACE + "\ncreate listing core;"))
                         .text())
                 .isEqualTo("""
                 V2.sql:3:1: error [stream-replaced]
@@ -31,7 +31,7 @@ class LintReportTest {
                   Instead: create the new stream AT (STREAM => 'raw.events_stream'), which takes over the unread rows.
                   If it is intended: -- firn:allow stream-replaced <reason>
 
-                V2.sql:4: not analysed: CREATE SHARE core
+                V2.sql:4: not analysed: CREATE LISTING core
                 2 migrations: 1 error, 0 warnings, 0 accepted, 1 not analysed.
                 """);
     }

@@ -43,7 +43,7 @@ class PlanTest {
                         alter table core.sales drop column note;
                         -- firn:allow table-dropped Empty since <b>March</b>, says @all.
                         drop table core.drafts;
-                        create share core;
+                        create listing core;
                         create task ops.report warehouse = work after ops.tidy as select count(*) from core.seen;
                         """).edit(REVENUE, "sum(amount)", "sum(amount * 2)");
         Path golden = Path.of("src/test/resources/review/golden", file);
