@@ -149,6 +149,9 @@ final class Replies {
         values.put("TIME_OUTPUT_FORMAT", "HH24:MI:SS");
         values.put("TIMESTAMP_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM");
         values.put("TIMESTAMP_NTZ_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3");
+        values.put("TIMESTAMP_LTZ_OUTPUT_FORMAT", "");
+        values.put("TIMESTAMP_TZ_OUTPUT_FORMAT", "");
+        values.put("BINARY_OUTPUT_FORMAT", "HEX");
         values.put("CLIENT_TIMESTAMP_TYPE_MAPPING", "TIMESTAMP_LTZ");
         values.put("CLIENT_HONOR_CLIENT_TZ_FOR_TIMESTAMP_NTZ", true);
         values.put("JDBC_TREAT_DECIMAL_AS_INT", true);

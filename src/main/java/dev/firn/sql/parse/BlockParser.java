@@ -154,6 +154,11 @@ final class BlockParser {
             throw cursor.unknown();
         }
         Cursor statement = cursor.until();
+        if (Stream.of("CREATE", "ALTER", "DROP", "TRUNCATE", "USE", "GRANT", "REVOKE")
+                        .anyMatch(statement::at)
+                && namesByVariable(statement)) {
+            return new Block.Run(spelledWhenRun(statement), List.of(), position);
+        }
         List<String> into = List.of();
         if (statement.at("SELECT") || statement.at("WITH") || statement.at("CALL")) {
             Cursor tail = statement;
@@ -296,5 +301,44 @@ final class BlockParser {
         Statement parsed = StatementParser.parse(statement);
         statement.expectEnd();
         return parsed;
+    }
+
+    /** Whether the statement has variables, and each gives a name, as in {@code identifier(:target)}. */
+    private static boolean namesByVariable(Cursor statement) {
+        boolean found = false;
+        for (int ahead = 0; statement.peek(ahead).kind() != Token.Kind.END; ahead++) {
+            if (statement.peek(ahead).is(":")) {
+                if (!statement.peek(ahead - 2).is("IDENTIFIER")
+                        || !statement.peek(ahead + 1).isName()) {
+                    return false;
+                }
+                found = true;
+            }
+        }
+        return found;
+    }
+
+    /** DDL is parsed with its names, so this is an EXECUTE IMMEDIATE of its text with each variable's value as a string. */
+    private static Statement spelledWhenRun(Cursor statement) {
+        List<Expression> parts = new ArrayList<>();
+        Token from = statement.peek();
+        while (!statement.atEnd()) {
+            Token colon = statement.next();
+            if (colon.is(":")) {
+                parts.add(Expression.Literal.of(statement.between(from, statement.peek(-2)) + "'"));
+                Expression name = new Expression.Variable(statement.identifier(), false, colon.position());
+                for (String special : List.of("\\", "'")) {
+                    name = Expression.Call.of(
+                            "REPLACE",
+                            List.of(name, Expression.Literal.of(special), Expression.Literal.of(special + special)),
+                            colon.position());
+                }
+                parts.addAll(List.of(name, Expression.Literal.of("'")));
+                from = statement.peek();
+                statement.expect(")");
+            }
+        }
+        parts.add(Expression.Literal.of(statement.between(from, statement.peek(-1))));
+        return new Command.ExecuteImmediate(Expression.Call.of("CONCAT", parts, from.position()), null, List.of());
     }
 }
