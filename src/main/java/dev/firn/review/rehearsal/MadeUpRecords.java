@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -80,28 +81,45 @@ final class MadeUpRecords {
             if (field.isOptional()) {
                 first.add(without(plain(), field));
             }
-            // A change to this column alone, which only a comparison of it can notice.
             Map<String, String> row = plain();
             first.add(row);
-            pool(field).stream()
-                    .filter(value -> !value.equals(row.get(field.name())))
-                    .findFirst()
-                    .ifPresent(value -> revised.add(with(row, field, value)));
+            changedAlone(row, field).ifPresent(revised::add);
         }
+        Map<String, String> touched = plain();
+        first.add(touched);
+        revised.add(version(touched, 3));
         Stream.generate(this::shuffled).limit(SHUFFLED).forEach(first::add);
         List<Map<String, String>> deleted = addVersions(first, revised);
         IntStream.rangeClosed(1, 3).forEach(key -> revised.add(version(rekeyed(shuffled(), key), 3)));
 
         List<Delivery> firsts = new ArrayList<>(List.of(new Delivery("3-new", first)));
+        if (inlet.isFeed()) {
+            // A tie between two files of one batch. The winner by its file is the loser by its row.
+            firsts.add(new Delivery("3-tied", List.of(other(first.get(1)))));
+        }
         List<Delivery> revisions = new ArrayList<>(List.of(new Delivery("5-revised", revised, deleted)));
         if (!inlet.with(Part.LINE_NUMBER).isEmpty()) {
             List<Map<String, String>> lines = lines();
+            List<Map<String, String>> again = new ArrayList<>(lines.subList(0, lines.size() / 3));
+            for (MadeUpField field : others) {
+                Map<String, String> line = with(plain(), inlet.with(Part.LINE_NUMBER).get(0), "1");
+                lines.add(line);
+                changedAlone(line, field).ifPresent(again::add);
+            }
             firsts.add(new Delivery("4-lines", lines));
-            revisions.add(new Delivery("6-lines", lines.subList(0, lines.size() / 3)));
+            revisions.add(new Delivery("6-lines", again));
         }
         Map<String, String> widest = plain();
         others.forEach(field -> widest.put(field.name(), field.sort() == Sort.JSON ? "{}" : field.widest()));
         return new Later(firsts, revisions, new Delivery("7-widest", List.of(widest, rekeyed(widest, ++keys))));
+    }
+
+    /** The row with a change to this column alone, which only a comparison of that column can notice. */
+    private Optional<Map<String, String>> changedAlone(Map<String, String> row, MadeUpField field) {
+        return pool(field).stream()
+                .filter(value -> !value.equals(row.get(field.name())))
+                .findFirst()
+                .map(value -> with(row, field, value));
     }
 
     /** Ties, late and repeated versions, and deletions. Returns the rows to delete from a table that has no flag for it. */
