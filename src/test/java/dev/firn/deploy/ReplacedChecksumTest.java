@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.util.List;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.ClassicConfiguration;
 import org.junit.jupiter.api.Test;
 
 class ReplacedChecksumTest extends SiteTest {
@@ -37,8 +38,10 @@ class ReplacedChecksumTest extends SiteTest {
         deploy("V1__seed", "select 1");
         migration("V1__seed", "-- firn:replaces-checksum " + column(HISTORY).get(0) + " Wrong.\nselect 2");
 
-        Flyway flyway = new Flyway(new Deployer(environment(), line -> {}).configuration());
+        ClassicConfiguration configuration = new Deployer(environment(), line -> {}).configuration();
+        assertThat(new Flyway(configuration).validateWithResult().validationSuccessful).isFalse();
 
-        assertThat(flyway.validateWithResult().validationSuccessful).isTrue();
+        configuration.setCallbacks(new FirnCallback());
+        assertThat(new Flyway(configuration).validateWithResult().validationSuccessful).isTrue();
     }
 }
