@@ -39,9 +39,11 @@ class ReplacedChecksumTest extends SiteTest {
         migration("V1__seed", "-- firn:replaces-checksum " + column(HISTORY).get(0) + " Wrong.\nselect 2");
 
         ClassicConfiguration configuration = new Deployer(environment(), line -> {}).configuration();
-        assertThat(new Flyway(configuration).validateWithResult().validationSuccessful).isFalse();
+        assertThat(new Flyway(configuration).validateWithResult().validationSuccessful)
+                .isFalse();
 
         configuration.setCallbacks(new FirnCallback());
-        assertThat(new Flyway(configuration).validateWithResult().validationSuccessful).isTrue();
+        assertThat(new Flyway(configuration).validateWithResult().validationSuccessful)
+                .isTrue();
     }
 }

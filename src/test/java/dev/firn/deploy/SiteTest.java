@@ -44,6 +44,7 @@ abstract class SiteTest {
         write("env/local.toml", Files.readString(Path.of("env/local.toml")));
         // The tests' tasks are serverless, and some tests play another team.
         write("env/bootstrap.sql", Files.readString(Path.of("env/bootstrap.sql")) + """
+                use role accountadmin;
                 grant execute managed task, create database, create role on account to role firn_dev_deployer;
                 """);
         Files.createDirectories(folder.resolve("migrations/versioned"));

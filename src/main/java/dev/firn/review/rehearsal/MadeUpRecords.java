@@ -102,7 +102,8 @@ final class MadeUpRecords {
             List<Map<String, String>> lines = lines();
             List<Map<String, String>> again = new ArrayList<>(lines.subList(0, lines.size() / 3));
             for (MadeUpField field : others) {
-                Map<String, String> line = with(plain(), inlet.with(Part.LINE_NUMBER).get(0), "1");
+                Map<String, String> line =
+                        with(plain(), inlet.with(Part.LINE_NUMBER).get(0), "1");
                 lines.add(line);
                 changedAlone(line, field).ifPresent(again::add);
             }
