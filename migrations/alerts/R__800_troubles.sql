@@ -91,7 +91,8 @@ begin
 
     -- A silence is told of when it passes its limit, and again each time that it has lasted as long.
     select listagg(
-        'Feed ' || feed || ' has had no file for ' || floor(silent_now / 3600) || ' hours.' || chr(10)
+        'Feed ' || feed || ' has had no file for ' || floor(silent_now / 3600)
+        || iff(silent_now < 7200, ' hour.', ' hours.') || chr(10)
     ) within group (order by feed) into :lines
     from (
         with arrivals as (

@@ -146,7 +146,8 @@ public final class Firn extends SharedOptions {
     }
 
     private int report(Exception problem, CommandLine command) {
-        Failure failure = command.<Subcommand>getCommand().explain(Failures.of(problem));
+        Subcommand failed = command.getCommand();
+        Failure failure = failed.located(failed.explain(Failures.of(problem)));
         command.getOut().flush();
         command.getErr().println(failure.report());
         if (verbose) {

@@ -45,16 +45,28 @@ public final class CloneSet {
     public Environment open(String name) {
         Environment clone = source.inClone(database(name));
         requireContained(clone);
-        try (Warehouse warehouse = Warehouse.connect(clone)) {
+        try (Warehouse warehouse = outside()) {
             requireOurs(name, find(warehouse, name));
-            if (!warehouse.database().last().equals(database(name))) {
-                throw Failure.badInput(
-                        "clone-not-reached",
-                        "the url of %s keeps the session in the source database.".formatted(source.name()),
-                        "Move its `db` from the url to jdbcProperties.");
-            }
         }
+        inside(clone).close();
         return clone;
+    }
+
+    /** A session of the clones' role that is in none of them. */
+    private Warehouse outside() {
+        return Warehouse.connect(source.inClone(sourceName));
+    }
+
+    private Warehouse inside(Environment clone) {
+        Warehouse warehouse = Warehouse.connect(clone);
+        if (!warehouse.database().last().equals(clone.database())) {
+            warehouse.close();
+            throw Failure.badInput(
+                    "clone-not-reached",
+                    "the url of %s keeps the session in the source database.".formatted(source.name()),
+                    "Move its `db` from the url to jdbcProperties.");
+        }
+        return warehouse;
     }
 
     /** If any step fails, the clone is dropped again. */
@@ -62,7 +74,7 @@ public final class CloneSet {
         String database = database(name);
         Environment clone = source.inClone(database);
         requireContained(clone);
-        try (Warehouse warehouse = Warehouse.connect(clone)) {
+        try (Warehouse warehouse = outside()) {
             if (find(warehouse, name).isPresent()) {
                 throw Failure.badInput(
                         "clone-exists",
@@ -76,7 +88,7 @@ public final class CloneSet {
                             "create warehouse %s warehouse_size = xsmall auto_suspend = 60 initially_suspended = true comment = %s"
                                     .formatted(database, Quoting.literal(mark)));
                 }
-                try (Warehouse inside = Warehouse.connect(clone)) {
+                try (Warehouse inside = inside(clone)) {
                     new NewClone(inside, source, clone, progress).prepare();
                 }
             } catch (RuntimeException failure) {
@@ -90,6 +102,12 @@ public final class CloneSet {
     private void copy(Warehouse warehouse, String database) {
         try {
             source.placeholder("clone_procedure")
+                    // A local warehouse that began without the bootstrap script has none, and needs none.
+                    .filter(procedure -> !warehouse
+                            .query("show databases like "
+                                    + Quoting.literal(
+                                            Name.parse(procedure).parts().get(0)))
+                            .isEmpty())
                     .ifPresentOrElse(
                             procedure -> warehouse.execute(
                                     "call %s(?)".formatted(Name.parse(procedure).sql()),
@@ -113,7 +131,7 @@ public final class CloneSet {
 
     /** Returns false if there is no such database. */
     public boolean drop(String name, boolean mayBeAbsent) {
-        try (Warehouse warehouse = Warehouse.connect(source.inClone(database(name)))) {
+        try (Warehouse warehouse = outside()) {
             Optional<Row> found = find(warehouse, name);
             if (found.isEmpty() && mayBeAbsent) {
                 return false;
@@ -125,7 +143,7 @@ public final class CloneSet {
     }
 
     public List<Listed> list() {
-        try (Warehouse warehouse = Warehouse.connect(source.inClone(sourceName))) {
+        try (Warehouse warehouse = outside()) {
             return databases(warehouse)
                     .filter(this::isOurs)
                     .map(row -> new Listed(

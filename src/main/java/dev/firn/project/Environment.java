@@ -124,7 +124,8 @@ public final class Environment {
         boolean staysInside = stateFolder()
                 .filter(state -> state.normalize().startsWith(project.workingFolder()))
                 .isPresent();
-        return new Environment(project.withVariables(variables), name, source, isRedirected || !staysInside, overrides);
+        return new Environment(
+                project.withVariables(variables), name, source, isRedirected || !staysInside || isClone(), overrides);
     }
 
     /** The same environment with one placeholder set, whatever its files say. */

@@ -19,34 +19,35 @@ class AlertsTest extends OnWorkbench {
                 "grant usage on integration shop to role firn_local_deployer");
         bench.addLocation("s3", "s3_url = \"s3://shop/in/\"\ns3_integration = \"SHOP\"");
         bench.addLocation(
-                "alerts",
-                "alert_integration = \"FIRN_ALERTS\"\nfeed_silence_hours = \"2\"\nrecluster = \"resume\"\ntarget_lag = \"50 MINUTES\"");
+                "alerts", "alert_integration = \"FIRN_ALERTS\"\nfeed_silence_hours = \"1\"\nrecluster = \"resume\"");
         bench.warehouse().execute("alter dynamic table gold.daily_revenue suspend");
         bench.ok("migrate");
-        bench.advance(Duration.ofMinutes(61));
+        bench.warehouse().execute("execute alert ops.tell_of_troubles");
         assertThat(sent()).isEmpty();
 
         bench.write(".firn/buckets/shop/in/broken.csv", "order_id\n\"1\n");
         bench.load("customers", "c.csv", "customer_id\nA\n");
         bench.warehouse().execute("alter table silver.orders add column note varchar");
         bench.warehouse().execute("drop table ops.customer_batch");
-        bench.advance(Duration.ofMinutes(60));
+        bench.advance(Duration.ofMinutes(61));
         assertThat(sent())
                 .singleElement()
                 .asString()
                 .contains("Task ops.merge_orders failed", "CUSTOMER_BATCH", "broken.csv was not loaded")
                 .contains(
-                        "Dynamic table gold.customer_totals did not refresh",
-                        "Feed orders has had no file for 2 hours");
+                        "Dynamic table gold.customer_totals did not refresh", "Feed orders has had no file for 1 hour");
 
         bench.signInAs("FIRN_LOCAL_OPERATOR");
         assertThat(bench.firn("pause", "--all").err())
                 .contains("the clustering of silver.orders", "as the role that owns");
         bench.signInAs("FIRN_LOCAL_DEPLOYER");
         assertThat(bench.ok("pause", "--all")).isEqualToIgnoringNewLines("Suspended the clustering of silver.orders");
-        bench.advance(Duration.ofMinutes(60));
-        assertThat(sent()).hasSize(1);
-        assertThat(bench.problems()).contains("pipe-stopped bronze.orders_pipe", "task-suspended ops.build_marts");
+        assertThat(bench.rows("show alerts in database"))
+                .singleElement()
+                .asString()
+                .contains("|suspended|");
+        assertThat(bench.rows("select system$pipe_status('bronze.orders_pipe')").get(0))
+                .contains("PAUSED");
         assertThat(bench.rows("show dynamic tables in database")).allMatch(table -> table.contains("|SUSPENDED|"));
 
         assertThat(bench.ok("resume", "--all"))

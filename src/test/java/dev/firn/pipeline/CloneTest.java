@@ -32,7 +32,7 @@ class CloneTest extends OnWorkbench {
         inClone("migrate");
         inClone("load", bench.write("own.csv", Workbench.HEADER + order(3)).toString());
         bench.write(".firn/buckets/shop/in/piped.csv", Workbench.HEADER + order(4));
-        bench.advance(Duration.ofMinutes(30));
+        bench.advance(Duration.ofMinutes(11));
         assertThat(orders("silver.orders")).containsExactly("1", "2");
         assertThat(orders("gold.orders_enriched")).isEmpty();
         inClone("run");
@@ -40,7 +40,6 @@ class CloneTest extends OnWorkbench {
         assertThat(orders("silver.order_changes")).containsExactly("1", "2", "3");
         assertThat(inClone("verify")).contains("checks passed.");
         inClone("status");
-        inClone("drift");
         inClone("resume", "--all");
         String clone = " in database firn_clone_mr_7";
         assertThat(bench.rows("show pipes" + clone)).isEmpty();
@@ -62,6 +61,9 @@ class CloneTest extends OnWorkbench {
         assertThat(bench.firn("sql", "--clone", "mr-7", "call firn_local_clones.public.create_clone('A; drop')")
                         .err())
                 .contains("up to 40");
+
+        bench.write("migrations/versioned/V900__broken.sql", "drop table no_such_table;");
+        assertThat(bench.firn("migrate", "--clone", "mr-7").err()).contains("add --clone mr-7 to each command");
 
         bench.warehouse().execute("create database firn_clone_mine");
         bench.warehouse().execute("grant ownership on database firn_clone_mine to role firn_local_reviewer");

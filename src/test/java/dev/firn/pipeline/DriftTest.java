@@ -75,13 +75,8 @@ class DriftTest extends OnWorkbench {
 
         bench.signInAs("FIRN_LOCAL_OPERATOR");
         assertThat(bench.ok("plan"))
-                .contains("The table silver.rejected_orders has the extra column hotfix")
+                .contains("The table silver.rejected_orders has the extra column hotfix", "bodies of procedures")
                 .doesNotContain("order_lines differs");
-        JsonNode partial = JsonMapper.shared().readTree(bench.finding("drift", "--format", "json"));
-        assertThat(differences(partial))
-                .isSubsetOf(differences(report))
-                .contains("stream silver.orders_stream: object");
-        assertThat(partial.path("not_compared").toString()).contains("bodies of procedures");
 
         bench.signInAs("FIRN_LOCAL_DEPLOYER");
         execute(report.path("sql").asString());

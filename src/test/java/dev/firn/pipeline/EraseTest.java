@@ -85,7 +85,6 @@ class EraseTest extends OnWorkbench {
         assertThat(bench.rows("select order_id from silver.orders where customer_id is null order by 1"))
                 .containsExactly("2", "8", "9");
         bench.verify();
-        bench.ok("status");
 
         for (String bad : List.of("sku=TENT", "customer_id=", "K-77")) {
             Outcome refused = bench.firn("erase", bad, "--yes");

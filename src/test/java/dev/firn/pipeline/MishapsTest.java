@@ -34,6 +34,9 @@ class MishapsTest extends OnWorkbench {
         assertThat(bench.ok("verify")).contains("not checked  ops.check_sku_sales", "1 could not be checked yet");
         bench.ok("retract", rejected);
 
+        for (String table : List.of("daily_order_summary", "orders_enriched", "customer_totals", "deleted_orders")) {
+            execute("alter dynamic table gold." + table + " set target_lag = '1 day'");
+        }
         execute("alter dynamic table gold.daily_revenue set target_lag = downstream");
         bench.loadOrders("waiting.csv", order(2));
         bench.advance(Duration.ofDays(2));

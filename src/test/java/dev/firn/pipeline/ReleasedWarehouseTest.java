@@ -27,6 +27,9 @@ class ReleasedWarehouseTest {
         assertThat(waiting).isNotEmpty();
 
         ok("migrate");
+        ok("clone", "create", "trial");
+        assertThat(rows("select count(*) from firn_clone_trial.ops.merged_files"))
+                .isNotEqualTo(rows("select count(*) from ops.merged_files"));
         ok("run", "ops.merge_orders", "ops.build_marts");
 
         assertThat(rows("select order_id from silver.order_changes where changed_at > '%s' order by 1"

@@ -43,6 +43,20 @@ public abstract class Subcommand implements Callable<Integer> {
         return firn().environment;
     }
 
+    /** For a command line in a message. */
+    protected final String environmentOptions() {
+        return "--env " + environmentName() + (firn().clone == null ? "" : " --clone " + firn().clone);
+    }
+
+    /** Advice that names only the environment would send its reader to the clone's source. */
+    public final Failure located(Failure failure) {
+        return firn().clone != null
+                        && failure.account().remedy().contains("--env ")
+                        && !failure.account().remedy().contains("--clone ")
+                ? failure.withDetail("This was in a clone: add --clone %s to each command.".formatted(firn().clone))
+                : failure;
+    }
+
     /** The folder given with {@code --project}, or else the current one. */
     protected final Path projectFolder() {
         return Objects.requireNonNullElse(firn().project, Path.of(""))

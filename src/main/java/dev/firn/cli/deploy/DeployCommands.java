@@ -120,7 +120,7 @@ public final class DeployCommands {
             boolean repaired =
                     result.migrationsRemoved.size() + result.migrationsDeleted.size() + result.migrationsAligned.size()
                             > 0;
-            out().println(repaired ? "Next: firn migrate --env " + environmentName() : "Nothing needed repair.");
+            out().println(repaired ? "Next: firn migrate " + environmentOptions() : "Nothing needed repair.");
             return Exit.OK;
         }
 
@@ -214,9 +214,8 @@ public final class DeployCommands {
             try (Warehouse warehouse = Warehouse.connect(environment)) {
                 out().println(new Controls(environment, warehouse, out()::println, err()::println)
                         .unlock()
-                        .map(holder ->
-                                "Cleared the lock held for %s.%nNext: firn migrate --env %s, to finish what it left."
-                                        .formatted(holder.description(), environment.name()))
+                        .map(holder -> "Cleared the lock held for %s.%nNext: firn migrate %s, to finish what it left."
+                                .formatted(holder.description(), environmentOptions()))
                         .orElse(environment.name() + " is not locked."));
             }
             return Exit.OK;
