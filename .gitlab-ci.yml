@@ -88,21 +88,30 @@ lint:
     reports:
       codequality: gl-code-quality-report.json
 
+# A job can link one file from the merge request. Its log has the same report as text.
+plan:
+  extends: .against-target
+  stage: plan
+  needs: []
+  rules: [*merge-request]
+  script:
+    - ./firn plan --env prod --base "$BASE" --format html --output plan.html
+  artifacts:
+    when: always
+    expose_as: Plan
+    paths: [plan.html]
+
 review:
   extends: .against-target
   stage: plan
   needs: []
   rules: [*merge-request]
   script:
-    - status=0
-    - ./firn plan --env prod --base "$BASE" --format markdown --output plan.md || status=$?
-    - ./firn rehearse --strict --env prod --base "$BASE" --format markdown --output rehearsal.md || status=$?
-    - (cat plan.md && echo && cat rehearsal.md) > review.md
-    - exit "$status"
+    - ./firn rehearse --strict --env prod --base "$BASE" --format html --output rehearsal.html
   artifacts:
     when: always
-    expose_as: Plan and rehearsal
-    paths: [review.md]
+    expose_as: Rehearsal
+    paths: [rehearsal.html]
 
 # Optional. These two sign in, with a key, as a user whose only role cannot write to dev.
 .review-clone:

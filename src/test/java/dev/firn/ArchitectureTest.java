@@ -9,10 +9,14 @@ import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the packages to the layout in docs/architecture.md. */
@@ -69,6 +73,48 @@ class ArchitectureTest {
         slices().matching("dev.firn.cli.(*)").should().beFreeOfCycles().check(PRODUCT);
         slices().matching("dev.firn.sql.(*)").should().beFreeOfCycles().check(PRODUCT);
         slices().matching("dev.firn.local.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void whatServesAnyFlywayProjectKnowsNoFeeds() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.firn.sql..",
+                        "dev.firn.project..",
+                        "dev.firn.warehouse..",
+                        "dev.firn.deploy..",
+                        "dev.firn.local..",
+                        "dev.firn.review.model..",
+                        "dev.firn.review.base..",
+                        "dev.firn.review.lint..",
+                        "dev.firn.review.plan..",
+                        "dev.firn.review.graph..",
+                        "dev.firn.review.report..")
+                .or()
+                .haveNameMatching("dev\\.firn\\.pipeline\\.(Runner|Graph|GraphRun)")
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(
+                                "dev.firn.feed..", "dev.firn.intake..", "dev.firn.erase..", "dev.firn.pipeline.load..")
+                        .or(JavaClass.Predicates.simpleName("Feed")))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheDemoNamesAnObjectOfTheOrdersPipeline() throws IOException {
+        Pattern object = Pattern.compile("(?i)(bronze|silver|gold|ops)\\.\\w*(order|customer|sku|revenue|marts)");
+        List<String> naming = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                // Comments and the examples in a command's help may.
+                if (object.matcher(
+                                Files.readString(file).replaceAll("(?s)/\\*\\*.*?\\*/|//[^\\n]*|\"  firn [^\\n]*", ""))
+                        .find()) {
+                    naming.add(file.getFileName().toString());
+                }
+            }
+        }
+        assertThat(naming).containsExactly("DemoCommand.java");
     }
 
     @Test

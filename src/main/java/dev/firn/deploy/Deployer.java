@@ -117,7 +117,15 @@ public final class Deployer {
                 return better;
             }
         }
-        if (failure.getErrorCode() == CoreErrorCode.CONFIGURATION) {
+        if (failure.getErrorCode() != CoreErrorCode.CONFIGURATION) {
+            try (Warehouse warehouse = Warehouse.connect(environment)) {
+                History.read(warehouse, environment.historyTable());
+            } catch (ProjectException hiddenByCase) {
+                return hiddenByCase;
+            } catch (WarehouseException e) {
+                failure.addSuppressed(e);
+            }
+        } else {
             return new ProjectException("invalid-environment", message, "Correct " + environment.origin() + ".");
         }
         return new DeployException("flyway", "Flyway could not finish in " + environment.name(), List.of(message), "");

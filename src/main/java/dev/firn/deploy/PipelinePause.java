@@ -134,6 +134,7 @@ final class PipelinePause {
         }
         List<String> problems = new ArrayList<>(control.take(outcome.steps(), tasks));
         outcome.notes().forEach(target.progress());
+        outcome.held().stream().map(TaskSteps::heldNote).forEach(target.progress());
         warnOfEmptySchemas(tasks);
         if (!problems.isEmpty()) {
             problems.add("The migrations are applied. Those tasks' graphs are not running.");

@@ -50,7 +50,7 @@ public final class TaskSteps {
      *
      * @param held roots that would run if the environment did not keep them suspended
      * @param orphans if there are any, the deploy fails and takes none of the steps
-     * @param notes why some tasks are not started
+     * @param notes why some other tasks are not started
      */
     public record Outcome(List<Step> steps, List<Name> held, List<Orphan> orphans, List<String> notes) {}
 
@@ -89,12 +89,16 @@ public final class TaskSteps {
                 notes.add(name + " was suspended before the deploy and stays so.");
             } else if (task.isRoot() && keepRootsSuspended) {
                 held.add(task.name());
-                notes.add(name + " stays suspended, as this environment's roots do.");
+
             } else {
                 running.add(task.name());
             }
         }
         return new Outcome(toward(after, task -> running.contains(task.name())), held, orphans, notes);
+    }
+
+    public static String heldNote(Name root) {
+        return root.display() + " stays suspended, as this environment's roots do.";
     }
 
     /** The fewest steps after which exactly the chosen tasks are started. A member changes only under a suspended root. */

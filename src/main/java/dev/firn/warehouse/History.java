@@ -2,7 +2,9 @@ package dev.firn.warehouse;
 
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
+import dev.firn.project.ProjectException;
 import dev.firn.sql.Name;
+import dev.firn.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +45,9 @@ public record History(List<Entry> entries) {
                 select "version", "description", "type", "script", "checksum", "success"
                 from %s order by "installed_rank"\
                 """.formatted(table.sql()));
+        if (rows.isEmpty()) {
+            requireNoTwin(warehouse, table);
+        }
         List<Entry> entries = new ArrayList<>();
         for (Row row : rows) {
             Entry entry = new Entry(
@@ -59,6 +64,47 @@ public record History(List<Entry> entries) {
             }
         }
         return new History(List.copyOf(entries));
+    }
+
+    /**
+     * A history that letter case hides would make every migration look new.
+     *
+     * @see <a href="https://docs.snowflake.com/en/sql-reference/identifiers-syntax">Identifiers</a>
+     */
+    private static void requireNoTwin(Warehouse warehouse, Name table) {
+        List<Name> twins = warehouse
+                .queryIfExists("show tables like %s in database %s"
+                        .formatted(
+                                Quoting.literal(table.last()),
+                                warehouse.database().sql()))
+                .stream()
+                .map(Show::name)
+                .filter(found ->
+                        found.parts().toString().equalsIgnoreCase(table.parts().toString()))
+                .toList();
+        if (twins.isEmpty()
+                || !warehouse
+                        .queryIfExists("select count(*) from " + table.sql())
+                        .isEmpty()) {
+            return;
+        }
+        Name found = twins.get(0);
+        if (!twins.contains(table)) {
+            throw new ProjectException(
+                    "history-hidden",
+                    "letter case hides Flyway's history: it is %s, and the configuration names %s."
+                            .formatted(found.sql(), table.sql()),
+                    "Flyway quotes both names. Set defaultSchema = \"%s\" and table = \"%s\"."
+                            .formatted(found.parent().last(), found.last()));
+        }
+        if (warehouse.query("show parameters like 'QUOTED_IDENTIFIERS_IGNORE_CASE'").stream()
+                .anyMatch(row -> row.isTrue("value"))) {
+            throw new ProjectException(
+                    "history-hidden",
+                    "letter case hides Flyway's history: %s cannot be reached while QUOTED_IDENTIFIERS_IGNORE_CASE is on."
+                            .formatted(table.sql()),
+                    "Set QUOTED_IDENTIFIERS_IGNORE_CASE = \"false\" in the environment's jdbcProperties.");
+        }
     }
 
     /** Whether anything has been deployed, as far as the role can see. */

@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
         description = "Show what was changed by hand, and the SQL that puts it back. Changes nothing.",
         footer = {"  firn drift --env prod", "  firn drift --env prod --sql --output mend.sql"})
 final class DriftCommand extends ReviewCommand {
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown or json. Default: text.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown, json or html. Default: text.")
     private ReportFormat format = ReportFormat.TEXT;
 
     @Option(names = "--sql", description = "Give only the SQL.")

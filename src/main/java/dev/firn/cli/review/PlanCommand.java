@@ -19,7 +19,7 @@ final class PlanCommand extends ReviewCommand {
             description = "Compare with this branch, and connect to nothing. Default: the environment's live history.")
     private @Nullable String ref;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown or json. Default: text.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown, json or html. Default: text.")
     private ReportFormat format = ReportFormat.TEXT;
 
     @Override

@@ -35,7 +35,7 @@ final class RehearseCommand extends ReviewCommand {
             description = "Add rows made to hurt, and fail on any difference that the change does not declare.")
     private boolean isStrict;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown or json. Default: text.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text, markdown, json or html. Default: text.")
     private ReportFormat format = ReportFormat.TEXT;
 
     @Override

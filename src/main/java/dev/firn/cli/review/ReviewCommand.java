@@ -5,6 +5,7 @@ import dev.firn.cli.common.Failures;
 import dev.firn.cli.common.Subcommand;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.report.Document;
+import dev.firn.review.report.Html;
 import dev.firn.review.report.Json;
 import dev.firn.review.report.Markdown;
 import dev.firn.review.report.PlainText;
@@ -22,14 +23,17 @@ abstract class ReviewCommand extends Subcommand {
     enum ReportFormat {
         TEXT,
         MARKDOWN,
-        JSON;
+        JSON,
+        HTML;
 
         String render(Report report) {
-            return this == JSON ? Json.print(report.json()) : render(report.document());
+            return this == JSON ? Json.print(report.json()) : render(report.document(), report.passed());
         }
 
-        String render(Document document) {
-            return this == MARKDOWN ? Markdown.render(document) : PlainText.render(document);
+        String render(Document document, boolean passed) {
+            return this == HTML
+                    ? Html.render(document, Html.Verdict.of(passed))
+                    : this == MARKDOWN ? Markdown.render(document) : PlainText.render(document);
         }
 
         String failure(String title, String message) {
@@ -38,9 +42,11 @@ abstract class ReviewCommand extends Subcommand {
                             .createObjectNode()
                             .put("passed", false)
                             .put("error", message))
-                    : render(new Document()
-                            .title(title + ": could not be made")
-                            .paragraph(message.lines().toArray()));
+                    : render(
+                            new Document()
+                                    .title(title + ": could not be made")
+                                    .paragraph(message.lines().toArray()),
+                            false);
         }
     }
 

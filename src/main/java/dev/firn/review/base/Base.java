@@ -31,6 +31,7 @@ import org.flywaydb.core.api.MigrationVersion;
  * @param description one sentence for the head of a report
  * @param project the base's files; empty if it is a database, or a commit without this environment
  * @param tasks the database's; empty if no database was read
+ * @param lock the database's, with what its deploys remember
  * @param obstacles what would stop any deploy to the database
  * @param caveats what makes the comparison less than complete
  * @param undocumented pending repeatables that have run before, with a text that could not be found
@@ -40,6 +41,7 @@ public record Base(
         Change change,
         Optional<Project> project,
         Optional<List<Task>> tasks,
+        Optional<LockRow> lock,
         List<String> obstacles,
         List<String> caveats,
         List<SourceFile> undocumented) {
@@ -72,6 +74,7 @@ public record Base(
                         .formatted(label, exists ? "" : ", which has no " + environment.fileName()),
                 Change.between(head.other(project, migrations(project, environment, ref)), head, since),
                 exists ? Optional.of(project) : Optional.empty(),
+                Optional.empty(),
                 Optional.empty(),
                 List.of(),
                 caveats,
@@ -113,12 +116,18 @@ public record Base(
                 change,
                 Optional.empty(),
                 Optional.of(tasks),
+                lock,
                 history.failed().stream()
                         .map(failed -> "An earlier deploy failed in %s. Run `firn repair --env %s` first."
                                 .formatted(failed.script(), environment.name()))
                         .toList(),
                 caveats(lock, undocumented),
                 undocumented);
+    }
+
+    /** The same environment as the base's files have it. */
+    public Optional<Environment> environment(String name) {
+        return project.map(files -> files.environment(name));
     }
 
     private static List<String> caveats(Optional<LockRow> lock, List<SourceFile> undocumented) {

@@ -5,13 +5,21 @@ import dev.firn.review.model.Checkout;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.FeedRoute;
 import dev.firn.review.model.Id;
+import dev.firn.review.model.Names;
 import dev.firn.review.model.Usage;
+import dev.firn.review.report.Picture;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Position;
+import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Trees;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,40 +37,89 @@ public final class Lineage {
 
     private final Catalog catalog;
     private final Predicate<DatabaseObject> isShown;
+    private final Predicate<Id> isShownIfUnknown;
     private final Set<Edge> edges = new LinkedHashSet<>();
 
     /** What an arrow means. */
-    enum Link {
-        ROWS,
-        /** Rows, copied by {@code firn load}. */
-        LOAD,
+    private enum Link {
+        ROWS(""),
+        LOAD("firn load"),
         /** No rows: one task runs after the other. */
-        AFTER
+        AFTER("then"),
+        /** The CREATE TABLE AS or CLONE of a migration. */
+        ONCE("copied once");
+
+        private final String label;
+
+        Link(String label) {
+            this.label = label;
+        }
     }
 
-    record Edge(Id from, Id to, Link link) {}
+    private record Edge(Id from, Id to, Link link) {}
 
-    private Lineage(Catalog catalog, Predicate<DatabaseObject> isShown) {
-        this.catalog = catalog;
-        this.isShown = isShown.and(object -> DRAWN.contains(object.kind()));
+    private Lineage(Checkout checkout, boolean showsBookkeeping) {
+        this.catalog = checkout.objects();
+        this.isShown = object -> DRAWN.contains(object.kind()) && (showsBookkeeping || !checkout.isBookkeeping(object));
+        Set<Id> temporary = catalog.objects().stream()
+                .flatMap(code -> Trees.find(code.body().orElse(null), Create.class).stream()
+                        .filter(create -> create.modifiers().contains("TEMPORARY"))
+                        .map(create -> code.namespace().id(create.kind(), create.name())))
+                .collect(Collectors.toSet());
+        this.isShownIfUnknown = id -> !temporary.contains(id)
+                && !id.name().parent().last().equals("INFORMATION_SCHEMA")
+                && (showsBookkeeping
+                        || !checkout.setup().followsLayout()
+                        || !id.name().parent().equals(checkout.home().schema()));
         FeedRoute.in(catalog).forEach(route -> add(route.stage(), route.rawTable(), Link.LOAD));
         nodes().forEach(this::connect);
     }
 
     /** Without the tables and views in the schema of Flyway's history, where ledgers, work tables and checks live. */
     public static Lineage ofPipeline(Checkout checkout) {
-        return new Lineage(checkout.objects(), object -> !checkout.isBookkeeping(object));
+        return new Lineage(checkout, false);
     }
 
     public static Lineage ofEverything(Checkout checkout) {
-        return new Lineage(checkout.objects(), object -> true);
+        return new Lineage(checkout, true);
     }
 
-    /** A flowchart in which the changed objects stand out, and with them the tasks and views whose code changed. */
-    public String mermaid(Set<Id> changed) {
-        Predicate<DatabaseObject> isMarked = node -> changed.contains(node.id())
-                || catalog.reach(node).stream().anyMatch(part -> part.isRoutine() && changed.contains(part.id()));
-        return Mermaid.flowchart(nodes(), edges, isMarked);
+    /** Marks the changed objects, with them the tasks and views whose code changed, and whatever lies downstream. */
+    public Picture ofChange(Map<Id, Set<String>> changed) {
+        Set<Id> affected = Downstream.of(catalog, changed).stream()
+                .map(each -> each.object().id())
+                .collect(Collectors.toSet());
+        return picture(id -> {
+            boolean runsChangedCode = catalog.find(id).stream()
+                    .flatMap(node -> catalog.reach(node).stream())
+                    .anyMatch(part -> part.isRoutine() && changed.containsKey(part.id()));
+            return changed.containsKey(id) || runsChangedCode
+                    ? Picture.Mark.CHANGED
+                    : affected.contains(id) ? Picture.Mark.AFFECTED : Picture.Mark.NONE;
+        });
+    }
+
+    /** A table or a stage that no migration creates is drawn too if rows pass through it, as a task may make it. */
+    public Picture picture(Function<Id, Picture.Mark> marks) {
+        List<Id> ids = Stream.concat(
+                        nodes().stream().map(DatabaseObject::id),
+                        edges.stream().flatMap(edge -> Stream.of(edge.from(), edge.to())))
+                .distinct()
+                .toList();
+        return new Picture(
+                ids.stream()
+                        .map(id -> new Picture.Box(
+                                id.toString(),
+                                catalog.find(id).map(DatabaseObject::kindWords).orElse(Names.words(id.family())),
+                                marks.apply(id)))
+                        .toList(),
+                edges.stream()
+                        .map(edge -> new Picture.Arrow(
+                                ids.indexOf(edge.from()),
+                                ids.indexOf(edge.to()),
+                                edge.link().label,
+                                edge.link() == Link.AFTER || edge.link() == Link.ONCE))
+                        .toList());
     }
 
     private List<DatabaseObject> nodes() {
@@ -84,7 +141,20 @@ public final class Lineage {
         inputs.forEach(input -> add(input, node.id(), Link.ROWS));
         outputs.forEach(output -> add(node.id(), output, Link.ROWS));
         Stream.concat(node.parents().stream(), node.finalizes().stream())
+                .filter(catalog::has)
                 .forEach(parent -> add(parent, node.id(), Link.AFTER));
+        if (node.is(ObjectKind.TABLE)) {
+            Stream<Id> cloned = node.create().definition() instanceof Definition.Copy copy && copy.withRows()
+                    ? Stream.of(node.namespace().id(ObjectKind.TABLE, copy.source()))
+                    : Stream.empty();
+            Stream.concat(
+                            cloned,
+                            node.body().stream()
+                                    .flatMap(query ->
+                                            catalog.usage(query, Position.START, node.namespace()).inputs().stream()))
+                    .filter(source -> catalog.has(source) && !source.equals(node.id()))
+                    .forEach(source -> add(source, node.id(), Link.ONCE));
+        }
     }
 
     /** Looks through routines, and through the views that are not drawn. */
@@ -101,7 +171,8 @@ public final class Lineage {
     }
 
     private void add(Id from, Id to, Link link) {
-        if (Stream.of(from, to).allMatch(id -> catalog.find(id).filter(isShown).isPresent())) {
+        if (Stream.of(from, to)
+                .allMatch(id -> catalog.find(id).map(isShown::test).orElseGet(() -> isShownIfUnknown.test(id)))) {
             edges.add(new Edge(from, to, link));
         }
     }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Says what one statement of a pending migration does. */
 final class Effects {
@@ -98,9 +99,12 @@ final class Effects {
     }
 
     private PlannedStep redefinition(Create create, DatabaseObject was, DatabaseObject now) {
-        boolean same = was.defined().saysTheSameAs(step.action())
+        boolean same = Stream.concat(Stream.of(was.defined()), was.overloads().values().stream())
+                        .anyMatch(step.action()::saysTheSameAs)
                 && was.shape().names().equals(now.shape().names());
-        if (create.mode() == Create.Mode.IF_NOT_EXISTS) {
+        if (now.overloads().size() > was.overloads().size()) {
+            return row("add an overload", "the other stays", Impact.ORDINARY);
+        } else if (create.mode() == Create.Mode.IF_NOT_EXISTS) {
             return row("keep", "", Impact.NONE);
         } else if (create.mode() == Create.Mode.PLAIN) {
             return row("create " + now.kindWords(), now.isRoutine() ? "" : "fails: it already exists", Impact.ORDINARY);

@@ -6,6 +6,7 @@ import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Names;
 import dev.firn.review.plan.PlannedStep.Impact;
 import dev.firn.review.report.Document;
+import dev.firn.review.report.Picture;
 import dev.firn.review.report.Report;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,21 +21,27 @@ import tools.jackson.databind.node.ObjectNode;
  * What a deploy would do. It has no time in it, so the same change always gives the same report.
  *
  * @param obstacles what would fail the deploy, beyond lint's findings
+ * @param stopped the roots that run now, and that the deploy leaves suspended
  * @param notes why some tasks would not be started
  * @param drift what was changed by hand in the objects that the deploy touches
  * @param sql the statements that change something
  */
 public record Plan(
+        String environment,
         String comparison,
         List<String> migrations,
         List<String> obstacles,
         LintReport lint,
+        List<String> stopped,
+        List<SettingChange> settings,
+        List<SettingChange> grants,
+        List<String> costs,
         List<PlannedStep> steps,
         List<String> notes,
         List<Downstream.Affected> affected,
         List<String> drift,
         List<String> notChecked,
-        String lineage,
+        Picture lineage,
         String sql)
         implements Report {
     private static final int LONGEST_LIST = 15;
@@ -46,10 +53,19 @@ public record Plan(
 
     @Override
     public Document document() {
-        if (migrations.isEmpty() && passed() && lint.corrections().isEmpty()) {
+        if (steps.isEmpty()
+                && settings.isEmpty()
+                && passed()
+                && lint.corrections().isEmpty()) {
             return new Document().title("Plan: no changes. " + comparison);
         }
         Document document = new Document().title("Plan: " + verdict()).paragraph(comparison, summary());
+        if (!stopped.isEmpty()) {
+            document.paragraph(
+                    new Document.Strong("This stops " + environment + "."),
+                    "With roots = \"suspended\", the deploy suspends %s and does not resume %s. No task runs until the setting is \"started\" again."
+                            .formatted(Names.list(stopped), stopped.size() == 1 ? "it" : "them"));
+        }
         if (!obstacles.isEmpty() || !lint.findings().isEmpty()) {
             document.section("Findings");
             obstacles.forEach(obstacle -> document.paragraph(new Document.Strong("error"), obstacle));
@@ -67,6 +83,12 @@ public record Plan(
         if (!drift.isEmpty()) {
             document.section("Changed by hand, in what this touches").bullets(drift);
         }
+        if (!costs.isEmpty()) {
+            document.section("Will cost more").bullets(costs);
+        }
+        describe(document, "Settings and schedules", "Setting", settings);
+        describe(document, "Grants", "Grantee", grants);
+        document.diagram("Lineage", lineage);
         if (!steps.isEmpty()) {
             document.section("Steps, in order")
                     .table(
@@ -90,8 +112,7 @@ public record Plan(
                                         finding.acceptedBecause().orElseThrow()))
                         .toList())
                 .section("Not checked")
-                .bullets(notChecked)
-                .diagram("Lineage", lineage);
+                .bullets(notChecked);
         return sql.isEmpty() ? document : document.listing("The statements that change something", sql);
     }
 
@@ -121,7 +142,34 @@ public record Plan(
                 .put("because", each.because()));
         drift.forEach(plan.putArray("drift")::add);
         notChecked.forEach(plan.putArray("not_checked")::add);
+        stopped.forEach(plan.putArray("stopped")::add);
+        describe(plan.putArray("settings"), "setting", settings);
+        describe(plan.putArray("grants"), "grantee", grants);
+        costs.forEach(plan.putArray("costs")::add);
         return plan;
+    }
+
+    private static void describe(Document document, String heading, String what, List<SettingChange> changes) {
+        if (!changes.isEmpty()) {
+            document.section(heading)
+                    .table(
+                            List.of("Object", what, "Before", "After"),
+                            changes.stream()
+                                    .map(change -> List.<Object>of(
+                                            change.object(),
+                                            change.setting(),
+                                            change.inWords(change.before()),
+                                            new Document.Strong(change.inWords(change.after()))))
+                                    .toList());
+        }
+    }
+
+    private static void describe(ArrayNode rows, String what, List<SettingChange> changes) {
+        changes.forEach(change -> rows.addObject()
+                .put("object", change.object())
+                .put(what, change.setting())
+                .put("before", change.shown(change.before()))
+                .put("after", change.shown(change.after())));
     }
 
     private long errors() {
@@ -133,14 +181,16 @@ public record Plan(
         if (!passed()) {
             return "blocked by " + Names.count(errors(), "error");
         }
-        return migrations.isEmpty()
-                ? "no changes"
-                : "ready to deploy" + (warnings == 0 ? "" : ", with " + Names.count(warnings, "warning"));
+        if (steps.isEmpty()) {
+            return "no changes";
+        }
+        return "ready to deploy" + (warnings == 0 ? "" : ", with " + Names.count(warnings, "warning"))
+                + (stopped.isEmpty() ? "" : "; it stops " + environment);
     }
 
     private String summary() {
         long paused = steps.stream()
-                .takeWhile(step -> step.source().equals(PlannedStep.CALLBACK))
+                .takeWhile(step -> !migrations.isEmpty() && step.source().equals(PlannedStep.CALLBACK))
                 .count();
         long refreshes = count(Impact.FULL_REFRESH);
         return String.join(

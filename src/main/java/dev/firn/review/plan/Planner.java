@@ -15,6 +15,7 @@ import dev.firn.review.model.Names;
 import dev.firn.review.model.SourceFile;
 import dev.firn.review.model.Step;
 import dev.firn.review.plan.PlannedStep.Impact;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Script;
 import dev.firn.sql.tree.Alter;
@@ -30,43 +31,78 @@ import java.util.stream.Stream;
 
 /** Puts a plan together. */
 public final class Planner {
+    private static final Map<String, String> LOSSES = Map.of(
+            "rows-deleted",
+            "data deleted",
+            "rows-overwritten",
+            "values overwritten",
+            "stream-stranded",
+            "a stream goes silent",
+            "pipe-stopped",
+            "a pipe stops");
+
     private Planner() {}
 
     public static Plan plan(Environment environment, Base base, Throwaway scratch) {
         Change change = base.change();
         Map<Step, PlannedStep> rows = new LinkedHashMap<>();
-        change.upgrade().steps().forEach(step -> rows.put(step, Effects.of(step, base)));
+        LintReport report = Linter.lint(change);
+        change.upgrade().steps().forEach(step -> rows.put(step, withLoss(Effects.of(step, base), step, report)));
         List<Step> effective = rows.entrySet().stream()
                 .filter(row -> row.getValue().impact() != Impact.NONE)
                 .map(Map.Entry::getKey)
                 .toList();
-        TaskForecast tasks = new TaskForecast(base, environment.deploySettings());
-        List<PlannedStep> steps = new ArrayList<>();
-        if (!change.pending().isEmpty()) {
-            steps.addAll(tasks.opening());
-            change.pending().forEach(file -> steps.addAll(ofFile(file, rows)));
+        TaskForecast tasks = new TaskForecast(base, environment);
+        // Without the callback a deploy runs the migrations and nothing else.
+        boolean manages = environment.usesCallback() && tasks.acts();
+        List<PlannedStep> steps = new ArrayList<>(manages ? tasks.opening() : List.of());
+        change.pending().forEach(file -> steps.addAll(ofFile(file, rows)));
+        if (manages) {
             steps.addAll(Recomputation.of(change, environment.deploySettings(), rows));
             steps.addAll(tasks.closing());
         }
         Map<Id, Set<String>> changed = changedObjects(base);
-        LintReport lint = Linter.lint(change);
+        List<SettingChange> settings = SettingChange.between(
+                base.environment(environment.name()).orElse(environment).placeholders(),
+                environment.placeholders(),
+                change.upgrade());
+        List<String> costs = new ArrayList<>(Costs.of(settings, change.upgrade()));
+        (manages ? tasks.released() : List.<Name>of())
+                .forEach(root -> costs.add(root.display() + " starts to run on its schedule."));
         DriftReport drift = Drift.inWhatIsPending(environment, base, scratch);
         return new Plan(
+                environment.name(),
                 base.description() + (base.tasks().isPresent() ? "" : " No live database was read."),
                 change.pending().stream().map(SourceFile::path).toList(),
                 Stream.concat(base.obstacles().stream(), tasks.obstacles().stream())
                         .toList(),
-                lint,
+                report,
+                manages ? tasks.stopped().stream().map(Name::display).toList() : List.of(),
+                settings,
+                SettingChange.ofGrants(change.upgrade()),
+                costs,
                 steps,
-                steps.isEmpty() ? List.of() : tasks.notes(),
+                manages ? tasks.notes() : List.of(),
                 Downstream.of(change.upgrade().end(), changed).stream()
                         .sorted(Comparator.comparing(affected ->
                                 affected.object().isRoutine() || change.head().isBookkeeping(affected.object())))
                         .toList(),
                 drift.deviations().stream().map(DriftReport.Deviation::sentence).toList(),
-                notChecked(base, lint, drift),
-                Lineage.ofPipeline(change.head()).mermaid(changed.keySet()),
+                notChecked(base, report, drift),
+                Lineage.ofPipeline(change.head()).ofChange(changed),
                 sql(effective));
+    }
+
+    /** Whether a statement destroys what was there is lint's to say, accepted or not. */
+    private static PlannedStep withLoss(PlannedStep row, Step step, LintReport report) {
+        return Stream.concat(report.findings().stream(), report.accepted().stream())
+                .filter(finding -> finding.path().equals(step.file().path())
+                        && finding.line() == step.action().position().line()
+                        && finding.column() == step.action().position().column())
+                .flatMap(finding -> Stream.ofNullable(LOSSES.get(finding.rule())))
+                .findFirst()
+                .map(loss -> new PlannedStep(row.source(), row.object(), row.action(), loss, Impact.DESTRUCTIVE))
+                .orElse(row);
     }
 
     /** The statements that change nothing share one row, and one that could not be analysed has its own. */
@@ -115,7 +151,8 @@ public final class Planner {
                     }));
             boolean isSetting = step.statement() instanceof Alter alter
                     && (alter.change() instanceof Alter.SetOptions || alter.change() instanceof Alter.UnsetOptions)
-                    && alter.kind() != ObjectKind.FILE_FORMAT;
+                    && alter.kind() != ObjectKind.FILE_FORMAT
+                    && alter.kind() != ObjectKind.STAGE;
             step.target()
                     .filter(id -> !isSetting)
                     .ifPresent(id -> changed.merge(
@@ -136,8 +173,8 @@ public final class Planner {
         drift.notCompared().forEach(item -> items.add("Drift: " + item));
         items.add(
                 base.tasks().isEmpty()
-                        ? "Privileges, the cost of refreshes, and changes made by hand."
-                        : "Privileges, the cost of refreshes, and changes by hand to other objects, which `firn drift` finds.");
+                        ? "Whether the role may do all this, the cost of refreshes, and changes made by hand."
+                        : "Whether the role may do all this, the cost of refreshes, and changes by hand to other objects, which `firn drift` finds.");
         if (base.tasks().isEmpty()) {
             items.add("Which tasks are running, and releases that are merged but not yet deployed.");
         }

@@ -1,7 +1,9 @@
 package dev.firn.review.plan;
 
+import dev.firn.deploy.Intentions;
 import dev.firn.deploy.TaskSteps;
 import dev.firn.project.DeploySettings;
+import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
 import dev.firn.review.model.Catalog;
 import dev.firn.review.model.DatabaseObject;
@@ -35,13 +37,44 @@ final class TaskForecast {
     private final List<TaskSteps.Step> opening;
     private final TaskSteps.Outcome closing;
 
-    TaskForecast(Base base, DeploySettings settings) {
+    private final Intentions intentions;
+    private final boolean applies;
+
+    TaskForecast(Base base, Environment environment) {
         this.upgrade = base.change().upgrade();
-        this.settings = settings;
+        this.settings = environment.deploySettings();
         this.isLive = base.tasks().isPresent();
-        this.before = base.tasks().orElseGet(this::afterGoodDeploy);
-        this.opening = TaskSteps.before(before);
-        this.closing = TaskSteps.after(before, afterMigrations(), true, settings.keepsRootsSuspended());
+        this.applies = !base.change().pending().isEmpty();
+        // With no database to ask, the tasks are taken to be as the base's own deploy would have left them.
+        boolean kept = base.environment(environment.name()).orElse(environment).keepsRootsSuspended();
+        this.before = base.tasks().orElseGet(() -> afterGoodDeploy(kept));
+        this.intentions = isLive ? Intentions.of(base.lock(), before) : new Intentions(kept, afterGoodDeploy(false));
+        this.opening = applies ? TaskSteps.before(before) : List.of();
+        this.closing = TaskSteps.after(intentions.tasks(), afterMigrations(), applies, settings.keepsRootsSuspended());
+    }
+
+    /** Whether the deploy looks at the tasks at all: a changed setting is enough. */
+    boolean acts() {
+        return applies || intentions.keptRootsSuspended() != settings.keepsRootsSuspended();
+    }
+
+    /** The roots that run now, and that the environment's setting will leave suspended. */
+    List<Name> stopped() {
+        return before.stream()
+                .filter(task -> acts() && task.started() && closing.held().contains(task.name()))
+                .map(Task::name)
+                .toList();
+    }
+
+    /** The roots that only that setting has kept suspended, and that now start. */
+    List<Name> released() {
+        return closing.steps().stream()
+                .filter(step -> intentions.keptRootsSuspended() && step.action() == TaskSteps.Action.RESUME)
+                .map(TaskSteps.Step::task)
+                .filter(name -> before.stream()
+                        .anyMatch(task ->
+                                task.isRoot() && !task.started() && task.name().equals(name)))
+                .toList();
     }
 
     List<PlannedStep> opening() {
@@ -55,7 +88,12 @@ final class TaskForecast {
     }
 
     List<String> notes() {
-        return closing.notes();
+        return Stream.concat(
+                        closing.notes().stream(),
+                        closing.held().stream()
+                                .filter(root -> !stopped().contains(root))
+                                .map(TaskSteps::heldNote))
+                .toList();
     }
 
     /** Why the deploy would fail once its migrations had run. */
@@ -73,7 +111,11 @@ final class TaskForecast {
 
     private PlannedStep row(TaskSteps.Step step, Catalog catalog) {
         String effect;
-        if (step.action() == TaskSteps.Action.SUSPEND) {
+        if (stopped().contains(step.task())) {
+            effect = "stops, and is not resumed";
+        } else if (released().contains(step.task())) {
+            effect = "starts, as the roots no longer stay suspended";
+        } else if (step.action() == TaskSteps.Action.SUSPEND) {
             boolean reads = catalog.find(Id.of(ObjectKind.TASK, step.task()))
                     .filter(task -> !catalog.streamsConsumedBy(task).isEmpty())
                     .isPresent();
@@ -87,12 +129,11 @@ final class TaskForecast {
                 step.task().display(), step.action().name().toLowerCase(Locale.ROOT), effect);
     }
 
-    /** With no database to ask, the tasks are taken to be as the base's own deploy would have left them. */
-    private List<Task> afterGoodDeploy() {
+    private List<Task> afterGoodDeploy(boolean keepsRootsSuspended) {
         List<Task> created = tasksOf(upgrade.start())
                 .map(task -> task(task, "base", false, Set.of()))
                 .toList();
-        Set<Name> started = TaskSteps.after(List.of(), created, true, settings.keepsRootsSuspended()).steps().stream()
+        Set<Name> started = TaskSteps.after(List.of(), created, true, keepsRootsSuspended).steps().stream()
                 .map(TaskSteps.Step::task)
                 .collect(Collectors.toSet());
         return created.stream()

@@ -7,10 +7,12 @@ import dev.firn.pipeline.Verifier;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
+import dev.firn.review.graph.Lineage;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Id;
 import dev.firn.review.model.Names;
+import dev.firn.review.plan.Planner;
 import dev.firn.review.rehearsal.Baseline.BaseOutcome;
 import dev.firn.review.rehearsal.Contents.Unloaded;
 import dev.firn.review.rehearsal.MadeUpTrial.Played;
@@ -101,7 +103,8 @@ public final class Rehearsal {
                         .map(each ->
                                 new RehearsalReport.Noted(each.names().get(0), each.what(), expectations.reason(each)))
                         .toList(),
-                notChecked(statements));
+                notChecked(statements),
+                Lineage.ofPipeline(change.head()).ofChange(Planner.changedObjects(base)));
     }
 
     private void exercise(Sandbox upgraded) {

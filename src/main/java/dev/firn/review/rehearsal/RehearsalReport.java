@@ -3,6 +3,7 @@ package dev.firn.review.rehearsal;
 import dev.firn.pipeline.Correction;
 import dev.firn.review.model.Names;
 import dev.firn.review.report.Document;
+import dev.firn.review.report.Picture;
 import dev.firn.review.report.Report;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -28,7 +29,8 @@ public record RehearsalReport(
         Optional<Correction> reprocessed,
         Optional<List<TableDiff>> diff,
         List<Noted> differences,
-        List<String> notChecked)
+        List<String> notChecked,
+        Picture lineage)
         implements Report {
 
     /** Something that fails the rehearsal. The stage is deploy, lost rows, load, run, check or schema; under --strict, also undeclared, declaration or unchecked. */
@@ -72,7 +74,7 @@ public record RehearsalReport(
         diff.ifPresentOrElse(
                 tables -> describe(tables, document),
                 () -> document.paragraph("None was made, since the pipeline did not get through."));
-        return document.section("Not checked").bullets(notChecked);
+        return document.diagram("Lineage", lineage).section("Not checked").bullets(notChecked);
     }
 
     private static void describe(List<TableDiff> tables, Document document) {

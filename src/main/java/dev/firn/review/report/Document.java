@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** A report's content, to be rendered as {@link PlainText} or as {@link Markdown}. */
+/** A report's content, to be rendered as {@link PlainText}, {@link Markdown} or {@link Html}. */
 public final class Document {
     /** One part of a document. */
     sealed interface Block {}
@@ -19,9 +19,9 @@ public final class Document {
     record Table(List<String> columns, List<List<Object>> rows) implements Block {}
 
     /** Left out of plain text, where it would not be drawn. */
-    record Diagram(String heading, String mermaid) implements Block {}
+    record Diagram(String heading, Picture picture) implements Block {}
 
-    /** Folded away in Markdown, and left out of plain text. */
+    /** Folded away, and left out of plain text. */
     record Listing(String summary, String sql) implements Block {}
 
     /** A line or a cell that stands out. */
@@ -57,8 +57,8 @@ public final class Document {
         return add(new Table(columns, rows));
     }
 
-    public Document diagram(String heading, String mermaid) {
-        return add(new Diagram(heading, mermaid));
+    public Document diagram(String heading, Picture picture) {
+        return picture.boxes().isEmpty() ? this : add(new Diagram(heading, picture));
     }
 
     public Document listing(String summary, String sql) {

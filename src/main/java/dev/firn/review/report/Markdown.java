@@ -36,7 +36,7 @@ public final class Markdown {
             return row(table.columns()) + "\n|" + "---|".repeat(table.columns().size())
                     + table.rows().stream().map(row -> "\n" + row(row)).collect(Collectors.joining());
         } else if (block instanceof Document.Diagram diagram) {
-            return "## " + escape(diagram.heading()) + "\n\n" + fenced("mermaid", diagram.mermaid());
+            return "## " + escape(diagram.heading()) + "\n\n" + fenced("mermaid", Mermaid.flowchart(diagram.picture()));
         }
         Document.Listing listing = (Document.Listing) block;
         String summary =

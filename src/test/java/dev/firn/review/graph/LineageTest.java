@@ -45,6 +45,33 @@ class LineageTest {
     }
 
     @Test
+    void rowsAreFollowedThroughCreateTableAsCloneAndCopyInATask() {
+        ScratchRepository shop = ScratchRepository.ofShop(folder).write("migrations/V2__tasks.sql", """
+                create task core.build schedule = '9 minutes' as create or replace table mart.built as select id from core.seen;
+                create task core.keep after core.build as create or replace table mart.kept clone mart.built;
+                create task core.take after core.keep as copy into core.drafts from @lake.files.inbox;
+                create task core.send after core.take as begin
+                    create temporary table core.step as select id from mart.kept;
+                    copy into @core.outbox from core.step;
+                end;
+                create table mart.first as select id from core.drafts;
+                """);
+
+        assertThat(shop.firn("graph").out())
+                .contains(
+                        "n_core_seen --> n_core_build\n",
+                        "n_core_build --> n_mart_built\n",
+                        "n_mart_built --> n_core_keep\n",
+                        "n_core_keep --> n_mart_kept\n",
+                        "n_lake_files_inbox --> n_core_take\n",
+                        "n_core_take --> n_core_drafts\n",
+                        "n_mart_kept --> n_core_send\n",
+                        "n_core_send --> n_core_outbox\n",
+                        "n_core_drafts -.->|copied once| n_mart_first\n")
+                .doesNotContain("core.step");
+    }
+
+    @Test
     void bookkeepingIsLookedThroughUnlessAskedFor() {
         ScratchRepository shop = ScratchRepository.ofShop(folder)
                 .write(

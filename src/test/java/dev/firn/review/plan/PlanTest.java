@@ -58,6 +58,74 @@ class PlanTest {
     }
 
     @Test
+    void eachSettingScheduleAndGrantIsShownOldAndNewWithWhatWillCostMore() {
+        shop.write("migrations/V2__grant.sql", "grant select, insert on table core.seen to role reader;")
+                .commit()
+                .edit("env/local.toml", "10 MINUTES", "1 MINUTE")
+                .edit("env/local.toml", "poll_", "api_token = \"hidden-value\"\npoll_")
+                .write("migrations/V3__more.sql", """
+                        alter task ops.collect set schedule = 'USING CRON * 9-17 * * MON-FRI Europe/Berlin';
+                        alter task ops.collect remove when;
+                        alter warehouse work set warehouse_size = 'X-LARGE' auto_suspend = 60;
+                        revoke insert on table core.seen from role reader;
+                        """);
+
+        assertThat(shop.ok("plan", "--base", "main").replaceAll(" +", " "))
+                .contains(
+                        "environment target_lag 10 MINUTES 1 MINUTE",
+                        "ops.collect schedule every 5 minutes, 288 times a day every minute every hour between 9 and 17 every day between Monday and Friday Europe/Berlin, 386 times a day",
+                        "core.seen role reader insert, select select",
+                        "work uses 16 times the credits an hour",
+                        "ops.collect loses its WHEN",
+                        "mart.revenue may refresh 1440 times a day, up from 144 times a day")
+                .doesNotContain("hidden-value", "billed for longer");
+    }
+
+    @Test
+    void suspendedRootsAloneStopTheEnvironmentAndLetterCaseStopsThePlan() {
+        new Deployer(shop.environment(), line -> {}).migrate();
+        shop.edit("env/local.toml", "poll_", "roots = \"suspended\"\npoll_");
+        assertThat(shop.ok("plan", "--base", "main"))
+                .startsWith("Plan: ready to deploy; it stops local")
+                .doesNotContain("stays suspended");
+        assertThat(steps()).containsExactly("ops.collect suspend: stops, and is not resumed");
+
+        new Deployer(shop.commit().environment(), line -> {}).migrate();
+        shop.edit("env/local.toml", "suspended", "started");
+        assertThat(steps())
+                .containsExactly("ops.collect resume: starts, as the roots no longer stay suspended")
+                .isEqualTo(steps("--base", "main"));
+
+        for (List<String> edit : List.of(
+                List.of(
+                        "env/local.toml",
+                        "role =",
+                        "QUOTED_IDENTIFIERS_IGNORE_CASE = \"true\"\nrole =",
+                        "QUOTED_IDENTIFIERS_IGNORE_CASE is on"),
+                List.of(
+                        "env/common.toml",
+                        "locations",
+                        "table = \"FLYWAY_SCHEMA_HISTORY\"\nlocations",
+                        "table = \"flyway_schema_history\""),
+                List.of("env/common.toml", "\"OPS\"", "\"ops\"", "defaultSchema = \"OPS\""))) {
+            shop.edit(edit.get(0), edit.get(1), edit.get(2));
+            for (String command : List.of("plan", "migrate")) {
+                Outcome outcome = shop.firn(command);
+                assertThat(outcome.err()).contains("letter case hides", edit.get(3));
+                assertThat(outcome.exit()).isEqualTo(2);
+            }
+            shop.edit(edit.get(0), edit.get(2), edit.get(1));
+        }
+    }
+
+    @Test
+    void deletingOldRowsIsDestructive() {
+        shop.write(NEXT, "delete from core.sales where id < 90;");
+        assertThat(shop.firn("plan", "--base", "main").out())
+                .contains("blocked by 1 error", "1 destructive", "data deleted");
+    }
+
+    @Test
     void noChangeIsOneLine() {
         Outcome outcome = shop.firn("plan", "--base", "main");
 

@@ -134,7 +134,7 @@ final class BatchFlow {
                         .filter(table -> table.is(ObjectKind.DYNAMIC_TABLE)
                                 || !table.primaryKey().isEmpty())
                         .isPresent();
-        return Optional.of(new Batch(stream, Optional.empty(), Map.of(), appendOnly || !isKeyed));
+        return Optional.of(new Batch(stream, Optional.empty(), Map.of(), appendOnly || !isKeyed, false));
     }
 
     private Optional<Batch> workTable(Id table, Catalog catalog) {
@@ -156,7 +156,8 @@ final class BatchFlow {
 
     private Optional<Batch> join(Relation.Join join, Context context) {
         Optional<Batch> left = relation(join.left(), context);
-        Optional<Batch> right = relation(join.right(), context);
+        Optional<Batch> right = relation(join.right(), context)
+                .map(rows -> join.kind().equals("INNER") && left.isEmpty() ? rows.picking() : rows);
         // A full join keeps every row of both sides, so it is only as unique as the worse of them.
         boolean keepsBoth = join.kind().equals("FULL");
         Optional<Batch> batch = Stream.concat(left.stream(), right.stream())
@@ -241,7 +242,7 @@ final class BatchFlow {
                 .or(() -> select.distinct() ? Optional.of(labels(select.items().stream())) : Optional.empty());
         boolean isTotal =
                 grouping(select).isPresent() && select.items().stream().anyMatch(BatchFlow::isTotal);
-        return new Batch(input.stream(), key, ranks, input.mayBeStale() && !isTotal);
+        return new Batch(input.stream(), key, ranks, input.mayBeStale(), isTotal || input.isTotal());
     }
 
     /** RANK and DENSE_RANK are left out, since rows can tie in them. */

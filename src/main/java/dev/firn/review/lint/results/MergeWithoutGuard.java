@@ -36,6 +36,7 @@ final class MergeWithoutGuard extends Rule {
     public void check(Subject subject, Consumer<Objection> report) {
         for (BatchFlow.Fed fed : BatchFlow.merges(subject)) {
             if (fed.batch().mayBeStale()
+                    && !fed.batch().isTotal()
                     && !fed.isMirror()
                     && !filtersByTarget(fed)
                     && !guards(fed, fed.merge().on())

@@ -1,0 +1,126 @@
+package dev.firn.review.plan;
+
+import com.cronutils.descriptor.CronDescriptor;
+import com.cronutils.model.Cron;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.time.ExecutionTime;
+import com.cronutils.parser.CronParser;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A task's schedule or a target lag, in words and in runs.
+ *
+ * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/create-task">CREATE TASK</a>
+ */
+final class Cadence {
+    private static final Pattern INTERVAL = Pattern.compile("(?i)\\s*([0-9]{1,9})\\s*(S|M|H|D)[A-Z]*\\s*");
+    private static final Pattern CRON = Pattern.compile("(?i)\\s*USING\\s+CRON\\s+(.+)\\s+(\\S+)\\s*");
+    private static final Map<String, Duration> UNITS = Map.of(
+            "S", Duration.ofSeconds(1), "M", Duration.ofMinutes(1), "H", Duration.ofHours(1), "D", Duration.ofDays(1));
+    private static final ZonedDateTime YEAR = ZonedDateTime.of(2025, 1, 1, 0, 0, 0, 0, ZoneOffset.UTC);
+    private static final CronParser PARSER = new CronParser(CronDefinitionBuilder.defineCron()
+            .withMinutes()
+            .and()
+            .withHours()
+            .and()
+            .withDayOfMonth()
+            .supportsL()
+            .and()
+            .withMonth()
+            .and()
+            .withDayOfWeek()
+            .withValidRange(0, 7)
+            .withMondayDoWValue(1)
+            .withIntMapping(7, 0)
+            .supportsL()
+            .and()
+            .instance());
+
+    private Cadence() {}
+
+    /** Such as "at 05:00 UTC, once a day". Text that is no schedule is left as it is. */
+    static String inWords(String schedule) {
+        Matcher cron = CRON.matcher(schedule);
+        String when = cron.matches()
+                ? cron(cron.group(1))
+                        .map(parsed -> CronDescriptor.instance(Locale.UK)
+                                        .describe(parsed)
+                                        .strip() + " " + cron.group(2))
+                        .orElse(schedule)
+                : "every "
+                        + schedule.strip()
+                                .toLowerCase(Locale.ROOT)
+                                .replaceFirst("^1 (second|minute|hour|day)s?$", "$1");
+        return runsEachDay(schedule).map(runs -> when + ", " + rate(runs)).orElse(schedule);
+    }
+
+    static String rate(double runsEachDay) {
+        String period = runsEachDay > 0.99 ? "day" : runsEachDay * 7 > 0.99 ? "week" : "year";
+        long runs = Math.round(
+                runsEachDay * Map.of("day", 1, "week", 7, "year", 365).getOrDefault(period, 1));
+        return (runs == 1 ? "once" : runs + " times") + " a " + period;
+    }
+
+    /** On average over a year. */
+    static Optional<Double> runsEachDay(String schedule) {
+        Matcher interval = INTERVAL.matcher(schedule);
+        if (interval.matches()) {
+            long seconds = UNITS.getOrDefault(interval.group(2).toUpperCase(Locale.ROOT), Duration.ZERO)
+                            .toSeconds()
+                    * Long.parseLong(interval.group(1));
+            return Optional.of(86_400.0 / seconds).filter(Double::isFinite);
+        }
+        Matcher cron = CRON.matcher(schedule);
+        return cron.matches()
+                ? cron(cron.group(1)).map(ExecutionTime::forCron).map(Cadence::runsEachDay)
+                : Optional.empty();
+    }
+
+    /** Every day on which it runs at all has the same times. */
+    private static double runsEachDay(ExecutionTime times) {
+        List<ZonedDateTime> days = runs(
+                times,
+                YEAR,
+                YEAR.plusYears(1),
+                run -> run.truncatedTo(ChronoUnit.DAYS).plusDays(1));
+        return days.isEmpty()
+                ? 0
+                : days.size()
+                        / 365.0
+                        * runs(
+                                        times,
+                                        days.get(0),
+                                        days.get(0).truncatedTo(ChronoUnit.DAYS).plusDays(1),
+                                        run -> run.plusMinutes(1))
+                                .size();
+    }
+
+    private static List<ZonedDateTime> runs(
+            ExecutionTime times, ZonedDateTime from, ZonedDateTime until, UnaryOperator<ZonedDateTime> next) {
+        return Stream.iterate(
+                        times.nextExecution(from.minusSeconds(1)),
+                        run -> run.filter(until::isAfter).isPresent(),
+                        run -> times.nextExecution(next.apply(run.orElseThrow()).minusSeconds(1)))
+                .map(Optional::orElseThrow)
+                .toList();
+    }
+
+    private static Optional<Cron> cron(String fields) {
+        try {
+            return Optional.of(PARSER.parse(fields.strip()));
+        } catch (IllegalArgumentException unread) {
+            return Optional.empty();
+        }
+    }
+}
