@@ -34,10 +34,17 @@ final class Model {
     private final List<String> deletionLog = new ArrayList<>();
     private final Map<String, String> enriched = new HashMap<>();
     private final Set<String> absentSinceLastRun = new HashSet<>();
+    private final Map<String, String> filesUncovered = new HashMap<>();
     private Map<String, Order> atLastRun = Map.of();
 
     void retract(String path) {
+        Map<String, String> before = orders.silver().files();
         orders.retract(path);
+        orders.silver().files().forEach((id, file) -> {
+            if (path.equals(before.get(id))) {
+                filesUncovered.put(id, file);
+            }
+        });
         customers.retract(path);
         noteAbsences();
     }
@@ -136,7 +143,7 @@ final class Model {
                     Objects.requireNonNull(before).status(),
                     null,
                     before.id().ref()));
-            deletionLog.add(line(before.line(), before.refAndCurrency()));
+            deletionLog.add(line(before.line(), before.refAndCurrency(), causeOfDeletion(id)));
             enriched.remove(id);
         } else {
             changeLog.add(
@@ -155,6 +162,12 @@ final class Model {
                                     after.id().ref()));
             enriched.put(id, line(after.line(), customerColumns(after.customer()), after.refAndCurrency()));
         }
+    }
+
+    /** A file's deletion is the source's doing, unless it won only because a newer file was taken back. */
+    private String causeOfDeletion(String id) {
+        String file = orders.silver().files().get(id);
+        return file == null || file.equals(filesUncovered.get(id)) ? "correction" : "source";
     }
 
     private String customerColumns(@Nullable String id) {

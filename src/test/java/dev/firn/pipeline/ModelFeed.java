@@ -18,8 +18,8 @@ final class ModelFeed<T> {
     private final Map<String, String> waiting = new LinkedHashMap<>();
     private final Map<String, String> merged = new LinkedHashMap<>();
 
-    /** The newest version of each key, deletions included, and the rejects as file, line and reason. */
-    record Silver<T>(Map<String, Version<T>> versions, List<String> rejects) {}
+    /** The newest version of each key, deletions included, its file, and the rejects as file, line and reason. */
+    record Silver<T>(Map<String, Version<T>> versions, Map<String, String> files, List<String> rejects) {}
 
     /** The rules are given a file's rows, and the index of the one to judge. */
     ModelFeed(BiFunction<List<Map<String, String>>, Integer, Version<T>> rules) {
@@ -41,7 +41,7 @@ final class ModelFeed<T> {
     }
 
     Silver<T> silver() {
-        Silver<T> silver = new Silver<>(new HashMap<>(), new ArrayList<>());
+        Silver<T> silver = new Silver<>(new HashMap<>(), new HashMap<>(), new ArrayList<>());
         merged.forEach((path, text) -> {
             List<String> lines = text.lines().toList();
             List<Map<String, String>> rows = lines.stream()
@@ -51,11 +51,11 @@ final class ModelFeed<T> {
             for (int index = 0; index < rows.size(); index++) {
                 try {
                     Version<T> version = rules.apply(rows, index);
-                    silver.versions()
-                            .merge(
-                                    version.key(),
-                                    version,
-                                    (held, next) -> AGE.compare(next.updatedAt(), held.updatedAt()) < 0 ? held : next);
+                    Version<T> held = silver.versions().get(version.key());
+                    if (held == null || AGE.compare(version.updatedAt(), held.updatedAt()) >= 0) {
+                        silver.versions().put(version.key(), version);
+                        silver.files().put(version.key(), path);
+                    }
                 } catch (ModelRules.Rejected rejected) {
                     silver.rejects().add(path + "|" + (index + 2) + "|" + rejected.getMessage());
                 }
