@@ -58,6 +58,7 @@ class ShippedMigrationsTest {
             merge_customer_files | (?s)qualify row_number.*?= 1                   | merge-without-dedup     | silver.customers
             merge_customer_files | (?s)and ops.is_newer\\(.*?\\)                  | merge-without-guard     | silver.customers
             merge_order_files    | (?s)inner join silver.order_versions.*?s.updated_at | merge-without-guard     | into silver.orders
+            R__320_merge_orders  | system.stream_has_data..bronze.orders_stream..\\s+or | stream-unwatched     | bronze.orders_stream
             custom_incremental   | (?s)qualify row_number.*?= 1                   | merge-without-dedup     | gold.orders_enriched
             """)
     void takingOutASafeguardIsFound(String file, String safeguard, String rule, String object) {

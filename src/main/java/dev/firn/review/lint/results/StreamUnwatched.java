@@ -11,9 +11,14 @@ import dev.firn.review.model.Id;
 import dev.firn.review.model.Namespace;
 import dev.firn.review.model.Statements;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Position;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.effect.Effect;
+import dev.firn.sql.tree.Block;
+import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.QueryBody;
+import dev.firn.sql.tree.Staging;
 import dev.firn.sql.tree.Trees;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +48,7 @@ final class StreamUnwatched extends StrictRule {
                     Stream.concat(Stream.of(task), end.below(task).stream()).toList();
             Set<Id> written = graph.stream()
                     .flatMap(member -> end.reach(member).stream())
-                    .flatMap(code -> end.usage(code).outputs().stream())
+                    .flatMap(StreamUnwatched::filled)
                     .collect(Collectors.toSet());
             for (Id stream : graph.stream()
                     .flatMap(member -> end.streamsConsumedBy(member).stream())
@@ -95,5 +100,19 @@ final class StreamUnwatched extends StrictRule {
             }
         }
         return Optional.empty();
+    }
+
+    /** Code that only corrects a table's rows is not where they come from. */
+    private static Stream<Id> filled(DatabaseObject code) {
+        return code.body().stream()
+                .flatMap(body -> Statements.leaves(body, Position.START).stream())
+                .map(Block.Run::statement)
+                .filter(statement -> statement instanceof Dml.Insert
+                        || statement instanceof Dml.MultiInsert
+                        || statement instanceof Staging.Load
+                        || (statement instanceof Dml.Merge merge
+                                && merge.clauses().stream().anyMatch(clause -> clause.action() == Dml.Action.INSERT)))
+                .flatMap(statement -> Effect.of(statement).targets().stream())
+                .map(table -> code.namespace().id(ObjectKind.TABLE, table));
     }
 }
