@@ -50,6 +50,7 @@ class DoctorTest extends SiteTest {
         set("schedule", "1 MINUTE");
         administer("""
                 revoke execute task on account from role firn_local_deployer;
+                revoke execute task on account from role firn_local_reviewer;
                 revoke create warehouse on account from role firn_local_deployer;
                 alter schema ops disable managed access;
                 drop role firn_local_reader""");
