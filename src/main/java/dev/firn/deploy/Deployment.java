@@ -21,6 +21,7 @@ final class Deployment {
     private final MigrationTrace trace = new MigrationTrace();
     private List<Migration> pending = List.of();
     private Optional<SessionContext> context = Optional.empty();
+    private boolean mayChangeContext;
     private Optional<DeployException> refusal = Optional.empty();
 
     /** Takes the lock. */
@@ -63,6 +64,7 @@ final class Deployment {
             throw e;
         }
         trace.starting(name, file);
+        mayChangeContext = file.map(SessionContext::mayChangeIn).orElse(true);
         file.ifPresent(this::warnOfMarks);
     }
 
@@ -85,7 +87,9 @@ final class Deployment {
 
     /** Flyway records the migration only if this returns, so a lost lock must not stop it here. */
     void afterMigration(Warehouse warehouse) {
-        context.orElseThrow().restore(warehouse);
+        if (mayChangeContext) {
+            context.orElseThrow().restore(warehouse);
+        }
         trace.finished();
         try {
             pause.applied(warehouse);

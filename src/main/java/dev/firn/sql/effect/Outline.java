@@ -102,7 +102,7 @@ public final class Outline {
         return names;
     }
 
-    String verb() {
+    public String verb() {
         return tokens.get(0).value();
     }
 
