@@ -9,11 +9,13 @@ import dev.firn.review.model.Statements;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Effect;
 import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Statement;
 import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -141,16 +143,24 @@ final class BatchFlow {
         if (!catalog.isEmptiedByCode(table)) {
             return Optional.empty();
         }
-        return writes(table, Dml.Insert.class).stream()
-                .flatMap(part -> query(((Dml.Insert) part.run().statement()).rows(), Context.of(part)).stream())
+        return writes(table, Dml.class).stream()
+                .flatMap(part ->
+                        inserted(part.run().statement()).flatMap(rows -> query(rows, Context.of(part))).stream())
                 .min(Comparator.comparing(batch -> batch.key().isPresent()));
+    }
+
+    private static Optional<Query> inserted(Statement statement) {
+        if (statement instanceof Dml.MultiInsert several) {
+            return Optional.of(several.rows());
+        }
+        return statement instanceof Dml.Insert insert ? Optional.of(insert.rows()) : Optional.empty();
     }
 
     private List<Subject.Part> writes(Id table, Class<? extends Dml> kind) {
         return everything.stream()
-                .filter(part -> part.run().statement() instanceof Dml dml
-                        && kind.isInstance(dml)
-                        && part.relation(dml.target().name()).equals(table))
+                .filter(part -> kind.isInstance(part.run().statement())
+                        && Effect.of(part.run().statement()).targets().stream()
+                                .anyMatch(target -> part.relation(target).equals(table)))
                 .toList();
     }
 

@@ -6,6 +6,8 @@ import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.Statements;
+import dev.firn.sql.tree.Dml;
+import dev.firn.sql.tree.Expression;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -23,7 +25,9 @@ final class MergeWithoutDedup extends Rule {
             // A mirror gets one row for each key, or the two halves of an update, of which it passes over the old one.
             boolean partsUpdates =
                     fed.isMirror() && Statements.columnNames(fed.merge()).contains("METADATA$ISUPDATE");
-            if (fed.batch().key().filter(matched::containsAll).isEmpty() && !partsUpdates) {
+            if (fed.batch().key().filter(matched::containsAll).isEmpty()
+                    && !partsUpdates
+                    && !replacesGroups(fed.merge())) {
                 report.accept(new Objection(
                         fed.part().place(),
                         fed.part().owner() + " " + fed.target(),
@@ -34,5 +38,14 @@ final class MergeWithoutDedup extends Rule {
                                 .formatted(matched.stream().map(Names::column).collect(Collectors.joining(", ")))));
             }
         }
+    }
+
+    /** A flag in ON marks the rows that delete a key's group, and the others are all meant to be inserted. */
+    private static boolean replacesGroups(Dml.Merge merge) {
+        return merge.clauses().stream().noneMatch(clause -> clause.action() == Dml.Action.UPDATE)
+                && merge.clauses().stream().anyMatch(clause -> clause.action() == Dml.Action.DELETE)
+                && merge.on() instanceof Expression.Operation both
+                && both.operator() == Expression.Operator.AND
+                && both.operands().stream().anyMatch(Expression.Column.class::isInstance);
     }
 }
