@@ -27,3 +27,10 @@ left join ops.retractions as retractions
     and merged.source_file = retractions.source_file
     and merged.arrived_at = retractions.arrived_at
 where retractions.source_file is null;
+
+-- What ops.corrections calls the change to one key, from the rows that it gains and loses.
+create or replace function ops.correction_of(new_rows number, old_rows number)
+returns varchar
+as $$
+    case when old_rows = 0 then 'added' when new_rows = 0 then 'removed' else 'changed' end
+$$;

@@ -1,4 +1,4 @@
--- What ops.reprocess and ops.retract have in common.
+-- The rebuild of Silver, and the account of what it or a retraction has moved.
 
 -- One row per correction and table that it touched.
 create or replace view ops.correction_counts as
@@ -30,11 +30,7 @@ begin
         return 'Listed';
     end if;
 
-    insert into ops.batch_files (feed, source_file, arrived_at)
-    select feed, source_file, arrived_at
-    from ops.standing_files;
-
-    call ops.merge_batch(true);
+    call ops.rebuild_feeds();
 
     if (difference_count > 0) then
         update ops.silver_state set revision = revision + 1;

@@ -28,7 +28,10 @@ begin
         raise no_such_file;
     end if;
 
-    call ops.rebuild_silver(:started_at, :is_dry_run);
+    call ops.retract_rows(:file_path, :started_at);
+    update ops.silver_state set revision = revision + 1
+    where exists (select 1 from ops.corrections where corrected_at = :started_at);
+
     counts := (
         select table_name, added, changed, removed
         from ops.correction_counts

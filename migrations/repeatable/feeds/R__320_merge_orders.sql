@@ -1,76 +1,91 @@
 -- Written by firn new sql. Remove this line to keep the file by hand.
 
--- Merges the files that ops.batch_files lists, in the caller's transaction. A feed that has none
--- costs nothing, except in a rebuild.
-create or replace procedure ops.merge_batch(is_rebuild boolean)
-returns varchar
-language sql
-execute as owner
-as $$
-declare
-    due resultset default (
-        select feed
-        from ops.feeds
-        where :is_rebuild or feed in (select feed from ops.batch_files)
-        order by feed
-    );
-    no_merge exception (-20002, 'A feed in ops.feeds has no merge. Run firn new sql.');
-begin
-    for batch in due do
-        case (batch.feed)
-            when 'orders' then call ops.merge_order_files(:is_rebuild);
-            when 'customers' then call ops.merge_customer_files(:is_rebuild);
-            else raise no_merge;
-        end case;
-    end for;
-    truncate table ops.batch_files;
-    return 'Merged';
-end;
-$$;
-
 -- The body of the task ops.merge_orders. The streams say which files are new. Their positions,
 -- Silver and the rejects move in one transaction, so a failed run loses nothing and a repeated
--- one doubles nothing.
+-- one doubles nothing. A feed with no new file costs no statement.
 create or replace procedure ops.merge_orders()
 returns varchar
 language sql
 execute as owner
 as $$
 declare
-    file_count integer;
+    due resultset;
+    file_count integer default 0;
+    first_at timestamp_ntz;
+    last_at timestamp_ntz;
+    has_erasures boolean;
+    no_merge exception (-20002, 'A feed in ops.feeds has no merge. Run firn new sql.');
 begin
     begin transaction;
-    update ops.silver_state set locked_at = sysdate();
+    update ops.silver_state set locked_at = sysdate(), revision = revision + 1;
 
-    insert into ops.batch_files (feed, source_file, arrived_at, row_count)
-    select feed, source_file, arrived_at, count(*)
-    from (
+    -- A file can be retracted while it is still waiting, or taken in by firn reprocess.
+    insert all
+        when not is_retracted then
+            into ops.batch_files (feed, source_file, arrived_at, row_count)
+            values (feed, source_file, arrived_at, row_count)
+        when not is_merged then
+            into ops.merged_files (feed, source_file, arrived_at, merged_at, row_count)
+            values (feed, source_file, arrived_at, merged_at, row_count)
+    with new_rows as (
         select feed, source_file, arrived_at from ops.merged_files where false
         union all select 'orders', source_file, arrived_at from bronze.orders_stream
         union all select 'customers', source_file, arrived_at from bronze.customers_stream
-    ) as new_rows
-    group by feed, source_file, arrived_at;
-    file_count := sqlrowcount;
+    ),
+
+    files as (
+        select feed, source_file, arrived_at, count(*) as row_count
+        from new_rows
+        group by feed, source_file, arrived_at
+    )
+
+    select distinct
+        files.feed,
+        files.source_file,
+        files.arrived_at,
+        files.row_count,
+        sysdate() as merged_at,
+        merged.source_file is not null as is_merged,
+        retractions.source_file is not null as is_retracted
+    from files
+    left join ops.merged_files as merged
+        on files.feed = merged.feed
+        and files.source_file = merged.source_file
+        and files.arrived_at = merged.arrived_at
+    left join ops.retractions as retractions
+        on files.feed = retractions.feed
+        and files.source_file = retractions.source_file
+        and files.arrived_at = retractions.arrived_at;
+
+    due := (
+        select
+            feed,
+            count(*) as files,
+            min(arrived_at) as first_arrival,
+            max(arrived_at) as last_arrival,
+            (select count(*) from ops.erasures) as erasures
+        from ops.batch_files
+        group by feed
+        order by feed
+    );
+    for batch in due do
+        file_count := file_count + batch.files;
+        first_at := batch.first_arrival;
+        last_at := batch.last_arrival;
+        has_erasures := batch.erasures > 0;
+        case (batch.feed)
+            when 'orders' then
+                call ops.merge_order_files('arrival', :first_at, :last_at, :has_erasures);
+            when 'customers' then
+                call ops.merge_customer_files('arrival', :first_at, :last_at, :has_erasures);
+            else raise no_merge;
+        end case;
+    end for;
 
     if (file_count > 0) then
-        insert into ops.merged_files (feed, source_file, arrived_at, merged_at, row_count)
-        select files.feed, files.source_file, files.arrived_at, sysdate(), files.row_count
-        from ops.batch_files as files
-        left join ops.merged_files as merged
-            on files.feed = merged.feed
-            and files.source_file = merged.source_file
-            and files.arrived_at = merged.arrived_at
-        where merged.source_file is null;
-
-        -- A file can be retracted while it is still waiting.
-        delete from ops.batch_files as files
-        using ops.retractions as retractions
-        where files.feed = retractions.feed
-            and files.source_file = retractions.source_file
-            and files.arrived_at = retractions.arrived_at;
-
-        call ops.merge_batch(false);
-        update ops.silver_state set revision = revision + 1;
+        truncate table ops.batch_files;
+    else
+        update ops.silver_state set revision = revision - 1;
     end if;
 
     commit;

@@ -14,11 +14,7 @@ with offences as (
 select
     table_name,
     row_key,
-    case
-        when sum(actual_rows) = 0 then 'added'
-        when sum(expected_rows) = 0 then 'removed'
-        else 'changed'
-    end as correction
+    ops.correction_of(sum(expected_rows), sum(actual_rows)) as correction
 from offences
 group by table_name, row_key;
 

@@ -1,40 +1,46 @@
 -- Written by firn new sql. Remove this line to keep the file by hand.
 
 -- Merges the customers files listed in ops.batch_files into Silver, in the caller's transaction.
--- Merging a file a second time changes nothing.
---
--- In a rebuild the list holds every standing file, so whatever the batch lacks must go.
-create or replace procedure ops.merge_customer_files(is_rebuild boolean)
+-- Merging a file a second time changes nothing. Bronze is stored in order of arrival, so the two
+-- times keep a batch from scanning all of it. The occasion is one of:
+--   arrival      The list holds the new files.
+--   rebuild      It holds every standing file, so whatever the batch lacks must go.
+--   retraction   There is no list. The caller has filled the batch.
+create or replace procedure ops.merge_customer_files(
+    occasion varchar,
+    first_arrival timestamp_ntz,
+    last_arrival timestamp_ntz,
+    has_erasures boolean
+)
 returns varchar
 language sql
 execute as owner
 as $$
-declare
-    first_arrival timestamp_ntz;
-    last_arrival timestamp_ntz;
-    erasure_count integer;
 begin
-    -- Bronze is stored in order of arrival, so these bounds keep a batch from scanning all of it.
-    select min(arrived_at), max(arrived_at), (select count(*) from ops.erasures)
-    into :first_arrival, :last_arrival, :erasure_count
-    from ops.batch_files
-    where feed = 'customers';
-
-    if (erasure_count > 0) then
+    if (has_erasures) then
         call ops.blank_customers(:first_arrival, :last_arrival);
     end if;
 
-    insert into ops.customer_batch
-    select parsed.*
-    from bronze.parsed_customers as parsed
-    inner join ops.batch_files as files
-        on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
-    where files.feed = 'customers' and parsed.arrived_at between :first_arrival and :last_arrival;
+    if (occasion <> 'retraction') then
+        insert into ops.customer_batch
+        select parsed.*
+        from bronze.parsed_customers as parsed
+        inner join ops.batch_files as files
+            on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
+        where files.feed = 'customers' and parsed.arrived_at between :first_arrival and :last_arrival;
 
-    if (is_rebuild) then
-        call ops.forget_customers();
+        if (occasion = 'rebuild') then
+            call ops.forget_customers();
+        end if;
+
+        insert into silver.rejected_customers (
+            source_file, source_row, reason, arrived_at,
+            customer_id, customer_name, region, updated_at
+        )
+        select *
+        from ops.unlisted_customer_rejects
+        where arrived_at between :first_arrival and :last_arrival;
     end if;
-    call ops.reject_customers(:first_arrival, :last_arrival);
 
     -- Each key's newest row in the batch becomes its version, unless the one on record is newer.
     merge into silver.customers as versions

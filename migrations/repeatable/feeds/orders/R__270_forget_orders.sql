@@ -41,6 +41,14 @@ begin
             and batch.order_id = kept.order_id
     );
 
+    delete from silver.order_lines as kept
+    where not exists (
+        select 1
+        from ops.order_batch as batch
+        where batch.reject_reason is null
+            and batch.order_id = kept.order_id
+    );
+
     -- Nothing tells a doubled row from its twin, so both go, and the merge writes one again.
     delete from silver.rejected_orders as rejects
     using (

@@ -1,41 +1,24 @@
 -- Written by firn new sql. Remove this line to keep the file by hand.
 
--- Lists the batch's bad rows among the rejects, once each, with their values as they came.
-create or replace procedure ops.reject_orders(
-    first_arrival timestamp_ntz,
-    last_arrival timestamp_ntz
-)
-returns varchar
-language sql
-execute as owner
-as $$
-begin
-    insert into silver.rejected_orders (
-        source_file, source_row, reason, arrived_at,
-        order_id, customer_id, sku, ordered_at, order_date, channel, status, quantity, unit_price,
-        amount, updated_at, is_deleted, order_ref, currency, order_total, line_number
-    )
-    select
-        batch.source_file, batch.source_row, batch.reject_reason, batch.arrived_at,
-        raw.order_id, raw.customer_id, raw.sku, raw.ordered_at, raw.order_date, raw.channel,
-        raw.status, raw.quantity, raw.unit_price, raw.amount, raw.updated_at, raw.is_deleted,
-        raw.order_ref, raw.currency, raw.order_total, raw.line_number
-    from ops.order_batch as batch
-    inner join bronze.orders as raw
-        on batch.source_file = raw.source_file
-        and batch.arrived_at = raw.arrived_at
-        and batch.source_row = coalesce(raw.source_record + 1, raw.source_row)
-        and batch.source_line is not distinct from raw.line_number
-    where batch.reject_reason is not null
-        and raw.arrived_at between :first_arrival and :last_arrival
-        and not exists (
-            select 1
-            from silver.rejected_orders as rejects
-            where rejects.source_file = batch.source_file
-                and rejects.arrived_at = batch.arrived_at
-                and rejects.source_row = batch.source_row
-                and rejects.line_number is not distinct from batch.source_line
-        );
-    return 'Listed';
-end;
-$$;
+-- One row per bad row of the batch that is not among the rejects yet, with its values as they came.
+create or replace view ops.unlisted_order_rejects as
+select
+    batch.source_file, batch.source_row, batch.reject_reason as reason, raw.arrived_at,
+    raw.order_id, raw.customer_id, raw.sku, raw.ordered_at, raw.order_date, raw.channel, raw.status,
+    raw.quantity, raw.unit_price, raw.amount, raw.updated_at, raw.is_deleted, raw.order_ref,
+    raw.currency, raw.order_total, raw.line_number
+from ops.order_batch as batch
+inner join bronze.orders as raw
+    on batch.source_file = raw.source_file
+    and batch.arrived_at = raw.arrived_at
+    and batch.source_row = coalesce(raw.source_record + 1, raw.source_row)
+    and batch.source_line is not distinct from raw.line_number
+where batch.reject_reason is not null
+    and not exists (
+        select 1
+        from silver.rejected_orders as rejects
+        where rejects.source_file = batch.source_file
+            and rejects.arrived_at = batch.arrived_at
+            and rejects.source_row = batch.source_row
+            and rejects.line_number is not distinct from batch.source_line
+    );

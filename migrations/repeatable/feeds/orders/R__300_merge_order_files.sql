@@ -1,40 +1,48 @@
 -- Written by firn new sql. Remove this line to keep the file by hand.
 
 -- Merges the orders files listed in ops.batch_files into Silver, in the caller's transaction.
--- Merging a file a second time changes nothing.
---
--- In a rebuild the list holds every standing file, so whatever the batch lacks must go.
-create or replace procedure ops.merge_order_files(is_rebuild boolean)
+-- Merging a file a second time changes nothing. Bronze is stored in order of arrival, so the two
+-- times keep a batch from scanning all of it. The occasion is one of:
+--   arrival      The list holds the new files.
+--   rebuild      It holds every standing file, so whatever the batch lacks must go.
+--   retraction   There is no list. The caller has filled the batch.
+create or replace procedure ops.merge_order_files(
+    occasion varchar,
+    first_arrival timestamp_ntz,
+    last_arrival timestamp_ntz,
+    has_erasures boolean
+)
 returns varchar
 language sql
 execute as owner
 as $$
-declare
-    first_arrival timestamp_ntz;
-    last_arrival timestamp_ntz;
-    erasure_count integer;
 begin
-    -- Bronze is stored in order of arrival, so these bounds keep a batch from scanning all of it.
-    select min(arrived_at), max(arrived_at), (select count(*) from ops.erasures)
-    into :first_arrival, :last_arrival, :erasure_count
-    from ops.batch_files
-    where feed = 'orders';
-
-    if (erasure_count > 0) then
+    if (has_erasures) then
         call ops.blank_orders(:first_arrival, :last_arrival);
     end if;
 
-    insert into ops.order_batch
-    select parsed.*
-    from bronze.parsed_orders as parsed
-    inner join ops.batch_files as files
-        on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
-    where files.feed = 'orders' and parsed.arrived_at between :first_arrival and :last_arrival;
+    if (occasion <> 'retraction') then
+        insert into ops.order_batch
+        select parsed.*
+        from bronze.parsed_orders as parsed
+        inner join ops.batch_files as files
+            on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
+        where files.feed = 'orders' and parsed.arrived_at between :first_arrival and :last_arrival;
 
-    if (is_rebuild) then
-        call ops.forget_orders();
+        if (occasion = 'rebuild') then
+            call ops.forget_orders();
+        end if;
+
+        insert into silver.rejected_orders (
+            source_file, source_row, reason, arrived_at,
+            order_id, customer_id, sku, ordered_at, order_date, channel, status, quantity,
+            unit_price, amount, updated_at, is_deleted, order_ref, currency, order_total,
+            line_number
+        )
+        select *
+        from ops.unlisted_order_rejects
+        where arrived_at between :first_arrival and :last_arrival;
     end if;
-    call ops.reject_orders(:first_arrival, :last_arrival);
 
     -- Each key's newest row in the batch becomes its version, unless the one on record is newer.
     merge into silver.order_versions as versions
@@ -117,7 +125,18 @@ begin
         winners.order_ref, winners.currency, winners.order_total
     );
 
-    call ops.merge_order_lines(:is_rebuild);
+    -- Lines have no key, so an order whose lines differ loses them all and gets the new ones.
+    merge into silver.order_lines as kept
+    using ops.order_line_changes as changes
+        on kept.order_id = changes.order_id and changes.is_removal
+    when matched then delete
+    when not matched and not changes.is_removal then insert (
+        order_id, line_number, sku, quantity, unit_price, amount, order_ref
+    ) values (
+        changes.order_id, changes.line_number, changes.sku, changes.quantity, changes.unit_price,
+        changes.amount, changes.order_ref
+    );
+
     truncate table ops.order_batch;
     return 'Merged';
 end;

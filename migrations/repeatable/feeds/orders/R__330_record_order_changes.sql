@@ -32,10 +32,9 @@ declare
     silver_revision integer;
     change_count integer;
 begin
-    -- Read before the stream is, so that the log never claims a revision that it has not seen.
+    -- Read before the stream is and recorded after, so that the log never claims a revision that it
+    -- has not seen. The one INSERT moves the stream, so no transaction is needed around them.
     select revision into :silver_revision from ops.silver_state;
-
-    begin transaction;
 
     -- A stream shows an update as a DELETE and an INSERT. Pairing them by order_id, and not by
     -- metadata$isupdate, also covers an order that was deleted and came back between two runs.
@@ -76,11 +75,6 @@ begin
     set revision = :silver_revision, built_at = sysdate()
     where table_name = 'silver.order_changes';
 
-    commit;
     return 'Changes logged: ' || change_count;
-exception
-    when other then
-        rollback;
-        raise;
 end;
 $$;

@@ -93,7 +93,7 @@ final class DeclarationFile {
     }
 
     private HandWritten handWritten(JsonNode table) {
-        requireOnly(table, "number", "owns_bucket", "streams", "new_column");
+        requireOnly(table, "number", "owns_bucket", "streams", "new_column", "line_columns");
         return new HandWritten(
                 text(table, "number", "[0-9]{2}").orElse(HandWritten.NONE.number()),
                 flag(table, "owns_bucket", false),
@@ -111,6 +111,10 @@ final class DeclarationFile {
                                 required(slot, "file", "\\w+\\.sql"),
                                 required(slot, "before", ".+"),
                                 required(slot, "add", "(?s).+")))
+                        .toList(),
+                table.path("line_columns")
+                        .valueStream()
+                        .map(name -> checked(name.asString(""), "a line's column", NAME))
                         .toList());
     }
 

@@ -126,6 +126,7 @@ public final class DeclaredFeeds {
                 files.put(folder.resolve("R__275_erase_" + feed.name() + ".sql"), Templates.file("erase.sql", model));
             }
             files.put(folder.resolve("R__280_reject_" + feed.name() + ".sql"), Templates.file("reject.sql", model));
+            files.put(folder.resolve("R__340_retract_" + feed.name() + ".sql"), Templates.file("retract.sql", model));
             files.put(
                     folder.resolve("R__3%s_merge_%s_files.sql".formatted(number, feed.singular())),
                     Templates.file("merge.sql", model));
@@ -145,6 +146,7 @@ public final class DeclaredFeeds {
         files.put(folder.resolve(FEEDS_VIEW), Templates.file("list-feeds.sql", lists));
         files.put(folder.resolve("R__320_" + task + ".sql"), Templates.file("list-merges.sql", lists));
         files.put(folder.resolve("R__590_silver_differences.sql"), Templates.file("list-differences.sql", lists));
+        files.put(folder.resolve("R__595_feed_corrections.sql"), Templates.file("list-corrections.sql", lists));
         files.put(folder.resolve("R__630_renew_stream.sql"), Templates.file("list-streams.sql", lists));
         files.put(folder.resolve("R__640_erase.sql"), Templates.file("list-erasures.sql", lists));
         files.replaceAll((path, text) -> MARK + "\n" + text);

@@ -29,9 +29,15 @@ record FeedDeclaration(
      * @param ownsBucket whether a pipe of its own reads all of {@code bronze.bucket}
      * @param followed the streams on its Silver tables that tasks of the merge's graph read
      * @param slots where its rules take a new column; empty if they began as written ones
+     * @param lineColumns those of its table of lines, if a column has the role line_number
      */
-    record HandWritten(String number, boolean ownsBucket, List<FollowedStream> followed, List<Slot> slots) {
-        static final HandWritten NONE = new HandWritten("10", false, List.of(), List.of());
+    record HandWritten(
+            String number,
+            boolean ownsBucket,
+            List<FollowedStream> followed,
+            List<Slot> slots,
+            List<String> lineColumns) {
+        static final HandWritten NONE = new HandWritten("10", false, List.of(), List.of(), List.of());
     }
 
     /**

@@ -85,8 +85,27 @@ final class TemplateModel {
                 feed.handWritten().followed().stream()
                         .flatMap(stream -> stream.offences().stream())
                         .toList());
+        putFollowers(model, feed);
+        model.put(
+                "compared_list", String.join(", ", stored) + (deletes ? "" : ", arrived_at, source_file, source_row"));
+        model.put("keyRow", feed.key().size() == 1 ? feed.key().get(0) : "(" + String.join(", ", feed.key()) + ")");
         putErasure(model, feed);
         return model;
+    }
+
+    /** The tables that hold a key's rows for as long as the ledger has a version of it. */
+    private static void putFollowers(Map<String, Object> model, FeedDeclaration feed) {
+        model.put(
+                "following",
+                Stream.of(
+                                feed.deleted().map(flag -> feed.name()),
+                                feed.withRole("line_number").map(number -> feed.singular() + "_lines"))
+                        .flatMap(Optional::stream)
+                        .map(table -> Map.of("table", "silver." + table))
+                        .toList());
+        List<String> line = feed.handWritten().lineColumns();
+        model.put("line", items(line, name -> Map.of("name", name)));
+        model.put("line_list", String.join(", ", line));
     }
 
     private static void putErasure(Map<String, Object> model, FeedDeclaration feed) {

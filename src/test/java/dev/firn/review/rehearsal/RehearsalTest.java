@@ -163,8 +163,8 @@ class RehearsalTest {
     void aBrokenMergeIsNotPassedOffAsAChangedRule() {
         repository.edit(
                 REPEATABLE + "feeds/R__320_merge_orders.sql",
-                "call ops.merge_batch(false);",
-                "truncate table ops.batch_files;");
+                "call ops.merge_order_files('arrival', :first_at, :last_at, :has_erasures);",
+                "null;");
 
         RehearsalReport report = rehearse();
 

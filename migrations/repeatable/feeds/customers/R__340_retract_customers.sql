@@ -1,0 +1,74 @@
+-- Written by firn new sql. Remove this line to keep the file by hand.
+
+-- Takes one retracted file's rows out of Silver, in the caller's transaction, and lists what moves
+-- in ops.corrections. Only the keys whose newest version is in that file can change, so only their
+-- other versions are read whole from Bronze, and merged again.
+create or replace procedure ops.retract_customers(file_path varchar, started_at timestamp_ntz)
+returns varchar
+language sql
+execute as owner
+as $$
+declare
+    first_arrival timestamp_ntz;
+    last_arrival timestamp_ntz;
+begin
+    insert into ops.customer_batch
+    select *
+    from ops.standing_customers
+    where reject_reason is null
+        and customer_id in (
+            select customer_id from silver.customers where source_file = :file_path
+        );
+
+    insert into ops.corrections (corrected_at, table_name, row_key, correction)
+    with newest as (
+        select *
+        from ops.customer_batch
+        qualify row_number() over (
+            partition by customer_id
+            order by updated_at desc nulls last, arrived_at desc, source_file desc, source_row desc
+        ) = 1
+    ),
+
+    sides as (
+        select
+            customer_id, customer_name, region, updated_at, arrived_at, source_file, source_row,
+            1 as expected
+        from newest
+        union all
+        select
+            customer_id, customer_name, region, updated_at, arrived_at, source_file, source_row,
+            0 as expected
+        from silver.customers
+        where source_file = :file_path
+    ),
+
+    differences as (
+        select
+            customer_id, customer_name, region, updated_at, arrived_at, source_file, source_row, max(expected) as expected
+        from sides
+        group by all
+        having min(expected) = max(expected)
+    )
+
+    select
+        :started_at, 'silver.customers', to_varchar(customer_id),
+        ops.correction_of(sum(expected), sum(1 - expected))
+    from differences
+    group by customer_id
+    union all
+    select distinct
+        :started_at, 'silver.rejected_customers', source_file || ':' || source_row, 'removed'
+    from silver.rejected_customers
+    where source_file = :file_path;
+
+    delete from silver.rejected_customers where source_file = :file_path;
+
+    delete from silver.customers where source_file = :file_path;
+
+    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
+    from ops.customer_batch;
+    call ops.merge_customer_files('retraction', :first_arrival, :last_arrival, false);
+    return 'Retracted';
+end;
+$$;
