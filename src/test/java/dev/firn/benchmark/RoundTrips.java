@@ -115,6 +115,21 @@ final class RoundTrips implements Engine {
             }
 
             @Override
+            public long id() {
+                return session.id();
+            }
+
+            @Override
+            public void cancel() {
+                session.cancel();
+            }
+
+            @Override
+            public void abortIfBlocking() {
+                session.abortIfBlocking();
+            }
+
+            @Override
             public void close() {
                 session.close();
             }

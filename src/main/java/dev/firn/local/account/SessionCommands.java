@@ -11,6 +11,7 @@ import dev.firn.local.session.Features;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Settings;
 import dev.firn.local.session.Value;
+import dev.firn.local.store.RunningStatement;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -45,7 +46,10 @@ public final class SessionCommands {
                 (context, show) -> context.store().gated(() -> new GrantListings(context, show).run()));
         SessionRoles.register(features);
         features.addStatement(
-                Command.Show.class, (context, show) -> context.store().gated(() -> Shows.run(context, show)));
+                Command.Show.class,
+                (context, show) -> LockListings.covers(show)
+                        ? LockListings.run(context, show)
+                        : context.store().gated(() -> Shows.run(context, show)));
         for (String level : List.of("", "_TRACE", "_DEBUG", "_INFO", "_WARN", "_ERROR", "_FATAL")) {
             // An account with no event table keeps no log.
             features.addSystemFunction("SYSTEM$LOG" + level, DataType.TEXT, (context, given) -> null);
@@ -142,11 +146,12 @@ public final class SessionCommands {
         if (!unit.matches("MILLISECONDS|SECONDS|MINUTES") || amount < 0 || amount > 1_000_000) {
             throw OptionRules.invalid("SYSTEM$WAIT", amount + " " + unit);
         }
+        RunningStatement statement = context.transaction().statement();
         context.store()
                 .await(
-                        context::isCancelled,
+                        statement::isCancelled,
                         Duration.of(amount, TimeUnit.valueOf(unit).toChronoUnit()));
-        context.requireNotCancelled();
+        statement.requireNotCancelled();
         return "waited " + amount + " " + unit.toLowerCase(Locale.ROOT);
     }
 

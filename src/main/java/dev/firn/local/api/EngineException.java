@@ -44,6 +44,15 @@ public final class EngineException extends RuntimeException {
         return failure;
     }
 
+    public static EngineException sessionGone() {
+        return new EngineException(
+                390_111, "08003", "Session no longer exists. New login required to access the service.");
+    }
+
+    public static EngineException cancelled() {
+        return new EngineException(604, "57014", "SQL execution canceled");
+    }
+
     public static EngineException limit(String message) {
         return new EngineException(LIMIT, "54000", message);
     }

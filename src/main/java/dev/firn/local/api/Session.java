@@ -56,6 +56,15 @@ public interface Session extends AutoCloseable {
 
     State state();
 
+    /** What CURRENT_SESSION answers. */
+    long id();
+
+    /** From any thread: makes the statement now running fail, if there is one. */
+    void cancel();
+
+    /** From any thread: rolls back the session's transaction, if it has kept another waiting. */
+    void abortIfBlocking();
+
     /** Rolls back an open transaction. */
     @Override
     void close();

@@ -206,6 +206,21 @@ final class Host implements Engine {
         }
 
         @Override
+        public long id() {
+            return session.id();
+        }
+
+        @Override
+        public void cancel() {
+            session.cancel();
+        }
+
+        @Override
+        public void abortIfBlocking() {
+            session.abortIfBlocking();
+        }
+
+        @Override
         public void close() {
             try {
                 session.close();

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The connection properties are Snowflake's. The database and the warehouse that they name are created if missing,
  * and credentials are not needed. If {@code firn serve} holds the folder, the connection goes to it. If another process
  * does, this one waits for as many seconds as the property {@code waitSeconds} or the environment variable {@code
- * FIRN_WAIT_SECONDS} says, 120 by default. The folder is released when its last connection closes.
+ * FIRN_WAIT_SECONDS} says, 120 by default. That is its LOCK_TIMEOUT too, unless it names one. The folder is released when its
+ * last connection closes.
  *
  * <p>With the property {@code bootstrap}, the path of an administrator's script, a new folder is set up by that script
  * instead, and privileges are enforced. See {@code docs/local-engine.md}.
@@ -33,6 +34,8 @@ public final class LocalDriver implements Driver {
 
     private static final String WAIT = "waitSeconds";
     private static final String DEFAULT_WAIT = "120";
+    private static final String LOCK_TIMEOUT = "LOCK_TIMEOUT";
+    private static final long LONGEST_LOCK_TIMEOUT = 604_800;
 
     /** Properties that would choose another host, another way to sign in, or a call to a third party. */
     private static final Pattern WITHHELD = Pattern.compile(
@@ -122,7 +125,7 @@ public final class LocalDriver implements Driver {
         return Duration.ofSeconds(Long.parseLong(seconds));
     }
 
-    private static Properties forServer(Properties given, Endpoint endpoint) {
+    private static Properties forServer(Properties given, Endpoint endpoint) throws SQLException {
         Properties properties = new Properties();
         for (String name : given.stringPropertyNames()) {
             if (!WITHHELD.matcher(name.toLowerCase(Locale.ROOT)).matches()) {
@@ -131,6 +134,10 @@ public final class LocalDriver implements Driver {
         }
         if (properties.getProperty("user", "").isEmpty()) {
             properties.setProperty("user", "FIRN");
+        }
+        if (given.stringPropertyNames().stream().noneMatch(LOCK_TIMEOUT::equalsIgnoreCase)) {
+            properties.setProperty(
+                    LOCK_TIMEOUT, Long.toString(Math.min(patience(given).toSeconds(), LONGEST_LOCK_TIMEOUT)));
         }
         properties.setProperty("password", endpoint.secret());
         // A loopback server that does not answer is gone, and the usual retries would take minutes to find that out.

@@ -35,7 +35,7 @@ record Bootstrap(String script) {
         }
         administrator.settings().lend(Access.ADMINISTRATOR);
         administrator.settings().use(ObjectKind.ROLE, Access.ADMINISTRATOR);
-        try (Session session = new LocalSession(administrator, () -> {})) {
+        try (Session session = new LocalSession(administrator, new OpenSessions())) {
             administrator.store().batch(() -> {
                 mark(administrator, "");
                 Script.split(script).forEach(piece -> run(session, piece));

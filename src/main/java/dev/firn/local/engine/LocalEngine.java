@@ -98,7 +98,7 @@ public final class LocalEngine implements Engine {
             login.parameters()
                     .forEach((name, value) -> settings.set(
                             Options.NONE.with(name.toUpperCase(Locale.ROOT), Options.Value.string(value))));
-            return sessions.open(context);
+            return new LocalSession(context, sessions);
         });
     }
 

@@ -1,15 +1,16 @@
 package dev.firn.local.engine;
 
+import dev.firn.local.account.LockListings;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.api.Session;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
-import dev.firn.local.session.Removal;
 import dev.firn.local.session.Settings;
 import dev.firn.local.session.Unmodelled;
 import dev.firn.local.session.Value;
+import dev.firn.local.store.OpenTransaction;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
@@ -17,11 +18,11 @@ import dev.firn.sql.Quoting;
 import dev.firn.sql.Script;
 import dev.firn.sql.Token;
 import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Statement;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,17 +33,21 @@ import org.jspecify.annotations.Nullable;
 /** Takes one request's text to one statement, and runs it. */
 final class LocalSession implements Session {
     private final Context context;
+    private final OpenSessions sessions;
+    private final SessionActivity activity;
 
-    private final Runnable onClose;
-
-    LocalSession(Context context, Runnable onClose) {
+    LocalSession(Context context, OpenSessions sessions) {
         this.context = context;
-        this.onClose = onClose;
+        this.sessions = sessions;
+        this.activity = sessions.add(context);
     }
 
     @Override
-    public synchronized Result run(String sql, List<? extends @Nullable Object> binds) {
-        context.setCancelled(false);
+    public Result run(String sql, List<? extends @Nullable Object> binds) {
+        return activity.run(() -> runOne(sql, binds));
+    }
+
+    private Result runOne(String sql, List<? extends @Nullable Object> binds) {
         if (sql.length() > Parser.MAX_LENGTH) {
             throw EngineException.limit("The statement has " + sql.length() + " characters, and the local engine takes "
                     + Parser.MAX_LENGTH + ". Load data from a file instead.");
@@ -59,24 +64,26 @@ final class LocalSession implements Session {
             Statement statement = Unmodelled.refuseIn(Parser.statement(spelledOut(folded(piece.text()))));
             List<Value> parameters = new ArrayList<>();
             binds.forEach(bind -> parameters.add(Value.of(bind)));
-            context.transaction()
-                    .waitAtMost(
-                            Duration.ofSeconds(Long.parseLong(context.settings().parameter("LOCK_TIMEOUT"))));
+            activity.requireNotAborted(statement);
+            sessions.actAhead(context, piece.text());
+            if (!(statement instanceof Command.Show show && LockListings.covers(show))) {
+                context.store().queue(context.transaction().statement());
+            }
             return context.within(Frame.NONE.with(parameters, Frame.NONE.variables()), () -> context.run(statement));
         });
     }
 
     @Override
-    public synchronized Result runForEach(String sql, List<List<@Nullable Object>> rows) {
+    public Result runForEach(String sql, List<List<@Nullable Object>> rows) {
         if (!(Errors.parsing(() -> Parser.statement(sql)) instanceof Dml.Insert insert)
                 || insert.overwrite()
                 || !(insert.rows().body() instanceof QueryBody.Values)) {
             throw EngineException.unsupported("array binds in anything but INSERT ... VALUES");
         }
-        BigDecimal count = context.changeRows(() -> rows.stream()
+        BigDecimal count = activity.run(() -> context.changeRows(() -> rows.stream()
                 .map(row -> (BigDecimal)
-                        Objects.requireNonNull(run(sql, row).rows().get(0).get(0)))
-                .reduce(BigDecimal.ZERO, BigDecimal::add));
+                        Objects.requireNonNull(runOne(sql, row).rows().get(0).get(0)))
+                .reduce(BigDecimal.ZERO, BigDecimal::add)));
         return new Result(
                 Result.Kind.INSERT,
                 List.of(new Result.Column("number of rows inserted", DataType.INTEGER)),
@@ -150,8 +157,23 @@ final class LocalSession implements Session {
     }
 
     @Override
+    public long id() {
+        return context.id();
+    }
+
+    @Override
+    public void cancel() {
+        activity.cancel();
+    }
+
+    @Override
+    public void abortIfBlocking() {
+        context.transaction().visible().filter(OpenTransaction::isBlocking).ifPresent(activity::abort);
+    }
+
+    @Override
     public void close() {
-        onClose.run();
-        Removal.endSession(context);
+        sessions.remove(context);
+        activity.end();
     }
 }

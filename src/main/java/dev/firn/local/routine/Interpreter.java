@@ -65,6 +65,7 @@ final class Interpreter {
             try {
                 return steps(block.steps());
             } catch (EngineException failure) {
+                context.transaction().statement().requireNotCancelled();
                 // The engine's own refusals are not the program's to handle: on Snowflake they would not happen.
                 Block.Handler handler = block.handlers().stream()
                         .filter(candidate ->

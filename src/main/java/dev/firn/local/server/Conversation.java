@@ -29,6 +29,9 @@ final class Conversation {
     // https://docs.snowflake.com/en/user-guide/session-policies
     static final Duration IDLE_LIMIT = Duration.ofHours(4);
 
+    // https://docs.snowflake.com/en/sql-reference/transactions#aborting-transactions
+    static final Duration BLOCKING_LIMIT = Duration.ofMinutes(5);
+
     private static final Duration POLL = Duration.ofSeconds(30);
 
     /** What the driver takes for a file transfer; it would pass over the reply to any other spelling. */
@@ -40,6 +43,7 @@ final class Conversation {
     private final Uploads uploads;
     private final @Nullable ProcessHandle client;
     private final Map<String, CompletableFuture<WireJson>> running = new ConcurrentHashMap<>();
+    private final Requests requests;
     private volatile long lastHeard = System.nanoTime();
     private @Nullable PendingPut upload;
 
@@ -48,11 +52,13 @@ final class Conversation {
         this.signIn = signIn;
         this.uploads = uploads;
         this.client = client;
+        this.requests = new Requests(session);
     }
 
     /** Starts a statement, unless the driver is repeating a request that is still running. */
     WireJson submit(String request, WireJson body, Executor executor) {
-        var unused = running.computeIfAbsent(request, id -> CompletableFuture.supplyAsync(() -> run(body), executor));
+        var unused = running.computeIfAbsent(
+                request, id -> CompletableFuture.supplyAsync(() -> run(request, body), executor));
         return await(request);
     }
 
@@ -73,6 +79,18 @@ final class Conversation {
         return answer;
     }
 
+    /** Returns once the statement has ended. */
+    void cancel(String request) {
+        requests.cancel(request);
+    }
+
+    /** Snowflake's rule for a client that may be dead. It spares one whose process is known to live. */
+    void abortIfBlockingAndSilent(Duration limit) {
+        if (client == null && System.nanoTime() - lastHeard >= limit.toNanos()) {
+            session.abortIfBlocking();
+        }
+    }
+
     void heard() {
         lastHeard = System.nanoTime();
     }
@@ -82,7 +100,12 @@ final class Conversation {
     }
 
     /** Ends the session. Only a client that says goodbye is known to have finished copying. */
-    synchronized void close(boolean graceful) {
+    void close(boolean graceful) {
+        requests.cancelAll();
+        end(graceful);
+    }
+
+    private synchronized void end(boolean graceful) {
         try (session) {
             endUpload(graceful);
         } catch (IOException problem) {
@@ -90,7 +113,16 @@ final class Conversation {
         }
     }
 
-    private synchronized WireJson run(WireJson body) {
+    private synchronized WireJson run(String request, WireJson body) {
+        requests.begin(request);
+        try {
+            return run(body);
+        } finally {
+            requests.end();
+        }
+    }
+
+    private WireJson run(WireJson body) {
         try {
             endUpload(true);
             uploads.publishComplete();

@@ -17,6 +17,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +73,11 @@ public final class LocalServer implements AutoCloseable {
 
     /** Ends the sessions of clients that died or fell silent. For a server that outlives its clients. */
     public void tidy() throws IOException {
-        protocol.tidy();
+        tidy(Conversation.BLOCKING_LIMIT);
+    }
+
+    void tidy(Duration blockingLimit) throws IOException {
+        protocol.tidy(blockingLimit);
     }
 
     /** Rolls back and disconnects every client. */

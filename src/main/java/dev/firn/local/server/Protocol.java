@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
@@ -16,7 +17,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,6 @@ final class Protocol {
     private final Consumer<SignIn> observer;
     private final String secret = randomToken();
     private final Map<String, Conversation> conversations = new ConcurrentHashMap<>();
-    private final AtomicLong sessionIds = new AtomicLong();
 
     Protocol(Engine engine, Path stateFolder, Executor executor, Consumer<SignIn> observer) {
         this.engine = engine;
@@ -56,8 +55,7 @@ final class Protocol {
         }
         Conversation conversation = conversations.get(token);
         if (conversation == null) {
-            throw new EngineException(
-                    390_111, "08003", "Session no longer exists. New login required to access the service.");
+            throw EngineException.sessionGone();
         }
         conversation.heard();
         if (path.startsWith("/queries/") && path.endsWith("/result")) {
@@ -68,14 +66,18 @@ final class Protocol {
                 conversation.submit(query.getOrDefault("requestId", randomToken()), body, executor);
             case "/session" -> end(token, true);
             case "/session/heartbeat", "/telemetry/send" -> Replies.success(null);
-            case "/queries/v1/abort-request" -> throw EngineException.unsupported("cancelling a statement");
+            case "/queries/v1/abort-request" -> {
+                conversation.cancel(body.text("requestId"));
+                yield Replies.success(null);
+            }
             default -> throw EngineException.unsupported("the request " + path);
         };
     }
 
     /** Rolls back for clients that went away without a word, and publishes the files that have arrived. */
-    void tidy() throws IOException {
+    void tidy(Duration blockingLimit) throws IOException {
         var unused = endEach(Conversation::isAbandoned);
+        conversations.values().forEach(conversation -> conversation.abortIfBlockingAndSilent(blockingLimit));
         uploads.publishComplete();
     }
 
@@ -123,7 +125,7 @@ final class Protocol {
                 parameters));
         String token = randomToken();
         conversations.put(token, new Conversation(session, signIn, uploads, client));
-        return Replies.signedIn(token, sessionIds.incrementAndGet(), session.state(), parameters);
+        return Replies.signedIn(token, session.id(), session.state(), parameters);
     }
 
     private boolean isSecret(@Nullable String offered) {

@@ -40,7 +40,7 @@ public final class Context {
     private final Deque<Frame> frames = new ArrayDeque<>();
     private final String temporaryVariant = TEMPORARY + UUID.randomUUID();
     private final long id = SESSION_IDS.incrementAndGet();
-    private volatile boolean cancelled;
+
     private boolean serverless;
     private final RecentQueries queries = new RecentQueries();
 
@@ -48,7 +48,7 @@ public final class Context {
         this.store = store;
         this.features = features;
         this.settings = settings;
-        this.transaction = new Transaction(store);
+        this.transaction = new Transaction(store, settings.user(), id);
     }
 
     /** A new session in which Snowflake itself acts for an object: as its owner, in its schema, with its warehouse. */
@@ -95,21 +95,6 @@ public final class Context {
         return id;
     }
 
-    public boolean isCancelled() {
-        return cancelled;
-    }
-
-    /** From any thread. A cancelled statement fails at its next step. */
-    public void setCancelled(boolean state) {
-        cancelled = state;
-    }
-
-    public void requireNotCancelled() {
-        if (cancelled) {
-            throw new EngineException(604, "57014", "SQL execution canceled");
-        }
-    }
-
     /** The role that owns what is created now: the session's, or inside an owner's rights procedure its owner. */
     public String role() {
         return Objects.requireNonNullElse(frame().owner(), settings.role());
@@ -139,8 +124,11 @@ public final class Context {
     }
 
     public Result run(Statement statement) {
-        requireNotCancelled();
-        return queries.run(now(), id, () -> Errors.parsing(() -> features.run(this, statement)));
+        transaction.statement().requireNotCancelled();
+        return queries.run(now(), id, () -> {
+            transaction.statement().identify(queries.running());
+            return Errors.parsing(() -> features.run(this, statement));
+        });
     }
 
     public RecentQueries queries() {

@@ -129,20 +129,43 @@ public final class Duck implements AutoCloseable {
         }
     }
 
-    /** Runs DuckDB SQL and returns the number of rows that it changed. */
+    /** Runs DuckDB SQL that nobody can cancel. */
     long execute(String sql) {
-        try (java.sql.Statement statement = connection.createStatement()) {
-            return statement.execute(sql) ? 0 : Math.max(0, statement.getLargeUpdateCount());
-        } catch (SQLException failure) {
-            throw DuckErrors.translate(failure, sql);
-        }
+        return execute(sql, new RunningStatement());
+    }
+
+    /** Runs DuckDB SQL and returns the number of rows that it changed. */
+    long execute(String sql, RunningStatement running) {
+        return call(
+                sql, running, statement -> statement.execute(sql) ? 0 : Math.max(0, statement.getLargeUpdateCount()));
     }
 
     <T> T query(String sql, Reader<T> reader) {
-        try (java.sql.Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            return reader.read(rows);
+        return query(sql, reader, new RunningStatement());
+    }
+
+    <T> T query(String sql, Reader<T> reader, RunningStatement running) {
+        return call(sql, running, statement -> {
+            try (ResultSet rows = statement.executeQuery(sql)) {
+                return reader.read(rows);
+            }
+        });
+    }
+
+    private interface DuckCall<T> {
+        T on(java.sql.Statement statement) throws SQLException;
+    }
+
+    private <T> T call(String sql, RunningStatement running, DuckCall<T> call) {
+        try (java.sql.Statement statement = connection.createStatement()) {
+            running.enterDuck(statement);
+            try {
+                return call.on(statement);
+            } finally {
+                running.leaveDuck();
+            }
         } catch (SQLException failure) {
+            running.requireNotCancelled();
             throw DuckErrors.translate(failure, sql);
         }
     }

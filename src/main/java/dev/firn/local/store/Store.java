@@ -5,7 +5,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -20,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * committed, which is Snowflake's isolation level; where Snowflake would lock a table, they wait for the whole store.
  */
 public final class Store implements AutoCloseable {
+    /** Whoever cancels a statement does not pass the gate, and so cannot wake it. */
+    private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(50).toNanos();
+
     private final Path folder;
     private final Duck reader;
     private final Duck writer;
@@ -27,12 +35,13 @@ public final class Store implements AutoCloseable {
     private final ReentrantLock gate = new ReentrantLock(true);
     private final Condition changed = gate.newCondition();
     private final List<Event> unsaved = new ArrayList<>();
+    private final Set<OpenTransaction> transactions = ConcurrentHashMap.newKeySet();
     private volatile AccountCatalog committed;
     private AccountCatalog saved;
     private long version;
     private long lastId;
     private int batches;
-    private @Nullable Transaction writing;
+    private volatile @Nullable OpenTransaction writing;
 
     private Store(Path folder, Duck writer) {
         this.folder = folder;
@@ -86,14 +95,40 @@ public final class Store implements AutoCloseable {
                     if (nanos <= 0) {
                         return false;
                     }
-                    nanos = changed.awaitNanos(nanos);
+                    long slice = Math.min(nanos, LOOK_AGAIN_NANOS);
+                    nanos -= slice - changed.awaitNanos(slice);
                 }
                 return true;
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
-                throw new EngineException(604, "57014", "SQL execution canceled");
+                throw EngineException.cancelled();
             }
         });
+    }
+
+    /** Waits for the statements that are ahead of this one, unless it is cancelled first. */
+    public void queue(RunningStatement statement) {
+        try {
+            while (!gate.tryLock(LOOK_AGAIN_NANOS, TimeUnit.NANOSECONDS)) {
+                statement.requireNotCancelled();
+            }
+            gate.unlock();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw EngineException.cancelled();
+        }
+    }
+
+    /** Oldest first. */
+    public List<OpenTransaction> transactions() {
+        return transactions.stream()
+                .sorted(Comparator.comparing(OpenTransaction::started))
+                .toList();
+    }
+
+    /** The transaction for which every other write waits. */
+    public Optional<OpenTransaction> writing() {
+        return Optional.ofNullable(writing);
     }
 
     /** Makes a change that someone may be waiting for. */
@@ -113,7 +148,7 @@ public final class Store implements AutoCloseable {
         } finally {
             announce(() -> batches--);
         }
-        new Transaction(this).write(() -> {
+        new Transaction(this, "SYSTEM", 0).write(() -> {
             writer.execute(CatalogTables.forgettingEvents(clock.now()));
             return true;
         });
@@ -148,17 +183,29 @@ public final class Store implements AutoCloseable {
         return unsaved;
     }
 
-    void awaitTurn(Transaction transaction, Duration limit) {
-        if (!await(() -> writing == null || writing.equals(transaction), limit)) {
-            throw new EngineException(
-                    625,
-                    "57014",
-                    "The statement was aborted after waiting " + limit.toSeconds()
-                            + " seconds for another session's open transaction.");
-        }
+    void opened(OpenTransaction transaction) {
+        transactions.add(transaction);
     }
 
-    void claim(@Nullable Transaction transaction) {
+    void ended(OpenTransaction transaction) {
+        transactions.remove(transaction);
+    }
+
+    /** Behind the gate: waits until no transaction writes. */
+    void awaitTurn(RunningStatement statement, Duration limit) {
+        await(
+                () -> {
+                    writing().ifPresent(OpenTransaction::markBlocking);
+                    return writing == null || statement.isCancelled();
+                },
+                limit);
+        statement.requireNotCancelled();
+        writing().ifPresent(holder -> {
+            throw holder.refusal(statement.id(), limit);
+        });
+    }
+
+    void claim(@Nullable OpenTransaction transaction) {
         announce(() -> writing = transaction);
     }
 

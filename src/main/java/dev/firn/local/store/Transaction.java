@@ -1,6 +1,7 @@
 package dev.firn.local.store;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.sql.Name;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -25,12 +27,16 @@ public final class Transaction {
     private static final Pattern BY_CHANCE = Pattern.compile("\\b(uuid|random|nextval)\\(");
 
     private final Store store;
+    private final String user;
+    private final long session;
     private final List<String> journal = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
     private final List<Runnable> beforeCommit = new ArrayList<>();
     private final List<Runnable> afterEnd = new ArrayList<>();
     private String lastSql = "";
     private Duration patience = Duration.ofHours(12);
+    private volatile RunningStatement statement = new RunningStatement();
+    private volatile @Nullable OpenTransaction visible;
 
     /** The version at BEGIN, while an explicit transaction is open. */
     private @Nullable Long begunAt;
@@ -42,8 +48,10 @@ public final class Transaction {
     private boolean needsReplay;
     private int depth;
 
-    public Transaction(Store store) {
+    public Transaction(Store store, String user, long session) {
         this.store = store;
+        this.user = user;
+        this.session = session;
     }
 
     public AccountCatalog catalog() {
@@ -73,13 +81,49 @@ public final class Transaction {
         return working != null;
     }
 
-    public void waitAtMost(Duration limit) {
-        patience = limit;
+    /** Marks the start of a client's statement, which waits this long for another's transaction. */
+    public RunningStatement startStatement(Duration lockTimeout) {
+        patience = lockTimeout;
+        statement = new RunningStatement();
+        return statement;
+    }
+
+    /** The statement that is running, or ran last. */
+    public RunningStatement statement() {
+        return statement;
+    }
+
+    /** From any thread. */
+    public Optional<OpenTransaction> visible() {
+        return Optional.ofNullable(visible);
+    }
+
+    private OpenTransaction show() {
+        OpenTransaction shown = visible;
+        if (shown == null) {
+            shown = new OpenTransaction(user, session, store.clock().now());
+            visible = shown;
+            store.opened(shown);
+        }
+        return shown;
+    }
+
+    private void hide() {
+        visible().ifPresent(store::ended);
+        visible = null;
+    }
+
+    /** Names a table that the write under way changes, for SHOW LOCKS. */
+    public void locks(Name table) {
+        if (working != null) {
+            show().lock(table, store.clock().now(), statement.id());
+        }
     }
 
     public void begin() {
         if (begunAt == null) {
             begunAt = store.gated(store::version);
+            show().markExplicit();
         }
     }
 
@@ -121,6 +165,7 @@ public final class Transaction {
             }
             store.claim(null);
         }
+        hide();
         working = null;
         begunAt = null;
         openInDuck = false;
@@ -153,16 +198,31 @@ public final class Transaction {
     /** Runs work when no other session is writing, and lets none start. Each write within it commits as usual. */
     public <T> T exclusively(Supplier<T> work) {
         return store.gated(() -> {
-            store.awaitTurn(this, patience);
+            if (working == null && store.writing().isPresent()) {
+                awaitTurn();
+            }
             return work.get();
         });
+    }
+
+    private void awaitTurn() {
+        OpenTransaction waiter = show();
+        waiter.waitIn(statement.id());
+        try {
+            store.awaitTurn(statement, patience);
+        } finally {
+            waiter.waitIn(null);
+            if (begunAt == null) {
+                hide();
+            }
+        }
     }
 
     /** Runs one statement's changes, all or none. A write within a write is part of it. */
     public <T> T write(Supplier<T> work) {
         return exclusively(() -> {
             if (working == null) {
-                store.claim(this);
+                store.claim(show());
                 working = store.committed();
             }
             T result = atomically(work);
@@ -235,7 +295,7 @@ public final class Transaction {
             openInDuck = true;
         }
         lastSql = sql;
-        long changed = guarded(() -> store.writer().execute(sql));
+        long changed = guarded(() -> store.writer().execute(sql, statement));
         journal.add(sql);
         return changed;
     }
@@ -263,10 +323,10 @@ public final class Transaction {
         lastSql = sql;
         return store.gated(() -> {
             if (!openInDuck) {
-                return store.reader().query(sql, reader);
+                return store.reader().query(sql, reader, statement);
             }
             replayIfNeeded();
-            return guarded(() -> store.writer().query(sql, reader));
+            return guarded(() -> store.writer().query(sql, reader, statement));
         });
     }
 

@@ -26,6 +26,7 @@ public final class RowWriter {
         this.context = context;
         this.entry = entry;
         this.version = context.transaction().writeVersion();
+        context.transaction().locks(entry.name());
     }
 
     /**

@@ -51,7 +51,7 @@ class EngineTest {
             run(first, "create table lock as select null::varchar as holder; begin; update lock set holder = 'first'");
             second.run("alter session set lock_timeout = 0");
             String claim = "update lock set holder = 'second' where holder is null";
-            assertThatThrownBy(() -> second.run(claim)).hasMessageContaining("another session's open transaction");
+            assertThatThrownBy(() -> second.run(claim)).hasMessageContaining("has locked table 'LOCK' in transaction");
 
             second.run("alter session unset lock_timeout");
             CompletableFuture<List<String>> claimed = CompletableFuture.supplyAsync(() -> rows(second, claim));

@@ -28,6 +28,17 @@ final class ScriptedEngine implements Engine {
             }
 
             @Override
+            public long id() {
+                return 1;
+            }
+
+            @Override
+            public void cancel() {}
+
+            @Override
+            public void abortIfBlocking() {}
+
+            @Override
             public void close() {
                 openSessions.decrementAndGet();
             }
