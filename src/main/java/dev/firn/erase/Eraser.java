@@ -3,6 +3,7 @@ package dev.firn.erase;
 import dev.firn.erase.ErasureReport.Holding;
 import dev.firn.failure.Failure;
 import dev.firn.intake.Text;
+import dev.firn.pipeline.LoadTurn;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
 import dev.firn.pipeline.StagedFiles;
@@ -41,8 +42,13 @@ public final class Eraser {
 
     public ErasureReport erase(boolean isConfirmed) {
         Map<Name, Long> found = holdings();
-        List<Row> files = new ArrayList<>(warehouse.query(
-                "call ops.erase(?, ?, ?, " + !isConfirmed + ")", person.column(), salt, person.digest(salt)));
+        long loads = loadCount();
+        List<Row> files = new ArrayList<>(callErase(isConfirmed));
+        // A load that had its turn meanwhile saw no erasure, and the erasure may not have seen its rows. Later ones see
+        // it.
+        if (isConfirmed && LoadTurn.take(warehouse) && loadCount() != loads) {
+            files.addAll(callErase(true));
+        }
         files.addAll(warehouse.query("select feed, source_file from ops.erased_files"));
 
         Remnants remnants = new Remnants(warehouse, environment, person);
@@ -78,6 +84,15 @@ public final class Eraser {
                 .filter(table -> table.found() + table.left() > 0)
                 .toList();
         return new ErasureReport(tables, removed, remnants.list(), failures);
+    }
+
+    private List<Row> callErase(boolean isConfirmed) {
+        return warehouse.query(
+                "call ops.erase(?, ?, ?, " + !isConfirmed + ")", person.column(), salt, person.digest(salt));
+    }
+
+    private long loadCount() {
+        return warehouse.queryOne("select count(*) as n from ops.loads").number("n");
     }
 
     private List<Row> feedsWithPerson() {

@@ -56,7 +56,8 @@ public final class StagedFiles {
         warehouse.execute("remove %s pattern = %s".formatted(Quoting.literal(path), Quoting.literal(".*" + name)));
     }
 
-    private static String identity(String sourceFile) {
+    /** What a file of Bronze, its staged copy and its original have in common. */
+    public static String identity(String sourceFile) {
         return stamp(sourceFile).orElse(sourceFile);
     }
 

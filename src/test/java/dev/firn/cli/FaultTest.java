@@ -41,13 +41,15 @@ class FaultTest {
         Deployed.copyInto(project);
         String file = orders("orders.csv", 0);
 
-        try (FirnProcess load = new FirnProcess(project, "load", file)) {
+        Map<String, String> ours = Map.of("TMPDIR", System.getProperty("java.io.tmpdir"));
+        try (FirnProcess load = new FirnProcess(ours, project, "load", file)) {
             killSoonAfter(load, () -> holdsFiles(".firn/uploads"), 20);
         }
-        try (FirnProcess load = new FirnProcess(project, "load", file)) {
+        try (FirnProcess load = new FirnProcess(ours, project, "load", file)) {
             killSoonAfter(load, () -> holdsFiles(".firn/scratch"), 150);
         }
         succeeds("load", file);
+        assertThat(query("list @bronze.landing").lines().skip(1)).hasSize(1);
 
         try (FirnProcess run = new FirnProcess(project, "sql", "select 'begun'; execute task ops.merge_orders")) {
             killSoonAfter(run, () -> run.out().contains("begun"), 400);

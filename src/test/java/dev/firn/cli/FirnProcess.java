@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** A command in a JVM of its own, with its own temporary folder. Closing it kills it. */
+/** A command in a JVM of its own, with its own temporary folder unless TMPDIR is given. Closing it kills it. */
 final class FirnProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
@@ -30,7 +30,10 @@ final class FirnProcess implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + Files.createDirectory(temporaryFolder()),
+                "-Djava.io.tmpdir="
+                        + variables.getOrDefault(
+                                "TMPDIR",
+                                Files.createDirectory(temporaryFolder()).toString()),
                 Firn.class.getName()));
         command.addAll(List.of(arguments));
         command.addAll(List.of("--project", project.toString()));

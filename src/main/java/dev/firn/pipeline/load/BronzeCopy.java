@@ -48,7 +48,7 @@ final class BronzeCopy {
             Row result = results.stream()
                     .filter(row -> row.has("file") && row.text("file").endsWith(file.name()))
                     .findFirst()
-                    .orElseThrow(() -> BronzeCopy.failed("COPY passed over " + file.name() + "."));
+                    .orElseThrow(() -> new Overtaken("COPY passed over " + file.name() + "."));
             if (result.number("rows_loaded") != file.csv().rows()) {
                 throw BronzeCopy.failed("COPY took " + result.number("rows_loaded") + " of the "
                         + Text.count(file.csv().rows(), "row") + " of "

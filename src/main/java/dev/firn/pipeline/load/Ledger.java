@@ -43,6 +43,17 @@ final class Ledger {
         return latest;
     }
 
+    /** Every file that was ever loaded, retracted or not. */
+    List<String> sourceFiles() {
+        return warehouse
+                .query(
+                        "select source_file from ops.loads where feed = ?",
+                        destination.feed().name())
+                .stream()
+                .map(row -> row.text("source_file"))
+                .toList();
+    }
+
     StagedNames newNames(int files) {
         Row row = warehouse.queryOne(
                 "select sysdate() as now, max(source_file) as latest from ops.loads where feed = ?",

@@ -3,6 +3,7 @@ package dev.firn.pipeline.load;
 import dev.firn.intake.Text;
 import dev.firn.intake.check.PreparedCsv;
 import dev.firn.intake.format.InputFile;
+import dev.firn.pipeline.StagedFiles;
 import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
@@ -18,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
@@ -127,9 +129,9 @@ final class StagePuts {
                 .forEach(result -> stagedPaths.remove(stagePath + result.text("source")));
         for (Row result : results) {
             if (!result.text("status").equals("UPLOADED")) {
-                throw BronzeCopy.failed(
-                        "PUT answered " + result.text("status") + " for " + stagePath + result.text("source") + ". "
-                                + result.optionalText("message").orElse(""));
+                String answer = "PUT answered " + result.text("status") + " for " + stagePath + result.text("source")
+                        + ". " + result.optionalText("message").orElse("");
+                throw result.text("status").equals("SKIPPED") ? new Overtaken(answer) : BronzeCopy.failed(answer);
             }
         }
         if (results.size() != parcels.size()) {
@@ -138,7 +140,9 @@ final class StagePuts {
     }
 
     /** For a load that failed: the next attempt has new names, so these files would only take up room. */
-    void removeWhatWasPut() {
+    void removeWhatWasPut(List<String> loaded) {
+        Set<String> kept = loaded.stream().map(StagedFiles::identity).collect(Collectors.toSet());
+        stagedPaths.removeIf(path -> kept.contains(StagedFiles.identity(path)));
         stagedPaths.forEach(path -> warehouse.execute("remove " + Quoting.literal(path)));
     }
 }

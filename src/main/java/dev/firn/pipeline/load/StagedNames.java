@@ -5,6 +5,7 @@ import java.text.Normalizer;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
@@ -21,17 +22,38 @@ final class StagedNames {
     private static final Pattern STAMPED = Pattern.compile("(?:^|/)([0-9]{8}T[0-9]{9})_[^/]*$");
     private static final int LONGEST_STEM = 100;
 
+    private final Instant now;
+    private final Optional<Instant> previous;
     private final String stamp;
     private final String indexFormat;
 
     /** {@code latest} is the last name in the ledger, after which these sort even if the clock says otherwise. */
     StagedNames(Instant now, Optional<String> latest, int files) {
-        Instant earliest = latest.map(STAMPED::matcher)
-                .filter(Matcher::find)
-                .map(name -> STAMP.parse(name.group(1), Instant::from).plus(1, ChronoUnit.MILLIS))
-                .orElse(now);
+        this.now = now;
+        previous = latest.flatMap(StagedNames::time);
+        Instant earliest = previous.map(time -> time.plus(1, ChronoUnit.MILLIS)).orElse(now);
         stamp = STAMP.format(earliest.isAfter(now) ? earliest : now);
         indexFormat = "%0" + Math.max(4, Integer.toString(files).length()) + "d";
+    }
+
+    /** When the load that staged this file began, if a load did. */
+    static Optional<Instant> time(String path) {
+        Matcher name = STAMPED.matcher(path);
+        try {
+            return name.find() ? Optional.of(STAMP.parse(name.group(1), Instant::from)) : Optional.empty();
+        } catch (DateTimeParseException onlyAlike) {
+            return Optional.empty();
+        }
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    /** Whether the feed has had earlier loads, and none yet today. */
+    boolean isFirstToday() {
+        return previous.filter(time -> time.isBefore(now.truncatedTo(ChronoUnit.DAYS)))
+                .isPresent();
     }
 
     /** For CSV that COPY reads. */

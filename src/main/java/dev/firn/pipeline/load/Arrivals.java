@@ -1,0 +1,183 @@
+package dev.firn.pipeline.load;
+
+import dev.firn.intake.Progress;
+import dev.firn.intake.Text;
+import dev.firn.intake.check.CheckedFile;
+import dev.firn.intake.check.PreparedCsv;
+import dev.firn.pipeline.LoadTurn;
+import dev.firn.pipeline.StagedFiles;
+import dev.firn.pipeline.UnreadColumns;
+import dev.firn.pipeline.load.LoadReport.FileOutcome;
+import dev.firn.pipeline.load.LoadReport.FileReport;
+import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One attempt to land those of a load's files that the ledger does not have. */
+final class Arrivals {
+    private static final String KEPT = "kept the original in ";
+
+    private final Warehouse warehouse;
+    private final Destination destination;
+    private final Progress progress;
+    private final boolean force;
+    private final LoadFolder folder;
+    private final Path scratch;
+    private final Ledger ledger;
+    private final Map<String, Ledger.StandingLoad> earlierLoads = new HashMap<>();
+    private final List<OutgoingFile> files = new ArrayList<>();
+    private final Set<String> columnNotesGiven = new HashSet<>();
+    private final List<String> remarks = new ArrayList<>();
+    private boolean hasErasures;
+
+    Arrivals(Warehouse warehouse, Destination destination, Progress progress, boolean force, LoadFolder folder)
+            throws IOException {
+        this.warehouse = warehouse;
+        this.destination = destination;
+        this.progress = progress;
+        this.force = force;
+        this.folder = folder;
+        this.scratch = folder.emptied();
+        this.ledger = new Ledger(warehouse, destination);
+    }
+
+    /** Throws {@link Overtaken} if it must be tried again. */
+    LoadReport load(List<CheckedFile> candidates, List<String> notes) throws IOException {
+        remarks.addAll(notes);
+        List<DeadLoad> dead = folder.deadLoads();
+        Map<String, Ledger.StandingLoad> standing = ledger.latestLoads(candidates);
+        earlierLoads.putAll(standing);
+        StagedNames names = ledger.newNames(candidates.size());
+        List<FileReport> reports = new ArrayList<>();
+        for (CheckedFile file : candidates) {
+            reports.add(add(file, names));
+        }
+        Map<OutgoingFile, String> unread = ledger.unreadColumns(files);
+        if (!files.isEmpty()) {
+            land(standing, unread);
+        }
+        List<String> emptied = unstageErased();
+        reports.replaceAll(
+                report -> report.rows() > 0 && emptied.contains(report.sourceFile()) ? withErasure(report) : report);
+        new Leftovers(warehouse, destination).clear(dead, names).ifPresent(remarks::add);
+        List<UnreadColumns.Unread> lasting = unread.isEmpty()
+                ? List.of()
+                : UnreadColumns.of(warehouse, destination.feed().name());
+        return new LoadReport(reports, List.copyOf(remarks), UnreadColumns.sentences(lasting));
+    }
+
+    private FileReport add(CheckedFile file, StagedNames names) throws IOException {
+        Ledger.StandingLoad earlier = earlierLoads.get(file.fingerprint().contentHash());
+        if (earlier != null && file.fingerprint().matches(earlier.fingerprint()) && !force) {
+            return new FileReport(
+                    file.path(), FileOutcome.ALREADY_LOADED, earlier.sourceFile(), 0, List.of(), file.profile());
+        }
+        int index = files.size() + 1;
+        PreparedCsv csv = file.prepare(scratch.resolve("converted-" + index), force, progress);
+        List<String> notes = new ArrayList<>(file.columnNotes());
+        notes.removeIf(note -> !columnNotesGiven.add(note));
+        if (csv.rows() == 0) {
+            return new FileReport(file.path(), FileOutcome.NO_ROWS, "", 0, notes, file.profile());
+        }
+        OutgoingFile staged = new OutgoingFile(
+                file, csv, names.forCopy(index, file, StagePuts.goesAsGzip(csv)), names.forOriginal(index, file));
+        String sourceFile = destination.sourceFile(staged.name());
+        files.add(staged);
+        earlierLoads.put(
+                file.fingerprint().contentHash(),
+                new Ledger.StandingLoad(file.fingerprint().text(), sourceFile));
+
+        notes.addAll(csv.notes());
+        if (csv.converted()) {
+            notes.add(KEPT + destination.originalsPath());
+        }
+        if (earlier != null && !file.fingerprint().matches(earlier.fingerprint())) {
+            notes.add("these bytes were loaded before, read another way; if that was wrong, run: firn retract "
+                    + earlier.sourceFile());
+        }
+        FileOutcome status = csv.converted() ? FileOutcome.CONVERTED : FileOutcome.LOADED_AS_IT_IS;
+        return new FileReport(file.path(), status, sourceFile, csv.rows(), notes, file.profile());
+    }
+
+    private void land(Map<String, Ledger.StandingLoad> standing, Map<OutgoingFile, String> unread) throws IOException {
+        StagePuts stage = new StagePuts(warehouse, destination, scratch);
+        try {
+            progress.start("Staging " + Text.count(files.size(), "file"), 0);
+            folder.staging(files.stream().map(OutgoingFile::name).toList());
+            stage.put(files);
+            progress.start("Copying into " + destination.rawTable().display(), 0);
+            BronzeCopy copy = new BronzeCopy(warehouse, destination, warehouse.now());
+            warehouse.execute("begin transaction");
+            copy.copy(files);
+            takeTurn(standing);
+            ledger.record(files, unread);
+            if (hasErasures) {
+                warehouse.execute("call ops.keep_out_erased(" + copy.arrival() + ")");
+            }
+        } catch (IOException | RuntimeException failure) {
+            undo(stage, failure);
+            throw failure;
+        }
+        // A commit whose answer is lost may have happened, so its failure removes nothing.
+        warehouse.execute("commit");
+        folder.settled();
+    }
+
+    /** After the COPY, so that loads upload and copy side by side. Only what is read from here on is sure to last. */
+    private void takeTurn(Map<String, Ledger.StandingLoad> standing) {
+        if (!LoadTurn.take(warehouse)) {
+            remarks.add(LoadTurn.UNGUARDED);
+        }
+        if (!force
+                && !standing.entrySet()
+                        .containsAll(ledger.latestLoads(files.stream()
+                                        .map(OutgoingFile::checked)
+                                        .toList())
+                                .entrySet())) {
+            throw new Overtaken("Other loads kept landing the same files.");
+        }
+        hasErasures = destination.hasErasures()
+                || Destination.of(warehouse, destination.feed().name()).hasErasures();
+    }
+
+    /** Removes the staged copies of the files that named an erased person, and returns those files. */
+    private List<String> unstageErased() {
+        if (!hasErasures) {
+            return List.of();
+        }
+        List<String> naming = warehouse.query("select distinct source_file from ops.erased_files").stream()
+                .map(row -> row.text("source_file"))
+                .toList();
+        if (files.stream().anyMatch(file -> naming.contains(destination.sourceFile(file.name())))) {
+            StagedFiles stage =
+                    new StagedFiles(warehouse, List.of(destination.stagePath(), destination.originalsPath()));
+            stage.of(naming).forEach(stage::remove);
+        }
+        return naming;
+    }
+
+    private static FileReport withErasure(FileReport report) {
+        List<String> notes = new ArrayList<>(report.notes());
+        notes.removeIf(note -> note.startsWith(KEPT));
+        notes.add("it names an erased person: their cells were emptied, and no copy of it stays in the stage");
+        return new FileReport(
+                report.file(), report.status(), report.sourceFile(), report.rows(), notes, report.profile());
+    }
+
+    private void undo(StagePuts stage, Exception cause) {
+        try {
+            warehouse.execute("rollback");
+            // Two loads of one file in one millisecond give it the same name.
+            stage.removeWhatWasPut(cause instanceof Overtaken ? ledger.sourceFiles() : List.of());
+            folder.settled();
+        } catch (RuntimeException alsoFailed) {
+            cause.addSuppressed(alsoFailed);
+        }
+    }
+}
