@@ -100,7 +100,17 @@ public final class FirnCallback implements Callback {
             return;
         }
         if (event == Event.BEFORE_MIGRATE) {
-            begin(warehouse, context.getConfiguration());
+            Configuration configuration = context.getConfiguration();
+            Warehouse watched = Warehouse.over(
+                    context.getConnection(),
+                    () -> connect(configuration),
+                    progress,
+                    Target.options(configuration.getCurrentEnvironmentName()));
+            try {
+                begin(watched, configuration);
+            } finally {
+                watched.stopWatching();
+            }
             return;
         }
         Deployment deployment = current.get();

@@ -23,6 +23,11 @@ record Target(String environment, Name schema, DeploySettings settings, Consumer
         return new TaskControl(warehouse, settings, progress);
     }
 
+    /** What points a command at the environment of this name. */
+    static String options(String environment) {
+        return environment.equals(UNNAMED) ? "" : " --env " + environment;
+    }
+
     /** A command for a message, in back quotes. */
     String command(String name) {
         if (!environment.equals(UNNAMED)) {

@@ -4,6 +4,7 @@ import dev.firn.failure.Failure;
 import dev.firn.pipeline.RunReport.Outcome;
 import dev.firn.pipeline.RunReport.Step;
 import dev.firn.sql.Name;
+import dev.firn.warehouse.Locks;
 import dev.firn.warehouse.Task;
 import dev.firn.warehouse.Tasks;
 import dev.firn.warehouse.Warehouse;
@@ -26,6 +27,7 @@ public final class GraphRun {
     private static final Duration HISTORY_MARGIN = Duration.ofSeconds(10);
 
     private static final long MAX_PAUSE_MILLIS = 5000;
+    private static final Duration LOCK_LOOKS = Duration.ofSeconds(5);
 
     private final Warehouse warehouse;
     private final Graph graph;
@@ -46,10 +48,15 @@ public final class GraphRun {
 
     /** A step for each member, once all have ended. */
     public List<Step> await(Duration poll, Duration limit) {
+        Duration nextLook = LOCK_LOOKS;
         while (elapsed().compareTo(limit) < 0) {
             Optional<List<Step>> steps = steps();
             if (steps.isPresent()) {
                 return steps.get();
+            }
+            if (elapsed().compareTo(nextLook) >= 0) {
+                Locks.giveUpIfHeldSince(warehouse, requestedAt);
+                nextLook = elapsed().plus(LOCK_LOOKS);
             }
             try {
                 // The longer a run has taken, the less a quick answer matters.

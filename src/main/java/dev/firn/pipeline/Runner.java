@@ -71,7 +71,7 @@ public final class Runner {
             warehouse.execute("alter dynamic table " + table.sql() + " refresh");
             return new Step(table, Outcome.SUCCEEDED, "refreshed");
         } catch (WarehouseException e) {
-            if (e.isConnectionFailure()) {
+            if (e.kind() == Failure.Kind.UNFINISHED) {
                 throw e;
             }
             return new Step(table, Outcome.FAILED, String.valueOf(e.getMessage()));

@@ -66,6 +66,16 @@ public final class SignInDriver extends SnowflakeDriver {
         properties.put(RESULT_FORMAT, "JSON");
     }
 
+    /** Snowflake's own limit is twelve hours. This one outlasts the five minutes after which it ends an idle holder. */
+    static void limitLockWait(Properties properties, Map<String, String> variables) {
+        String seconds = variables.getOrDefault("FIRN_WAIT_SECONDS", "900");
+        if (!seconds.matches("[0-9]{1,9}")) {
+            throw new ProjectException(
+                    "invalid-environment", "FIRN_WAIT_SECONDS is " + seconds + ".", "Set it to a whole number.");
+        }
+        setUnlessGiven(properties, "LOCK_TIMEOUT", seconds);
+    }
+
     /** The driver ignores the case of a property's name. */
     private static void setUnlessGiven(Properties properties, String name, String value) {
         if (properties.stringPropertyNames().stream().noneMatch(name::equalsIgnoreCase)) {
@@ -77,6 +87,7 @@ public final class SignInDriver extends SnowflakeDriver {
         Properties properties = new Properties();
         properties.putAll(configured);
         addSessionDefaults(properties);
+        limitLockWait(properties, variables);
         variable("SNOWFLAKE_USER").ifPresent(user -> properties.put("user", user));
         variable("FIRN_ROLE").ifPresent(role -> properties.put("role", role));
         List<String> ways = List.of(KEY_FILE, TOKEN, AUTHENTICATOR).stream()

@@ -13,6 +13,10 @@ import java.sql.Types;
 import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import net.snowflake.client.api.connection.SnowflakeConnection;
 import net.snowflake.client.api.driver.SnowflakeDriver;
 import org.jspecify.annotations.Nullable;
 
@@ -23,26 +27,50 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Warehouse implements AutoCloseable {
     private final Connection connection;
+    private final ExitGuard guard;
+    private final @Nullable LockWatch watch;
 
-    private Warehouse(Connection connection) {
+    /** What points a command at the environment, for remedies. */
+    private final String options;
+
+    private Warehouse(Connection connection, @Nullable LockWatch watch, String options) {
         this.connection = connection;
+        this.guard = new ExitGuard(connection);
+        this.watch = watch;
+        this.options = options;
     }
 
     /** Signs in to an environment, in UTC. A missing variable or key is a {@link ProjectException}. */
     public static Warehouse connect(Environment environment) {
+        return new Warehouse(open(environment), null, environment.options());
+    }
+
+    /** The same for a command, which tells of the lock that it waits for, and ends its work on Ctrl-C. */
+    public static Warehouse connect(Environment environment, Consumer<String> notices) {
+        Warehouse warehouse = new Warehouse(
+                open(environment), new LockWatch(() -> connect(environment), notices), environment.options());
+        warehouse.guard.install();
+        return warehouse;
+    }
+
+    private static Connection open(Environment environment) {
         String url = environment.url();
         Properties properties = new Properties();
         properties.putAll(environment.connectionProperties());
         SignInDriver.addSessionDefaults(properties);
+        Driver driver = driver(environment);
+        if (driver instanceof SnowflakeDriver) {
+            SignInDriver.limitLockWait(properties, environment.project().variables());
+        }
         try {
-            Connection connection = driver(environment).connect(url, properties);
+            Connection connection = driver.connect(url, properties);
             if (connection == null) {
                 throw new ProjectException(
                         "invalid-environment",
                         "the url in %s is not one that its driver takes.".formatted(environment.fileName()),
                         "It should look like jdbc:snowflake://<account>.snowflakecomputing.com");
             }
-            return new Warehouse(connection);
+            return connection;
         } catch (SQLException e) {
             throw WarehouseException.connecting(environment.name(), e);
         }
@@ -50,20 +78,25 @@ public final class Warehouse implements AutoCloseable {
 
     /** Uses a connection that is already open. Closing the result closes the connection. */
     public static Warehouse over(Connection connection) {
-        return new Warehouse(connection);
+        return new Warehouse(connection, null, "");
+    }
+
+    /** The same, telling of the lock that a statement waits for. {@link #stopWatching} leaves the connection open. */
+    public static Warehouse over(
+            Connection connection, Supplier<Warehouse> second, Consumer<String> notices, String options) {
+        return new Warehouse(connection, new LockWatch(second, notices), options);
     }
 
     /** Runs any one statement. DML answers with one row of counts, and DDL with one row of status. */
     public Rows run(String sql, @Nullable Object... binds) {
         // Unlike execute, the driver's executeQuery hands over the result of every kind of statement.
-        try (Statement statement = statement(sql, binds);
-                ResultSet result = statement instanceof PreparedStatement prepared
-                        ? prepared.executeQuery()
-                        : statement.executeQuery(sql)) {
-            return Rows.read(result);
-        } catch (SQLException e) {
-            throw WarehouseException.of(e);
-        }
+        return send(sql, binds, statement -> {
+            try (ResultSet result = statement instanceof PreparedStatement prepared
+                    ? prepared.executeQuery()
+                    : statement.executeQuery(sql)) {
+                return Rows.read(result);
+            }
+        });
     }
 
     public List<Row> query(String sql, @Nullable Object... binds) {
@@ -93,10 +126,65 @@ public final class Warehouse implements AutoCloseable {
 
     /** Runs a statement for its effect, and returns the number of rows that it changed. */
     public long execute(String sql, @Nullable Object... binds) {
-        try (Statement statement = statement(sql, binds)) {
+        return send(sql, binds, statement -> {
             boolean hasRows =
                     statement instanceof PreparedStatement prepared ? prepared.execute() : statement.execute(sql);
             return hasRows ? 0 : Math.max(0, statement.getLargeUpdateCount());
+        });
+    }
+
+    private interface Sending<T> {
+        T by(Statement statement) throws SQLException;
+    }
+
+    private <T> T send(String sql, @Nullable Object[] binds, Sending<T> sending) {
+        Future<?> watching = watch == null ? null : watch.start(this::sessionId);
+        try (Statement statement = statement(sql, binds)) {
+            guard.enter(statement);
+            try {
+                return sending.by(statement);
+            } finally {
+                guard.leave();
+            }
+        } catch (SQLException e) {
+            throw WarehouseException.isLockTimeout(e) ? blocked(e) : WarehouseException.of(e);
+        } finally {
+            if (watching != null) {
+                watching.cancel(false);
+            }
+        }
+    }
+
+    /** Snowflake's error gives only the number of the transaction. */
+    private WarehouseException blocked(SQLException timeout) {
+        List<Locks.LockHolder> holders;
+        try {
+            holders = Locks.read(this).holders(table -> true);
+        } catch (WarehouseException cannotLook) {
+            holders = List.of();
+        }
+        return WarehouseException.blocked(
+                timeout,
+                holders.stream()
+                        .filter(holder -> String.valueOf(timeout.getMessage()).contains(" " + holder.transaction()))
+                        .findFirst(),
+                options);
+    }
+
+    /** Tells the user, once, of a holder that the caller waits for. */
+    void announce(Locks.LockHolder holder) {
+        if (watch != null) {
+            watch.announce(holder.description());
+        }
+    }
+
+    String options() {
+        return options;
+    }
+
+    String sessionId() {
+        try {
+            return connection.unwrap(SnowflakeConnection.class).getSessionID();
         } catch (SQLException e) {
             throw WarehouseException.of(e);
         }
@@ -123,10 +211,17 @@ public final class Warehouse implements AutoCloseable {
         }
     }
 
+    public void stopWatching() {
+        if (watch != null) {
+            watch.close();
+        }
+    }
+
     @Override
     public void close() {
-        try {
-            connection.close();
+        try (connection) {
+            guard.close();
+            stopWatching();
         } catch (SQLException e) {
             throw WarehouseException.of(e);
         }

@@ -2,6 +2,7 @@ package dev.firn.warehouse;
 
 import dev.firn.failure.Failure;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import net.snowflake.client.api.exception.SnowflakeSQLException;
@@ -9,6 +10,7 @@ import net.snowflake.client.api.exception.SnowflakeSQLException;
 /** The warehouse refused a statement, or could not be reached. */
 public final class WarehouseException extends Failure {
     private static final long serialVersionUID = 1L;
+    private static final int LOCK_TIMEOUT = 625;
     private static final int DOES_NOT_EXIST = 2003;
     private static final int CANNOT_BE_SHOWN = 2043;
     private static final int INSUFFICIENT_PRIVILEGES = 3001;
@@ -17,10 +19,15 @@ public final class WarehouseException extends Failure {
     private final boolean connectionFailure;
 
     private WarehouseException(String message, SQLException failure, boolean connectionFailure) {
-        super(
-                connectionFailure ? Kind.UNFINISHED : Kind.FINDING,
+        this(
+                connectionFailure || isLockTimeout(failure) ? Kind.UNFINISHED : Kind.FINDING,
                 new Account(connectionFailure ? "unreachable" : "statement-refused", "", message, ""),
-                false);
+                failure,
+                connectionFailure);
+    }
+
+    private WarehouseException(Kind kind, Account account, SQLException failure, boolean connectionFailure) {
+        super(kind, account, false);
         initCause(failure);
         this.failure = failure;
         this.connectionFailure = connectionFailure;
@@ -35,6 +42,22 @@ public final class WarehouseException extends Failure {
 
     public static WarehouseException connecting(String environment, SQLException failure) {
         return new WarehouseException("cannot connect to " + environment + ": " + failure.getMessage(), failure, true);
+    }
+
+    static boolean isLockTimeout(SQLException failure) {
+        return failure.getErrorCode() == LOCK_TIMEOUT;
+    }
+
+    static WarehouseException blocked(SQLException timeout, Optional<Locks.LockHolder> holder, String options) {
+        Account account = new Account(
+                "table-locked",
+                "",
+                "gave up waiting for %s."
+                        .formatted(holder.map(Locks.LockHolder::description).orElse(Locks.UNSEEN)),
+                String.valueOf(timeout.getMessage()).lines().toList(),
+                List.of(),
+                holder.map(seen -> seen.remedy(options)).orElse(Locks.UNSEEN_REMEDY));
+        return new WarehouseException(Kind.UNFINISHED, account, timeout, false);
     }
 
     /** True if the warehouse was not reached; false if it answered with an error. */

@@ -4,6 +4,8 @@ import static dev.firn.cli.Outcome.firn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.local.driver.LocalDriver;
+import dev.firn.local.driver.SharedWarehouse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -73,7 +75,7 @@ class ServeCommandTest {
                     call system$advance_clock(9);
                     begin;
                     insert into t values (1);
-                    call system$wait(4);
+                    call system$wait(3600);
                     commit""";
             try (FirnProcess client = new FirnProcess(project, "sql", script)) {
                 client.await(() -> client.out().contains("inserted"));
@@ -86,6 +88,31 @@ class ServeCommandTest {
             if (OS.LINUX.isCurrentOs()) {
                 assertThat(server.temporaryFolder().toFile().list()).noneMatch(name -> name.contains("duckdb"));
             }
+        }
+    }
+
+    @Test
+    void aBlockedCommandSaysWhoHoldsTheLockAndExits3AndCtrlCEndsTheHolder() throws Exception {
+        Path settings = project.resolve("env/local.toml");
+        Files.writeString(settings, Files.readString(settings).replace(" }", ", LOCK_TIMEOUT = \"0\" }"));
+        // This server ends no client's session by itself, as Snowflake does not.
+        SharedWarehouse server = SharedWarehouse.open(LocalDriver.PREFIX + project.resolve(".firn"), 0);
+        try (server;
+                FirnProcess holder = new FirnProcess(
+                        project,
+                        "sql",
+                        "create table t (n int); begin; insert into t values (1); call system$wait(3600)")) {
+            holder.await(() -> holder.out().contains("inserted"));
+
+            Outcome blocked = firn(project, "sql", "insert into t values (2)");
+            assertThat(blocked.exit()).isEqualTo(3);
+            assertThat(blocked.err())
+                    .containsPattern(
+                            "gave up waiting for transaction [0-9]+ of user FIRN in session [0-9]+, which has held SHOP.PUBLIC.T since")
+                    .containsPattern("firn sql 'select system.abort_transaction\\([0-9]+\\)'");
+
+            holder.stop();
+            assertThat(query("insert into t values (2); select n from t")).isEqualTo("N\n2\n");
         }
     }
 

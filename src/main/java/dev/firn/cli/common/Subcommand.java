@@ -115,7 +115,11 @@ public abstract class Subcommand implements Callable<Integer> {
     }
 
     protected final Warehouse connect() {
-        return Warehouse.connect(environment());
+        return connect(environment());
+    }
+
+    protected final Warehouse connect(Environment environment) {
+        return Warehouse.connect(environment, err()::println);
     }
 
     protected final boolean verbose() {

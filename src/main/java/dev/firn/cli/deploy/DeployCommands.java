@@ -50,7 +50,7 @@ public final class DeployCommands {
                 applied = new Deployer(environment, err()::println).migrate().migrationsExecuted;
             } finally {
                 if (environment.isClone()) {
-                    try (Warehouse clone = Warehouse.connect(environment)) {
+                    try (Warehouse clone = connect(environment)) {
                         Isolation.restore(clone, err()::println);
                     }
                 }
@@ -147,7 +147,7 @@ public final class DeployCommands {
             List<Name> names = tasks.stream().map(TaskCommand::name).toList();
             Environment environment = environment();
             List<String> said = new ArrayList<>();
-            try (Warehouse warehouse = Warehouse.connect(environment)) {
+            try (Warehouse warehouse = connect(environment)) {
                 apply(
                         new Controls(
                                 environment,
@@ -211,7 +211,7 @@ public final class DeployCommands {
         @Override
         protected Exit run() {
             Environment environment = environment();
-            try (Warehouse warehouse = Warehouse.connect(environment)) {
+            try (Warehouse warehouse = connect(environment)) {
                 out().println(new Controls(environment, warehouse, out()::println, err()::println)
                         .unlock()
                         .map(holder -> "Cleared the lock held for %s.%nNext: firn migrate %s, to finish what it left."

@@ -25,7 +25,7 @@ abstract class CorrectionCommand extends Subcommand {
     @Override
     protected final Exit run() {
         Environment environment = environment();
-        try (Warehouse warehouse = Warehouse.connect(environment)) {
+        try (Warehouse warehouse = connect(environment)) {
             Correction correction = correct(new Corrections(warehouse, environment), dryRun);
             PipelineReports.print(out(), err(), format.value(), correction, dryRun);
         }

@@ -39,7 +39,7 @@ final class DemoCommand extends Subcommand {
         }
         heading("Deploy");
         new Deployer(environment, err()::println).migrate();
-        try (Warehouse warehouse = Warehouse.connect(environment)) {
+        try (Warehouse warehouse = connect(environment)) {
             List<List<Sample>> steps = Samples.steps(environment.project().samples());
             for (int index = 0; index < steps.size(); index++) {
                 heading("Load and run, %d of %d".formatted(index + 1, steps.size()));

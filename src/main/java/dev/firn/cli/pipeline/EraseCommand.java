@@ -36,7 +36,7 @@ final class EraseCommand extends Subcommand {
         Person whom = Person.parse(person);
         Environment environment = environment();
         ErasureReport report;
-        try (Warehouse warehouse = Warehouse.connect(environment)) {
+        try (Warehouse warehouse = connect(environment)) {
             report = new Eraser(warehouse, environment, whom).erase(isConfirmed);
         }
         print(report, format.value() == Format.TABLE ? out() : err());

@@ -31,7 +31,7 @@ final class RunCommand extends Subcommand {
         Environment environment = environment();
         boolean isLive = format.value() == Format.TABLE;
         RunReport report;
-        try (Warehouse warehouse = Warehouse.connect(environment)) {
+        try (Warehouse warehouse = connect(environment)) {
             report = new Runner(warehouse, environment).run(roots, step -> {
                 if (isLive) {
                     PipelineReports.print(out(), step);

@@ -32,7 +32,7 @@ final class StatusCommand extends Subcommand {
     protected Exit run() {
         Environment environment = environment();
         Status status;
-        try (Warehouse warehouse = Warehouse.connect(environment)) {
+        try (Warehouse warehouse = connect(environment)) {
             status = Status.read(warehouse, environment);
         }
         switch (format) {

@@ -25,7 +25,7 @@ final class VerifyCommand extends Subcommand {
     protected Exit run() {
         Environment environment = environment();
         Verification verification;
-        try (Warehouse warehouse = Warehouse.connect(environment)) {
+        try (Warehouse warehouse = connect(environment)) {
             verification = new Verifier(warehouse, environment).verify();
         }
         if (format.value() == Format.TABLE) {

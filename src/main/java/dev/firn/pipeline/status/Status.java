@@ -30,6 +30,7 @@ public record Status(
     public static Status read(Warehouse warehouse, Environment environment) {
         Inspection inspection = new Inspection(warehouse, environment, warehouse.now(), new ArrayList<>());
         List<String> schemas = environment.deploySettings().schemas();
+        HeldLocks.inspect(inspection);
         DeployStatus deploy = DeployStatus.read(inspection);
         List<Task> tasks = Tasks.list(warehouse, schemas);
         List<Streams.Stream> streams = Streams.list(warehouse, schemas);
