@@ -8,7 +8,8 @@ import java.util.List;
 
 /** {@code Benchmark FOLDER [ROWS [PART...]]}, started by benchmark/run. docs/performance.md gives the method. */
 final class Benchmark {
-    private static final List<String> PARTS = List.of("load", "batches", "long-run", "start-up", "deploy", "mutants");
+    private static final List<String> PARTS =
+            List.of("load", "batches", "long-run", "start-up", "deploy", "kills", "mutants");
     private static final int STARTS = 9;
 
     private Benchmark() {}
@@ -47,6 +48,9 @@ final class Benchmark {
         }
         if (parts.contains("deploy")) {
             RoundTrips.measure(folder);
+        }
+        if (parts.contains("kills")) {
+            Kills.measure(folder);
         }
         if (parts.contains("mutants")) {
             GateStrength.measure(folder);

@@ -1,0 +1,99 @@
+package dev.firn.benchmark;
+
+import dev.firn.cli.Firn;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A command to kill, and the project in the state from which it starts.
+ *
+ * @param share of every hundred kills
+ * @param isFollowedByRun whether the pipeline runs before the comparison, so that a loss would reach Gold
+ */
+record KillCase(String name, int share, Path project, List<String> command, boolean isFollowedByRun) {
+    private static final int ROWS = 2000;
+
+    static List<KillCase> prepare(Path folder) throws IOException {
+        Path empty = folder.resolve("empty");
+        firn(folder, "init", empty.toString());
+        Path settings = empty.resolve("env/local.toml");
+        // The repeat waits for a killed deploy's lease.
+        Files.writeString(
+                settings, Files.readString(settings).replaceAll("(lock_lease_seconds = )\"[0-9]+\"", "$1\"2\""));
+
+        Path released = copy(empty, folder.resolve("released"));
+        try (FileSystem zip = FileSystems.newFileSystem(Path.of("src/test/resources/formats/1-demo.zip"))) {
+            copy(zip.getPath("/"), released.resolve(".firn"));
+        }
+
+        OrderFiles shop = new OrderFiles(4 * ROWS);
+        List<String> files = new ArrayList<>();
+        for (String name : List.of("first.csv", "second.csv", "third.csv", "fourth.csv")) {
+            files.add(
+                    shop.write(folder.resolve(name), ROWS, OrderFiles.SCATTERED).toString());
+        }
+        // This one is converted, and so has an original in the stage too.
+        Path converted = Path.of(files.get(3));
+        Files.writeString(converted, Files.readString(converted).replace(',', '\t'));
+        String person = Files.readAllLines(Path.of(files.get(0))).get(1).split(",", -1)[1];
+        Path customers = Files.writeString(
+                folder.resolve("customers.csv"),
+                "customer_id,customer_name,region\n" + person + ",Ann,North\nC0,Bo,East\n");
+
+        Path merged = copy(empty, folder.resolve("merged"));
+        firn(merged, "migrate");
+        firn(merged, "load", "--feed", "customers", customers.toString());
+        firn(merged, "load", files.get(0), files.get(1));
+        firn(merged, "run");
+        List<String> load = List.of("load", files.get(2), files.get(3));
+        Path waiting = copy(merged, folder.resolve("waiting"));
+        firn(waiting, load.toArray(String[]::new));
+        Path damaged = copy(merged, folder.resolve("damaged"));
+        firn(
+                damaged,
+                "sql",
+                "delete from silver.orders where order_id % 7 = 0; update silver.orders set amount = 1 where order_id % 5 = 0");
+
+        return List.of(
+                new KillCase("`load`", 18, merged, load, true),
+                new KillCase("`run`", 18, waiting, List.of("run"), false),
+                new KillCase("the first `migrate`", 8, empty, List.of("migrate"), false),
+                new KillCase("`migrate` from release 0.1.0", 8, released, List.of("migrate"), false),
+                new KillCase("`retract`", 13, merged, List.of("retract", "second.csv"), true),
+                new KillCase("`reprocess`", 13, damaged, List.of("reprocess"), true),
+                new KillCase("`erase`", 13, merged, List.of("erase", "customer_id=" + person, "--yes"), false),
+                new KillCase("the format upgrade", 9, released, List.of("sql", "select 1"), false));
+    }
+
+    /** Whether the work is done as the state folder opens, before any statement. */
+    boolean worksAtOpening() {
+        return command.get(0).equals("sql");
+    }
+
+    /** Runs a command in this process, which is warm. */
+    static void firn(Path project, String... arguments) {
+        List<String> command = new ArrayList<>(List.of(arguments));
+        command.addAll(List.of("--project", project.toString()));
+        StringWriter said = new StringWriter();
+        if (Firn.run(command, new PrintWriter(said), new PrintWriter(said)) != 0) {
+            throw new IllegalStateException(arguments[0] + " failed:\n" + said);
+        }
+    }
+
+    static Path copy(Path from, Path to) throws IOException {
+        try (Stream<Path> paths = Files.walk(from)) {
+            for (Path path : paths.toList()) {
+                Files.copy(path, to.resolve(from.relativize(path).toString()));
+            }
+        }
+        return to;
+    }
+}
