@@ -22,4 +22,8 @@ final class Baseline {
             }
         }
     }
+
+    static String literal(Object text) {
+        return "'" + text.toString().replace("'", "''") + "'";
+    }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 /** {@code Benchmark FOLDER [ROWS [PART...]]}, started by benchmark/run. docs/performance.md gives the method. */
 final class Benchmark {
     private static final List<String> PARTS =
-            List.of("load", "batches", "long-run", "start-up", "deploy", "kills", "mutants");
+            List.of("load", "lines", "parquet", "batches", "long-run", "start-up", "deploy", "kills", "mutants");
     private static final int STARTS = 9;
 
     private Benchmark() {}
@@ -33,12 +33,19 @@ final class Benchmark {
             Batches.warmUp(folder);
         }
         if (parts.contains("load") || parts.contains("batches")) {
-            FirstLoad small = FirstLoad.measure(folder, Long.parseLong(size) / 10);
-            FirstLoad large = FirstLoad.measure(folder, Long.parseLong(size));
-            large.report(small);
+            FirstLoad small = FirstLoad.measure(folder, FileKind.PLAIN, Long.parseLong(size) / 10);
+            FirstLoad large = FirstLoad.measure(folder, FileKind.PLAIN, Long.parseLong(size));
+            large.report();
+            large.reportGrowthFrom(small);
             if (parts.contains("batches")) {
                 Batches.measureOnto(large.site(), small.site());
             }
+        }
+        if (parts.contains("lines")) {
+            FirstLoad.measure(folder, FileKind.LINES, Long.parseLong(size)).report();
+        }
+        if (parts.contains("parquet")) {
+            FirstLoad.measure(folder, FileKind.PARQUET, Long.parseLong(size)).report();
         }
         if (parts.contains("long-run")) {
             Batches.measureLongRun(folder);

@@ -4,57 +4,66 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One large file through {@code firn load} and {@code firn run}, and through the baseline, each as a new process. */
-record FirstLoad(Site site, Timed load, Timed run, Timed baseline) {
-    static FirstLoad measure(Path folder, long rows) throws IOException, InterruptedException, SQLException {
+record FirstLoad(FileKind kind, Site site, Timed load, Timed run, Timed baseline) {
+    static FirstLoad measure(Path folder, FileKind kind, long rows)
+            throws IOException, InterruptedException, SQLException {
         Site site = Site.deploy(folder, rows);
-        Path orders = site.shop().write(site.folder().resolve("orders.csv"), rows, OrderFiles.SCATTERED);
+        Path orders = kind.write(site);
         Path database = site.folder().resolve("baseline.duckdb");
         Timed.baseline(
                 database.toString(),
                 "create schema bronze; create schema silver; create schema gold",
-                "create table silver.customers as from read_csv(" + literal(site.customers()) + ")");
+                "create table silver.customers as from read_csv(" + Baseline.literal(site.customers()) + ")");
 
-        Timed baseline = Timed.baseline(
+        List<String> arguments = new ArrayList<>(List.of(
                 database.toString(),
-                "set memory_limit = " + literal(System.getenv().getOrDefault("FIRN_MEMORY_LIMIT", "1GB")),
-                "set variable orders_file = " + literal(orders),
-                "@benchmark/baseline.sql");
-        Timed load = Timed.firn(site.folder(), "load", orders.toString());
+                "set memory_limit = " + Baseline.literal(System.getenv().getOrDefault("FIRN_MEMORY_LIMIT", "1GB")),
+                "set variable orders_file = " + Baseline.literal(orders)));
+        arguments.addAll(kind.scripts());
+        Timed baseline = Timed.baseline(arguments.toArray(String[]::new));
+        Timed load = Timed.firn(site.folder(), kind.loadCommand(orders));
         Timed run = Timed.firn(site.folder(), "run");
 
         StateFile.requireSameTables(site, database);
         Files.delete(orders);
         Files.delete(database);
-        return new FirstLoad(site, load, run, baseline);
-    }
-
-    private static String literal(Object text) {
-        return "'" + text.toString().replace("'", "''") + "'";
+        return new FirstLoad(kind, site, load, run, baseline);
     }
 
     double seconds() {
         return load.seconds() + run.seconds();
     }
 
-    void report(FirstLoad small) {
+    void reportGrowthFrom(FirstLoad small) {
         Report.ratio(
-                "`load` + `run`, " + site.size() + " rows, against the baseline", seconds(), baseline.seconds(), 1.5);
-        Report.fact("Of which `load`, and `run`", Report.time(load.seconds()) + ", " + Report.time(run.seconds()), "");
-        Report.ratio("The same at " + small.site.size() + " rows", small.seconds(), small.baseline.seconds());
+                "`load` + `run`, " + small.site.size() + " rows, against the baseline",
+                small.seconds(),
+                small.baseline.seconds());
         Report.ratio(
                 "`load` + `run`, " + site.size() + " against " + small.site.size() + " rows",
                 seconds(),
                 small.seconds(),
                 12);
+    }
+
+    void report() {
+        Report.ratio(
+                "`load` + `run`, " + site.size() + " " + kind.noun + ", against the baseline",
+                seconds(),
+                baseline.seconds(),
+                kind.target);
+        Report.fact("Of which `load`, and `run`", Report.time(load.seconds()) + ", " + Report.time(run.seconds()), "");
         long peak = Math.max(load.peakBytes(), run.peakBytes());
         if (peak == 0) {
             Report.fact("Peak memory", "not measured: it needs Linux", "");
             return;
         }
         Report.row(
-                "Peak memory at " + site.size() + " rows",
+                "Their peak memory",
                 Report.format(
                         "`load` %.2f GB, `run` %.2f GB, baseline %.2f GB",
                         load.peakBytes() / 1e9, run.peakBytes() / 1e9, baseline.peakBytes() / 1e9),

@@ -9,18 +9,25 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBDriver;
 
 /** Looks into a site's DuckDB file while no engine has it open. */
 final class StateFile {
+    /** Loaded beforehand on both sides, and compared in the file's columns only. */
+    private static final String CUSTOMERS = "silver.customers";
+
     private static final List<String> TABLES = List.of(
             "silver.orders",
             "silver.order_versions",
+            "silver.order_lines",
             "silver.order_changes",
             "silver.rejected_orders",
-            "silver.customers",
+            CUSTOMERS,
             "gold.daily_revenue",
             "gold.daily_order_summary",
             "gold.sku_sales",
@@ -28,11 +35,14 @@ final class StateFile {
             "gold.customer_totals",
             "gold.deleted_orders");
 
+    /** The staged file's name and the clock times, which the baseline cannot know. */
+    private static final Set<String> NOT_COMPARED = Set.of("source_file", "arrived_at", "changed_at");
+
     private StateFile() {}
 
     /**
-     * Fails unless each table has the baseline's rows, as often, in all the baseline's columns. Those are all but the
-     * staged file's name and the clock times.
+     * Fails unless each table has the baseline's rows, as often. A column that the baseline lacks has to be null
+     * throughout, so that the baseline cannot fall behind the pipeline unnoticed.
      */
     static void requireSameTables(Site site, Path baseline) throws SQLException {
         Map<String, String> theirs = new LinkedHashMap<>();
@@ -40,10 +50,18 @@ final class StateFile {
         try (Connection connection = open(baseline);
                 Warehouse warehouse = Warehouse.connect(site.environment())) {
             for (String table : TABLES) {
-                String columns =
-                        String.join(", ", column(connection, "select column_name from (describe " + table + ")"));
-                theirs.put(table, "select " + columns + " from baseline." + table);
-                warehouse.execute("select " + columns + " from " + table + " limit 0");
+                List<String> known = column(connection, "select column_name from (describe " + table + ")");
+                List<String> columns = warehouse.query("describe table " + table).stream()
+                        .map(row -> row.text("name").toLowerCase(Locale.ROOT))
+                        .filter(name -> !NOT_COMPARED.contains(name))
+                        .filter(name -> known.contains(name) || !table.equals(CUSTOMERS))
+                        .toList();
+                theirs.put(
+                        table,
+                        columns.stream()
+                                .map(name -> known.contains(name) ? name : "null")
+                                .collect(Collectors.joining(", ", "select ", " from baseline." + table)));
+                warehouse.execute("select " + String.join(", ", columns) + " from " + table + " limit 0");
                 String translation =
                         warehouse.queryOne("select system$duckdb_sql() as sql").text("sql");
                 // The engine adds a limit of its own, which bounds the size of a result.
@@ -52,7 +70,7 @@ final class StateFile {
         }
         try (Connection connection = open(site);
                 Statement statement = connection.createStatement()) {
-            statement.execute("attach '" + baseline.toString().replace("'", "''") + "' as baseline (read_only)");
+            statement.execute("attach " + Baseline.literal(baseline) + " as baseline (read_only)");
             for (String table : TABLES) {
                 List<String> differences = column(
                         connection,
