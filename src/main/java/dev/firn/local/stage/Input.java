@@ -59,20 +59,25 @@ final class Input {
 
     /** The length of the well-formed UTF-8 sequence that comes next, or zero. */
     int characterLength() throws IOException {
-        int lead = peek(0);
+        peek(3);
+        return position < limit ? characterLength(bytes, position, limit) : 1;
+    }
+
+    static int characterLength(byte[] bytes, int at, int limit) {
+        int lead = bytes[at] & 0xFF;
         if (lead < 0x80) {
             return 1;
         }
-        if (lead < 0xC2 || lead > 0xF4) {
+        int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+        if (lead < 0xC2 || lead > 0xF4 || at + length > limit) {
             return 0;
         }
-        int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
         // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
         int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
         int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-        boolean valid = peek(1) >= least && peek(1) <= most;
+        boolean valid = (bytes[at + 1] & 0xFF) >= least && (bytes[at + 1] & 0xFF) <= most;
         for (int ahead = 2; ahead < length; ahead++) {
-            valid &= (peek(ahead) & 0xC0) == 0x80;
+            valid &= (bytes[at + ahead] & 0xC0) == 0x80;
         }
         return valid ? length : 0;
     }

@@ -11,6 +11,7 @@ import dev.firn.sql.DataType;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
@@ -21,9 +22,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * One pass over a staged file, which leaves its sound records in a scratch file of standard CSV for DuckDB to load.
  *
  * <p>Each record there starts with its number. DuckDB could count them itself, but only on one thread, which would
- * hold back the whole load.
+ * hold back the whole load. A file of {@link StandardLines} whose numbers are not loaded needs no copy at all.
  */
 final class Scan {
     /** The DuckDB column with the record's number; the fields are {@code f1}, {@code f2} and so on. */
@@ -54,6 +57,10 @@ final class Scan {
     private final Map<Long, Long> lines = new HashMap<>();
 
     private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+
+    /** Where DuckDB reads the staged file itself, the options that say how. */
+    private @Nullable String inPlace;
+
     private int width;
     private int expected;
     private long records;
@@ -69,8 +76,9 @@ final class Scan {
      * @param width how many fields it reads; with a parsed header, those that the header names
      * @param tableColumns how many fields each record must have, or zero if that is left to the file
      * @param ragged whether the records of one file may differ in length
+     * @param needsCopy whether it reads the records' numbers, or the file can be written to meanwhile
      */
-    record Shape(int width, int tableColumns, boolean ragged) {}
+    record Shape(int width, int tableColumns, boolean ragged, boolean needsCopy) {}
 
     Scan(Context context, FileInStage file, StagedFormat format, Shape shape, Path scratch) {
         this.file = file;
@@ -82,7 +90,7 @@ final class Scan {
         try {
             if (format.holdsDocuments()) {
                 copyDocuments(context);
-            } else {
+            } else if (!StandardLines.suits(format) || !takeStandardLines()) {
                 try (FileChannel out = FileChannel.open(scratch, CREATE_NEW, WRITE);
                         InputStream in = file.open(format)) {
                     copy(new RecordReader(in, format), out);
@@ -102,6 +110,34 @@ final class Scan {
                             + ". Check that the disk has room, then repeat the command.",
                     problem);
         }
+    }
+
+    /** Leaves no trace unless every record is standard and sound. */
+    private boolean takeStandardLines() throws IOException {
+        StandardLines standard = new StandardLines(format);
+        boolean linked = !shape.needsCopy() && file.linkAsText(format, scratch);
+        boolean sound;
+        try (InputStream in = linked ? Files.newInputStream(scratch) : file.open(format);
+                OutputStream out = linked ? null : Files.newOutputStream(scratch, CREATE_NEW)) {
+            sound = standard.read(in, out)
+                    && standard.fields() >= width
+                    && (expected == 0 || standard.fields() == expected);
+        } catch (UnreadableFileException | ZipException | EOFException damaged) {
+            // The careful pass meets the same damage, and knows how many records came before it.
+            sound = false;
+        }
+        if (!sound) {
+            Files.deleteIfExists(scratch);
+            return false;
+        }
+        width = standard.fields();
+        records = standard.records();
+        longest = NUMBER_BYTES + standard.longest();
+        inPlace = linked
+                ? "skip = %d, new_line = '%s'"
+                        .formatted(format.skippedLines(), standard.endsLinesInCrLf() ? "\\r\\n" : "\\n")
+                : null;
+        return true;
     }
 
     private void copyDocuments(Context context) throws IOException {
@@ -230,15 +266,24 @@ final class Scan {
 
     /** The sound records, as a DuckDB table function. An empty field is NULL unless it was enclosed. */
     String relation() {
-        String columns = IntStream.rangeClosed(1, width)
-                .mapToObj(field -> ", f" + field + ": 'VARCHAR'")
-                .collect(Collectors.joining());
+        String columns = Stream.concat(
+                        inPlace == null ? Stream.of(NUMBER + ": 'BIGINT'") : Stream.empty(),
+                        IntStream.rangeClosed(1, width).mapToObj(field -> "f" + field + ": 'VARCHAR'"))
+                .collect(Collectors.joining(", "));
         // DuckDB splits a file among threads by guessing where records start, which line breaks in fields can fool.
-        return """
-                read_csv(%s, columns = {%s: 'BIGINT'%s}, auto_detect = false, header = false, delim = ',', quote = '"', \
-                escape = '"', new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false, \
+        String records = """
+                read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', \
+                escape = '"', %s, allow_quoted_nulls = false, hive_partitioning = false, \
                 max_line_size = %d, parallel = %b)""".formatted(
-                Duck.literal(scratch.toString()), NUMBER, columns, Math.max(longest, BUFFER_BYTES), !lineBreaks);
+                        Duck.literal(scratch.toString()),
+                        columns,
+                        Objects.requireNonNullElse(inPlace, "new_line = '\\n'"),
+                        Math.max(longest, BUFFER_BYTES),
+                        !lineBreaks);
+        // DuckDB counts only for a query that reads the number, as one that looks for faults does.
+        return inPlace == null
+                ? records
+                : "(select * rename (ordinality as " + NUMBER + ") from " + records + " with ordinality)";
     }
 
     /** The line of each of some records, which are in order. This reads the file again. */
