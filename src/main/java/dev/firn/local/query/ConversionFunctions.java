@@ -96,10 +96,10 @@ final class ConversionFunctions {
         if (call.count() > 2 || !call.any(0).is(Kind.TEXT) || !format.matches("[Xx]{1,30}")) {
             throw EngineException.unsupported("a hexadecimal format with over 30 digits, a precision or a scale");
         }
+        // A UUID is DuckDB's quickest way from sixteen bytes to a number.
         String number = """
-                case when regexp_full_match(#0, '[0-9A-Fa-f]{1,%d}') then cast(\
-                (cast('0x0' || left(#0, -15) as BIGINT)::HUGEINT << 60) + cast('0x' || right(#0, 15) as BIGINT) \
-                as DECIMAL(38,0)) end""".formatted(format.length());
+                case when strlen(#0) between 1 and %d then \
+                try(unhex(repeat('0', 32 - strlen(#0)) || #0)::UUID::UHUGEINT::HUGEINT::DECIMAL(38,0)) end""".formatted(format.length());
         String failure = TextReading.complaint(
                 100_140, "22007", "Can''t parse", "#0", "as number with format ''" + format + "''");
         return new Typed(

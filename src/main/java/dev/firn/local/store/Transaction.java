@@ -300,9 +300,14 @@ public final class Transaction {
         return changed;
     }
 
+    /** Whether DuckDB SQL may give something else each time. */
+    public static boolean isLeftToChance(String sql) {
+        return BY_CHANCE.matcher(sql).find();
+    }
+
     /** A query with the same rows each time. In an open transaction, what is left to chance is fixed in a file. */
     public String settled(String query) {
-        if (begunAt == null || !BY_CHANCE.matcher(query).find()) {
+        if (begunAt == null || !isLeftToChance(query)) {
             return query;
         }
         Path file = store.folder().resolve("settled-" + UUID.randomUUID() + ".parquet");
