@@ -77,7 +77,7 @@ public final class Text {
 
     /** Whether tidy text stands for no value. */
     public static boolean isAbsent(String text) {
-        return text.isEmpty() || text.equalsIgnoreCase("null");
+        return text.isEmpty() || ((text.charAt(0) | ' ') == 'n' && text.equalsIgnoreCase("null"));
     }
 
     /** The text with ASCII in place of full-width forms, typographic minus signs and apostrophes, and thin spaces. */

@@ -29,12 +29,19 @@ public final class Runner {
     private final Environment environment;
     private final DeploySettings settings;
     private final boolean isClone;
+    private Consumer<String> starting = step -> {};
 
     public Runner(Warehouse warehouse, Environment environment) {
         this.warehouse = warehouse;
         this.environment = environment;
         this.settings = environment.deploySettings();
         this.isClone = environment.isClone();
+    }
+
+    /** Has each graph and each refresh announced as it starts. */
+    public Runner announcing(Consumer<String> listener) {
+        starting = listener;
+        return this;
     }
 
     /**
@@ -48,6 +55,7 @@ public final class Runner {
         List<Step> steps = new ArrayList<>();
         Consumer<Step> record = progress.andThen(steps::add);
         for (Graph graph : graphs(roots)) {
+            starting.accept("Running " + graph.root().name().display());
             GraphRun.start(warehouse, graph).await(settings.poll(), WAIT_LIMIT).forEach(record);
         }
         refreshTables(record);
@@ -67,6 +75,7 @@ public final class Runner {
     }
 
     private Step refresh(Name table) {
+        starting.accept("Refreshing " + table.display());
         try {
             warehouse.execute("alter dynamic table " + table.sql() + " refresh");
             return new Step(table, Outcome.SUCCEEDED, "refreshed");

@@ -239,6 +239,11 @@ public final class Environment {
         return Duration.ofDays(Long.parseLong(placeholder("retention_days").orElse("1")));
     }
 
+    /** Whether a load compresses long text before it stages it, which pays only where that crosses a network. */
+    public boolean compressesUploads() {
+        return Boolean.parseBoolean(placeholder("compress_uploads").orElse("true"));
+    }
+
     /** Whether root tasks are left suspended on purpose, to save credits. */
     public boolean keepsRootsSuspended() {
         return deploySettings().keepsRootsSuspended();

@@ -14,6 +14,7 @@ public final class Placeholders {
     static final String TRUSTED = "trusted_placeholders";
 
     private static final Shape IDENTIFIER = new Shape(NAME, "a name of letters, digits and underscores");
+    private static final Shape FLAG = new Shape("true|false", "\"true\" or \"false\"");
     private static final Shape COUNT = new Shape("[0-9]{1,7}", "a whole number");
     private static final Shape POSITIVE = new Shape("[1-9][0-9]{0,6}", "a whole number above zero");
     private static final Shape DAYS = new Shape("[1-8]?[0-9]|90", "a number of days from 0 to 90");
@@ -48,7 +49,8 @@ public final class Placeholders {
             entry("feed_silence_hours", COUNT),
             entry("overdue_hours", COUNT),
             entry("max_rejected_percent", new Shape("[1-9]?[0-9]|100", "a whole number from 0 to 100")),
-            entry("expect_objects", new Shape("true|false", "\"true\" or \"false\"")),
+            entry("expect_objects", FLAG),
+            entry("compress_uploads", FLAG),
             entry("statement_timeout_seconds", COUNT),
             entry("s3_url", new Shape("s3://[a-z0-9.-]+(/[\\w.=-]+)*/?", "a URL such as \"s3://bucket/path/\"")),
             entry("lint_history", new Shape("strict|lenient", "\"strict\" or \"lenient\"")),

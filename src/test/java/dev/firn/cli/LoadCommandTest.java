@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.cli.pipeline.BusyLine;
 import dev.firn.cli.pipeline.LoadProgress;
 import dev.firn.deploy.Deployed;
 import dev.firn.project.Environment;
@@ -14,6 +15,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +23,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class LoadCommandTest {
@@ -207,7 +210,10 @@ class LoadCommandTest {
     }
 
     @Test
-    void largeFilesAreStagedCompressedAndTheLastGivenWins() throws IOException {
+    void largeFilesAreStagedCompressedUnlessASettingSaysOtherwiseAndTheLastGivenWins() throws IOException {
+        Path settings = environment.project().root().resolve("env/local.toml");
+        String uncompressed = Files.readString(settings);
+        Files.writeString(settings, uncompressed.replace("compress_uploads = \"false\"", ""));
         String padding = "x".repeat(600_000);
         Path clean =
                 write("z.csv", "order_id,ordered_at,amount,note\n" + ("1,2026-03-01,5," + padding + "\n").repeat(2));
@@ -221,6 +227,13 @@ class LoadCommandTest {
         assertThat(rows("select amount from silver.orders")).containsExactly("6.00");
         assertThat(rows("select source_row, source_record from bronze.orders order by source_file, 1, 2"))
                 .containsExactly("null 1", "null 2", "2 null", "3 null");
+
+        Files.writeString(settings, uncompressed);
+        load(clean, "--force");
+
+        assertThat(warehouse.query("list @bronze.landing pattern = '.*z[.]csv'"))
+                .map(file -> file.number("size"))
+                .containsExactly(Files.size(clean));
     }
 
     /** The fingerprint is the one that the first release stored for these bytes, which it took for two versions. */
@@ -262,6 +275,22 @@ class LoadCommandTest {
                 .contains("large.csv", "50%")
                 .doesNotContain("small.csv", "\n")
                 .endsWith(" \r");
+    }
+
+    @Test
+    @Timeout(60)
+    void onlyASlowStepCountsItsSecondsAndTheyAreWipedAfterwards() throws InterruptedException {
+        StringWriter terminal = new StringWriter();
+        try (BusyLine quick = new BusyLine(new PrintWriter(terminal), Duration.ofHours(1));
+                BusyLine slow = new BusyLine(new PrintWriter(terminal), Duration.ZERO)) {
+            quick.start("Refreshing gold.small");
+            slow.start("Running ops.merge_orders");
+            while (terminal.toString().isEmpty()) {
+                Thread.sleep(5);
+            }
+        }
+
+        assertThat(terminal.toString()).matches("(Running ops.merge_orders[.]{3} [0-9]+ s\r)+ +\r");
     }
 
     private Path write(String name, String text) throws IOException {

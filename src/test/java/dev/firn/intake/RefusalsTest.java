@@ -290,12 +290,12 @@ class RefusalsTest {
                 .hasMessageContaining("'\\x1b[2Jwiped'");
     }
 
-    private static List<CheckedFile> check(Path... files) throws IOException {
+    private List<CheckedFile> check(Path... files) throws IOException {
         return new Intake(
                         Reading.ORDERS,
                         LoadRequest.of(ReadOptions.DETECT),
                         () -> StandingCurrencies.NONE,
                         Progress.NONE)
-                .check(List.of(files));
+                .check(List.of(files), folder);
     }
 }

@@ -14,6 +14,7 @@ import dev.firn.intake.profile.Profile;
 import dev.firn.intake.profile.Profiles;
 import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.pipeline.load.LoadReport;
+import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
@@ -112,9 +113,11 @@ final class LoadCommand extends Subcommand {
             }
         }
         LoadReport report;
-        try (Warehouse warehouse = connect();
+        Environment environment = environment();
+        try (Warehouse warehouse = connect(environment);
                 LoadProgress bar = new LoadProgress(err())) {
-            report = new FeedLoader(warehouse, LoadProgress.isTerminal() ? bar : Progress.NONE)
+            report = new FeedLoader(
+                            warehouse, LoadProgress.isTerminal() ? bar : Progress.NONE, environment.compressesUploads())
                     .load(
                             target,
                             files,

@@ -6,6 +6,7 @@ import java.io.Console;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -15,15 +16,16 @@ import org.jspecify.annotations.Nullable;
 /** One line that shows how far a long load has come, and is wiped afterwards. */
 public final class LoadProgress implements Progress, AutoCloseable {
     private static final long LONG_LOAD_BYTES = 20L << 20;
-    private static final int WIDTH = 79;
     private static final int LONGEST_STEP = 30;
 
     private final PrintWriter terminal;
+    private final BusyLine busy;
     private long bytesSoFar;
     private @Nullable ProgressBar bar;
 
     public LoadProgress(PrintWriter terminal) {
         this.terminal = terminal;
+        busy = new BusyLine(terminal, Duration.ZERO);
     }
 
     /** Java says only whether standard input and output are a terminal, so a redirected standard error is ruled out. */
@@ -52,7 +54,7 @@ public final class LoadProgress implements Progress, AutoCloseable {
         }
         String name = Text.printable(step);
         if (totalBytes == 0) {
-            draw(name.substring(0, Math.min(name.length(), WIDTH - 3)) + "...");
+            busy.start(step);
             return;
         }
         bar = new ProgressBarBuilder()
@@ -62,7 +64,7 @@ public final class LoadProgress implements Progress, AutoCloseable {
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(200)
                 .hideEta()
-                .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
+                .setConsumer(new DelegatingProgressBarConsumer(this::draw, BusyLine.WIDTH))
                 .build();
     }
 
@@ -83,9 +85,8 @@ public final class LoadProgress implements Progress, AutoCloseable {
         if (bar != null) {
             bar.close();
             bar = null;
+            draw(" ".repeat(BusyLine.WIDTH) + "\r");
         }
-        if (bytesSoFar >= LONG_LOAD_BYTES) {
-            draw(" ".repeat(WIDTH) + "\r");
-        }
+        busy.wipe();
     }
 }

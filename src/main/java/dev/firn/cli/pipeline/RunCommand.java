@@ -9,8 +9,10 @@ import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Warehouse;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -31,8 +33,11 @@ final class RunCommand extends Subcommand {
         Environment environment = environment();
         boolean isLive = format.value() == Format.TABLE;
         RunReport report;
-        try (Warehouse warehouse = connect(environment)) {
-            report = new Runner(warehouse, environment).run(roots, step -> {
+        try (Warehouse warehouse = connect(environment);
+                BusyLine busy = new BusyLine(err(), Duration.ofSeconds(2))) {
+            Consumer<String> starting = isLive && LoadProgress.isTerminal() ? busy::start : ignored -> {};
+            report = new Runner(warehouse, environment).announcing(starting).run(roots, step -> {
+                busy.wipe();
                 if (isLive) {
                     PipelineReports.print(out(), step);
                 }

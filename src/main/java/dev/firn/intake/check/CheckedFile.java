@@ -1,13 +1,8 @@
 package dev.firn.intake.check;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.FeedSchema.ColumnRole;
-import dev.firn.intake.FeedSchema.FeedColumn;
 import dev.firn.intake.Progress;
-import dev.firn.intake.ReadOptions;
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
 import dev.firn.intake.RefusedFileException;
@@ -20,19 +15,15 @@ import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.format.RowCursor;
 import dev.firn.intake.profile.Profile;
-import dev.firn.intake.value.Currencies;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,17 +41,7 @@ public final class CheckedFile {
         this.survey = survey;
         this.profile = profile;
         this.currencies = currencies;
-        ReadOptions options = table.options();
-        // Where only some amounts have a sign, the others are in the same currency.
-        boolean isOfFile = table.currencyColumn().isEmpty()
-                && survey.currencies.keySet().stream()
-                        .allMatch(one -> survey.currencies.keySet().stream()
-                                .allMatch(other -> Currencies.mayBeSame(one, other)));
-        dialect = new FileDialect(
-                survey.conventions.decimalMark(options.decimal()),
-                survey.conventions.dateOrder(options.dateOrder()),
-                options.zoneOrUtc(),
-                isOfFile ? survey.currencies.keySet().stream().findFirst().orElse("") : "");
+        dialect = survey.dialect();
         fingerprint = new Fingerprint(contentHash, table, dialect);
     }
 
@@ -100,18 +81,10 @@ public final class CheckedFile {
      * @throws RefusedFileException for what matters only in a file that is about to be loaded
      */
     public PreparedCsv prepare(Path target, boolean force, Progress progress) throws IOException {
-        Optional<FeedColumn> currency = Stream.ofNullable(table.feed().nameOf(ColumnRole.CURRENCY))
-                .flatMap(name -> table.feed().column(name).stream())
-                .findFirst();
-        List<String> currencyNotes = currency.isEmpty()
-                ? List.of()
-                : currencies.admit(path(), currency.get().name(), survey.currencies);
-        List<BoundColumn> columns = new ArrayList<>(table.columns());
-        if (currency.isPresent()
-                && !survey.currencies.isEmpty()
-                && table.currencyColumn().isEmpty()) {
-            columns.add(BoundColumn.supplied(currency.get()));
-        }
+        String currency = table.feed().nameOf(ColumnRole.CURRENCY);
+        List<String> currencyNotes =
+                currency == null ? List.of() : currencies.admit(path(), currency, survey.currencies);
+        List<BoundColumn> columns = survey.columns();
         boolean plain = columns.size() == table.columns().size()
                 && file().encoding().equals(StandardCharsets.UTF_8)
                 && dialect.mark() != DecimalMark.COMMA;
@@ -139,47 +112,22 @@ public final class CheckedFile {
                 notes);
     }
 
-    /** Writes the columns, then each row's line in the original and its fault. */
     private PassResult convert(List<BoundColumn> columns, Path target, Progress progress) throws IOException {
+        Optional<PassResult> drafted = survey.draft == null
+                ? Optional.empty()
+                : survey.draft.adopt(columns, dialect, currencies::codeOf, target);
+        if (drafted.isPresent()) {
+            return drafted.get();
+        }
         progress.start("Converting " + path().getFileName(), file().size());
-        int lineNumber =
-                columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.LINE_NUMBER);
-        // COPY reads an empty field as NULL unless it is quoted.
-        QuoteStrategy quoting = new QuoteStrategy() {
-            @Override
-            public boolean quoteEmpty(int line, int field) {
-                return field == lineNumber;
-            }
-        };
-        List<String> cells =
-                new ArrayList<>(columns.stream().map(BoundColumn::name).toList());
-        cells.addAll(List.of("source_row", "load_fault"));
         try (RowCursor rows = table.open(progress);
-                RowConverter converter = new RowConverter(table, columns, dialect, memoized(currencies::codeOf));
-                CsvWriter writer = CsvWriter.builder()
-                        .lineDelimiter(LineDelimiter.LF)
-                        .quoteStrategy(quoting)
-                        .build(target)) {
-            writer.writeRecord(cells);
+                ConvertedCsv csv = new ConvertedCsv(table, columns, dialect, currencies::codeOf, target)) {
             for (FileRow row = rows.next(); row != null; row = rows.next()) {
-                if (converter.convert(row, table.shapeOf(row))) {
-                    cells.clear();
-                    cells.addAll(converter.values());
-                    cells.add(Long.toString(row.line()));
-                    cells.add(converter.fault());
-                    writer.writeRecord(cells);
-                }
+                csv.add(row, table.shapeOf(row));
             }
             file().requireUnchanged();
-            return converter.result();
-        } catch (UncheckedIOException failure) {
-            throw failure.getCause();
+            return csv.result();
         }
-    }
-
-    private static UnaryOperator<String> memoized(UnaryOperator<String> function) {
-        Map<String, String> results = new HashMap<>();
-        return argument -> results.computeIfAbsent(argument, function);
     }
 
     private List<String> describeIds() {

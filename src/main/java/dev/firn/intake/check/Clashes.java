@@ -34,7 +34,12 @@ final class Clashes implements Closeable {
     /** A hash that also covers part of this text. */
     static long hash(long before, String text, int start, int end) {
         long hash = before;
-        for (int at = start; at < end; at++) {
+        int at = start;
+        // Each step waits for the one before, so it takes two characters.
+        for (; at + 1 < end; at += 2) {
+            hash = mix(hash, (long) text.charAt(at) << 16 | text.charAt(at + 1) | 1L << 32);
+        }
+        if (at < end) {
             hash = mix(hash, text.charAt(at));
         }
         return mix(hash, -1);

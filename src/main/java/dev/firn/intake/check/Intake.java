@@ -56,19 +56,20 @@ public final class Intake {
     /**
      * Reads each file to its end.
      *
+     * @param scratch a folder for conversions, which the caller removes
      * @throws RefusedFileException for the first file that cannot be loaded
      * @throws IOException if the temporary folder cannot be written, or a file fails in the middle
      */
-    public List<CheckedFile> check(List<Path> files) throws IOException {
+    public List<CheckedFile> check(List<Path> files, Path scratch) throws IOException {
         List<CheckedFile> checked = new ArrayList<>();
         for (Path file : files) {
-            checked.add(check(file, request.profile()));
+            checked.add(check(file, request.profile(), scratch));
         }
         refuseIdleRules(checked);
         return checked;
     }
 
-    private CheckedFile check(Path path, @Nullable Profile profile) throws IOException {
+    private CheckedFile check(Path path, @Nullable Profile profile, Path scratch) throws IOException {
         ReadOptions options = optionsWith(profile, path);
         InputFile file = InputFile.inspect(path, options, feed.name());
         FileLayout layout = FileLayout.find(file, feed, options);
@@ -76,7 +77,7 @@ public final class Intake {
         Optional<Profile> fitting =
                 profile == null && !header.missing().isEmpty() ? fitting(path, layout) : Optional.empty();
         if (fitting.isPresent()) {
-            return check(path, fitting.get());
+            return check(path, fitting.get(), scratch);
         }
         // A profile may list several names for one column, of which the first that the file has is taken.
         if (profile == null) {
@@ -86,11 +87,12 @@ public final class Intake {
             throw missingColumns(path, options, layout);
         }
         try (ContentHash hash = new ContentHash(path)) {
-            Survey survey = survey(new FeedTable(file, feed, options, layout, false));
             String textKey = feed.nameOf(ColumnRole.TEXT_KEY);
-            if (survey.hasMostlyTextIds() && textKey != null && !header.has(textKey)) {
-                survey = survey(new FeedTable(file, feed, options, layout, true));
-            }
+            progress.start("Checking " + path.getFileName(), file.size());
+            Survey survey = survey(
+                    new FeedTable(file, feed, options, layout, false),
+                    textKey != null && !header.has(textKey),
+                    scratch);
             // Whether a file with a deletion column needs more than its key depends on its rows.
             if (survey.hasLiveRows && !header.missing().isEmpty()) {
                 throw missingColumns(path, options, layout);
@@ -102,10 +104,35 @@ public final class Intake {
         }
     }
 
-    private Survey survey(FeedTable table) throws IOException {
+    /** The first rows say how to read the ids. If the rest say otherwise, the file is read again. */
+    private Survey survey(FeedTable table, boolean mayHaveTextIds, Path scratch) throws IOException {
+        Survey head = Survey.ofHead(table);
+        Survey survey = complete(mayHaveTextIds && head.hasMostlyTextIds() ? reread(head) : head, scratch);
+        if (!mayHaveTextIds || survey.hasMostlyTextIds() == survey.table.readsIdsAsText()) {
+            return survey;
+        }
+        if (survey.draft != null) {
+            survey.draft.discard();
+        }
         progress.start(
                 "Checking " + table.file().path().getFileName(), table.file().size());
-        return new Survey(table, progress);
+        return complete(reread(survey), scratch);
+    }
+
+    /** The first rows again, with the ids read in the other way. */
+    private Survey reread(Survey survey) throws IOException {
+        FeedTable table = survey.table;
+        return Survey.ofHead(
+                new FeedTable(table.file(), feed, table.options(), table.layout(), !table.readsIdsAsText()));
+    }
+
+    private Survey complete(Survey head, Path scratch) throws IOException {
+        if (head.isWhole) {
+            return head;
+        }
+        try (Draft draft = head.asItIs == null ? new Draft(head, currencies::codeOf, scratch) : null) {
+            return Survey.ofAll(head.table, draft, progress);
+        }
     }
 
     private ReadOptions optionsWith(@Nullable Profile profile, Path path) {

@@ -22,7 +22,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -118,8 +117,8 @@ final class RowConverter implements Closeable {
     }
 
     /** The current row's, in the order of the columns. */
-    List<String> values() {
-        return Arrays.asList(values);
+    void copyValuesTo(String[] cells) {
+        System.arraycopy(values, 0, cells, 0, values.length);
     }
 
     String fault() {
@@ -207,8 +206,8 @@ final class RowConverter implements Closeable {
     }
 
     private @Nullable String text(FileRow row, BoundColumn column, String text) {
-        if (table.isKey(column)
-                && column.column().role() == ColumnRole.TEXT_KEY
+        if (column.column().role() == ColumnRole.TEXT_KEY
+                && text.indexOf('+') > 0
                 && SHORTENED.matcher(text).matches()) {
             return misfit(table.feed().key());
         }

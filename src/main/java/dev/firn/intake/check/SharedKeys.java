@@ -14,7 +14,6 @@ import dev.firn.intake.format.FileRow;
 import dev.firn.intake.value.PlainForms;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -66,7 +65,12 @@ final class SharedKeys implements Closeable {
     }
 
     boolean hasKey(String[] values) {
-        return Arrays.stream(keys).anyMatch(index -> !Text.isAbsent(values[index]));
+        for (int index : keys) {
+            if (!Text.isAbsent(values[index])) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Takes a converted row. One without a readable key is a reject, and replaces nothing. */

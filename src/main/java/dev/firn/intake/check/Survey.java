@@ -1,7 +1,9 @@
 package dev.firn.intake.check;
 
+import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Sightings;
 import dev.firn.intake.Text;
@@ -18,16 +20,20 @@ import dev.firn.intake.value.WrittenNumber;
 import dev.firn.intake.value.WrittenTime;
 import java.io.IOException;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The pass that every file gets. It gathers the evidence for the file's conventions and finds out whether converting
- * would change anything. If not, this is the only pass.
+ * would change anything. If not, or if its {@link Draft} holds, this is the only pass.
  */
 final class Survey {
+    private static final int HEAD_ROWS = 1000;
+
     final FeedTable table;
     final Conventions conventions;
 
@@ -44,23 +50,40 @@ final class Survey {
     @Nullable
     PassResult asItIs;
 
+    final @Nullable Draft draft;
+
+    /** Whether it reached the end of the file. */
+    boolean isWhole;
+
     private final @Nullable BoundColumn currencyColumn;
     private final Sightings[] serials;
     private final long[] dates;
     private long numericIds;
     private String lastCurrency = "";
 
-    Survey(FeedTable table, Progress progress) throws IOException {
+    /** Of the first rows, which in a short file are all. */
+    static Survey ofHead(FeedTable table) throws IOException {
+        return new Survey(table, HEAD_ROWS, null, Progress.NONE);
+    }
+
+    static Survey ofAll(FeedTable table, @Nullable Draft draft, Progress progress) throws IOException {
+        return new Survey(table, Long.MAX_VALUE, draft, progress);
+    }
+
+    private Survey(FeedTable table, long mostRows, @Nullable Draft draft, Progress progress) throws IOException {
         this.table = table;
+        this.draft = draft;
         conventions = new Conventions(table.file().path());
         currencyColumn = table.currencyColumn().orElse(null);
         serials = table.columns().stream().map(column -> new Sightings()).toArray(Sightings[]::new);
         dates = new long[serials.length];
-        run(progress);
-        refuseSerials();
+        run(mostRows, progress);
+        if (isWhole) {
+            refuseSerials();
+        }
     }
 
-    private void run(Progress progress) throws IOException {
+    private void run(long mostRows, Progress progress) throws IOException {
         boolean clean = table.layout().isStandard()
                 && table.columns().stream().allMatch(BoundColumn::isDirect)
                 && table.options().zoneOrUtc().equals(ZoneOffset.UTC)
@@ -69,7 +92,8 @@ final class Survey {
         try (RowCursor rows = table.open(progress);
                 RowConverter trial = new RowConverter(
                         table, table.columns(), new FileDialect(null, null, ZoneOffset.UTC, ""), Survey::onlyCodes)) {
-            for (FileRow row = rows.next(); row != null; row = rows.next()) {
+            FileRow row = rows.next();
+            for (long seen = 0; row != null && seen < mostRows; seen++, row = rows.next()) {
                 RowShape shape = table.shapeOf(row);
                 if (shape == RowShape.RECORD) {
                     surveyRecord(row);
@@ -80,6 +104,13 @@ final class Survey {
                     trial.convert(row, shape);
                     clean = !trial.hasChangedAnything();
                 }
+                if (draft != null) {
+                    draft.add(row, shape);
+                }
+            }
+            isWhole = row == null;
+            if (draft != null) {
+                draft.finish();
             }
             asItIs = clean ? trial.result() : null;
         }
@@ -87,6 +118,35 @@ final class Survey {
 
     private static String onlyCodes(String currency) {
         return Currencies.isThreeLetters(currency) ? currency : "";
+    }
+
+    /** Refuses a file whose conventions are unclear. */
+    FileDialect dialect() {
+        ReadOptions options = table.options();
+        return new FileDialect(
+                conventions.decimalMark(options.decimal()),
+                conventions.dateOrder(options.dateOrder()),
+                options.zoneOrUtc(),
+                currency());
+    }
+
+    /** Where only some amounts have a sign, the others are in the same currency. */
+    String currency() {
+        boolean isOfFile = currencyColumn == null
+                && currencies.keySet().stream()
+                        .allMatch(one ->
+                                currencies.keySet().stream().allMatch(other -> Currencies.mayBeSame(one, other)));
+        return isOfFile ? currencies.keySet().stream().findFirst().orElse("") : "";
+    }
+
+    /** The columns to load: the file's, and one for a currency that it states only beside its amounts. */
+    List<BoundColumn> columns() {
+        List<BoundColumn> columns = new ArrayList<>(table.columns());
+        String currency = table.feed().nameOf(ColumnRole.CURRENCY);
+        if (currency != null && !currencies.isEmpty() && currencyColumn == null) {
+            table.feed().column(currency).map(BoundColumn::supplied).ifPresent(columns::add);
+        }
+        return columns;
     }
 
     boolean hasMostlyTextIds() {
@@ -99,6 +159,9 @@ final class Survey {
         for (int index = 0; index < dates.length; index++) {
             BoundColumn column = table.columns().get(index);
             ValueKind kind = column.kind();
+            if (table.readsIdsAsText() && column.column().role() == ColumnRole.TEXT_KEY) {
+                surveyId(row.line(), column.text(row));
+            }
             if (kind == ValueKind.TEXT || (deletion && !table.isReadByDeletion(column))) {
                 continue;
             }
@@ -128,11 +191,18 @@ final class Survey {
         addCurrency(row.line(), text, number == null ? "" : number.currency());
         addCurrency(row.line(), column.heading(), column.currency());
         if (table.isKey(column)) {
-            if (scale == 0 || mayBeWhole(text)) {
-                numericIds++;
-            } else {
-                textIds.add(row.line(), text);
-            }
+            surveyId(row.line(), text);
+        }
+    }
+
+    private void surveyId(long line, String text) {
+        if (Text.isAbsent(text)) {
+            return;
+        }
+        if (PlainForms.numberScale(text) == 0 || mayBeWhole(text)) {
+            numericIds++;
+        } else {
+            textIds.add(line, text);
         }
     }
 

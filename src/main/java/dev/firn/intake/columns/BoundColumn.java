@@ -76,7 +76,7 @@ public record BoundColumn(
 
     /** The value, tidied and with its word replaced. */
     public String text(FileRow row) {
-        String text = Text.tidy(raw(row));
+        String text = cells.size() == 1 ? row.text(cells.get(0)) : Text.tidy(raw(row));
         return words.isEmpty() ? text : words.getOrDefault(text.toLowerCase(Locale.ROOT), text);
     }
 

@@ -37,6 +37,8 @@ public final class FeedTable {
     private final FeedSchema feed;
     private final ReadOptions options;
     private final FileLayout layout;
+    private final boolean textIds;
+    private final boolean hasOwnNames;
     private final Header header;
     private final List<String> keyNames;
     private final RowWidths widths;
@@ -66,6 +68,8 @@ public final class FeedTable {
         this.feed = feed;
         this.options = options;
         this.layout = layout;
+        this.textIds = textIds;
+        hasOwnNames = !layout.source().names().isEmpty();
         keyNames = feed.keys();
         header = new Header(feed, options, layout.names());
         widths = new RowWidths(layout);
@@ -128,6 +132,11 @@ public final class FeedTable {
 
     public Header header() {
         return header;
+    }
+
+    /** Whether the key's cells are read as the feed's text key. */
+    public boolean readsIdsAsText() {
+        return textIds;
     }
 
     public boolean isLines() {
@@ -193,9 +202,7 @@ public final class FeedTable {
             @Override
             public @Nullable FileRow next() throws IOException {
                 FileRow row = rows.next();
-                return row == null
-                        ? null
-                        : new FileRow(++number, row.cells(), row.numbers(), row.element(), row.syntax());
+                return row == null ? null : row.at(++number);
             }
 
             @Override
@@ -225,7 +232,7 @@ public final class FeedTable {
         if (row.syntax() == RowSyntax.MULTILINE) {
             refuseSwallowedRows(row);
         }
-        if (!layout.source().names().isEmpty()) {
+        if (hasOwnNames) {
             return RowShape.RECORD;
         }
         if (isHeader(row)) {
@@ -238,6 +245,9 @@ public final class FeedTable {
     }
 
     private boolean hasSplitAmount(FileRow row) {
+        if (!widths.canHideSplitAmounts()) {
+            return false;
+        }
         for (BoundColumn column : columns) {
             if (column.kind() == ValueKind.MONEY
                     && column.isDirect()

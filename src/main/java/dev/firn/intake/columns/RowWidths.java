@@ -82,13 +82,18 @@ final class RowWidths {
         return row.size() > usualSize || (row.size() < usualSize && row.isEmpty(width - 1));
     }
 
+    /** Where rows end in a comma, the count of cells need not show an amount that was split at its own. */
+    boolean canHideSplitAmounts() {
+        return usualSize != width && layout.source().separator() == ',';
+    }
+
     /**
-     * Whether an amount such as 1,234.50 has spilled into the next cell. Where rows end in a comma, the count of cells
-     * need not show that, so the sign is a remainder in a column that seldom holds a number, or cents in a column of words.
+     * Whether an amount such as 1,234.50 has spilled into the next cell. The sign is a remainder in a column that seldom
+     * holds a number, or cents in a column of words.
      */
     boolean isSplitAmount(FileRow row, int cell, IntPredicate holdsText) {
         int next = cell + 1;
-        if (usualSize == width || next >= width || layout.source().separator() != ',') {
+        if (next >= width) {
             return false;
         }
         boolean hasCents = row.text(next).contains(".");

@@ -13,6 +13,8 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
@@ -50,11 +52,32 @@ final class Decoding {
             charset = declared;
         } else {
             try (InputStream bytes = FileBytes.open(file, gzip, Progress.NONE)) {
-                detected = UniversalDetector.detectCharset(bytes);
+                detected = detect(bytes);
             }
             charset = charset(String.valueOf(detected), head);
         }
         assumed = declared == null && charset.equals(WESTERN);
+    }
+
+    /** Beyond the start, a block of ASCII tells the detector nothing, and it would be slow to find that out. */
+    private static @Nullable String detect(InputStream bytes) throws IOException {
+        UniversalDetector detector = new UniversalDetector();
+        byte[] block = new byte[1 << 16];
+        LongBuffer words = ByteBuffer.wrap(block).asLongBuffer();
+        boolean follows = true;
+        for (int length; !detector.isDone() && (length = bytes.readNBytes(block, 0, block.length)) > 0; ) {
+            long bits = 0;
+            for (int word = 0; word < words.limit(); word++) {
+                bits |= words.get(word);
+            }
+            if (follows || (bits & 0x8080_8080_8080_8080L) != 0) {
+                detector.handleData(block, 0, length);
+            }
+            // A character may have been cut in two.
+            follows = block[length - 1] < 0;
+        }
+        detector.dataEnd();
+        return detector.getDetectedCharset();
     }
 
     private static Charset charset(String detected, byte[] head) {

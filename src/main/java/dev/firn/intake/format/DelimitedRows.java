@@ -94,6 +94,9 @@ record DelimitedRows(Path file, Decoding decoding, char separator) implements Ro
         }
 
         private @Nullable RowSyntax parse() throws IOException {
+            if (feeder.splitUnquoted(separator, cells)) {
+                return feeder.hasRegularLineEnds() ? RowSyntax.STANDARD : RowSyntax.LOOSE;
+            }
             boolean found;
             try {
                 if (records == null) {

@@ -11,8 +11,10 @@ import java.util.List;
  * @param cells as written, without their quoting
  * @param numbers the cells that the format itself calls numbers, so that a point in them is a decimal point
  * @param element its place, from 1, among the rows that an array gives one record; otherwise 0
+ * @param texts the cells, tidied
  */
-public record FileRow(long line, List<String> cells, BitSet numbers, int element, RowSyntax syntax) {
+public record FileRow(
+        long line, List<String> cells, BitSet numbers, int element, RowSyntax syntax, List<String> texts) {
     static final BitSet NO_NUMBERS = new BitSet();
 
     /** How a row is written. */
@@ -27,6 +29,24 @@ public record FileRow(long line, List<String> cells, BitSet numbers, int element
         BROKEN
     }
 
+    /** Tidies each cell once, on the thread that reads the file. */
+    FileRow(long line, List<String> cells, BitSet numbers, int element, RowSyntax syntax) {
+        this(line, cells, numbers, element, syntax, tidied(cells));
+    }
+
+    private static List<String> tidied(List<String> cells) {
+        for (int cell = 0; cell < cells.size(); cell++) {
+            if (!Text.tidy(cells.get(cell)).equals(cells.get(cell))) {
+                return cells.stream().map(Text::tidy).toList();
+            }
+        }
+        return cells;
+    }
+
+    public FileRow at(long place) {
+        return new FileRow(place, cells, numbers, element, syntax, texts);
+    }
+
     public int size() {
         return cells.size();
     }
@@ -37,11 +57,7 @@ public record FileRow(long line, List<String> cells, BitSet numbers, int element
     }
 
     public String text(int cell) {
-        return Text.tidy(raw(cell));
-    }
-
-    public List<String> texts() {
-        return cells.stream().map(Text::tidy).toList();
+        return cell < 0 || cell >= texts.size() ? "" : texts.get(cell);
     }
 
     public boolean isEmpty(int cell) {

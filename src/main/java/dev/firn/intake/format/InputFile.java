@@ -51,7 +51,9 @@ public final class InputFile {
             }
             decoding = null;
             sources = List.of(
-                    zip ? new SheetRows(path, options.sheet()) : new NestedRows(path, new ParquetRecords(path)));
+                    zip
+                            ? new SheetRows(path, options.sheet())
+                            : ParquetFile.describe(path).asRows());
         } else {
             decoding = new Decoding(path, gzip, head, options.encoding());
             String text = new String(head, decoding.charset()).replace("\ufeff", "");

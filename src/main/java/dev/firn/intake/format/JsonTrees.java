@@ -76,13 +76,17 @@ final class JsonTrees {
         return text;
     }
 
+    static RefusedFileException tooLarge(String place) {
+        return Limits.exceeded(
+                place,
+                "A record is over 1 MiB, or nested more than " + Limits.NESTING + " deep",
+                "export one record for each row, as JSON lines or one array, without what you do not need.");
+    }
+
     /** The refusal for what the parser threw at this place. */
     static RefusedFileException refusal(String place, JacksonException failure) {
         if (failure instanceof StreamConstraintsException) {
-            return Limits.exceeded(
-                    place,
-                    "A record is over 1 MiB, or nested more than " + Limits.NESTING + " deep",
-                    "export one record for each row, as JSON lines or one array, without what you do not need.");
+            return tooLarge(place);
         }
         return new RefusedFileException(
                 place,

@@ -3,6 +3,7 @@ package dev.firn.intake.format;
 import dev.firn.intake.Limits;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.List;
 
 /**
  * Hands the CSV parser one line at a time, each ending in a line feed, and keeps the text of the current record. The
@@ -59,6 +60,37 @@ final class LineFeeder extends Reader {
         position += kind == CRLF ? 1 : 0;
         lineEnds |= kind;
         return count + endLine(target, offset + count);
+    }
+
+    /**
+     * Splits the next line by itself, if it has no quote and is at hand with its end: that needs no parser, and is most
+     * lines of most files. Otherwise nothing is taken, and the cells are left empty.
+     */
+    boolean splitUnquoted(char separator, List<String> cells) {
+        int start = position;
+        int seen = 0;
+        for (int at = position; at < limit - 1; at++) {
+            char character = buffer[at];
+            seen |= character;
+            if (character == separator) {
+                cells.add(new String(buffer, start, at - start));
+                start = at + 1;
+            } else if (character <= '"') {
+                if (character == '"') {
+                    break;
+                } else if (character == '\n' || character == '\r') {
+                    cells.add(new String(buffer, start, at - start));
+                    int kind = character == '\n' ? LF : buffer[at + 1] == '\n' ? CRLF : CR;
+                    position = at + (kind == CRLF ? 2 : 1);
+                    lineEnds |= kind;
+                    lines = 1;
+                    plain = seen < 0x80;
+                    return true;
+                }
+            }
+        }
+        cells.clear();
+        return false;
     }
 
     /** Takes in the rest of a line that the parser has given up on. */

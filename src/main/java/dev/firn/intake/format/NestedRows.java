@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * element of the array that the wanted paths go through.
  */
 final class NestedRows implements RowSource {
+    static final String NUMBERED = " (a record's number stands for its line)";
+
     private final Path file;
     private final RecordSource records;
     private final PathStep root = new PathStep("", null);
@@ -113,7 +115,7 @@ final class NestedRows implements RowSource {
 
     @Override
     public List<String> form() {
-        return List.of(records.form() + (hasLines ? "" : " (a record's number stands for its line)"));
+        return List.of(records.form() + (hasLines ? "" : NUMBERED));
     }
 
     @Override
@@ -173,37 +175,32 @@ final class NestedRows implements RowSource {
         /** An array that gives rows, met while a row was being filled. */
         private record OpenArray(PathStep step, List<?> elements) {}
 
+        private record RowInTheMaking(List<String> cells, BitSet numbers) {}
+
         Flattening(List<PathStep> arrays, long place) {
             this.arrays = arrays;
             this.place = place;
         }
 
         Iterator<FileRow> of(Map<String, Object> members) {
-            FileRow empty =
-                    new FileRow(place, Collections.nCopies(leaves.size(), ""), new BitSet(), 0, RowSyntax.LOOSE);
-            return rows(root, members, empty).iterator();
+            return rows(root, members, new RowInTheMaking(Collections.nCopies(leaves.size(), ""), new BitSet()))
+                    .iterator();
         }
 
-        private Stream<FileRow> rows(PathStep step, Object value, FileRow outer) {
-            FileRow row = new FileRow(
-                    place,
-                    new ArrayList<>(outer.cells()),
-                    (BitSet) outer.numbers().clone(),
-                    0,
-                    RowSyntax.LOOSE);
+        private Stream<FileRow> rows(PathStep step, Object value, RowInTheMaking outer) {
+            RowInTheMaking row = new RowInTheMaking(
+                    new ArrayList<>(outer.cells()), (BitSet) outer.numbers().clone());
             List<OpenArray> branches = new ArrayList<>();
             fill(step, value, row, branches);
             if (branches.isEmpty()) {
-                return Stream.of(
-                        step.parent == null
-                                ? row
-                                : new FileRow(place, row.cells(), row.numbers(), ++elements, RowSyntax.LOOSE));
+                return Stream.of(new FileRow(
+                        place, row.cells(), row.numbers(), step.parent == null ? 0 : ++elements, RowSyntax.LOOSE));
             }
             OpenArray branch = branches.get(0);
             return branch.elements.stream().flatMap(element -> rows(branch.step, element, row));
         }
 
-        private void fill(PathStep step, Object value, FileRow row, List<OpenArray> branches) {
+        private void fill(PathStep step, Object value, RowInTheMaking row, List<OpenArray> branches) {
             if (value instanceof Map<?, ?> members) {
                 members.forEach((name, member) -> fill(step.members.getOrDefault(name, root), member, row, branches));
             } else if (value instanceof List<?> elements) {

@@ -33,6 +33,9 @@ public record WrittenNumber(
         if (isBare(text)) {
             return of("", text, "", "");
         }
+        if (kind == ValueKind.WHOLE && startsLikeText(text)) {
+            return null;
+        }
         Matcher parts = PARTS.matcher(Text.narrow(text));
         if (!parts.matches()) {
             return null;
@@ -51,6 +54,11 @@ public record WrittenNumber(
             return null;
         }
         return of(sign, parts.group(4), parts.group(5) == null ? "" : parts.group(5), currency);
+    }
+
+    /** As ids such as #1001 and SO43701 do, of which a file may have millions. */
+    private static boolean startsLikeText(String text) {
+        return !text.isEmpty() && text.charAt(0) <= '~' && "0123456789+-(., ".indexOf(text.charAt(0)) < 0;
     }
 
     /** Most numbers are only digits and marks, and need no pattern. */

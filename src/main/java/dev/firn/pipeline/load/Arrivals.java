@@ -28,6 +28,7 @@ final class Arrivals {
     private final Progress progress;
     private final boolean force;
     private final LoadFolder folder;
+    private final StagePuts stage;
     private final Path scratch;
     private final Ledger ledger;
     private final Map<String, Ledger.StandingLoad> earlierLoads = new HashMap<>();
@@ -36,14 +37,21 @@ final class Arrivals {
     private final List<String> remarks = new ArrayList<>();
     private boolean hasErasures;
 
-    Arrivals(Warehouse warehouse, Destination destination, Progress progress, boolean force, LoadFolder folder)
+    Arrivals(
+            Warehouse warehouse,
+            Destination destination,
+            Progress progress,
+            boolean force,
+            boolean compresses,
+            LoadFolder folder)
             throws IOException {
         this.warehouse = warehouse;
         this.destination = destination;
         this.progress = progress;
         this.force = force;
         this.folder = folder;
-        this.scratch = folder.emptied();
+        this.scratch = folder.emptied("outgoing");
+        this.stage = new StagePuts(warehouse, destination, scratch, compresses);
         this.ledger = new Ledger(warehouse, destination);
     }
 
@@ -86,7 +94,7 @@ final class Arrivals {
             return new FileReport(file.path(), FileOutcome.NO_ROWS, "", 0, notes, file.profile());
         }
         OutgoingFile staged = new OutgoingFile(
-                file, csv, names.forCopy(index, file, StagePuts.goesAsGzip(csv)), names.forOriginal(index, file));
+                file, csv, names.forCopy(index, file, stage.goesAsGzip(csv)), names.forOriginal(index, file));
         String sourceFile = destination.sourceFile(staged.name());
         files.add(staged);
         earlierLoads.put(
@@ -106,7 +114,6 @@ final class Arrivals {
     }
 
     private void land(Map<String, Ledger.StandingLoad> standing, Map<OutgoingFile, String> unread) throws IOException {
-        StagePuts stage = new StagePuts(warehouse, destination, scratch);
         try {
             progress.start("Staging " + Text.count(files.size(), "file"), 0);
             folder.staging(files.stream().map(OutgoingFile::name).toList());
@@ -121,7 +128,7 @@ final class Arrivals {
                 warehouse.execute("call ops.keep_out_erased(" + copy.arrival() + ")");
             }
         } catch (IOException | RuntimeException failure) {
-            undo(stage, failure);
+            undo(failure);
             throw failure;
         }
         // A commit whose answer is lost may have happened, so its failure removes nothing.
@@ -155,9 +162,9 @@ final class Arrivals {
                 .map(row -> row.text("source_file"))
                 .toList();
         if (files.stream().anyMatch(file -> naming.contains(destination.sourceFile(file.name())))) {
-            StagedFiles stage =
+            StagedFiles staged =
                     new StagedFiles(warehouse, List.of(destination.stagePath(), destination.originalsPath()));
-            stage.of(naming).forEach(stage::remove);
+            staged.of(naming).forEach(staged::remove);
         }
         return naming;
     }
@@ -170,7 +177,7 @@ final class Arrivals {
                 report.file(), report.status(), report.sourceFile(), report.rows(), notes, report.profile());
     }
 
-    private void undo(StagePuts stage, Exception cause) {
+    private void undo(Exception cause) {
         try {
             warehouse.execute("rollback");
             // Two loads of one file in one millisecond give it the same name.

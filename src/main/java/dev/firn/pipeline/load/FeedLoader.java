@@ -23,10 +23,17 @@ public final class FeedLoader {
 
     private final Warehouse warehouse;
     private final Progress progress;
+    private final boolean compresses;
 
     public FeedLoader(Warehouse warehouse, Progress progress) {
+        this(warehouse, progress, true);
+    }
+
+    /** {@code compresses} says whether long text is compressed on its way to the stage. */
+    public FeedLoader(Warehouse warehouse, Progress progress, boolean compresses) {
         this.warehouse = warehouse;
         this.progress = progress;
+        this.compresses = compresses;
     }
 
     /** Loads the files that have not been loaded yet, deciding their conventions from their content. */
@@ -53,10 +60,11 @@ public final class FeedLoader {
         try (LoadFolder scratch = LoadFolder.create()) {
             List<CheckedFile> files = new Intake(
                             destination.feed(), request, () -> destination.currencies(warehouse), progress)
-                    .check(input.files());
+                    .check(input.files(), scratch.emptied("drafts"));
             for (int attempt = 1; ; attempt++) {
                 try {
-                    return new Arrivals(warehouse, destination, progress, force, scratch).load(files, input.notes());
+                    return new Arrivals(warehouse, destination, progress, force, compresses, scratch)
+                            .load(files, input.notes());
                 } catch (Overtaken overtaken) {
                     if (attempt == ATTEMPTS) {
                         throw BronzeCopy.failed(String.valueOf(overtaken.getMessage()));

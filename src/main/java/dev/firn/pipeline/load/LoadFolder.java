@@ -38,6 +38,7 @@ final class LoadFolder implements AutoCloseable {
     private final FileChannel channel;
     private final Thread onExit = new Thread(this::leave, "firn-scratch");
     private volatile boolean isStaging;
+    private boolean isMade;
 
     private LoadFolder(Path note, FileChannel channel) {
         this.note = note;
@@ -69,14 +70,18 @@ final class LoadFolder implements AutoCloseable {
         }
     }
 
-    /** The folder, with nothing in it. */
-    Path emptied() throws IOException {
+    /** A folder inside it, with nothing in it. */
+    Path emptied(String name) throws IOException {
         Path folder = folderOf(note);
-        delete(folder);
-        return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? Files.createDirectory(
-                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
-                : Files.createDirectory(folder);
+        if (!isMade && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectory(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else if (!isMade) {
+            Files.createDirectory(folder);
+        }
+        isMade = true;
+        delete(folder.resolve(name));
+        return Files.createDirectory(folder.resolve(name));
     }
 
     /** To be called before the first of them is staged. */

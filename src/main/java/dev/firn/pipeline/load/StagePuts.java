@@ -34,19 +34,21 @@ final class StagePuts {
     private final Warehouse warehouse;
     private final Destination destination;
     private final Path scratch;
+    private final boolean compresses;
     private final Set<String> stagedPaths = new LinkedHashSet<>();
 
     private record Parcel(Path content, String name, boolean compress) {}
 
-    StagePuts(Warehouse warehouse, Destination destination, Path scratch) {
+    StagePuts(Warehouse warehouse, Destination destination, Path scratch, boolean compresses) {
         this.warehouse = warehouse;
         this.destination = destination;
         this.scratch = scratch;
+        this.compresses = compresses;
     }
 
     /** Whether CSV is staged as gzip. */
-    static boolean goesAsGzip(PreparedCsv csv) throws IOException {
-        return csv.gzip() || Files.size(csv.file()) >= WORTH_COMPRESSING;
+    boolean goesAsGzip(PreparedCsv csv) throws IOException {
+        return csv.gzip() || (compresses && Files.size(csv.file()) >= WORTH_COMPRESSING);
     }
 
     void put(List<OutgoingFile> files) throws IOException {
@@ -56,7 +58,7 @@ final class StagePuts {
         for (OutgoingFile file : files) {
             InputFile original = file.checked().file();
             if (file.csv().converted()) {
-                boolean compress = !original.isPacked() && original.size() >= WORTH_COMPRESSING;
+                boolean compress = compresses && !original.isPacked() && original.size() >= WORTH_COMPRESSING;
                 originals.add(new Parcel(original.path(), file.originalName() + (compress ? GZIP : ""), compress));
             }
             boolean gzip = goesAsGzip(file.csv());

@@ -1,0 +1,89 @@
+package dev.firn.intake.check;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.columns.BoundColumn;
+import dev.firn.intake.columns.FeedTable;
+import dev.firn.intake.columns.FeedTable.RowShape;
+import dev.firn.intake.format.FileRow;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Writes a file's conversion: the feed's columns, then each row's line in the original and its fault. */
+final class ConvertedCsv implements Closeable {
+    private final List<BoundColumn> columns;
+    private final FileDialect dialect;
+    private final Map<String, String> codes = new HashMap<>();
+    private final RowConverter converter;
+    private final CsvWriter writer;
+    private final String[] cells;
+
+    /** {@code codeOf} gives the code for a currency's code or sign. */
+    ConvertedCsv(
+            FeedTable table, List<BoundColumn> columns, FileDialect dialect, UnaryOperator<String> codeOf, Path target)
+            throws IOException {
+        this.columns = columns;
+        this.dialect = dialect;
+        int lineNumber =
+                columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.LINE_NUMBER);
+        // COPY reads an empty field as NULL unless it is quoted.
+        QuoteStrategy quoting = new QuoteStrategy() {
+            @Override
+            public boolean quoteEmpty(int line, int field) {
+                return field == lineNumber;
+            }
+        };
+        converter = new RowConverter(table, columns, dialect, currency -> codes.computeIfAbsent(currency, codeOf));
+        writer = CsvWriter.builder()
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(quoting)
+                .build(target);
+        cells = Stream.concat(columns.stream().map(BoundColumn::name), Stream.of("source_row", "load_fault"))
+                .toArray(String[]::new);
+        write();
+    }
+
+    void add(FileRow row, RowShape shape) throws IOException {
+        if (converter.convert(row, shape)) {
+            converter.copyValuesTo(cells);
+            cells[columns.size()] = Long.toString(row.line());
+            cells[columns.size() + 1] = converter.fault();
+            write();
+        }
+    }
+
+    private void write() throws IOException {
+        try {
+            writer.writeRecord(cells);
+        } catch (UncheckedIOException failure) {
+            throw failure.getCause();
+        }
+    }
+
+    PassResult result() throws IOException {
+        return converter.result();
+    }
+
+    /** Whether converting under these terms would have given the same. */
+    boolean follows(List<BoundColumn> otherColumns, FileDialect otherDialect, UnaryOperator<String> codeOf) {
+        return columns.equals(otherColumns)
+                && dialect.inEffect().equals(otherDialect.inEffect())
+                && codes.entrySet().stream().allMatch(used -> used.getValue().equals(codeOf.apply(used.getKey())));
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (converter) {
+            writer.close();
+        }
+    }
+}
