@@ -46,6 +46,9 @@ final class Rewrite implements Supplier<Counts> {
     private final boolean refusesAmbiguity;
     private final String fates;
 
+    /** Whether there is a source, without which each row has one fate at most. */
+    private boolean joins;
+
     /** For a MERGE with one INSERT clause: the rows that it gives an empty table, which needs no join. */
     private @Nullable String intoEmpty;
 
@@ -103,6 +106,7 @@ final class Rewrite implements Supplier<Counts> {
 
     /** A query with a row for each pair that some clause acts on: its place, identity, clause, and new values. */
     private String fates(@Nullable Relation relation, @Nullable Expression match) {
+        joins = relation != null;
         FromItem source = relation == null ? new FromItem("", List.of()) : translator.from(relation);
         List<ColumnScope.Member> all =
                 Stream.concat(own.stream(), source.members().stream()).toList();
@@ -198,13 +202,13 @@ final class Rewrite implements Supplier<Counts> {
         if (!has(Dml.Action.UPDATE) && !has(Dml.Action.DELETE)) {
             return new Counts(writer.append("select " + values + " from (" + fates + ")"), 0, 0);
         }
-        if (context.transaction()
-                        .execute("create or replace temp table fates as "
-                                + context.transaction().settled(fates))
-                == 0) {
+        long found = context.transaction()
+                .execute("create or replace temp table fates as "
+                        + context.transaction().settled(fates));
+        if (found == 0) {
             return Counts.NONE;
         }
-        Counts counts = settle();
+        Counts counts = joins ? settle() : has(Dml.Action.UPDATE) ? new Counts(0, found, 0) : new Counts(0, 0, found);
         if (counts.updated() + counts.deleted() > 0) {
             writer.retire("rowid in (select place from fates)");
         }

@@ -29,6 +29,10 @@ import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Relation;
 import java.util.Comparator;
+import dev.firn.local.store.Facets;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -36,6 +40,9 @@ import java.util.stream.Stream;
 
 /** CREATE, ALTER, SHOW and DESCRIBE for tables. */
 public final class TableType implements ObjectType {
+    /** Flyway lists its history table six times a migration. Each write gives a table's entry new facets. */
+    private static final Map<Facets, Long> ROW_COUNTS = Collections.synchronizedMap(new WeakHashMap<>());
+
     public static void register(Features features) {
         features.add(new TableType());
         features.add(new SequenceType());
@@ -216,10 +223,16 @@ public final class TableType implements ObjectType {
     }
 
     public static long rowCount(Context context, Entry entry) {
-        return context.transaction()
+        Long known = ROW_COUNTS.get(entry.facets());
+        if (known != null) {
+            return known;
+        }
+        long count = context.transaction()
                 .query(
                         "select count(*) from " + entry.get(StoredTable.class).table(),
                         row -> row.next() ? row.getLong(1) : 0);
+        ROW_COUNTS.put(entry.facets(), count);
+        return count;
     }
 
     @Override
