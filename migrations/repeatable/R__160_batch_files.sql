@@ -6,3 +6,10 @@ create or replace transient table ops.batch_files (
     row_count number(18, 0)
 )
 data_retention_time_in_days = 0;
+
+-- One row per Bronze row that the open retraction has to read again. It is empty otherwise.
+create or replace transient table ops.found_rows (
+    arrived_at timestamp_ntz not null,
+    source_row number(18, 0)
+)
+data_retention_time_in_days = 0;

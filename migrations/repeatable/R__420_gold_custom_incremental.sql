@@ -153,7 +153,8 @@ refresh using (
         -- As in ops.delivered_orders. A deploy replaces views, which a refresh may not survive.
         delivered as (
             select distinct versions.order_id
-            from silver.order_versions as versions
+            from removed
+            inner join silver.order_versions as versions on removed.order_id = versions.order_id
             inner join ops.merged_files as merged
                 on versions.source_file = merged.source_file
                 and versions.arrived_at = merged.arrived_at

@@ -12,13 +12,27 @@ declare
     first_arrival timestamp_ntz;
     last_arrival timestamp_ntz;
 begin
+    -- The search reads the key's columns only. What it finds narrows the reading of whole rows.
+    insert into ops.found_rows (arrived_at, source_row)
+    select arrived_at, source_row
+    from ops.standing_customers
+    where customer_id in (
+        select customer_id from silver.customers where source_file = :file_path
+    );
+
+    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
+    from ops.found_rows;
+
     insert into ops.customer_batch
     select *
     from ops.standing_customers
-    where reject_reason is null
+    where arrived_at between :first_arrival and :last_arrival
+        and source_row in (select source_row from ops.found_rows)
+        and reject_reason is null
         and customer_id in (
             select customer_id from silver.customers where source_file = :file_path
         );
+    truncate table ops.found_rows;
 
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
     with newest as (
@@ -65,9 +79,6 @@ begin
     delete from silver.rejected_customers where source_file = :file_path;
 
     delete from silver.customers where source_file = :file_path;
-
-    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
-    from ops.customer_batch;
     call ops.merge_customer_files('retraction', :first_arrival, :last_arrival, false);
     return 'Retracted';
 end;

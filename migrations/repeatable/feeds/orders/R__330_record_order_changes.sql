@@ -4,23 +4,35 @@ select builds.table_name
 from ops.builds as builds
 inner join ops.silver_state as silver_state on builds.revision = silver_state.revision;
 
--- One row per order that a file has made what it is: no correction has touched it since that file
--- was merged. A file that firn reprocess takes in has the correction's own time, and still counts.
+-- One row per order: whether the file that decided it deleted it. That is null if a correction has
+-- touched the order since. A file that firn reprocess takes in has the correction's own time, and
+-- still counts.
 create or replace view ops.delivered_orders as
 with corrected as (
-    select row_key, max(corrected_at) as corrected_at
+    select try_to_number(row_key) as order_id, max(corrected_at) as corrected_at
     from ops.corrections
     where table_name = 'silver.orders'
     group by row_key
+),
+
+merged as (
+    select source_file, arrived_at, max(merged_at) as merged_at
+    from ops.merged_files
+    where feed = 'orders'
+    group by source_file, arrived_at
 )
 
-select distinct versions.order_id, versions.is_deleted
+select
+    versions.order_id,
+    iff(
+        coalesce(corrected.corrected_at, merged.merged_at) <= merged.merged_at,
+        versions.is_deleted,
+        null
+    ) as is_deleted
 from silver.order_versions as versions
-inner join ops.merged_files as merged
+left join merged
     on versions.source_file = merged.source_file and versions.arrived_at = merged.arrived_at
-left join corrected on to_varchar(versions.order_id) = corrected.row_key
-where merged.feed = 'orders'
-    and (corrected.row_key is null or corrected.corrected_at <= merged.merged_at);
+left join corrected on versions.order_id = corrected.order_id;
 
 -- The body of the task ops.record_order_changes: one row for each order that has changed.
 create or replace procedure ops.record_order_changes()

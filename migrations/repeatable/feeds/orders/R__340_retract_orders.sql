@@ -12,13 +12,27 @@ declare
     first_arrival timestamp_ntz;
     last_arrival timestamp_ntz;
 begin
+    -- The search reads the key's columns only. What it finds narrows the reading of whole rows.
+    insert into ops.found_rows (arrived_at, source_row)
+    select arrived_at, source_row
+    from ops.standing_orders
+    where order_id in (
+        select order_id from silver.order_versions where source_file = :file_path
+    );
+
+    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
+    from ops.found_rows;
+
     insert into ops.order_batch
     select *
     from ops.standing_orders
-    where reject_reason is null
+    where arrived_at between :first_arrival and :last_arrival
+        and source_row in (select source_row from ops.found_rows)
+        and reject_reason is null
         and order_id in (
             select order_id from silver.order_versions where source_file = :file_path
         );
+    truncate table ops.found_rows;
 
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
     with newest as (
@@ -90,9 +104,6 @@ begin
         );
 
     delete from silver.order_versions where source_file = :file_path;
-
-    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
-    from ops.order_batch;
     call ops.merge_order_files('retraction', :first_arrival, :last_arrival, false);
     return 'Retracted';
 end;

@@ -191,6 +191,12 @@ final class ExpressionTranslator {
                 .toList();
         String tested = Typed.list(pairs.stream().map(pair -> pair.get(0)).toList(), ", ");
         String among = Typed.list(pairs.stream().map(pair -> pair.get(1)).toList(), ", ");
-        return new Typed("((" + tested + ") in (select " + among + " from " + source.sql() + "))", DataType.BOOLEAN);
+        String rows = "select " + among + " from " + source.sql();
+        return new Typed(
+                "((" + tested + ") in ("
+                        + ListedNumbers.of(translator, membership.query(), rows, pairs.get(0).get(1).type())
+                                .orElse(rows)
+                        + "))",
+                DataType.BOOLEAN);
     }
 }
