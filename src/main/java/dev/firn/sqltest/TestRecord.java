@@ -21,7 +21,7 @@ record TestRecord(String place, Kind kind, String argument, String body, List<St
         STATEMENT("statement()", true, false),
         QUERY("query( unordered|)", true, true),
         SHOW("show( unordered|)", true, true),
-        ERROR("error( [0-9]+)", true, true),
+        ERROR("error( -?[0-9]{1,9})", true, true),
         UNSUPPORTED("unsupported()", true, true),
         STAGE("stage( @.*/[^/]+)", true, false),
         SESSION("session( \\w+)", false, false),

@@ -1,0 +1,63 @@
+package dev.firn.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Times the whole gate on a change of one line that passes it, each command as a new process. */
+final class Gate {
+    private static final List<String> COMMANDS =
+            List.of("lint --base HEAD", "plan --base HEAD", "test", "rehearse --strict --base HEAD");
+
+    private Gate() {}
+
+    static void measure(Path folder) throws IOException, InterruptedException {
+        Path project = committedProject(folder.resolve("gate"));
+        double migrate = Timed.firn(project, "migrate").seconds();
+        Path file = project.resolve("migrations/repeatable/R__410_gold_daily_order_summary.sql");
+        String text = Files.readString(file);
+        if (!text.contains("count(*)::")) {
+            throw new IllegalStateException("The edit no longer fits " + file);
+        }
+        Files.writeString(file, text.replace("count(*)::", "count(1)::"));
+        List<Double> steps = new ArrayList<>();
+        for (String command : COMMANDS) {
+            steps.add(Timed.firn(project, command.split(" ", -1)).seconds());
+        }
+        Report.ratio(
+                "The whole gate on a change of one line, against a first `migrate`",
+                steps.stream().mapToDouble(Double::doubleValue).sum(),
+                migrate,
+                5);
+        Report.fact(
+                "Of which `lint`, `plan`, `test` and `rehearse --strict`",
+                steps.stream().map(Report::time).collect(Collectors.joining(", ")),
+                "");
+    }
+
+    /** A project from {@code firn init}, as the only commit of a new repository. */
+    static Path committedProject(Path folder) throws IOException, InterruptedException {
+        Path project = folder.toAbsolutePath();
+        InProcess.require("init", project.toString());
+        for (String command : List.of(
+                "init --quiet",
+                "add --all",
+                "-c user.name=benchmark -c user.email=benchmark@example.invalid commit --quiet --message=Base")) {
+            List<String> words = Stream.concat(Stream.of("git"), Stream.of(command.split(" ", -1)))
+                    .toList();
+            if (new ProcessBuilder(words)
+                            .directory(project.toFile())
+                            .inheritIO()
+                            .start()
+                            .waitFor()
+                    != 0) {
+                throw new IllegalStateException("git " + command + " failed");
+            }
+        }
+        return project;
+    }
+}

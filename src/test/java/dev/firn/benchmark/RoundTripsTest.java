@@ -1,0 +1,20 @@
+package dev.firn.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RoundTripsTest {
+    @Test
+    void anIngestionRunKeepsToItsStatementsAndAnIdleFeedAddsNone(@TempDir Path folder) throws IOException {
+        try (CountedSite site = new CountedSite(folder)) {
+            site.addFeed("payments");
+            site.deploy();
+
+            assertThat(site.ingest(1)).isEqualTo(RoundTrips.MOST_FOR_INGESTION);
+        }
+    }
+}
