@@ -35,41 +35,12 @@ begin
     truncate table ops.found_rows;
 
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
-    with newest as (
-        select *
-        from ops.customer_batch
-        qualify row_number() over (
-            partition by customer_id
-            order by updated_at desc nulls last, arrived_at desc, source_file desc, source_row desc
-        ) = 1
-    ),
-
-    sides as (
-        select
-            customer_id, customer_name, region, updated_at, arrived_at, source_file, source_row,
-            1 as expected
-        from newest
-        union all
-        select
-            customer_id, customer_name, region, updated_at, arrived_at, source_file, source_row,
-            0 as expected
-        from silver.customers
-        where source_file = :file_path
-    ),
-
-    differences as (
-        select
-            customer_id, customer_name, region, updated_at, arrived_at, source_file, source_row, max(expected) as expected
-        from sides
-        group by all
-        having min(expected) = max(expected)
-    )
-
-    select
+    select distinct
         :started_at, 'silver.customers', to_varchar(customer_id),
-        ops.correction_of(sum(expected), sum(1 - expected))
-    from differences
-    group by customer_id
+        iff(batch.source_file is null, 'removed', 'changed')
+    from silver.customers as kept
+    left join ops.customer_batch as batch using (customer_id)
+    where kept.source_file = :file_path
     union all
     select distinct
         :started_at, 'silver.rejected_customers', source_file || ':' || source_row, 'removed'

@@ -62,16 +62,15 @@ begin
     ),
 
     differences as (
-        select
-            order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price, amount, updated_at, order_ref, currency, order_total, max(expected) as expected
+        select * exclude (expected), sum(expected) as new_rows, sum(1 - expected) as old_rows
         from sides
         group by all
-        having min(expected) = max(expected)
+        having new_rows <> old_rows
     )
 
     select
         :started_at, 'silver.orders', to_varchar(order_id),
-        ops.correction_of(sum(expected), sum(1 - expected))
+        ops.correction_of(sum(new_rows), sum(old_rows))
     from differences
     group by order_id
     union all

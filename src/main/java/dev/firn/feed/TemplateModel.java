@@ -86,8 +86,6 @@ final class TemplateModel {
                         .flatMap(stream -> stream.offences().stream())
                         .toList());
         putFollowers(model, feed);
-        model.put(
-                "compared_list", String.join(", ", stored) + (deletes ? "" : ", arrived_at, source_file, source_row"));
         model.put("keyRow", feed.key().size() == 1 ? feed.key().get(0) : "(" + String.join(", ", feed.key()) + ")");
         putErasure(model, feed);
         return model;
