@@ -1,6 +1,7 @@
 package dev.firn.benchmark;
 
 import dev.firn.intake.Progress;
+import dev.firn.pipeline.Corrections;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
 import dev.firn.pipeline.load.FeedLoader;
@@ -38,13 +39,43 @@ final class Batches {
             List<Batch> ontoSmall = run(small, REPEATS, BATCH_ROWS, reach);
             double ingestion = median(ontoLarge, Batch::ingestion);
             double against = median(ontoSmall, Batch::ingestion);
+            double refreshes = median(ontoLarge, Batch::refreshes);
+            double refreshesAgainst = median(ontoSmall, Batch::refreshes);
             if (reach == OrderFiles.RECENT) {
                 Report.ratio("Ingestion graph, 10,000 rows with recent updates" + sizes, ingestion, against, 2);
             } else {
                 Report.ratio("Ingestion graph, 10,000 rows with scattered updates" + sizes, ingestion, against);
             }
-            Report.ratio(
-                    "The refreshes after it", median(ontoLarge, Batch::refreshes), median(ontoSmall, Batch::refreshes));
+            Report.ratio("The refreshes after it", refreshes, refreshesAgainst, 1.5);
+        }
+    }
+
+    /** As a command, and in this process, where start-up does not hide how it grows. */
+    static void measureRetraction(Site large, Site small) throws IOException, InterruptedException {
+        Retraction ontoLarge = retract(large);
+        Retraction ontoSmall = retract(small);
+        Report.ratio(
+                "`retract` of a file of 10,000 rows with scattered updates, onto " + large.size() + " against "
+                        + small.size() + " rows",
+                ontoLarge.command,
+                ontoSmall.command,
+                2);
+        Report.ratio("The same without start-up", ontoLarge.warm, ontoSmall.warm);
+    }
+
+    private record Retraction(double command, double warm) {}
+
+    private static Retraction retract(Site site) throws IOException, InterruptedException {
+        for (String name : List.of("first.csv", "second.csv")) {
+            try (Warehouse warehouse = Warehouse.connect(site.environment())) {
+                run(site, warehouse, site.shop().write(site.folder().resolve(name), BATCH_ROWS, OrderFiles.SCATTERED));
+            }
+        }
+        double command = Timed.firn(site.folder(), "retract", "second.csv").seconds();
+        try (Warehouse warehouse = Warehouse.connect(site.environment())) {
+            long start = System.nanoTime();
+            new Corrections(warehouse, site.environment()).retract("first.csv", false);
+            return new Retraction(command, Timed.secondsSince(start));
         }
     }
 

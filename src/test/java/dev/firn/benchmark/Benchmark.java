@@ -8,8 +8,8 @@ import java.util.List;
 
 /** {@code Benchmark FOLDER [ROWS [PART...]]}, started by benchmark/run. docs/performance.md gives the method. */
 final class Benchmark {
-    private static final List<String> PARTS =
-            List.of("load", "lines", "parquet", "batches", "long-run", "start-up", "deploy", "kills", "mutants");
+    private static final List<String> PARTS = List.of(
+            "load", "lines", "parquet", "batches", "long-run", "start-up", "deploy", "gate", "kills", "mutants");
     private static final int STARTS = 9;
 
     private Benchmark() {}
@@ -39,6 +39,7 @@ final class Benchmark {
             large.reportGrowthFrom(small);
             if (parts.contains("batches")) {
                 Batches.measureOnto(large.site(), small.site());
+                Batches.measureRetraction(large.site(), small.site());
             }
         }
         if (parts.contains("lines")) {
@@ -55,6 +56,9 @@ final class Benchmark {
         }
         if (parts.contains("deploy")) {
             RoundTrips.measure(folder);
+        }
+        if (parts.contains("gate")) {
+            Gate.measure(folder);
         }
         if (parts.contains("kills")) {
             Kills.measure(folder);

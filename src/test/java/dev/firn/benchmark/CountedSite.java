@@ -79,7 +79,9 @@ final class CountedSite implements AutoCloseable {
                     throw new IllegalStateException(report.toString());
                 }
             });
-            if (warehouse.query("select 1 from silver.order_changes where order_id = ?", orderId).isEmpty()) {
+            if (warehouse
+                    .query("select 1 from silver.order_changes where order_id = ?", orderId)
+                    .isEmpty()) {
                 throw new IllegalStateException("The run did not take order " + orderId);
             }
             return count.inside();

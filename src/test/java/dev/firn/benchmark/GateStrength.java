@@ -1,6 +1,5 @@
 package dev.firn.benchmark;
 
-import dev.firn.cli.Firn;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.review.base.Base;
@@ -9,8 +8,6 @@ import dev.firn.review.rehearsal.Baseline;
 import dev.firn.review.rehearsal.Deliveries;
 import dev.firn.review.rehearsal.Rehearsal;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,23 +38,7 @@ final class GateStrength {
     }
 
     static void measure(Path folder) throws IOException, InterruptedException {
-        Path project = folder.resolve("mutants").toAbsolutePath();
-        firn("init", project.toString());
-        for (String command : List.of(
-                "init --quiet",
-                "add --all",
-                "-c user.name=benchmark -c user.email=benchmark@example.invalid commit --quiet --message=Base")) {
-            List<String> words = Stream.concat(Stream.of("git"), Stream.of(command.split(" ", -1)))
-                    .toList();
-            if (new ProcessBuilder(words)
-                            .directory(project.toFile())
-                            .inheritIO()
-                            .start()
-                            .waitFor()
-                    != 0) {
-                throw new IllegalStateException("git " + command + " failed");
-            }
-        }
+        Path project = Gate.committedProject(folder.resolve("mutants"));
         try (Throwaway shared = new Throwaway()) {
             GateStrength gate = new GateStrength(project, shared);
             gate.report(Mutant.draw(project, SEED, OF_EACH_KIND), Mutant.harmless(project));
@@ -70,7 +51,7 @@ final class GateStrength {
         List<Mutant> survivors = new ArrayList<>();
         int excused = 0;
         int falseAlarms = 0;
-        for (Mutant mutant : Stream.concat(rewrites.stream(), mutants.stream())
+        for (Mutant mutant : Stream.concat(mutants.stream(), rewrites.stream())
                 .filter(each -> (each.kind() + " " + each.name()).matches(".*(" + ONLY + ").*"))
                 .toList()) {
             Optional<String> step = stoppingStep(mutant);
@@ -110,7 +91,7 @@ final class GateStrength {
         mutant.apply();
         try {
             for (String step : List.of("lint", "plan")) {
-                if (firn(step, "--base", "HEAD", "--project", project.toString()) != 0) {
+                if (InProcess.exitCode(step, "--base", "HEAD", "--project", project.toString()) != 0) {
                     return Optional.of(step);
                 }
             }
@@ -125,7 +106,9 @@ final class GateStrength {
                     return Optional.of("rehearse");
                 }
             }
-            return firn("test", "--project", project.toString()) == 0 ? Optional.empty() : Optional.of("test");
+            return InProcess.exitCode("test", "--project", project.toString()) == 0
+                    ? Optional.empty()
+                    : Optional.of("test");
         } finally {
             Files.writeString(mutant.file(), original);
         }
@@ -133,10 +116,5 @@ final class GateStrength {
 
     private Environment environment() {
         return Project.at(project).withVariables(Map.of()).environment("local");
-    }
-
-    private static int firn(String... arguments) {
-        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
-        return Firn.run(List.of(arguments), nowhere, nowhere);
     }
 }

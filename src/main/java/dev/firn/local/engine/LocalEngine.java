@@ -32,20 +32,23 @@ import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.Statement;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The local engine over one state folder. */
 public final class LocalEngine implements Engine {
     private final Store store;
-    private final Features features = new Features();
+    private final Features features;
     private final TaskRunner tasks = new TaskRunner();
     private final OpenSessions sessions = new OpenSessions();
 
-    private LocalEngine(Store store) {
+    private LocalEngine(Store store, Consumer<Statement> observer) {
         this.store = store;
+        this.features = new Features(observer);
         Definitions.register(features);
         Scheduler.register(features);
         sessions.register(features);
@@ -79,7 +82,12 @@ public final class LocalEngine implements Engine {
 
     /** Opens the folder, or creates it. Only one process can have it open. */
     public static Engine open(Path stateFolder) {
-        LocalEngine engine = new LocalEngine(Store.open(stateFolder));
+        return open(stateFolder, statement -> {});
+    }
+
+    /** The same, with an observer that is shown every statement, those of tasks and procedures too. */
+    public static Engine open(Path stateFolder, Consumer<Statement> observer) {
+        LocalEngine engine = new LocalEngine(Store.open(stateFolder), observer);
         // A process that was killed leaves its sessions' temporary objects behind.
         Removal.dropAll(engine.ownContext(false), Context::isTemporary);
         EarlyGrants.upgrade(engine.ownContext(false));

@@ -194,7 +194,11 @@ final class ExpressionTranslator {
         String rows = "select " + among + " from " + source.sql();
         return new Typed(
                 "((" + tested + ") in ("
-                        + ListedNumbers.of(translator, membership.query(), rows, pairs.get(0).get(1).type())
+                        + ListedNumbers.of(
+                                        translator,
+                                        membership.query(),
+                                        rows,
+                                        pairs.get(0).get(1).type())
                                 .orElse(rows)
                         + "))",
                 DataType.BOOLEAN);

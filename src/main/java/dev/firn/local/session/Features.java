@@ -28,6 +28,13 @@ public final class Features {
     private final List<Schedule> schedules = new ArrayList<>();
     private final List<Consumer<Context>> arrivals = new ArrayList<>();
 
+    private final Consumer<Statement> observer;
+
+    /** The observer is shown every statement before it runs, those of tasks and procedures too. */
+    public Features(Consumer<Statement> observer) {
+        this.observer = observer;
+    }
+
     /** A function that the engine answers itself, once per statement, from constant arguments. */
     public record SystemFunction(DataType type, Answer answer) {}
 
@@ -109,6 +116,7 @@ public final class Features {
             throw EngineException.unsupported(
                     "the statement " + statement.getClass().getSimpleName());
         }
+        observer.accept(statement);
         return handler.apply(context, statement);
     }
 }
