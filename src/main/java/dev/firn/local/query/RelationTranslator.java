@@ -220,8 +220,11 @@ final class RelationTranslator {
                 view.columns().stream().map(Definition.Column::name).toList());
     }
 
+    /** Told that a table has never had a row, DuckDB skips the work of building what it would be joined with. */
     private static DuckQuery stored(Entry entry) {
-        return DuckQuery.of(entry.get(StoredTable.class));
+        StoredTable table = entry.get(StoredTable.class);
+        DuckQuery rows = DuckQuery.of(table);
+        return table.versions().changed() == 0 ? new DuckQuery(rows.sql() + " where false", rows.columns()) : rows;
     }
 
     private DuckQuery tableFunction(Expression.Call call) {
