@@ -9,6 +9,7 @@ import dev.firn.sql.DataType.Kind;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -335,7 +336,12 @@ final class Aggregates {
         if (window == null) {
             return "";
         }
-        String partition = window.partition().stream().map(this::key).collect(Collectors.joining(", "));
+        // DuckDB sorts by these keys, and is twice as quick if the first ones are short and tell the rows apart.
+        String partition = window.partition().stream()
+                .map(this::value)
+                .sorted(Comparator.comparingInt(key -> key.is(Kind.NUMBER) ? 0 : key.is(Kind.TEXT) ? 2 : 1))
+                .map(Aggregates::key)
+                .collect(Collectors.joining(", "));
         // Unlike the standard, Snowflake's FIRST_VALUE, LAST_VALUE and NTH_VALUE see the whole partition by default.
         String frame = window.frame() != null
                 ? window.frame()
@@ -348,12 +354,12 @@ final class Aggregates {
         return keys.isEmpty()
                 ? ""
                 : keys.stream()
-                        .map(key -> key(key.value()) + SelectTranslator.direction(key))
+                        .map(key -> key(value(key.value())) + SelectTranslator.direction(key))
                         .collect(Collectors.joining(", ", " order by ", ""));
     }
 
-    private String key(Expression key) {
-        return SelectTranslator.asKey(Casts.sortable(value(key)));
+    private static String key(Typed key) {
+        return SelectTranslator.asKey(Casts.sortable(key));
     }
 
     private Typed value(Expression expression) {

@@ -128,6 +128,13 @@ final class Loader {
     }
 
     private Failures findFailures(Scan scan, List<Conversion> fallible, int most) {
+        // Most files have none, and this query needs no numbers, so it can use every core.
+        if (!context.transaction()
+                .query(
+                        "select 1 from " + scan.relation() + " where " + anyFails(fallible) + " limit 1",
+                        ResultSet::next)) {
+            return new Failures(0, List.of());
+        }
         String culprit = IntStream.range(0, fallible.size())
                 .mapToObj(index -> "when %s then {place: %d, found: cast(%s as VARCHAR)}"
                         .formatted(
