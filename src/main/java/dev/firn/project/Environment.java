@@ -108,6 +108,9 @@ public final class Environment {
                     .filter(value -> !value.isEmpty())
                     .ifPresent(value -> names.put(key, value));
         }
+        if (!project.hasEnvFolder()) {
+            names.put("FIRN_ASSUME_WAREHOUSES", "true");
+        }
         EnvironmentModel engine = new EnvironmentModel();
         engine.setUrl(LOCAL_URL + ".firn");
         engine.setDriver(LOCAL_DRIVER);

@@ -28,7 +28,8 @@ class AnyRepositoryTest {
                 """);
         write("sql/V1__start.sql", "create table sales.app.t (n int);\ninsert into t values (1), (9);");
         write("sql/V2__more.ddl", """
-                create dynamic table d target_lag = '1 hour' warehouse = etl refresh_mode = incremental as select n from t;
+                use warehouse made_by_an_administrator;
+                create dynamic table d target_lag = '1 hour' warehouse = another refresh_mode = incremental as select n from t;
                 create view check_small as select n from d where n > ${limit};
                 """);
         assertThat(firn("lint").out()).contains("2 migrations");
@@ -70,7 +71,7 @@ class AnyRepositoryTest {
             assertThat(environment.url()).isEqualTo("jdbc:snowflake:local:" + folder.resolve(".firn"));
             assertThat(environment.historyTable().display()).isEqualTo("core.\"flyway_schema_history\"");
             assertThat(environment.connectionProperties())
-                    .containsOnlyKeys("db", "warehouse")
+                    .containsOnlyKeys("db", "warehouse", "FIRN_ASSUME_WAREHOUSES")
                     .containsEntry("db", "LIVE");
         }
         assertThatThrownBy(() -> project.withVariables(Map.of()).environment("prod"))

@@ -119,7 +119,7 @@ public final class Administration {
                         Stream.concat(Grants.on(entry).stream(), more).toList())));
     }
 
-    private static Entry plain(Context context, ObjectKind kind, Name full, String owner) {
+    static Entry plain(Context context, ObjectKind kind, Name full, String owner) {
         return context.stored(kind, full)
                 .orElseGet(() -> context.transaction()
                         .write(() -> context.transaction()

@@ -2,6 +2,7 @@ package dev.firn.local.engine;
 
 import dev.firn.local.account.AccountType;
 import dev.firn.local.account.Administration;
+import dev.firn.local.account.AssumedWarehouses;
 import dev.firn.local.account.EarlyGrants;
 import dev.firn.local.account.InformationSchema;
 import dev.firn.local.account.Integrations;
@@ -99,6 +100,9 @@ public final class LocalEngine implements Engine {
         return Errors.parsing(() -> {
             Settings settings = new Settings(login.user().toUpperCase(Locale.ROOT), login.provision(), prepare(login));
             Context context = new Context(store, features, settings);
+            if (!settings.enforced() && Boolean.parseBoolean(login.parameters().get(AssumedWarehouses.PARAMETER))) {
+                settings.assumeWarehouses();
+            }
             SessionRoles.begin(context, stored(login.role()));
             begin(context, ObjectKind.DATABASE, login.database());
             begin(context, ObjectKind.WAREHOUSE, login.warehouse());

@@ -1,5 +1,6 @@
 package dev.firn.local.engine;
 
+import dev.firn.local.account.AssumedWarehouses;
 import dev.firn.local.account.LockListings;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
@@ -68,6 +69,9 @@ final class LocalSession implements Session {
             sessions.actAhead(context, piece.text());
             if (!(statement instanceof Command.Show show && LockListings.covers(show))) {
                 context.store().queue(context.transaction().statement());
+            }
+            if (context.settings().assumesWarehouses()) {
+                AssumedWarehouses.provide(context, statement);
             }
             return context.within(Frame.NONE.with(parameters, Frame.NONE.variables()), () -> context.run(statement));
         });

@@ -38,6 +38,7 @@ public final class Settings {
     private Options parameters = Options.NONE;
     private Command.UseSecondaryRoles secondaryRoles = new Command.UseSecondaryRoles(false, List.of());
     private List<String> lentRoles = List.of();
+    private boolean assumesWarehouses;
 
     public Settings(String user, boolean provisioned, boolean enforced) {
         this.user = user;
@@ -58,6 +59,14 @@ public final class Settings {
 
     public static SortedMap<String, String> defaults() {
         return new TreeMap<>(DEFAULTS);
+    }
+
+    public boolean assumesWarehouses() {
+        return assumesWarehouses;
+    }
+
+    public void assumeWarehouses() {
+        assumesWarehouses = true;
     }
 
     public String user() {
