@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.flywaydb.core.api.configuration.ClassicConfiguration;
@@ -26,12 +25,9 @@ import org.flywaydb.core.internal.configuration.models.FlywayModel;
 
 /** One place to deploy to, as Flyway's configuration has it. Reading it needs none of its credentials. */
 public final class Environment {
-    private static final String LOCAL_URL = "jdbc:snowflake:local:";
-    private static final String LOCAL_DRIVER = "dev.firn.local.driver.LocalDriver";
     private static final String CALLBACK = "dev.firn.deploy.FirnCallback";
     private static final String BOOTSTRAP = "bootstrap";
     private static final String ROLE_VARIABLE = "FIRN_ROLE";
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{env\\.([^.}]+)}");
 
     /** What these locations create would reach out of a clone. */
     private static final Pattern NOT_FOR_CLONES = Pattern.compile("migrations/(s3|alerts)/?$");
@@ -41,6 +37,7 @@ public final class Environment {
     private final String source;
     private final boolean isRedirected;
     private final Map<String, String> overrides;
+    private final Connections connections;
     private final ConfigurationModel model;
     private final EnvironmentModel connection;
     private final FlywayEnvironmentModel settings;
@@ -57,22 +54,23 @@ public final class Environment {
         this.isRedirected = isRedirected;
         this.overrides = Map.copyOf(overrides);
         this.model = FlywayFiles.read(project, files());
+        this.connections = new Connections(project, fileName());
         EnvironmentModel own = FlywayFiles.section(model, source);
         if (project.hasEnvFolder()) {
             checkSection(own);
         }
-        FlywayFiles.applyVariables(model, source, project.variables(), !isRedirected && !isLocal(own));
+        FlywayFiles.applyVariables(model, source, project.variables(), !isRedirected && !Connections.isLocal(own));
         if (isClone()) {
-            own.setJdbcProperties(inClone(jdbcProperties(own)));
+            own.setJdbcProperties(Connections.inClone(own, overrides));
         }
         this.settings = model.getFlyway().merge(own.getFlyway());
         Map<String, String> section = Objects.requireNonNullElse(own.getFlyway().getPlaceholders(), Map.of());
         Map<String, String> given =
                 new TreeMap<>(section.isEmpty() ? model.getFlyway().getPlaceholders() : section);
         given.putAll(FlywayFiles.placeholdersIn(project.variables()));
-        given.forEach((key, value) -> placeholders.put(key, resolve(value)));
+        given.forEach((key, value) -> placeholders.put(key, connections.resolve(value)));
         placeholders.putAll(overrides);
-        this.connection = isRedirected ? toEngine(own) : own;
+        this.connection = isRedirected ? connections.toEngine(own, placeholders) : own;
         if (usesCallback()) {
             Placeholders.check(placeholders, origin());
         }
@@ -93,31 +91,6 @@ public final class Environment {
                     "%s has an [environments.%s.flyway] section.".formatted(fileName(), source),
                     "Move its settings to [flyway].");
         }
-    }
-
-    /** Only the names carry over, so nothing in it can lead to another host. */
-    private EnvironmentModel toEngine(EnvironmentModel own) {
-        Map<String, String> names = new TreeMap<>(Map.of("db", "FIRN", "warehouse", "FIRN"));
-        placeholders.forEach((key, value) -> {
-            if (key.matches("(?i)(db|database)(_?name)?") && value.matches("\\w+")) {
-                names.put("db", value);
-            }
-        });
-        for (String key : List.of("db", "schema", "role", "warehouse")) {
-            Optional.of(sessionName(own, key))
-                    .filter(value -> !value.isEmpty())
-                    .ifPresent(value -> names.put(key, value));
-        }
-        if (!project.hasEnvFolder()) {
-            names.put("FIRN_ASSUME_WAREHOUSES", "true");
-        }
-        EnvironmentModel engine = new EnvironmentModel();
-        engine.setUrl(LOCAL_URL + ".firn");
-        engine.setDriver(LOCAL_DRIVER);
-        engine.setJdbcProperties(names);
-        engine.setSchemas(own.getSchemas());
-        engine.setFlyway(own.getFlyway());
-        return engine;
     }
 
     /** The same name and settings on the embedded engine, inside the project's working folder. It never connects. */
@@ -156,20 +129,6 @@ public final class Environment {
         return new Environment(project, name, source, isRedirected, more);
     }
 
-    private Map<String, String> inClone(Map<String, String> properties) {
-        Map<String, String> changed = new TreeMap<>(properties);
-        Map.of("db", "clone_database", "role", "clone_role", "warehouse", "clone_warehouse")
-                .forEach((property, key) -> {
-                    if (overrides.containsKey(key)) {
-                        changed.keySet()
-                                .removeIf(old ->
-                                        old.replaceFirst("(?i)^database$", "db").equalsIgnoreCase(property));
-                        changed.put(property, overrides.get(key));
-                    }
-                });
-        return changed;
-    }
-
     public boolean isClone() {
         return overrides.containsKey("clone_database");
     }
@@ -192,7 +151,7 @@ public final class Environment {
 
     /** The database's name as the configuration has it; empty if it does not say. */
     public String database() {
-        return sessionName(FlywayFiles.section(model, source), "db");
+        return connections.sessionName(FlywayFiles.section(model, source), "db");
     }
 
     public Project project() {
@@ -254,11 +213,11 @@ public final class Environment {
 
     /** The schema of Flyway's history and the deploy lock. Flyway quotes the name that it is given. */
     public Name historySchema() {
-        String ofSession = sessionName(connection, "schema").toUpperCase(Locale.ROOT);
+        String ofSession = connections.sessionName(connection, "schema").toUpperCase(Locale.ROOT);
         return Name.of(Optional.ofNullable(settings.getDefaultSchema())
                 .or(() -> Objects.requireNonNullElse(connection.getSchemas(), List.<String>of()).stream()
                         .findFirst())
-                .map(this::resolve)
+                .map(connections::resolve)
                 .orElse(ofSession.isEmpty() ? "PUBLIC" : ofSession));
     }
 
@@ -278,7 +237,7 @@ public final class Environment {
                 settings.getLocations() == null
                         ? null
                         : settings.getLocations().stream()
-                                .map(this::resolve)
+                                .map(connections::resolve)
                                 .filter(location -> !isClone()
                                         || !NOT_FOR_CLONES.matcher(location).find())
                                 .toList());
@@ -312,7 +271,7 @@ public final class Environment {
                 .getPlaceholders()
                 .put(
                         "flyway:database",
-                        Stream.of(sessionName(connection, "db"), "FIRN")
+                        Stream.of(connections.sessionName(connection, "db"), "FIRN")
                                 .filter(db -> !db.isEmpty())
                                 .findFirst()
                                 .orElseThrow());
@@ -335,7 +294,7 @@ public final class Environment {
         resolved.setDriver(driverClass().orElse(null));
         resolved.setJdbcProperties(properties);
         resolved.setSchemas(Objects.requireNonNullElse(connection.getSchemas(), List.<String>of()).stream()
-                .map(this::resolve)
+                .map(connections::resolve)
                 .toList());
         ConfigurationModel online = modelWith(resolved);
         if (!usesCallback()) {
@@ -374,18 +333,14 @@ public final class Environment {
 
     /** Whether this environment is the embedded engine. */
     public boolean isLocal() {
-        return isLocal(connection);
-    }
-
-    private static boolean isLocal(EnvironmentModel section) {
-        return section.getUrl() != null && section.getUrl().startsWith(LOCAL_URL);
+        return Connections.isLocal(connection);
     }
 
     /** Where the embedded engine keeps this environment; empty for an account. */
     public Optional<Path> stateFolder() {
         return isLocal()
                 ? Optional.of(
-                        project.workingFolder().resolve(connection.getUrl().substring(LOCAL_URL.length())))
+                        project.workingFolder().resolve(connection.getUrl().substring(Connections.LOCAL_URL.length())))
                 : Optional.empty();
     }
 
@@ -397,21 +352,23 @@ public final class Environment {
                     "%s gives %s no url.".formatted(fileName(), name),
                     "Add one, or set FLYWAY_URL.");
         }
-        return stateFolder().map(folder -> LOCAL_URL + folder).orElseGet(() -> resolve(connection.getUrl()));
+        return stateFolder()
+                .map(folder -> Connections.LOCAL_URL + folder)
+                .orElseGet(() -> connections.resolve(connection.getUrl()));
     }
 
     public Optional<String> driverClass() {
         return Optional.ofNullable(connection.getDriver())
                 .filter(driver -> !driver.isEmpty())
-                .or(() -> Optional.of(LOCAL_DRIVER).filter(driver -> isLocal()));
+                .or(() -> Optional.of(Connections.LOCAL_DRIVER).filter(driver -> isLocal()));
     }
 
     /** The user and the {@code jdbcProperties}, with variables filled in. {@code FIRN_ROLE} replaces the role. */
     public Map<String, String> connectionProperties() {
-        Map<String, String> properties = new TreeMap<>(jdbcProperties(connection));
+        Map<String, String> properties = new TreeMap<>(Connections.jdbcProperties(connection));
         Optional.ofNullable(connection.getUser()).ifPresent(user -> properties.put("user", user));
         Optional.ofNullable(connection.getPassword()).ifPresent(password -> properties.put("password", password));
-        properties.replaceAll((key, value) -> resolve(value));
+        properties.replaceAll((key, value) -> connections.resolve(value));
         if (isLocal() && !enforcesPrivileges()) {
             return properties;
         }
@@ -438,45 +395,8 @@ public final class Environment {
     /** Whether this is an account, or an embedded engine that is to be set up as one by the bootstrap script. */
     public boolean enforcesPrivileges() {
         return !isLocal()
-                || !jdbcProperties(connection).getOrDefault(BOOTSTRAP, "").isEmpty();
-    }
-
-    private static Map<String, String> jdbcProperties(EnvironmentModel section) {
-        return Objects.requireNonNullElse(section.getJdbcProperties(), Map.of());
-    }
-
-    /** The driver takes these from its properties or from the URL. One behind an unset variable counts as unsaid. */
-    private String sessionName(EnvironmentModel section, String key) {
-        Pattern keys = Pattern.compile(key.equals("db") ? "db|database" : key, Pattern.CASE_INSENSITIVE);
-        Stream<Map.Entry<String, String>> inUrl = Stream.of(
-                        Objects.requireNonNullElse(section.getUrl(), "").split("[?&]", -1))
-                .skip(1)
-                .filter(pair -> pair.contains("="))
-                .map(pair -> Map.entry(pair.split("=", 2)[0], pair.split("=", 2)[1]));
-        return Stream.concat(jdbcProperties(section).entrySet().stream(), inUrl)
-                .filter(entry -> keys.matcher(entry.getKey()).matches())
-                .map(Map.Entry::getValue)
-                .filter(value -> VARIABLE.matcher(value)
-                        .results()
-                        .allMatch(found -> !project.variables()
-                                .getOrDefault(found.group(1), "")
-                                .isBlank()))
-                .map(this::resolve)
-                .findFirst()
-                .orElse("");
-    }
-
-    private String resolve(String value) {
-        return VARIABLE.matcher(value).replaceAll(reference -> {
-            String found = project.variables().getOrDefault(reference.group(1), "");
-            if (found.isBlank()) {
-                throw new ProjectException(
-                        "unset-variable",
-                        "%s needs the environment variable %s, which is not set."
-                                .formatted(fileName(), reference.group(1)),
-                        "Set it and try again.");
-            }
-            return Matcher.quoteReplacement(found);
-        });
+                || !Connections.jdbcProperties(connection)
+                        .getOrDefault(BOOTSTRAP, "")
+                        .isEmpty();
     }
 }
