@@ -35,24 +35,7 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
         add(features, ObjectKind.ROLE, rules -> rules);
         features.add(new ShareType());
         add(features, ObjectKind.DATABASE_ROLE, rules -> rules);
-        add(
-                features,
-                ObjectKind.WAREHOUSE,
-                rules -> rules.words("WAREHOUSE_SIZE", OptionRules.WAREHOUSE_SIZES)
-                        .words("WAREHOUSE_TYPE", "STANDARD|SNOWPARK-OPTIMIZED")
-                        .words("SCALING_POLICY", "STANDARD|ECONOMY")
-                        .words("RESOURCE_CONSTRAINT", "STANDARD_GEN_[12]")
-                        .rule(
-                                "GENERATION",
-                                value -> value.quoted() && value.text().matches("[12]"))
-                        .flags("AUTO_RESUME INITIALLY_SUSPENDED ENABLE_QUERY_ACCELERATION WAIT_FOR_COMPLETION")
-                        .numbers(
-                                "AUTO_SUSPEND STATEMENT_TIMEOUT_IN_SECONDS STATEMENT_QUEUED_TIMEOUT_IN_SECONDS",
-                                0,
-                                604_800)
-                        .numbers("QUERY_ACCELERATION_MAX_SCALE_FACTOR", 0, 100)
-                        .numbers("MIN_CLUSTER_COUNT MAX_CLUSTER_COUNT MAX_CONCURRENCY_LEVEL", 1, 300)
-                        .texts("RESOURCE_MONITOR"));
+        features.add(new AccountType(ObjectKind.WAREHOUSE, WarehouseRules.OPTIONS));
         add(
                 features,
                 ObjectKind.USER,
@@ -102,8 +85,8 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
             context.access().requireAdministrator();
             monitor.ifPresent(name -> Administration.require(context, ObjectKind.RESOURCE_MONITOR, Name.parse(name)));
         }
-        if (after.options().number("MIN_CLUSTER_COUNT", 1) > after.options().number("MAX_CLUSTER_COUNT", 1)) {
-            throw Errors.refused("MIN_CLUSTER_COUNT cannot be above MAX_CLUSTER_COUNT.");
+        if (kind == ObjectKind.WAREHOUSE) {
+            WarehouseRules.check(after.options());
         }
         // No password is asked for locally, so none is written to the state folder.
         return after.with(after.options().without(List.of("PASSWORD")));
@@ -222,6 +205,10 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
             context.transaction()
                     .save(entry.withModifier(Access.MANAGED, verb.words().startsWith("ENABLE")));
         } else if (kind == ObjectKind.WAREHOUSE && verb.words().matches("SUSPEND|RESUME( IF SUSPENDED)?")) {
+            if (verb.words().equals("RESUME") && entry.has("STARTED")) {
+                throw Errors.refused(
+                        "The warehouse " + entry.name() + " is running already. Write RESUME IF SUSPENDED.");
+            }
             context.transaction()
                     .save(entry.withModifier("STARTED", verb.words().startsWith("RESUME")));
         } else {
@@ -240,7 +227,7 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
         if (kind == ObjectKind.WAREHOUSE) {
             listing.text("state", entry -> entry.has("STARTED") ? "STARTED" : "SUSPENDED")
                     .text("size", AccountType::size)
-                    .number("auto_suspend", entry -> entry.options().number("AUTO_SUSPEND", 600))
+                    .number("auto_suspend", entry -> WarehouseRules.autoSuspend(entry.options()))
                     .text("auto_resume", entry -> entry.options().flag("AUTO_RESUME", true))
                     .text(
                             "resource_monitor",

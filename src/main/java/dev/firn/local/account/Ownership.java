@@ -12,8 +12,10 @@ import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Who owns an object and what is granted on it, from its creation through a transfer to the end of a role. */
 public final class Ownership {
+    private static final Set<ObjectKind> RENAMED_AS_IF_CREATED =
+            EnumSet.of(ObjectKind.DATABASE, ObjectKind.SCHEMA, ObjectKind.TABLE, ObjectKind.DYNAMIC_TABLE);
+
     private Ownership() {}
 
     /** The primary role alone counts for CREATE. A temporary object needs no privilege beyond its schema's. */
@@ -39,6 +44,25 @@ public final class Ownership {
         if (create.modifiers().contains("TEMPORARY")) {
             // It would hide the object of that name.
             context.stored(kind, full).ifPresent(hidden -> access.require(hidden, Access.OWNERSHIP));
+        }
+    }
+
+    /** A move needs what creating the object there would, and for some kinds so does a new name. */
+    public static void requireMayRename(Context context, Entry entry, Name to) {
+        ObjectKind kind = entry.kind();
+        boolean moves = !to.parent().equals(entry.name().parent());
+        if (moves && kind == ObjectKind.DATABASE_ROLE) {
+            throw Errors.refused("A database role cannot move to another database.");
+        }
+        if (moves || (RENAMED_AS_IF_CREATED.contains(kind) && !Context.isTemporary(entry))) {
+            requireMayCreate(context, Administration.creation(kind, to), to);
+        }
+        if (moves && kind.depth() == 3 && context.settings().enforced()) {
+            Entry schema = context.lookUp(ObjectKind.SCHEMA, to.parent());
+            if (schema.has(Access.MANAGED) && !context.accessOf(entry.owner()).owns(schema)) {
+                throw Errors.refused("Only what belongs to the owner of the managed access schema " + schema.name()
+                        + " can move into it.");
+            }
         }
     }
 

@@ -81,7 +81,7 @@ public final class SessionCommands {
 
     private static Result alter(Context context, Command.AlterSession alter) {
         Settings.PARAMETERS.check(alter.set());
-        Settings.PARAMETERS.checkNames(alter.unset());
+        Settings.PARAMETERS.checkUnset(alter.unset());
         if (alter.set().has("AUTOCOMMIT")) {
             context.transaction().commit();
         }

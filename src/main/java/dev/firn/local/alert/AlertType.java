@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 
 /** Creating, altering and resuming alerts. See https://docs.snowflake.com/en/user-guide/alerts */
 public final class AlertType implements ObjectType {
+    private static final int LONGEST_RUNBOOK = 2048;
+
     public static void register(Features features) {
         features.add(new AlertType());
         new AlertRunner().register(features);
@@ -41,7 +43,9 @@ public final class AlertType implements ObjectType {
     @Override
     public OptionRules options() {
         return OptionRules.of(kind())
-                .texts("WAREHOUSE SCHEDULE CONFIG RUNBOOK")
+                .texts("WAREHOUSE SCHEDULE")
+                .json("CONFIG")
+                .rule("RUNBOOK", value -> value.quoted() && value.text().length() <= LONGEST_RUNBOOK)
                 .numbers("SUSPEND_ALERT_AFTER_NUM_FAILURES", 0, Integer.MAX_VALUE);
     }
 
@@ -63,6 +67,9 @@ public final class AlertType implements ObjectType {
         Parsed.statement(definition.action());
         after.options().text("WAREHOUSE").ifPresent(name -> context.requireUsable(name, after.owner()));
         Optional<String> schedule = after.options().text("SCHEDULE");
+        if (schedule.isPresent() != before.options().has("SCHEDULE")) {
+            throw Errors.refused("An alert cannot gain or lose its SCHEDULE. Create it again.");
+        }
         if (schedule.filter(text -> !text.matches("(?i)\\s*([0-9]+\\s*(M|MINUTES?)\\s*|USING\\s.*)"))
                 .isPresent()) {
             throw OptionRules.invalid("SCHEDULE", schedule.get());

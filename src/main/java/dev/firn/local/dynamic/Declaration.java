@@ -22,7 +22,9 @@ import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
+import dev.firn.sql.tree.QueryBody;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -100,6 +102,9 @@ final class Declaration {
         DuckQuery rows = translator.query(query);
         translator.check(rows);
         checkSources(translator.read());
+        if (definition.columns().isEmpty() && hasUnnamedExpression(query.body())) {
+            throw Errors.refused("Each expression of a dynamic table needs a name, by AS or in a column list.");
+        }
         Optional<String> blocker = Blockers.find(List.of(query, translator.expanded()))
                 .or(() -> translator.read().stream()
                         .filter(source -> source.kind() == ObjectKind.DYNAMIC_TABLE
@@ -133,6 +138,17 @@ final class Declaration {
                         reason,
                         before != null && !changed ? state().sources() : RefreshState.seen(translator.read()),
                         changed);
+    }
+
+    private static boolean hasUnnamedExpression(QueryBody body) {
+        return body instanceof QueryBody.SetOperation set
+                ? hasUnnamedExpression(set.left())
+                : body instanceof QueryBody.Select select
+                        && select.items().stream()
+                                .anyMatch(item -> item.alias() == null
+                                        && !(item.value() instanceof Expression.Column
+                                                || item.value() instanceof Expression.Star
+                                                || item.value() instanceof Expression.Identifier));
     }
 
     /** A definition without its comments and layout. */

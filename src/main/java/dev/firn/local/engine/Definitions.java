@@ -242,11 +242,11 @@ final class Definitions {
 
     private static Entry altered(Context context, ObjectType type, Entry entry, Alter.Change change) {
         if (change instanceof Alter.SetOptions set) {
-            type.options().check(set.options());
+            type.options().checkSet(set.options());
             Permanence.checkRetention(entry.has("TRANSIENT") || entry.has("TEMPORARY"), set.options());
             return type.reconfigure(context, entry, entry.with(entry.options().with(set.options())));
         } else if (change instanceof Alter.UnsetOptions unset) {
-            type.options().checkNames(unset.names());
+            type.options().checkUnset(unset.names());
             return type.reconfigure(context, entry, entry.with(entry.options().without(unset.names())));
         } else if (change instanceof Alter.Rename rename) {
             return renamed(context, entry, context.qualify(entry.kind(), rename.to()));
@@ -259,10 +259,7 @@ final class Definitions {
             throw Errors.refused("A " + entry.kind().words() + " cannot be renamed.");
         }
         context.requireParent(to);
-        if (entry.kind() == ObjectKind.SCHEMA
-                || !to.parent().equals(entry.name().parent())) {
-            Ownership.requireMayCreate(context, Administration.creation(entry.kind(), to), to);
-        }
+        Ownership.requireMayRename(context, entry, to);
         if (exactly(context, entry.kind(), to, entry.variant()).isPresent()) {
             throw Errors.exists(to);
         }

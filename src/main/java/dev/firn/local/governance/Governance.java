@@ -105,14 +105,20 @@ public final class Governance {
         Entry target = permitted(context.require(attachment.kind(), Objects.requireNonNull(attachment.name())));
         requireColumn(attachment.column());
         if (target.kind() == ObjectKind.TAG) {
-            List<String> allowed = TagType.allowed(target);
-            if (attachment.value().length() > LONGEST_VALUE
-                    || (!allowed.isEmpty() && !allowed.contains(attachment.value()))) {
+            if (attachment.value().length() > LONGEST_VALUE || !TagType.allows(target, attachment.value())) {
                 throw Errors.refused(
                         "Value '" + attachment.value() + "' is not allowed for the tag " + target.name() + ".");
             }
             links.removeIf(link -> link.id() == target.id() && isLike(link, attachment));
-        } else if (entry.kind() != ObjectKind.TAG) {
+        } else if (entry.kind() == ObjectKind.TAG) {
+            if (links.removeIf(link -> link.target(context, target.kind())
+                            .filter(other -> masked(other) == masked(target))
+                            .isPresent())
+                    && !force) {
+                throw Errors.refused(
+                        "The tag " + entry.name() + " already has a masking policy for " + masked(target) + ".");
+            }
+        } else {
             checkArguments(target, attachment);
             if (links.removeIf(link ->
                             isLike(link, attachment) && !(attachment.column() != null && link.id() == target.id()))
@@ -120,14 +126,34 @@ public final class Governance {
                 throw Errors.refused(
                         entry.name() + " already has a " + target.kind().words() + " there. Only one is allowed.");
             }
+            checkOneKindOfPolicy(target, attachment);
         }
         links.add(new Attachments.Link(target.id(), attachment.column(), attachment.value(), attachment.arguments()));
     }
 
+    private static DataType.Kind masked(Entry policy) {
+        return policy.get(Definition.Policy.class).returns().kind();
+    }
+
+    private void checkOneKindOfPolicy(Entry policy, Attachment attachment) {
+        ObjectKind other =
+                policy.kind() == ObjectKind.MASKING_POLICY ? ObjectKind.ROW_ACCESS_POLICY : ObjectKind.MASKING_POLICY;
+        List<String> given = passed(attachment.column(), attachment.arguments());
+        if (links.stream()
+                .anyMatch(link -> link.target(context, other).isPresent()
+                        && !Collections.disjoint(given, passed(link.column(), link.arguments())))) {
+            throw Errors.refused("A column cannot be an argument of both a masking policy and a row access policy.");
+        }
+    }
+
+    /** The columns that a policy is given. */
+    private static List<String> passed(@Nullable String masked, List<String> arguments) {
+        return arguments.isEmpty() && masked != null ? List.of(masked) : arguments;
+    }
+
     private void checkArguments(Entry policy, Attachment attachment) {
         String masked = attachment.column();
-        List<String> given =
-                attachment.arguments().isEmpty() && masked != null ? List.of(masked) : attachment.arguments();
+        List<String> given = passed(masked, attachment.arguments());
         List<DataType.Kind> wanted = policy.get(Definition.Policy.class).parameters().stream()
                 .map(parameter -> parameter.type().kind())
                 .toList();

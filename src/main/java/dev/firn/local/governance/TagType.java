@@ -29,6 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Tags. See https://docs.snowflake.com/en/user-guide/object-tagging/introduction */
 final class TagType implements ObjectType {
     private static final String ALLOWED = "ALLOWED_VALUES";
+    private static final int MOST_VALUES = 5000;
 
     @Override
     public ObjectKind kind() {
@@ -37,10 +38,22 @@ final class TagType implements ObjectType {
 
     @Override
     public OptionRules options() {
-        return OptionRules.of(kind()).anything(ALLOWED);
+        return OptionRules.of(kind())
+                .anything(ALLOWED)
+                .refusing(
+                        options -> List.copyOf(options.values().keySet()).indexOf(ALLOWED) > 0,
+                        "ALLOWED_VALUES must come before the other options of a tag.")
+                .refusing(
+                        options -> values(options).size() > MOST_VALUES,
+                        "A tag can have at most " + MOST_VALUES + " allowed values.");
     }
 
-    static List<String> allowed(Entry tag) {
+    /** A list whose values have all been dropped allows none. */
+    static boolean allows(Entry tag, String value) {
+        return !tag.options().has(ALLOWED) || allowed(tag).contains(value);
+    }
+
+    private static List<String> allowed(Entry tag) {
         return values(tag.options());
     }
 
@@ -58,17 +71,12 @@ final class TagType implements ObjectType {
         }
         Set<String> values = new LinkedHashSet<>(allowed(tag));
         values(verb.options()).forEach(verb.words().startsWith("ADD") ? values::add : values::remove);
-        context.transaction()
-                .save(tag.with(tag.options()
-                        .with(
-                                ALLOWED,
-                                new Options.Value(
-                                        "",
-                                        false,
-                                        values.stream()
-                                                .map(Options.Value::string)
-                                                .toList(),
-                                        Map.of()))));
+        Options changed = Options.NONE.with(
+                ALLOWED,
+                new Options.Value(
+                        "", false, values.stream().map(Options.Value::string).toList(), Map.of()));
+        options().check(changed);
+        context.transaction().save(tag.with(tag.options().with(changed)));
         return Result.done();
     }
 

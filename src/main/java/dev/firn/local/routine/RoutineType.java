@@ -27,7 +27,6 @@ import dev.firn.sql.tree.Block;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
-import dev.firn.sql.tree.Options;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,17 +49,16 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
 
     @Override
     public OptionRules options() {
-        return OptionRules.of(kind)
-                .texts("RUNTIME_VERSION HANDLER TARGET_PATH LOG_LEVEL TRACE_LEVEL")
-                .anything("PACKAGES IMPORTS EXTERNAL_ACCESS_INTEGRATIONS SECRETS");
+        return RoutineRules.options(kind);
     }
 
     @Override
     public Entry define(Context context, Create create, Entry fresh) {
         Definition.Routine routine = (Definition.Routine) create.definition();
         checkOverloads(context, fresh, routine);
+        RoutineRules.checkLevels(create);
         if (!routine.language().equals("SQL")) {
-            checkForeign(routine, fresh.options());
+            RoutineRules.checkForeign(kind, routine, fresh.options());
         } else if (kind == ObjectKind.PROCEDURE) {
             Calls.body(routine);
         } else {
@@ -69,14 +67,11 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
         return fresh.with(routine);
     }
 
-    /** A routine in another language is recorded, and refused when it is called. */
-    private static void checkForeign(Definition.Routine routine, Options options) {
-        if (!routine.language().matches("JAVASCRIPT|PYTHON|JAVA|SCALA")) {
-            throw OptionRules.invalid("LANGUAGE", routine.language());
-        }
-        if (!routine.language().equals("JAVASCRIPT") && !options.has("HANDLER")) {
-            throw Errors.refused("A routine in " + routine.language() + " needs a HANDLER.");
-        }
+    @Override
+    public Entry redefine(Context context, Create create, Entry before, Entry after) {
+        Entry routine = define(context, create, after);
+        RoutineRules.checkRedefinition(before, routine);
+        return routine;
     }
 
     // https://docs.snowflake.com/en/developer-guide/udf-stored-procedure-arguments

@@ -6,19 +6,23 @@ import dev.firn.sql.tree.Options;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The options that something takes, and the values that each allows. Any other option is refused. */
 public final class OptionRules {
-    public static final String WAREHOUSE_SIZES =
-            "X-?SMALL|SMALL|MEDIUM|LARGE|X-?LARGE|XXLARGE|XXXLARGE|X[2-6]LARGE|[2-6]X-LARGE";
 
     private final String owner;
     private final List<String> families = new ArrayList<>();
     private final Map<String, Predicate<Options.Value>> rules = new HashMap<>();
+    private final Map<String, Predicate<Options>> refusals = new LinkedHashMap<>();
+    private Predicate<String> isFixed = name -> false;
+    private Predicate<String> canBeUnset = name -> true;
 
     /** {@code owner} names what takes them, for messages. Names below are separated by spaces. */
     public OptionRules(String owner) {
@@ -56,6 +60,16 @@ public final class OptionRules {
         return rule(names, value -> value.quoted() || !value.text().isEmpty());
     }
 
+    public OptionRules json(String names) {
+        return rule(names, value -> {
+            try {
+                return !JsonMapper.shared().readTree(value.text()).isMissingNode();
+            } catch (JacksonException malformed) {
+                return false;
+            }
+        });
+    }
+
     /** Anything, lists and nested options included. */
     public OptionRules anything(String names) {
         return rule(names, value -> true);
@@ -72,16 +86,56 @@ public final class OptionRules {
         return this;
     }
 
+    /** Refuses a statement whose own options, each of them valid, meet the condition. */
+    public OptionRules refusing(Predicate<Options> condition, String message) {
+        refusals.put(message, condition);
+        return this;
+    }
+
+    /** ALTER can neither set nor unset these. */
+    public OptionRules fixed(String names) {
+        isFixed = List.of(names.split(" ", -1))::contains;
+        return this;
+    }
+
+    /** ALTER can unset no others. */
+    public OptionRules unsetting(String... names) {
+        canBeUnset = List.of(names)::contains;
+        return this;
+    }
+
     public void check(Options options) {
         options.values().forEach((name, value) -> {
             if (!rule(name).test(value)) {
                 throw invalid(name, value.text());
             }
         });
+        refusals.forEach((message, condition) -> {
+            if (condition.test(options)) {
+                throw Errors.refused(message);
+            }
+        });
     }
 
-    public void checkNames(List<String> names) {
-        names.forEach(this::rule);
+    public void checkSet(Options options) {
+        options.values().keySet().forEach(this::requireAlterable);
+        check(options);
+    }
+
+    public void checkUnset(List<String> names) {
+        for (String name : names) {
+            requireAlterable(name);
+            if (!canBeUnset.test(name)) {
+                throw Errors.refused("ALTER cannot unset " + name + " of this kind of object.");
+            }
+            rule(name);
+        }
+    }
+
+    private void requireAlterable(String name) {
+        if (isFixed.test(name)) {
+            throw Errors.refused(name + " is given at creation, and ALTER cannot change it.");
+        }
     }
 
     public static EngineException invalid(String name, String value) {

@@ -15,6 +15,7 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Clouds;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
@@ -39,7 +40,13 @@ final class PipeType implements ObjectType {
             List.of("FILES", "FORCE", "PURGE", "SIZE_LIMIT", "RETURN_FAILED_ONLY", "VALIDATION_MODE");
     private static final OptionRules RULES = OptionRules.of(ObjectKind.PIPE)
             .flags("AUTO_INGEST PIPE_EXECUTION_PAUSED")
-            .texts("AWS_SNS_TOPIC ERROR_INTEGRATION INTEGRATION");
+            .texts("AWS_SNS_TOPIC ERROR_INTEGRATION INTEGRATION")
+            .refusing(
+                    options -> !options.text("INTEGRATION").equals(options.word("INTEGRATION")),
+                    "The INTEGRATION of a pipe must be written in upper case.")
+            .refusing(
+                    options -> options.has("INTEGRATION") && options.has("AWS_SNS_TOPIC"),
+                    "A pipe takes AWS_SNS_TOPIC or INTEGRATION, not both.");
     private static final OptionRules REFRESH = new OptionRules("ALTER PIPE ... REFRESH").texts("PREFIX MODIFIED_AFTER");
 
     private final ScratchFolder scratch;
@@ -86,6 +93,11 @@ final class PipeType implements ObjectType {
         }
         context.within(Frame.insideOf(fresh), () -> new Loader(context, plan, scratch));
         Entry stage = plan.stage().entry();
+        if (fresh.options().flag("AUTO_INGEST", false)
+                && Clouds.of(stage.options()).matches("GCS|AZURE")
+                && !fresh.options().has("INTEGRATION")) {
+            throw Errors.refused("AUTO_INGEST from Google Cloud Storage or Azure needs an INTEGRATION.");
+        }
         return fresh.with(new Pipe.PipeSource(
                 text, stage.id(), stage.options().text("URL").orElse(""), null));
     }

@@ -37,7 +37,8 @@ record StagedFormat(Options options) {
             .words("BINARY_FORMAT", "HEX|BASE64|UTF-?8")
             .numbers("SKIP_HEADER", 0, Integer.MAX_VALUE)
             .flags("PARSE_HEADER SKIP_BLANK_LINES TRIM_SPACE MULTI_LINE ERROR_ON_COLUMN_COUNT_MISMATCH")
-            .flags("REPLACE_INVALID_CHARACTERS EMPTY_FIELD_AS_NULL SKIP_BYTE_ORDER_MARK");
+            .flags("REPLACE_INVALID_CHARACTERS EMPTY_FIELD_AS_NULL SKIP_BYTE_ORDER_MARK")
+            .unsetting();
 
     private static final int MAX_DELIMITER = 20;
 

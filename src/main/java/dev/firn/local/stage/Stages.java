@@ -14,6 +14,7 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Clouds;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Options;
@@ -22,6 +23,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Internal and external stages. https://docs.snowflake.com/en/sql-reference/sql/create-stage */
 final class Stages implements ObjectType {
@@ -30,7 +33,22 @@ final class Stages implements ObjectType {
             .anything(FileFormats.OPTION)
             .rule("CREDENTIALS", value -> only(value, "AWS_KEY_ID|AWS_SECRET_KEY|AWS_TOKEN|AWS_ROLE|AZURE_SAS_TOKEN"))
             .rule("ENCRYPTION", value -> only(value, "TYPE|KMS_KEY_ID"))
-            .rule("DIRECTORY", value -> only(value, "ENABLE|AUTO_REFRESH|REFRESH_ON_CREATE|NOTIFICATION_INTEGRATION"));
+            .rule("DIRECTORY", value -> only(value, "ENABLE|AUTO_REFRESH|REFRESH_ON_CREATE|NOTIFICATION_INTEGRATION"))
+            .refusing(
+                    options -> within(options, FileFormats.OPTION).has(FileFormats.NAME)
+                            && within(options, FileFormats.OPTION).has("TYPE"),
+                    "The FILE_FORMAT of a stage takes FORMAT_NAME or TYPE, not both.");
+
+    /** The types of ENCRYPTION, by cloud. */
+    private static final Map<String, String> ENCRYPTIONS = Map.of(
+            "",
+            "SNOWFLAKE_(FULL|SSE)",
+            "S3",
+            "AWS_(CSE|SSE_S3|SSE_KMS)|NONE",
+            "GCS",
+            "GCS_SSE_KMS|NONE",
+            "AZURE",
+            "AZURE_CSE|NONE");
 
     private final ScratchFolder scratch;
 
@@ -61,11 +79,24 @@ final class Stages implements ObjectType {
 
     @Override
     public Entry define(Context context, Create create, Entry fresh) {
+        if (create.mode() == Create.Mode.OR_ALTER
+                && within(create.options(), "DIRECTORY").has("REFRESH_ON_CREATE")) {
+            throw Errors.refused("CREATE OR ALTER STAGE does not take REFRESH_ON_CREATE.");
+        }
         Entry stage = reconfigure(context, fresh, fresh);
         return DirectoryTable.has(stage, "REFRESH_ON_CREATE", true)
                         && stage.find(DirectoryTable.class).isEmpty()
                 ? stage.with(DirectoryTable.now(context, stage))
                 : stage;
+    }
+
+    @Override
+    public Entry redefine(Context context, Create create, Entry before, Entry after) {
+        Entry stage = ObjectType.super.redefine(context, create, before, after);
+        if (!Clouds.of(before.options()).equals(Clouds.of(after.options()))) {
+            throw Errors.refused("CREATE OR ALTER cannot move a stage to another cloud.");
+        }
+        return stage;
     }
 
     @Override
@@ -75,6 +106,7 @@ final class Stages implements ObjectType {
         if (before.options().has("URL") != stage.isExternal()) {
             throw Errors.refused("A stage cannot be changed from internal to external, or from external to internal.");
         }
+        checkEncryption(before.options(), options);
         boolean integrated = options.has("STORAGE_INTEGRATION");
         if (stage.isExternal() ? integrated && options.has("CREDENTIALS") : integrated || options.has("CREDENTIALS")) {
             throw Errors.refused("STORAGE_INTEGRATION or CREDENTIALS, not both, go with the URL of an external stage.");
@@ -139,6 +171,22 @@ final class Stages implements ObjectType {
                 })
                 .map(full -> options.with(FileFormats.OPTION, new Options.Value("", false, List.of(), full.values())))
                 .orElse(options);
+    }
+
+    private static void checkEncryption(Options before, Options after) {
+        Optional<String> type = within(after, "ENCRYPTION").word("TYPE");
+        if (type.isPresent() && !type.get().matches(ENCRYPTIONS.getOrDefault(Clouds.of(after), ".*"))) {
+            throw OptionRules.invalid("ENCRYPTION", type.get());
+        }
+        if (!after.has("URL")
+                && !type.orElse("SNOWFLAKE_FULL")
+                        .equals(within(before, "ENCRYPTION").word("TYPE").orElse("SNOWFLAKE_FULL"))) {
+            throw Errors.refused("The ENCRYPTION of an internal stage cannot be changed.");
+        }
+    }
+
+    private static Options within(Options options, String name) {
+        return options.value(name).map(Options.Value::options).orElse(Options.NONE);
     }
 
     private static boolean only(Options.Value value, String names) {

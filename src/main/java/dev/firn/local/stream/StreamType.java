@@ -53,15 +53,20 @@ public final class StreamType implements ObjectType {
 
     @Override
     public OptionRules options() {
-        return OptionRules.of(kind()).flags("APPEND_ONLY SHOW_INITIAL_ROWS");
+        return OptionRules.of(kind())
+                .flags("APPEND_ONLY INSERT_ONLY SHOW_INITIAL_ROWS")
+                .refusing(
+                        options -> options.flag("INSERT_ONLY", false),
+                        "INSERT_ONLY is for external and Iceberg tables. Use APPEND_ONLY.");
     }
 
     @Override
     public Entry define(Context context, Create create, Entry fresh) {
         Definition.Stream definition = (Definition.Stream) create.definition();
-        if (!definition.sourceKind().isRelation() || definition.sourceKind() == ObjectKind.STREAM) {
-            throw EngineException.unsupported(
-                    "a stream on a " + definition.sourceKind().words());
+        if (definition.sourceKind() == ObjectKind.STAGE) {
+            throw EngineException.unsupported("a stream on a STAGE");
+        } else if (!definition.sourceKind().isRelation() || definition.sourceKind() == ObjectKind.STREAM) {
+            throw Errors.refused("A " + definition.sourceKind().words() + " cannot be the source of a stream.");
         }
         Entry table = context.require(definition.sourceKind(), definition.source());
         if (!table.options().flag("CHANGE_TRACKING", false) && table.kind() == ObjectKind.DYNAMIC_TABLE) {
@@ -70,6 +75,10 @@ public final class StreamType implements ObjectType {
         List<Entry> tables = table.kind() == ObjectKind.VIEW
                 ? ViewChanges.tablesOf(context, context.access().require(table, "SELECT"))
                 : List.of(table);
+        if (mode(fresh) == Relation.Changes.APPEND_ONLY
+                && tables.stream().anyMatch(each -> each.kind() == ObjectKind.DYNAMIC_TABLE)) {
+            throw Errors.refused("An append-only stream cannot follow a dynamic table.");
+        }
         for (Entry each : tables) {
             context.within(
                     table.kind() == ObjectKind.VIEW && each.options().flag("CHANGE_TRACKING", false)
@@ -91,7 +100,9 @@ public final class StreamType implements ObjectType {
             freshness = other.get(Freshness.class);
         }
         Relation.Moment moment = definition.moment();
-        if (moment != null && table.kind() == ObjectKind.VIEW) {
+        if (moment != null && moment.by().equals("STREAM")) {
+            throw Errors.refused("A stream can start AT another stream, but not BEFORE it.");
+        } else if (moment != null && table.kind() == ObjectKind.VIEW) {
             throw EngineException.unsupported("a stream on a view that starts in the past");
         } else if (moment != null) {
             Relation.Table since = new Relation.Table(

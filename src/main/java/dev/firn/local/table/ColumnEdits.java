@@ -118,6 +118,13 @@ public final class ColumnEdits {
             throw EngineException.compilation(
                     2263, "22000", "Invalid column default expression [" + value.text() + "]");
         }
+        if (Columns.hasMistypedDefault(column)) {
+            throw EngineException.compilation(
+                    2023,
+                    "22000",
+                    "Expression type does not match column data type, expecting " + column.type()
+                            + " but got VARCHAR for column " + column.name());
+        }
         Translator translator = new Translator(context);
         Value filling =
                 translator.evaluate(translator.casts().assign(RowWriter.defaultOf(translator, table, column), column));

@@ -25,7 +25,8 @@ final class SequenceType implements ObjectType {
     public OptionRules options() {
         return OptionRules.of(kind())
                 .numbers("START INCREMENT", -Long.MAX_VALUE, Long.MAX_VALUE)
-                .flags("ORDERED");
+                .flags("ORDERED")
+                .unsetting("COMMENT");
     }
 
     private static String counter(Entry sequence) {

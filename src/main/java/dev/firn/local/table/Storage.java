@@ -32,7 +32,7 @@ public final class Storage {
     /** Gives a new entry an empty table. Keys are recorded and, as on Snowflake, not enforced. */
     public static Entry create(
             Context context, Entry entry, List<Definition.Column> columns, List<Definition.Key> keys) {
-        checkNames(columns);
+        checkUnset(columns);
         StoredTable table =
                 new StoredTable(entry.id(), columns, keys, 0, 0, false, new StoredTable.Versions(0, 0, 0, 0));
         keys.forEach(key -> key.columns().forEach(name -> require(table, name)));
@@ -131,7 +131,7 @@ public final class Storage {
     public static StoredTable addColumn(Context context, StoredTable table, Definition.Column column, String filling) {
         List<Definition.Column> columns = new ArrayList<>(table.columns());
         columns.add(column);
-        checkNames(columns);
+        checkUnset(columns);
         alterBoth(
                 context,
                 table,
@@ -159,7 +159,7 @@ public final class Storage {
         List<Definition.Column> columns = table.columns().stream()
                 .map(column -> column.equals(before) ? after : column)
                 .toList();
-        checkNames(columns);
+        checkUnset(columns);
         boolean renamed = !before.name().equals(after.name());
         if (renamed) {
             alterBoth(
@@ -207,7 +207,7 @@ public final class Storage {
                         + change);
     }
 
-    private static void checkNames(List<Definition.Column> columns) {
+    private static void checkUnset(List<Definition.Column> columns) {
         if (columns.stream().filter(Definition.Column::isIdentity).count() > 1) {
             throw EngineException.unsupported("a table with several identity columns");
         }

@@ -29,11 +29,15 @@ import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Relation;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,6 +45,8 @@ import java.util.stream.Stream;
 public final class TableType implements ObjectType {
     /** Flyway lists its history table six times a migration. Each write gives a table's entry new facets. */
     private static final Map<Facets, Long> ROW_COUNTS = Collections.synchronizedMap(new WeakHashMap<>());
+
+    private static final Pattern SEARCH_METHOD = Pattern.compile("(\\w+)\\s*\\(([^)]*)\\)");
 
     public static void register(Features features) {
         features.add(new TableType());
@@ -110,6 +116,9 @@ public final class TableType implements ObjectType {
             context.features().type(source.kind()).read(context, source);
         }
         Relation.Moment moment = copy.moment();
+        if (moment != null && source.has("TEMPORARY")) {
+            throw Errors.refused("A temporary table cannot be cloned with Time Travel.");
+        }
         Options inherited = new Options(source.options().values().entrySet().stream()
                 .filter(option -> option.getKey().matches("COMMENT|CHANGE_TRACKING|STAGE_FILE_FORMAT|.*_IN_DAYS"))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
@@ -191,9 +200,24 @@ public final class TableType implements ObjectType {
             context.transaction().save(entry.with(new Reclustering(verb.words().startsWith("SUSPEND"))));
             return Result.done();
         }
+        verb.options().text("TARGETS").ifPresent(TableType::checkSearchTargets);
         return verb.words().matches("(ADD|DROP) SEARCH OPTIMIZATION")
                 ? Result.done()
                 : ObjectType.super.verb(context, entry, verb);
+    }
+
+    private static void checkSearchTargets(String text) {
+        Map<String, List<String>> targets = new HashMap<>();
+        SEARCH_METHOD
+                .matcher(text.toUpperCase(Locale.ROOT))
+                .results()
+                .forEach(call -> Stream.of(call.group(2).split(",", -1))
+                        .filter(target -> !target.contains("=>"))
+                        .forEach(target -> targets.computeIfAbsent(call.group(1), method -> new ArrayList<>())
+                                .add(target.strip())));
+        if (targets.values().stream().anyMatch(all -> all.contains("*") && all.size() > 1)) {
+            throw Errors.refused("A search method takes * or named columns, not both.");
+        }
     }
 
     @Override

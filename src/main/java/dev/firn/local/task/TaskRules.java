@@ -2,6 +2,7 @@ package dev.firn.local.task;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Access;
+import dev.firn.local.session.ComputeSizes;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
@@ -11,6 +12,7 @@ import dev.firn.local.session.Settings;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Schedules;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Options;
@@ -22,14 +24,23 @@ import java.util.Optional;
 
 /** What Snowflake checks when a task is created or altered. Names in the body and in WHEN are not among it. */
 final class TaskRules {
+    private static final int MOST_LINKS = 100;
+    private static final String LEAST_SIZE = "SERVERLESS_TASK_MIN_STATEMENT_SIZE";
+    private static final String FIRST_SIZE = "USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE";
+    private static final String GREATEST_SIZE = "SERVERLESS_TASK_MAX_STATEMENT_SIZE";
+
     static final OptionRules OPTIONS = Settings.withParameters(OptionRules.of(ObjectKind.TASK))
             .words("AUTOCOMMIT", "TRUE")
-            .texts(
-                    "WAREHOUSE SCHEDULE FINALIZE CONFIG TARGET_COMPLETION_INTERVAL ERROR_INTEGRATION SUCCESS_INTEGRATION")
+            .texts("WAREHOUSE SCHEDULE FINALIZE ERROR_INTEGRATION SUCCESS_INTEGRATION SEARCH_PATH")
+            .refusing(options -> options.has("SEARCH_PATH"), "A task cannot have a SEARCH_PATH.")
+            .json("CONFIG")
+            .rule(
+                    "TARGET_COMPLETION_INTERVAL",
+                    value -> Schedules.interval(value.text())
+                            .filter(length -> length.toSeconds() >= 10 && length.toSeconds() <= 86_400)
+                            .isPresent())
             .words("OVERLAP_POLICY", "NO_OVERLAP|ALLOW_CHILD_OVERLAP|ALLOW_ALL_OVERLAP")
-            .words(
-                    "USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE SERVERLESS_TASK_MIN_STATEMENT_SIZE SERVERLESS_TASK_MAX_STATEMENT_SIZE",
-                    OptionRules.WAREHOUSE_SIZES)
+            .words(String.join(" ", LEAST_SIZE, FIRST_SIZE, GREATEST_SIZE), ComputeSizes.between("XSMALL", "XXLARGE"))
             .words("LOG_LEVEL", "TRACE|DEBUG|INFO|WARN|ERROR|FATAL|OFF")
             .flags("ALLOW_OVERLAPPING_EXECUTION")
             .numbers("SUSPEND_TASK_AFTER_NUM_FAILURES", 0, Integer.MAX_VALUE)
@@ -50,6 +61,10 @@ final class TaskRules {
                         || !new Graphs(context.catalog()).children(task).isEmpty())) {
             throw Errors.refused("A finalizer task cannot have predecessors or children.");
         }
+        if (parents.size() > MOST_LINKS) {
+            throw Errors.refused("A task can have at most " + MOST_LINKS + " predecessors.");
+        }
+        checkRoomBelow(context, task, parents);
         if (!parents.isEmpty() || finalizes != 0) {
             checkNotRoot(options);
         }
@@ -94,6 +109,20 @@ final class TaskRules {
         return root.id();
     }
 
+    private static void checkRoomBelow(Context context, Entry task, List<Long> parents) {
+        Graphs graphs = new Graphs(context.catalog());
+        for (long id : parents) {
+            Entry parent = context.catalog().byId(id).orElseThrow();
+            // A task that is being replaced gives up its place.
+            if (graphs.children(parent).stream()
+                            .filter(child -> !child.name().equals(task.name()))
+                            .count()
+                    >= MOST_LINKS) {
+                throw Errors.refused("The task " + parent.name() + " can have at most " + MOST_LINKS + " children.");
+            }
+        }
+    }
+
     private static void checkNotRoot(Options options) {
         if (options.has("SCHEDULE")) {
             throw new EngineException(91_400, "42601", "Task cannot have both a schedule and a predecessor.");
@@ -112,13 +141,19 @@ final class TaskRules {
 
     private static void checkCompute(Context context, Entry task) {
         Options options = task.options();
+        if (ComputeSizes.exceeds(options, LEAST_SIZE, FIRST_SIZE)
+                || ComputeSizes.exceeds(options, FIRST_SIZE, GREATEST_SIZE)
+                || ComputeSizes.exceeds(options, LEAST_SIZE, GREATEST_SIZE)) {
+            throw Errors.refused(
+                    "The least, the initial and the greatest size of a serverless task must be in that order.");
+        }
         options.text("WAREHOUSE").ifPresent(warehouse -> {
             context.requireUsable(warehouse, task.owner());
             if (options.has("TARGET_COMPLETION_INTERVAL")) {
                 throw new EngineException(
                         91_857, "42601", "TARGET_COMPLETION_INTERVAL is only allowed for serverless Tasks.");
             }
-            if (options.has("USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE")) {
+            if (options.has(FIRST_SIZE)) {
                 throw Errors.refused("Cannot set both WAREHOUSE and USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE.");
             }
         });

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/alter-table-column">ALTER COLUMN</a>
  */
 public final class Columns {
+    private static final Pattern STRING = Pattern.compile("'[^']*'");
+    private static final Pattern TYPED_LITERAL = Pattern.compile("\\w+\\s*'[^']*'");
+
     private Columns() {}
 
     /** The columns after an ALTER, if it were accepted. */
@@ -96,10 +100,16 @@ public final class Columns {
         return column.isIdentity() || drawsOnSequence(column);
     }
 
-    /** An added column's default must be a constant, unless it {@linkplain #counts counts}. */
+    /** An added column's default must be a literal, with no cast, unless it {@linkplain #counts counts}. */
     public static boolean canBeAdded(Definition.Column column) {
         return counts(column)
+                || isWritten(column, TYPED_LITERAL)
                 || expression(column.defaultValue()).map(Columns::isConstant).orElse(true);
+    }
+
+    /** Whether the default is a string and the column is not, which ALTER does not convert as INSERT would. */
+    public static boolean hasMistypedDefault(Definition.Column column) {
+        return !column.type().is(DataType.Kind.TEXT) && isWritten(column, STRING);
     }
 
     /** The columns of a clustering key, which can be neither dropped nor renamed. */
@@ -113,6 +123,11 @@ public final class Columns {
                 .collect(Collectors.toSet());
     }
 
+    private static boolean isWritten(Definition.Column column, Pattern form) {
+        Fragment value = column.defaultValue();
+        return value != null && form.matcher(value.text()).matches();
+    }
+
     private static boolean drawsOnSequence(Definition.Column column) {
         return !column.isIdentity()
                 && expression(column.defaultValue()).orElse(null) instanceof Expression.Column reference
@@ -122,7 +137,6 @@ public final class Columns {
 
     private static boolean isConstant(Expression value) {
         return value instanceof Expression.Literal
-                || (value instanceof Expression.Cast cast && isConstant(cast.value()))
                 || (value instanceof Expression.Operation operation
                         && operation.operator() == Expression.Operator.NEGATE
                         && isConstant(operation.operands().get(0)));

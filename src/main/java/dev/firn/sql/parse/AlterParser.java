@@ -3,6 +3,7 @@ package dev.firn.sql.parse;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
@@ -41,6 +42,11 @@ final class AlterParser {
         boolean ifExists = cursor.accept("IF EXISTS");
         if (cursor.at("SET") && (kind == ObjectKind.WAREHOUSE || kind == ObjectKind.USER)) {
             throw cursor.unsupported("ALTER " + kind.words() + " with no name");
+        }
+        if (kind == ObjectKind.DYNAMIC_TABLE && cursor.at("IDENTIFIER (")) {
+            throw SqlSyntaxException.invalid(
+                    "ALTER DYNAMIC TABLE takes a plain name, not IDENTIFIER()",
+                    cursor.peek().position());
         }
         Name name = cursor.name();
         if (kind == ObjectKind.DYNAMIC_TABLE && cursor.at(",")) {
@@ -94,7 +100,12 @@ final class AlterParser {
                     cursor.accept("TRIGGERS") ? options.with("TRIGGERS", CreateParser.triggers(cursor)) : options);
         } else if (cursor.accept("UNSET")) {
             if (cursor.peek(1).is("=")) {
-                throw cursor.unsupported("UNSET with a value");
+                // The pages of these two rule it out, and that of databases shows it.
+                throw kind == ObjectKind.TASK || kind == ObjectKind.VIEW
+                        ? SqlSyntaxException.invalid(
+                                "UNSET takes a name and no value",
+                                cursor.peek(1).position())
+                        : cursor.unsupported("UNSET with a value");
             }
             return new Alter.UnsetOptions(cursor.separated(cursor::identifier));
         } else if (cursor.accept("RENAME TO")) {

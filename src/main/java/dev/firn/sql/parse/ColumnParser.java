@@ -90,7 +90,7 @@ final class ColumnParser {
 
     Definition.Column column() {
         // https://docs.snowflake.com/en/sql-reference/reserved-keywords
-        if (Stream.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "CURRENT_USER")
+        if (Stream.of("CURRENT_DATE", "CURRENT_ROLE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "CURRENT_USER")
                 .anyMatch(cursor::at)) {
             throw cursor.unexpected();
         }
@@ -111,6 +111,9 @@ final class ColumnParser {
         while (!cursor.at(",") && !cursor.at(")") && !cursor.atStop()) {
             if (cursor.accept("NOT NULL")) {
                 notNull = true;
+            } else if (defaultValue != null
+                    && Stream.of("DEFAULT", "IDENTITY", "AUTOINCREMENT").anyMatch(cursor::at)) {
+                throw cursor.unexpected();
             } else if (cursor.accept("DEFAULT")) {
                 defaultValue = cursor.until(AFTER_DEFAULT).fragment();
             } else if (cursor.accept("COMMENT")) {

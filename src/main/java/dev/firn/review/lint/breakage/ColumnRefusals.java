@@ -21,6 +21,8 @@ final class ColumnRefusals {
                 refusals.add("set or change the default of " + Names.column(column.name()));
             } else if (old.isEmpty() && !isRename && was.shape().complete() && !Columns.canBeAdded(column)) {
                 refusals.add("add " + Names.column(column.name()) + " with a default that is not a constant");
+            } else if (old.isEmpty() && !isRename && was.shape().complete() && Columns.hasMistypedDefault(column)) {
+                refusals.add("add " + Names.column(column.name()) + " with a default of another type");
             }
         }
         was.shape().missingFrom(now.shape()).stream()

@@ -10,6 +10,7 @@ import dev.firn.review.model.Names;
 import dev.firn.review.model.Step;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Wording;
+import dev.firn.sql.effect.Clouds;
 import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
@@ -98,7 +99,7 @@ final class OrAlterRefused extends Rule {
             changed = !was.streamSource().equals(now.streamSource()) || was.isAppendOnly() != now.isAppendOnly();
         } else if (now.is(ObjectKind.STAGE)) {
             property = "where its files are kept";
-            changed = !cloud(was).equals(cloud(now));
+            changed = !Clouds.of(was.options()).equals(Clouds.of(now.options()));
         } else if (now.is(ObjectKind.FILE_FORMAT)) {
             property = "its TYPE";
             changed = !was.options()
@@ -117,9 +118,5 @@ final class OrAlterRefused extends Rule {
                     || (table.startAtStream() != null && !table.startAtStream().equals(old.startAtStream()));
         }
         return changed ? Optional.of(property) : Optional.empty();
-    }
-
-    private static Optional<String> cloud(DatabaseObject stage) {
-        return stage.options().word("URL").map(url -> url.split(":", 2)[0]);
     }
 }
