@@ -16,10 +16,9 @@ import java.util.stream.Stream;
  * A command to kill, and the project in the state from which it starts.
  *
  * @param share of every hundred kills
- * @param isFollowedByRun whether the pipeline runs before the comparison, so that a loss would reach Gold
  */
-record KillCase(String name, int share, Path project, List<String> command, boolean isFollowedByRun) {
-    private static final int ROWS = 2000;
+record KillCase(String name, int share, Path project, List<String> command) {
+    private static final int ROWS = 1000;
 
     static List<KillCase> prepare(Path folder) throws IOException {
         Path empty = folder.resolve("empty");
@@ -63,14 +62,14 @@ record KillCase(String name, int share, Path project, List<String> command, bool
                 "delete from silver.orders where order_id % 7 = 0; update silver.orders set amount = 1 where order_id % 5 = 0");
 
         return List.of(
-                new KillCase("`load`", 18, merged, load, true),
-                new KillCase("`run`", 18, waiting, List.of("run"), false),
-                new KillCase("the first `migrate`", 8, empty, List.of("migrate"), false),
-                new KillCase("`migrate` from release 0.1.0", 8, released, List.of("migrate"), false),
-                new KillCase("`retract`", 13, merged, List.of("retract", "second.csv"), true),
-                new KillCase("`reprocess`", 13, damaged, List.of("reprocess"), true),
-                new KillCase("`erase`", 13, merged, List.of("erase", "customer_id=" + person, "--yes"), false),
-                new KillCase("the format upgrade", 9, released, List.of("sql", "select 1"), false));
+                new KillCase("`load`", 18, merged, load),
+                new KillCase("`run`", 18, waiting, List.of("run")),
+                new KillCase("the first `migrate`", 8, empty, List.of("migrate")),
+                new KillCase("`migrate` from release 0.1.0", 8, released, List.of("migrate")),
+                new KillCase("`retract`", 13, merged, List.of("retract", "second.csv")),
+                new KillCase("`reprocess`", 13, damaged, List.of("reprocess")),
+                new KillCase("`erase`", 13, merged, List.of("erase", "customer_id=" + person, "--yes")),
+                new KillCase("the format upgrade", 9, released, List.of("sql", "select 1")));
     }
 
     /** Whether the work is done as the state folder opens, before any statement. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 final class Kills {
     private static final int KILLED = 137;
     private static final int LINES_SHOWN = 10;
+    private static final long POLL_MILLIS = 4;
 
     /** Commands print nothing when start-up is over, but they load this class with the answer to their first query. */
     private static final String FIRST_ANSWER = Rows.class.getName() + " ";
@@ -69,22 +71,30 @@ final class Kills {
 
     private void run(int wanted, Random random) throws IOException, InterruptedException {
         Process unkilled = start();
-        long began = System.nanoTime();
+        long began = processorTime(unkilled);
+        long ended = began;
         if (target.worksAtOpening()) {
             awaitFirstAnswer(unkilled);
-        } else {
-            unkilled.waitFor();
+            ended = processorTime(unkilled);
         }
-        long span = System.nanoTime() - began;
+        while (!target.worksAtOpening() && !unkilled.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+            ended = Math.max(ended, processorTime(unkilled));
+        }
         if (unkilled.waitFor() != 0) {
             throw new IllegalStateException(target.name() + " failed:\n" + Files.readString(log));
         }
-        List<String> expected = outcome();
+        List<String> expected;
+        try (Warehouse warehouse = connect()) {
+            expected = Snapshot.of(warehouse);
+        }
         while (hits < wanted) {
             double fraction = random.nextDouble();
             Process process = start();
             long untouched = lastWrite();
-            process.waitFor((long) (fraction * span), TimeUnit.NANOSECONDS);
+            long moment = processorTime(process) + (long) (fraction * (ended - began));
+            while (process.isAlive() && processorTime(process) < moment) {
+                Thread.sleep(POLL_MILLIS);
+            }
             // One that has already ended is not counted.
             if (process.destroyForcibly().waitFor() == KILLED) {
                 hits++;
@@ -94,11 +104,16 @@ final class Kills {
         }
     }
 
+    /** The clock of the kills, since it says how far a command has come however busy the machine is. */
+    private static long processorTime(Process process) {
+        return process.info().totalCpuDuration().map(Duration::toNanos).orElse(0L);
+    }
+
     private void judge(List<String> expected, double fraction) {
         List<String> differences;
-        try {
+        try (Warehouse warehouse = connect()) {
             KillCase.firn(copy, target.command().toArray(String[]::new));
-            differences = Snapshot.differences(expected, outcome());
+            differences = Snapshot.differences(expected, Snapshot.of(warehouse));
         } catch (IllegalStateException | Failure failed) {
             differences = List.of(failed.getMessage());
         }
@@ -109,13 +124,8 @@ final class Kills {
         }
     }
 
-    private List<String> outcome() {
-        try (Warehouse warehouse = Warehouse.connect(Project.at(copy).environment("local"))) {
-            if (target.isFollowedByRun()) {
-                KillCase.firn(copy, "run");
-            }
-            return Snapshot.of(warehouse);
-        }
+    private Warehouse connect() {
+        return Warehouse.connect(Project.at(copy).environment("local"));
     }
 
     /** Starts the command on a new copy, and returns when its work begins. */

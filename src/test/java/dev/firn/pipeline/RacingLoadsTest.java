@@ -3,6 +3,9 @@ package dev.firn.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.erase.Eraser;
+import dev.firn.erase.ErasureReport;
+import dev.firn.erase.Person;
 import dev.firn.intake.Progress;
 import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.pipeline.load.LoadReport;
@@ -22,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** A load by the operator, with someone else's work done just before a chosen statement of it. */
@@ -104,6 +108,26 @@ class RacingLoadsTest extends OnWorkbench {
     }
 
     @Test
+    void anErasureTakesInALoadThatCommittedWithoutSeeingIt() throws SQLException {
+        bench.warehouse()
+                .run("put file://%s @bronze.landing/orders/ auto_compress = false".formatted(file("unaware.csv", 1)));
+        Runnable unaware = () -> bench.ok("sql", """
+                insert into bronze.orders (order_id, customer_id, source_file, source_record)
+                values ('1', 'A', 'orders/unaware.csv', 1);
+                insert into ops.loads (feed, source_file, original_name, fingerprint, row_count)
+                values ('orders', 'orders/unaware.csv', '', '', 1)""");
+
+        // The run that ends an erasure would empty the row too, but only after the stage has been cleared.
+        ErasureReport report = asOperator(
+                Map.of("update ops.deploy_lock set token = token", unaware),
+                operator -> new Eraser(operator, environment(), Person.parse("customer_id=A")).erase(true));
+
+        assertThat(report.stagedFiles()).containsExactly("@bronze.landing/orders/unaware.csv");
+        assertThat(bench.rows("select order_id, customer_id from bronze.orders"))
+                .containsExactly("1|null");
+    }
+
+    @Test
     void retractTakesBackAFileThatAnEarlierReleaseLandedTwice() {
         String first = bench.load("orders", "twice.csv", Workbench.HEADER + order(1));
         String second = bench.load("orders", "twice.csv", Workbench.HEADER + order(1));
@@ -140,17 +164,22 @@ class RacingLoadsTest extends OnWorkbench {
     }
 
     private LoadReport load(Map<String, Runnable> before, Path... files) throws SQLException {
-        Environment environment =
-                Project.at(bench.path("")).environment("local").asRole("FIRN_LOCAL_OPERATOR");
+        return asOperator(before, operator -> new FeedLoader(operator, Progress.NONE).load("orders", List.of(files)));
+    }
+
+    private Environment environment() {
+        return Project.at(bench.path("")).environment("local").asRole("FIRN_LOCAL_OPERATOR");
+    }
+
+    private <T> T asOperator(Map<String, Runnable> before, Function<Warehouse, T> work) throws SQLException {
         Properties properties = new Properties();
-        properties.putAll(environment.connectionProperties());
+        properties.putAll(environment().connectionProperties());
         Map<String, Runnable> due = new HashMap<>(before);
-        Connection connection =
-                watched(Connection.class, DriverManager.getConnection(environment.url(), properties), due);
-        try (Warehouse operator = Warehouse.over(connection)) {
-            LoadReport report = new FeedLoader(operator, Progress.NONE).load("orders", List.of(files));
+        Connection connection = DriverManager.getConnection(environment().url(), properties);
+        try (Warehouse operator = Warehouse.over(watched(Connection.class, connection, due))) {
+            T result = work.apply(operator);
             assertThat(due).isEmpty();
-            return report;
+            return result;
         }
     }
 
