@@ -16,7 +16,7 @@ record Arrangement(SchemaSnapshot schema, GrantSnapshot grants, ScheduleSnapshot
         Warehouse warehouse = sandbox.warehouse();
         return new Arrangement(
                 SchemaSnapshot.of(warehouse),
-                GrantSnapshot.of(warehouse),
+                GrantSnapshot.of(sandbox.environment()),
                 ScheduleSnapshot.of(warehouse, catalog, environment.keepsRootsSuspended()));
     }
 

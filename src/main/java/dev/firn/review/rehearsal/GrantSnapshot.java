@@ -1,5 +1,6 @@
 package dev.firn.review.rehearsal;
 
+import dev.firn.project.Environment;
 import dev.firn.review.model.Names;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Row;
@@ -16,7 +17,14 @@ record GrantSnapshot(Set<Held> grants) {
     /** The object is named without its database; for a future grant, it is the schema. */
     private record Held(String role, String privilege, String kind, String object) {}
 
-    static GrantSnapshot of(Warehouse warehouse) {
+    /** Where privileges are enforced, the deployer is not shown the roles that it grants to. */
+    static GrantSnapshot of(Environment sandbox) {
+        try (Warehouse administrator = Warehouse.connect(sandbox.asRole("ACCOUNTADMIN"))) {
+            return of(administrator);
+        }
+    }
+
+    private static GrantSnapshot of(Warehouse warehouse) {
         GrantSnapshot snapshot = new GrantSnapshot(new LinkedHashSet<>());
         for (Row role : warehouse.query("show roles")) {
             String name = Name.of(role.text("name")).sql();

@@ -1,0 +1,24 @@
+package dev.firn.review.rehearsal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.review.ScratchRepository;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GrantSnapshotTest {
+    @Test
+    void aGrantToARoleThatTheDeployerCannotSeeIsADifference(@TempDir Path project, @TempDir Path state) {
+        try (Sandbox sandbox = new Sandbox(ScratchRepository.ofShipped(project).environment(), state)) {
+            sandbox.warehouse().execute("create table ops.secrets (n int)");
+            GrantSnapshot before = GrantSnapshot.of(sandbox.environment());
+
+            sandbox.warehouse().execute("grant select on table ops.secrets to role firn_local_reader");
+
+            assertThat(GrantSnapshot.of(sandbox.environment()).differencesFrom(before, name -> false, ""))
+                    .extracting(Difference::what)
+                    .containsExactly("firn_local_reader gains select on table ops.secrets.");
+        }
+    }
+}
