@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /**
  * Kills commands at seeded moments, repeats each, and compares the warehouse with that of an unkilled run. The system
- * properties {@code firn.kills} and {@code firn.kills.seed} choose how many and when.
+ * properties {@code firn.kills}, {@code firn.kills.seed} and {@code firn.kills.only} choose how many, when and of what.
  */
 final class Kills {
     private static final int KILLED = 137;
@@ -55,9 +55,14 @@ final class Kills {
         int hits = 0;
         int faults = 0;
         for (KillCase target : KillCase.prepare(folder)) {
+            int wanted = total * (shares + target.share()) / 100 - total * shares / 100;
             shares += target.share();
+            Random moments = new Random(random.nextLong());
+            if (!target.name().contains(System.getProperty("firn.kills.only", ""))) {
+                continue;
+            }
             Kills kills = new Kills(target, folder);
-            kills.run(total * shares / 100 - hits, new Random(random.nextLong()));
+            kills.run(wanted, moments);
             hits += kills.hits;
             faults += kills.faults;
             Report.fact(
@@ -73,11 +78,7 @@ final class Kills {
         Process unkilled = start();
         long began = processorTime(unkilled);
         long ended = began;
-        if (target.worksAtOpening()) {
-            awaitFirstAnswer(unkilled);
-            ended = processorTime(unkilled);
-        }
-        while (!target.worksAtOpening() && !unkilled.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        while (!unkilled.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
             ended = Math.max(ended, processorTime(unkilled));
         }
         if (unkilled.waitFor() != 0) {
