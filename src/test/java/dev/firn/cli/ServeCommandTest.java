@@ -50,12 +50,15 @@ class ServeCommandTest {
             assertThat(firn(project, "serve").err()).contains("already served by process " + server.pid());
 
             // A triggered task starts with no statement to prompt it, so only the server's clock can have run it.
-            assertThat(firn(project, "sql", """
+            // It is looked at every 30 seconds, of which the test skips most.
+            assertThat(query("""
                     create table copies (n int);
                     create stream s on table t;
                     insert into t values (8);
                     create task copier warehouse = wh when system$stream_has_data('s') as insert into copies select n from s;
-                    alter task copier resume""").err()).isEmpty();
+                    alter task copier resume;
+                    call system$advance_clock(24);
+                    select count(*) as n from copies""")).isEqualTo("N\n0\n");
             server.await(() -> query("select n from copies").equals("N\n8\n"));
 
             server.stop();

@@ -58,35 +58,25 @@ class RehearsalTest {
     }
 
     @Test
-    void aColumnAddedThroughEveryLayerIsAllThatTheDiffShows() {
-        withCoupon(repository);
+    void aColumnAddedThroughEveryLayerAndANewGoldFormulaAreAllThatTheDiffShows() {
+        withCoupon(repository)
+                .edit(REPEATABLE + "R__400_gold_daily_revenue.sql", "status = 'PAID'", "status in ('PAID', 'PENDING')");
         assertThat(repository.firn("plan", "--base", "main").out()).startsWith("Plan: ready to deploy\n");
 
         RehearsalReport report = rehearse();
 
         assertThat(report.faults()).isEmpty();
         assertThat(report.reprocessed()).isEmpty();
-        assertThat(changed(report))
+        List<TableDiff> changed = changed(report);
+        assertThat(changed)
                 .extracting(table -> table.table().display())
-                .containsExactly("silver.orders", "silver.rejected_orders");
-        assertThat(changed(report))
+                .containsExactly("gold.daily_revenue", "silver.orders", "silver.rejected_orders");
+        assertThat(changed.subList(1, 3))
                 .allSatisfy(table -> assertThat(table.added() + table.removed() + table.changed())
                         .isZero())
                 .flatExtracting(TableDiff::addedColumns)
                 .containsExactly(new TableDiff.NewColumn("COUPON", 1), new TableDiff.NewColumn("COUPON", 0));
-    }
-
-    @Test
-    void aNewGoldFormulaShowsTheTotalThatMoved() {
-        repository.edit(
-                REPEATABLE + "R__400_gold_daily_revenue.sql", "status = 'PAID'", "status in ('PAID', 'PENDING')");
-
-        RehearsalReport report = rehearse();
-
-        assertThat(report.faults()).isEmpty();
-        assertThat(changed(report))
-                .singleElement()
-                .satisfies(table -> assertThat(table.changedColumns()).containsExactly("PAID_REVENUE"));
+        assertThat(changed.get(0).changedColumns()).containsExactly("PAID_REVENUE");
         // The one order that is still pending: six at 18.25.
         assertThat(text(report)).containsPattern("gold.daily_revenue.paid_revenue +[0-9.]+ +[0-9.]+ +\\+109.50");
     }
