@@ -45,6 +45,7 @@ begin
             when 'customers' then call ops.retract_customers(:file_path, :started_at);
             else raise no_merge;
         end case;
+        truncate table ops.found_rows;
     end for;
     return 'Retracted';
 end;

@@ -32,7 +32,6 @@ begin
         and customer_id in (
             select customer_id from silver.customers where source_file = :file_path
         );
-    truncate table ops.found_rows;
 
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
     select distinct

@@ -32,7 +32,6 @@ begin
         and order_id in (
             select order_id from silver.order_versions where source_file = :file_path
         );
-    truncate table ops.found_rows;
 
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
     with newest as (
