@@ -285,6 +285,8 @@
           <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dnet.snowflake.jdbc.disablePlatformDetection=true</argLine>
           <environmentVariables>
+            <!-- Each fork has a core. On small tables a second thread only adds to the work. -->
+            <FIRN_THREADS>1</FIRN_THREADS>
             <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
             <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
             <SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>true</SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>

@@ -40,6 +40,8 @@ final class FirnProcess implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("err").toFile());
+        // These run on all cores, as a user's commands do.
+        builder.environment().remove("FIRN_THREADS");
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         builder.environment().putAll(variables);
         process = builder.start();

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
@@ -43,6 +44,7 @@ public final class Duck implements AutoCloseable {
         settings.setProperty("allow_community_extensions", "false");
 
         String memory = memoryLimit();
+        threads().ifPresent(count -> settings.setProperty("threads", count));
         Duck duck;
         try {
             duck = new Duck((DuckDBConnection)
@@ -108,6 +110,15 @@ public final class Duck implements AutoCloseable {
                     + failure.getMessage() + DuckErrors.END);
         }
         output.setStrings(0, results);
+    }
+
+    private static Optional<String> threads() {
+        String count = System.getenv("FIRN_THREADS");
+        if (count != null && !count.matches("[1-9][0-9]{0,2}")) {
+            throw new EngineException(
+                    EngineException.STORAGE, "58030", "FIRN_THREADS is '" + count + "'. Give a number from 1 to 999.");
+        }
+        return Optional.ofNullable(count);
     }
 
     private static String memoryLimit() {
