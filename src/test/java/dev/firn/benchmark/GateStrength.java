@@ -51,12 +51,14 @@ final class GateStrength {
         List<Mutant> survivors = new ArrayList<>();
         int excused = 0;
         int falseAlarms = 0;
+        int harmless = 0;
         for (Mutant mutant : Stream.concat(mutants.stream(), rewrites.stream())
                 .filter(each -> (each.kind() + " " + each.name()).matches(".*(" + ONLY + ").*"))
                 .toList()) {
             Optional<String> step = stoppingStep(mutant);
             System.err.println(step.orElse("passed") + "\t" + mutant.kind() + "\t" + mutant.name());
             if (rewrites.contains(mutant)) {
+                harmless++;
                 falseAlarms += step.isPresent() ? 1 : 0;
             } else if (step.isPresent()) {
                 stoppedBy.merge(step.get(), 1, Integer::sum);
@@ -77,7 +79,7 @@ final class GateStrength {
                 share >= 95);
         Report.row(
                 "Harmless rewrites that it stops",
-                falseAlarms + " of " + rewrites.size(),
+                falseAlarms + " of " + harmless,
                 String.valueOf(falseAlarms),
                 "0",
                 falseAlarms == 0);
