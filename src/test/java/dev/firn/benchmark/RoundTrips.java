@@ -16,6 +16,9 @@ final class RoundTrips {
     static void measure(Path parent) throws IOException {
         Count stock;
         try (CountedSite site = new CountedSite(parent)) {
+            // Only the callback makes the lock's table, so its grant goes to another.
+            Path grants = site.folder.resolve("migrations/repeatable/R__900_grants.sql");
+            Files.writeString(grants, Files.readString(grants).replace("ops.deploy_lock", "ops.loads"));
             stock = site.deployWithoutCallback();
         }
         try (CountedSite site = new CountedSite(parent)) {

@@ -78,6 +78,16 @@ class NewFeedsRunTest {
     }
 
     @Test
+    void theFirstFeedOfAnEmptyProjectPassesAStrictRehearsal() {
+        project = ScratchRepository.ofEmpty(folder);
+        project.ok("new", "feed", "parts", "--from", file("parts.csv", "id,size\n1,2\n"));
+
+        assertThat(project.ok("rehearse", "--strict", "--base", "main"))
+                .contains("rows for 1 table,", "silver.parts")
+                .doesNotContain("ops.");
+    }
+
+    @Test
     void aFeedsPipeDoesNotFeedTheOrders() {
         project = ScratchRepository.ofShipped(folder).edit("env/local.toml", "[flyway.placeholders]", """
                 [flyway]

@@ -78,6 +78,11 @@ public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Time
                 && object.name().parent().equals(home.schema());
     }
 
+    /** The same, in a project that takes feeds, whether or not it has one yet. */
+    public boolean isBookkeepingOfFeeds(DatabaseObject object) {
+        return isBookkeeping(object) && objects().has(Id.relation(Name.of("OPS", "FEEDS")));
+    }
+
     /** The file that Flyway takes for the same migration as this one. */
     public Optional<SourceFile> counterpart(SourceFile file) {
         return files.stream()

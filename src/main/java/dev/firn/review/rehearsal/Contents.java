@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
 import dev.firn.review.model.FeedRoute;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -122,11 +121,9 @@ record Contents(Map<Name, Unloaded> tables, Map<Name, String> unreadable) {
         Set<Name> rawSchemas = FeedRoute.in(catalog).stream()
                 .map(route -> route.rawTable().name().parent())
                 .collect(Collectors.toSet());
-        // A project that has no feed yet has the same bookkeeping as it will have with its first.
-        boolean takesFeeds = catalog.has(Id.relation(Name.of("OPS", "FEEDS")));
         return catalog.objects().stream()
                 .filter(object -> object.kind().isRelation() && !object.is(ObjectKind.STREAM))
-                .filter(object -> !(checkout.isBookkeeping(object) && takesFeeds)
+                .filter(object -> !checkout.isBookkeepingOfFeeds(object)
                         && !CheckProbe.isCheck(object)
                         && !catalog.isWorkTable(object)
                         && !rawSchemas.contains(object.name().parent()))

@@ -39,12 +39,11 @@ record Inlet(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fiel
                 .filter(DatabaseObject::runsLater)
                 .flatMap(code -> checkout.objects().usage(code).ids(Usage.Access.WRITE, Usage.Access.EMPTY).stream())
                 .collect(Collectors.toSet());
-        boolean hasFeeds = !inlets.isEmpty();
         Map<Name, List<Row>> columns = TableColumns.read(warehouse);
         for (DatabaseObject table : checkout.objects().all(ObjectKind.TABLE)) {
             if (!written.contains(table.id())
                     && columns.containsKey(table.name())
-                    && !(hasFeeds && checkout.isBookkeeping(table))
+                    && !checkout.isBookkeepingOfFeeds(table)
                     && inlets.stream().noneMatch(inlet -> inlet.table().equals(table.name()))) {
                 ofTable(table, columns.getOrDefault(table.name(), List.of())).ifPresent(inlets::add);
             }
