@@ -24,7 +24,7 @@ final class CountingEngine implements Engine {
     record Count(int statements, int logins, int inside) {
         @Override
         public String toString() {
-            return Report.format("%,d statements, %d logins", statements, logins);
+            return Report.format("%,d statements, %d login%s", statements, logins, logins == 1 ? "" : "s");
         }
     }
 
