@@ -44,7 +44,7 @@ public final class Duck implements AutoCloseable {
         settings.setProperty("allow_community_extensions", "false");
 
         String memory = memoryLimit();
-        threads().ifPresent(count -> settings.setProperty("threads", count));
+        Optional<String> threads = threads();
         Duck duck;
         try {
             duck = new Duck((DuckDBConnection)
@@ -54,6 +54,7 @@ public final class Duck implements AutoCloseable {
                     "Cannot open the local warehouse in " + folder + ": " + failure.getMessage(), failure);
         }
         try {
+            threads.ifPresent(count -> duck.execute("set global threads = " + count));
             duck.confine(folder, memory);
             duck.addOperations();
         } catch (EngineException failure) {
