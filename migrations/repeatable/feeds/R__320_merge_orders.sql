@@ -27,27 +27,23 @@ begin
         when not is_merged then
             into ops.merged_files (feed, source_file, arrived_at, merged_at, row_count)
             values (feed, source_file, arrived_at, merged_at, row_count)
-    with new_rows as (
-        select feed, source_file, arrived_at from ops.merged_files where false
-        union all select 'orders', source_file, arrived_at from bronze.orders_stream
-        union all select 'customers', source_file, arrived_at from bronze.customers_stream
-    ),
-
-    files as (
-        select feed, source_file, arrived_at, count(*) as row_count
-        from new_rows
-        group by feed, source_file, arrived_at
-    )
-
     select distinct
-        files.feed,
-        files.source_file,
-        files.arrived_at,
-        files.row_count,
+        files.feed as feed,
+        files.source_file as source_file,
+        files.arrived_at as arrived_at,
+        files.row_count as row_count,
         sysdate() as merged_at,
         merged.source_file is not null as is_merged,
         retractions.source_file is not null as is_retracted
-    from files
+    from (
+        select feed, source_file, arrived_at, count(*) as row_count
+        from (
+            select feed, source_file, arrived_at from ops.merged_files where false
+            union all select 'orders', source_file, arrived_at from bronze.orders_stream
+            union all select 'customers', source_file, arrived_at from bronze.customers_stream
+        ) as new_rows
+        group by feed, source_file, arrived_at
+    ) as files
     left join ops.merged_files as merged
         on files.feed = merged.feed
         and files.source_file = merged.source_file
