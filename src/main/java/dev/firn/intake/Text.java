@@ -62,6 +62,16 @@ public final class Text {
         return text;
     }
 
+    /** True only of text that {@link #tidy} leaves as it is, and quick to tell: printable ASCII with no space at an end. */
+    public static boolean isPlainlyTidy(String raw) {
+        int length = raw.length();
+        int outside = 0;
+        for (int index = 0; index < length; index++) {
+            outside |= (raw.charAt(index) - ' ') | ('~' - raw.charAt(index));
+        }
+        return length == 0 || (outside >= 0 && raw.charAt(0) != ' ' && raw.charAt(length - 1) != ' ');
+    }
+
     private static boolean isPadding(char character) {
         if (character > ' ' && character <= '~') {
             return false;

@@ -149,7 +149,7 @@ final class RowConverter implements Closeable {
     private String convertCell(FileRow row, BoundColumn column) {
         String raw = column.raw(row);
         String text = column.text(row);
-        if (!column.words().isEmpty()) {
+        if (!column.isDirect() && !column.words().isEmpty()) {
             noteWord(column, Text.tidy(raw));
         } else if (!text.equals(raw)) {
             remarks.of(Remark.TIDIED).add(line, text);

@@ -1,5 +1,6 @@
 package dev.firn.intake.check;
 
+import dev.firn.intake.format.ReadAhead;
 import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.Progress;
@@ -58,6 +59,7 @@ final class Survey {
     private final @Nullable BoundColumn currencyColumn;
     private final Sightings[] serials;
     private final long[] dates;
+    private long rowsSeen;
     private long numericIds;
     private String lastCurrency = "";
 
@@ -90,14 +92,12 @@ final class Survey {
                 && !table.isLines();
         int size = table.layout().names().size();
         try (RowCursor rows = table.open(progress);
+                ReadAhead<Surveyed> surveyed = new ReadAhead<>(() -> survey(rows.next(), mostRows), Surveyed::row);
                 RowConverter trial = new RowConverter(
                         table, table.columns(), new FileDialect(null, null, ZoneOffset.UTC, ""), Survey::onlyCodes)) {
-            FileRow row = rows.next();
-            for (long seen = 0; row != null && seen < mostRows; seen++, row = rows.next()) {
-                RowShape shape = table.shapeOf(row);
-                if (shape == RowShape.RECORD) {
-                    surveyRecord(row);
-                }
+            for (Surveyed next = surveyed.next(); next != null; next = surveyed.next()) {
+                FileRow row = next.row();
+                RowShape shape = next.shape();
                 // A row's line is known to the warehouse only while each row takes one line.
                 clean = clean && shape == RowShape.RECORD && row.size() == size && row.syntax() == RowSyntax.STANDARD;
                 if (clean) {
@@ -108,12 +108,26 @@ final class Survey {
                     draft.add(row, shape);
                 }
             }
-            isWhole = row == null;
             if (draft != null) {
                 draft.finish();
             }
             asItIs = clean ? trial.result() : null;
         }
+    }
+
+    private record Surveyed(FileRow row, RowShape shape) {}
+
+    /** In a long file this has a thread of its own, and shares no state with the conversion. */
+    private @Nullable Surveyed survey(@Nullable FileRow row, long mostRows) {
+        isWhole = row == null;
+        if (row == null || rowsSeen++ >= mostRows) {
+            return null;
+        }
+        RowShape shape = table.shapeOf(row);
+        if (shape == RowShape.RECORD) {
+            surveyRecord(row);
+        }
+        return new Surveyed(row, shape);
     }
 
     private static String onlyCodes(String currency) {

@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
  * @param heading what the file calls it
  * @param words by the file's word in lower case, what to write in its place
  * @param currency the code or sign in the heading of a sum of money, or empty
+ * @param direct the cell, if the value is one cell and nothing else; otherwise negative
  */
 public record BoundColumn(
         FeedColumn column,
@@ -26,7 +27,8 @@ public record BoundColumn(
         String heading,
         String constant,
         Map<String, String> words,
-        String currency) {
+        String currency,
+        int direct) {
     static BoundColumn of(FeedColumn column, List<Integer> cells, List<String> names, ColumnRules rules) {
         String heading = cells.stream().map(names::get).collect(Collectors.joining("+"));
         Map<String, String> words = new TreeMap<>();
@@ -39,11 +41,12 @@ public record BoundColumn(
                 heading,
                 cells.isEmpty() ? rules.constants().getOrDefault(column.name(), "") : "",
                 words,
-                column.kind() == ValueKind.MONEY ? Currencies.inHeader(heading) : "");
+                column.kind() == ValueKind.MONEY ? Currencies.inHeader(heading) : "",
+                cells.size() == 1 && words.isEmpty() ? cells.get(0) : -1);
     }
 
     BoundColumn withoutCurrency() {
-        return new BoundColumn(column, cells, heading, constant, words, "");
+        return new BoundColumn(column, cells, heading, constant, words, "", direct);
     }
 
     /** A column that the file lacks, and that the loader fills. */
@@ -61,11 +64,15 @@ public record BoundColumn(
 
     /** Whether the value is one cell and nothing else. */
     public boolean isDirect() {
-        return cells.size() == 1 && words.isEmpty();
+        return direct >= 0;
     }
 
     /** The value as the file has it. */
     public String raw(FileRow row) {
+        return isDirect() ? row.raw(direct) : composed(row);
+    }
+
+    private String composed(FileRow row) {
         if (cells.size() == 1) {
             return row.raw(cells.get(0));
         }
@@ -76,12 +83,16 @@ public record BoundColumn(
 
     /** The value, tidied and with its word replaced. */
     public String text(FileRow row) {
+        return isDirect() ? row.text(direct) : replaced(row);
+    }
+
+    private String replaced(FileRow row) {
         String text = cells.size() == 1 ? row.text(cells.get(0)) : Text.tidy(raw(row));
         return words.isEmpty() ? text : words.getOrDefault(text.toLowerCase(Locale.ROOT), text);
     }
 
     /** Whether the format itself calls the value a number. */
     public boolean isNumber(FileRow row) {
-        return cells.size() == 1 && row.numbers().get(cells.get(0));
+        return isDirect() ? row.isNumber(direct) : cells.size() == 1 && row.isNumber(cells.get(0));
     }
 }

@@ -43,7 +43,7 @@ record DelimitedRows(Path file, Decoding decoding, char separator) implements Ro
 
     @Override
     public RowCursor open(List<Integer> wanted, Progress progress) throws IOException {
-        return new ReadAhead(new RecordPass(new LineFeeder(decoding.open(progress))));
+        return ReadAhead.of(new RecordPass(new LineFeeder(decoding.open(progress))));
     }
 
     private final class RecordPass extends AbstractBaseCsvCallbackHandler<List<String>> implements RowCursor {

@@ -1,21 +1,21 @@
 package dev.firn.intake.format;
 
+import java.util.Arrays;
 import dev.firn.intake.Text;
 import java.util.BitSet;
 import java.util.List;
 
-/**
- * One row of a file, in any format.
- *
- * @param line its place as the user would look for it: a line, a row of a sheet, or the number of a record
- * @param cells as written, without their quoting
- * @param numbers the cells that the format itself calls numbers, so that a point in them is a decimal point
- * @param element its place, from 1, among the rows that an array gives one record; otherwise 0
- * @param texts the cells, tidied
- */
-public record FileRow(
-        long line, List<String> cells, BitSet numbers, int element, RowSyntax syntax, List<String> texts) {
+/** One row of a file, in any format. Every cell of a file is read from here several times, so they are in arrays. */
+public final class FileRow {
     static final BitSet NO_NUMBERS = new BitSet();
+
+    private final long line;
+    private final String[] cells;
+    private final String[] texts;
+    private final BitSet numbers;
+    private final int element;
+    private final RowSyntax syntax;
+    private final int characters;
 
     /** How a row is written. */
     public enum RowSyntax {
@@ -30,34 +30,72 @@ public record FileRow(
     }
 
     /** Tidies each cell once, on the thread that reads the file. */
-    FileRow(long line, List<String> cells, BitSet numbers, int element, RowSyntax syntax) {
-        this(line, cells, numbers, element, syntax, tidied(cells));
-    }
-
-    private static List<String> tidied(List<String> cells) {
-        for (int cell = 0; cell < cells.size(); cell++) {
-            if (!Text.tidy(cells.get(cell)).equals(cells.get(cell))) {
-                return cells.stream().map(Text::tidy).toList();
-            }
+    FileRow(long line, List<String> written, BitSet numbers, int element, RowSyntax syntax) {
+        this.line = line;
+        this.numbers = numbers;
+        this.element = element;
+        this.syntax = syntax;
+        cells = new String[written.size()];
+        boolean tidy = true;
+        int length = 0;
+        for (int cell = 0; cell < cells.length; cell++) {
+            cells[cell] = written.get(cell);
+            tidy &= Text.isPlainlyTidy(cells[cell]);
+            length += cells[cell].length() + 1;
         }
-        return cells;
+        texts = tidy ? cells : Arrays.stream(cells).map(Text::tidy).toArray(String[]::new);
+        characters = length + 1;
     }
 
     public FileRow at(long place) {
-        return new FileRow(place, cells, numbers, element, syntax, texts);
+        return new FileRow(place, cells(), numbers, element, syntax);
+    }
+
+    /** Its place as the user would look for it: a line, a row of a sheet, or the number of a record. */
+    public long line() {
+        return line;
+    }
+
+    /** Its place, from 1, among the rows that an array gives one record; otherwise 0. */
+    public int element() {
+        return element;
+    }
+
+    public RowSyntax syntax() {
+        return syntax;
+    }
+
+    /** As written, without their quoting. */
+    public List<String> cells() {
+        return List.of(cells);
+    }
+
+    /** The cells, tidied. */
+    public List<String> texts() {
+        return List.of(texts);
+    }
+
+    /** Whether the format itself calls the cell a number, so that a point in it is a decimal point. */
+    public boolean isNumber(int cell) {
+        return numbers.get(cell);
     }
 
     public int size() {
-        return cells.size();
+        return cells.length;
+    }
+
+    /** About how long it is as text, and at least one. */
+    int characters() {
+        return characters;
     }
 
     /** The cell as written, which is empty for a cell that the row lacks. */
     public String raw(int cell) {
-        return cell < 0 || cell >= cells.size() ? "" : cells.get(cell);
+        return cell < 0 || cell >= cells.length ? "" : cells[cell];
     }
 
     public String text(int cell) {
-        return cell < 0 || cell >= texts.size() ? "" : texts.get(cell);
+        return cell < 0 || cell >= texts.length ? "" : texts[cell];
     }
 
     public boolean isEmpty(int cell) {

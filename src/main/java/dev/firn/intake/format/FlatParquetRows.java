@@ -71,7 +71,7 @@ final class FlatParquetRows implements RowSource {
                         .collect(Collectors.joining(", '" + BETWEEN + "', ", "concat(", ")")),
                 names,
                 progress);
-        return new ReadAhead(new RowCursor() {
+        return ReadAhead.of(new RowCursor() {
             @Override
             public @Nullable FileRow next() {
                 String line = lines.next();

@@ -1,5 +1,7 @@
 package dev.firn.intake.format;
 
+import java.util.function.Function;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -12,25 +14,50 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Splits a long file's next rows on another core while the last ones are being checked. */
-final class ReadAhead implements RowCursor {
+/** Works on a long file's next rows on another core while the caller is busy with the last ones. */
+public final class ReadAhead<T> implements Closeable {
     /** A header or a sample is read with no thread, and no fault further on can disturb it. */
     private static final int DIRECT_ROWS = 2_000;
 
     private static final int BATCH_CHARACTERS = 1 << 18;
 
-    private final RowCursor source;
+    private final Rows<T> source;
+    private final Function<T, FileRow> rowOf;
     private final ExecutorService reader = Executors.newSingleThreadExecutor();
-    private Iterator<FileRow> batch = Collections.emptyIterator();
-    private @Nullable Future<List<FileRow>> following;
+    private Iterator<T> batch = Collections.emptyIterator();
+    private @Nullable Future<List<T>> following;
     private int direct;
 
-    ReadAhead(RowCursor source) {
-        this.source = source;
+    /** Gives a row, or what has been made of one; null at the end. */
+    public interface Rows<T> {
+        @Nullable
+        T next() throws IOException;
     }
 
-    @Override
-    public @Nullable FileRow next() throws IOException {
+    public ReadAhead(Rows<T> source, Function<T, FileRow> rowOf) {
+        this.source = source;
+        this.rowOf = rowOf;
+    }
+
+    /** The same rows. Closing the result closes their source. */
+    static RowCursor of(RowCursor rows) {
+        ReadAhead<FileRow> ahead = new ReadAhead<>(rows::next, row -> row);
+        return new RowCursor() {
+            @Override
+            public @Nullable FileRow next() throws IOException {
+                return ahead.next();
+            }
+
+            @Override
+            public void close() throws IOException {
+                try (rows) {
+                    ahead.close();
+                }
+            }
+        };
+    }
+
+    public @Nullable T next() throws IOException {
         if (direct < DIRECT_ROWS) {
             direct++;
             return source.next();
@@ -42,19 +69,17 @@ final class ReadAhead implements RowCursor {
         return batch.hasNext() ? batch.next() : null;
     }
 
-    private List<FileRow> readBatch() throws IOException {
-        List<FileRow> rows = new ArrayList<>();
-        FileRow row;
-        for (long size = 0; size < BATCH_CHARACTERS && (row = source.next()) != null; size += row.size() + 1) {
+    private List<T> readBatch() throws IOException {
+        List<T> rows = new ArrayList<>();
+        T row;
+        for (long size = 0; size < BATCH_CHARACTERS && (row = source.next()) != null; ) {
             rows.add(row);
-            for (String cell : row.cells()) {
-                size += cell.length();
-            }
+            size += rowOf.apply(row).characters();
         }
         return rows;
     }
 
-    private static List<FileRow> await(Future<List<FileRow>> rows) throws IOException {
+    private List<T> await(Future<List<T>> rows) throws IOException {
         try {
             return rows.get();
         } catch (ExecutionException failure) {
@@ -71,9 +96,9 @@ final class ReadAhead implements RowCursor {
     /** Waits for any batch that is still being read. */
     @Override
     public void close() throws IOException {
-        try (source) {
+        try {
             if (following != null) {
-                await(reader.submit(() -> List.<FileRow>of()));
+                await(reader.submit(() -> List.<T>of()));
             }
         } finally {
             reader.shutdown();
