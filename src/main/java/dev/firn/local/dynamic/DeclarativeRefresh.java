@@ -1,5 +1,9 @@
 package dev.firn.local.dynamic;
 
+import dev.firn.local.session.Frame;
+import dev.firn.local.store.RowEstimate;
+import dev.firn.local.query.GroupTotals;
+import java.util.Optional;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
@@ -29,8 +33,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Runs a dynamic table's whole query and writes the difference. That gives the rows and the statistics that an
- * incremental refresh would, though not its cost.
+ * Runs a dynamic table's query and writes the difference, which gives the rows and the statistics that an incremental
+ * refresh would. Only counts and sums of a large table are worked out from its changes; any other query runs whole.
  */
 final class DeclarativeRefresh implements Refresher {
     private final Context context;
@@ -38,7 +42,7 @@ final class DeclarativeRefresh implements Refresher {
     private final Translator translator;
     private final Query query;
     private final RowWriter writer;
-    private final String rows;
+    private final DuckQuery result;
 
     DeclarativeRefresh(Context context, Entry table) {
         this.context = context;
@@ -46,12 +50,11 @@ final class DeclarativeRefresh implements Refresher {
         this.translator = new Translator(context);
         this.query = Parsed.query(table.get(Definition.DynamicTable.class).body());
         this.writer = new RowWriter(context, table);
-        DuckQuery result = translator.query(query);
+        this.result = translator.query(query);
         if (table.get(Definition.DynamicTable.class).columns().isEmpty()
                 && !Trees.find(query, Expression.Star.class).isEmpty()) {
             evolve(Storage.columnsFor(result, List.of()));
         }
-        this.rows = Writes.fitting(translator, writer, List.of(), result);
     }
 
     /** A {@code select *} follows its sources' columns. https://docs.snowflake.com/en/user-guide/dynamic-tables/modify */
@@ -122,11 +125,22 @@ final class DeclarativeRefresh implements Refresher {
         String action = full
                 ? "FULL"
                 : state.refreshed() != null && (state.reinitialize() || replaced) ? "REINITIALIZE" : "INCREMENTAL";
+        String rows = Writes.fitting(translator, writer, List.of(), full ? result : fromTotals().orElse(result));
         return new Done(
                 action,
                 writer.isEmpty() && state.refreshed() == null
                         ? new Counts(writer.append(rows), 0, 0)
-                        : writeDifference());
+                        : writeDifference(rows));
+    }
+
+    private Optional<DuckQuery> fromTotals() {
+        if (read().stream().noneMatch(source -> RowEstimate.of(source).isMany())) {
+            return Optional.empty();
+        }
+        Optional<GroupTotals> totals = context.within(
+                Frame.insideOf(table), () -> GroupTotals.of(context, query, writer.table().totals()));
+        totals.ifPresent(found -> KeptTotals.update(context, table, found));
+        return totals.map(GroupTotals::answer);
     }
 
     private static List<Long> ids(Map<String, RefreshState.Seen> sources) {
@@ -134,7 +148,7 @@ final class DeclarativeRefresh implements Refresher {
     }
 
     /** Equal rows are numbered on both sides, so that duplicates pair off one to one. */
-    private Counts writeDifference() {
+    private Counts writeDifference(String rows) {
         StoredTable stored = writer.table();
         String names = DuckQuery.names(stored.columns().size());
         String active = active(translator, context.latest(table));

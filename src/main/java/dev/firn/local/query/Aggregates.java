@@ -325,6 +325,10 @@ final class Aggregates {
     }
 
     private Typed applied(DataType type, String function, String arguments) {
+        GroupTotals totals = translator.totals();
+        if (totals != null) {
+            return totals.aggregate(call, type, function, arguments);
+        }
         return new Typed(
                 "(" + function + "(" + (call.distinct() ? "distinct " : "") + arguments
                         + (call.ignoreNulls() ? " ignore nulls" : "") + ")" + over() + ")",

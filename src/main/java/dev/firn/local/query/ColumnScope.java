@@ -61,6 +61,10 @@ public final class ColumnScope {
         return new ColumnScope(members, outer, names);
     }
 
+    boolean isEmpty() {
+        return members.isEmpty() && aliases.isEmpty() && (outer == null || outer.isEmpty());
+    }
+
     Typed resolve(Expression.Column column) {
         return find(column.name())
                 .or(() -> byPosition(column.name()))

@@ -103,7 +103,7 @@ public final class Policies {
         return answer.is(DataType.Kind.NULL) ? translator.casts().cast(answer, definition.returns()) : answer;
     }
 
-    private static boolean protects(Context context, Entry entry) {
+    static boolean protects(Context context, Entry entry) {
         return Attachments.on(entry).stream()
                 .flatMap(link -> context.catalog().byId(link.id()).stream())
                 .anyMatch(target -> target.kind() != ObjectKind.TAG);

@@ -1,5 +1,6 @@
 package dev.firn.local.query;
 
+import java.util.Optional;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.DuckQuery;
@@ -26,6 +27,10 @@ final class SelectTranslator {
     private final QueryBody.Select select;
     private final FromItem from;
     private final ColumnScope scope;
+
+    /** Whether it can name no column of an outer query. */
+    private final boolean standsAlone;
+
     private final Map<String, Typed> aliases = new HashMap<>();
     private final List<Typed> values = new ArrayList<>();
     private final Set<Typed> aggregated = new HashSet<>();
@@ -45,6 +50,7 @@ final class SelectTranslator {
         this.translator = translator;
         this.select = select;
         this.from = from;
+        this.standsAlone = outer.isEmpty();
         this.scope = outer.inner(from.members()).withAliases(aliases);
     }
 
@@ -63,10 +69,17 @@ final class SelectTranslator {
         String list = IntStream.range(0, values.size())
                 .mapToObj(index -> values.get(index).sql() + " as c" + index)
                 .collect(Collectors.joining(", "));
+        String source = from.sql().isEmpty() ? "" : " from " + from.sql();
+        String where = condition(" where ", select.where());
+        if (select.qualify() != null && order.isEmpty() && standsAlone) {
+            Optional<FirstPerKey> plan =
+                    FirstPerKey.of(translator, select, scope, source + (where.isEmpty() ? " where true" : where));
+            if (plan.isPresent()) {
+                return new DuckQuery(plan.get().sql(list, condition(" qualify ", select.qualify())), columns);
+            }
+        }
         return new DuckQuery(
-                "select " + (select.distinct() ? "distinct " : "") + list
-                        + (from.sql().isEmpty() ? "" : " from " + from.sql())
-                        + condition(" where ", select.where())
+                "select " + (select.distinct() ? "distinct " : "") + list + source + where
                         + (select.groupByAll()
                                 ? " group by all"
                                 : clause(" group by ", select.groupBy().stream().map(this::groupKey)))
@@ -107,7 +120,7 @@ final class SelectTranslator {
         columns.add(new Result.Column(label, value.type()));
     }
 
-    private String condition(String keyword, @Nullable Expression condition) {
+    String condition(String keyword, @Nullable Expression condition) {
         return condition == null ? "" : keyword + translator.condition(condition, scope);
     }
 
@@ -156,6 +169,12 @@ final class SelectTranslator {
         Typed value = translator.expression(key, scope);
         int selected = values.indexOf(value);
         return selected >= 0 ? String.valueOf(selected + 1) : asKey(value);
+    }
+
+    /** A plain key of GROUP BY as an expression, also where it gives a place in the select list. */
+    String keyValue(Expression key) {
+        String written = groupKey(key);
+        return written.matches("[0-9]+") ? asKey(values.get(Integer.parseInt(written) - 1)) : written;
     }
 
     private String orderKey(Expression key) {

@@ -32,7 +32,13 @@ final class TextReading {
 
     static String read(String text, DataType type, Zones zones) {
         return switch (type.kind()) {
-            case NUMBER, FLOAT -> "try_cast(replace(" + text + ", '_', 'x') as " + Duck.type(type) + ")";
+            case NUMBER, FLOAT ->
+                Typed.fill(
+                        Typed.isColumn(text)
+                                ? "case when not contains(#0, '_') then try_cast(#0 as #1) end"
+                                : "try_cast(replace(#0, '_', 'x') as #1)",
+                        text,
+                        Duck.type(type));
             case BOOLEAN ->
                 Typed.fill(
                         "case when lower(trim(#0)) in ('true', 't', 'yes', 'y', 'on', '1') then true "

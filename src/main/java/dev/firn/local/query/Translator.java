@@ -1,5 +1,6 @@
 package dev.firn.local.query;
 
+import dev.firn.local.store.StoredTable;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
@@ -48,6 +49,7 @@ public final class Translator {
     private Map<String, DuckQuery> ctes = Map.of();
     private @Nullable Refresh refresh;
     private @Nullable Function<Entry, DuckQuery> tracked;
+    private @Nullable GroupTotals totals;
     private boolean checkingOnly;
     private int aliases;
     private int views;
@@ -98,6 +100,17 @@ public final class Translator {
     @Nullable
     Function<Entry, DuckQuery> tracked() {
         return tracked;
+    }
+
+    /** Leaves each aggregate to these totals. */
+    Translator totalling(GroupTotals kept) {
+        totals = kept;
+        return this;
+    }
+
+    @Nullable
+    GroupTotals totals() {
+        return totals;
     }
 
     /** The rows of a view, for a reader whose privileges have been checked. */
@@ -274,6 +287,15 @@ public final class Translator {
     @Nullable
     Refresh refresh() {
         return refresh;
+    }
+
+    /** Whether the name is that of a table with rows of its own, and not of a view or a step. */
+    boolean isStored(Relation.Table table) {
+        return table.computed() == null
+                && !(table.name().size() == 1 && ctes.containsKey(table.name().last()))
+                && context.find(ObjectKind.TABLE, table.name())
+                        .flatMap(entry -> entry.find(StoredTable.class))
+                        .isPresent();
     }
 
     void noteRead(Entry entry) {

@@ -51,9 +51,14 @@ public record Typed(String sql, DataType type, @Nullable Value constant) {
      * copy, since it shares nothing between the branches of a CASE.
      */
     static String once(String value, String template) {
-        return value.matches("[\\w.]+")
+        return isColumn(value)
                 ? fill(template, value)
                 : "list_transform([" + value + "], lambda once: " + fill(template, "once") + ")[1]";
+    }
+
+    /** Whether the SQL costs nothing to repeat. */
+    static boolean isColumn(String sql) {
+        return sql.matches("[\\w.]+");
     }
 
     static String list(List<Typed> values, String separator) {

@@ -42,6 +42,11 @@ public record StoredTable(
         return table() + "_log";
     }
 
+    /** Where a dynamic table keeps the totals of its groups, if it does. */
+    public String totals() {
+        return table() + "_totals";
+    }
+
     public Optional<Definition.Column> column(String name) {
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }

@@ -106,6 +106,24 @@ public final class ChangeLog {
         return "select " + table.columnList("") + " from (" + images(VERSION + " <= " + to, RETIRED + " > " + to) + ")";
     }
 
+    /** The images that the later version has and the earlier one lacks. */
+    public DuckQuery came() {
+        return plain(images(VERSION + " > " + from + " and " + VERSION + " <= " + to, RETIRED + " > " + to));
+    }
+
+    /** Those that only the earlier version has, as far as the log holds them. */
+    public DuckQuery gone() {
+        return table.versions().retired() <= from ? DuckQuery.withoutRows(DuckQuery.columnsOf(table)) : plain(retired());
+    }
+
+    private DuckQuery plain(String images) {
+        return DuckQuery.of("select " + table.columnList("") + " from (" + images + ")", DuckQuery.columnsOf(table));
+    }
+
+    private String retired() {
+        return select(table.log()) + " where " + VERSION + " <= " + from + " and " + RETIRED + " > " + from + " and " + RETIRED + " <= " + to;
+    }
+
     /** The rows as they were at the later version, each followed by its identity. */
     public DuckQuery identified() {
         return withIdentity(images(VERSION + " <= " + to, RETIRED + " > " + to));
@@ -160,8 +178,7 @@ public final class ChangeLog {
         if (from == 0 || table.versions().retired() <= from) {
             return inserts(came);
         }
-        String gone = select(table.log()) + " where " + VERSION + " <= " + from + " and " + RETIRED + " > " + from
-                + " and " + RETIRED + " <= " + to;
+        String gone = retired();
         return half("DELETE", gone, came, identity) + " union all " + half("INSERT", came, gone, identity);
     }
 

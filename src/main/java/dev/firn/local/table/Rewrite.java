@@ -104,7 +104,7 @@ final class Rewrite implements Supplier<Counts> {
         return clauses;
     }
 
-    /** A query with a row for each pair that some clause acts on: its place, identity, clause, and new values. */
+    /** A query with a row for each pair that some clause acts on: its place, identity and clause, and its values. */
     private String fates(@Nullable Relation relation, @Nullable Expression match) {
         joins = relation != null;
         FromItem source = relation == null ? new FromItem("", List.of()) : translator.from(relation);
@@ -125,6 +125,8 @@ final class Rewrite implements Supplier<Counts> {
         StringJoiner pairs = new StringJoiner(", ", "select ", " from " + from);
         pairs.add(alias + ".rowid as place")
                 .add(alias + "." + StoredTable.ROW + " as identity")
+                .add(alias + "." + StoredTable.VERSION + " as version")
+                .add(alias + "." + StoredTable.INSERTED + " as inserted")
                 .add(choice(all, source.members()) + " as clause");
         List<ColumnScope.Member> carried = new ArrayList<>();
         for (ColumnScope.Member member : all) {
@@ -135,8 +137,31 @@ final class Rewrite implements Supplier<Counts> {
                     new Typed("pair.f" + carried.size(), member.value().type()),
                     member.qualifiedOnly()));
         }
-        return "select place, identity, clause" + images(carried) + " from (" + pairs
-                + ") as pair where clause is not null";
+        // DuckDB takes a filter to drop most rows, and may then build its hash table from the larger side.
+        boolean actsOnAll = retires() && clauses.stream().allMatch(clause -> clause.condition() == null);
+        return "select place, identity, clause" + images(carried) + oldImage() + " from (" + pairs + ") as pair"
+                + (actsOnAll ? "" : " where clause is not null");
+    }
+
+    /** A join for an update reads the old rows anyway, and logging them then takes no second scan of the table. */
+    private boolean carriesOldImages() {
+        return joins && has(Dml.Action.UPDATE) && writer.isWatched();
+    }
+
+    private String oldImage() {
+        return !carriesOldImages()
+                ? ""
+                : IntStream.range(0, own.size())
+                        .mapToObj(column -> ", f" + column)
+                        .collect(Collectors.joining("", ", version, inserted", ""));
+    }
+
+    private String oldImages() {
+        return IntStream.range(0, own.size())
+                        .mapToObj(column -> "f" + column + " as " + Duck.identifier(own.get(column).name()) + ", ")
+                        .collect(Collectors.joining("", "select ", ""))
+                + "version as " + StoredTable.VERSION + ", inserted as " + StoredTable.INSERTED + ", identity as "
+                + StoredTable.ROW + " from fates where fates.place is not null";
     }
 
     private String unmatched(Dml.Clause insert, FromItem source) {
@@ -199,7 +224,7 @@ final class Rewrite implements Supplier<Counts> {
         if (intoEmpty != null && writer.isEmpty()) {
             return new Counts(writer.append(intoEmpty), 0, 0);
         }
-        if (!has(Dml.Action.UPDATE) && !has(Dml.Action.DELETE)) {
+        if (!retires()) {
             return new Counts(writer.append("select " + values + " from (" + fates + ")"), 0, 0);
         }
         long found = context.transaction()
@@ -210,7 +235,8 @@ final class Rewrite implements Supplier<Counts> {
         }
         Counts counts = joins ? settle() : has(Dml.Action.UPDATE) ? new Counts(0, found, 0) : new Counts(0, 0, found);
         if (counts.updated() + counts.deleted() > 0) {
-            writer.retire("rowid in (select place from fates)");
+            String places = "rowid in (select place from fates)";
+            writer.retire(places, carriesOldImages() ? oldImages() : "from " + table.table() + " where " + places);
         }
         if (counts.updated() > 0) {
             writer.reinsert("select " + values + ", identity from fates where " + acts(Dml.Action.UPDATE));
@@ -249,6 +275,10 @@ final class Rewrite implements Supplier<Counts> {
                                 + acts(Dml.Action.DELETE) + " desc) = 1");
         Counts settled = settle();
         return new Counts(settled.inserted(), settled.updated(), settled.deleted(), multiJoined);
+    }
+
+    private boolean retires() {
+        return has(Dml.Action.UPDATE) || has(Dml.Action.DELETE);
     }
 
     private boolean has(Dml.Action action) {

@@ -1,5 +1,6 @@
 package dev.firn.local.table;
 
+import dev.firn.local.store.RowEstimate;
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
@@ -90,30 +91,47 @@ public final class RowWriter {
             StoredTable.Versions last = table.versions();
             save(table.with(new StoredTable.Versions(
                     version, inserts ? version : last.inserted(), last.retired(), last.pruned())));
+            noteRows(count);
         }
         return count;
     }
 
     /** Removes the rows that meet a DuckDB condition, which can use {@code rowid}, and returns their number. */
     public long retire(String condition) {
+        return retire(condition, "from " + table().table() + " where " + condition);
+    }
+
+    /** For a caller that has read those rows already. {@code images} gives them, with the hidden columns and by name. */
+    long retire(String condition, String images) {
         StoredTable table = table();
-        boolean watched = !context.retention(entry).isZero()
-                || Offsets.oldest(context.catalog(), table.id()).isPresent();
+        boolean watched = isWatched();
         if (watched && !table.logged() && table.versions().retired() == 0) {
             ChangeLog.createLog(context, table);
         }
         if (watched) {
             context.transaction()
                     .execute("insert into " + table.log() + " by name select *, " + version + " as "
-                            + StoredTable.RETIRED + " from " + table.table() + " where " + condition);
+                            + StoredTable.RETIRED + " from (" + images + ")");
         }
         long count = context.transaction().execute("delete from " + table.table() + " where " + condition);
         if (count > 0) {
             StoredTable.Versions last = table.versions();
             save(table.with(new StoredTable.Versions(
                     version, last.inserted(), watched ? version : last.retired(), last.pruned())));
+            noteRows(-count);
         }
         return count;
+    }
+
+    /** Whether anything can still ask for a row after it has been retired. */
+    boolean isWatched() {
+        return !context.retention(entry).isZero()
+                || Offsets.oldest(context.catalog(), entry.id()).isPresent();
+    }
+
+    private void noteRows(long change) {
+        Entry latest = context.latest(entry);
+        context.transaction().save(latest.with(RowEstimate.of(latest).plus(change)));
     }
 
     public boolean isEmpty() {
