@@ -1,6 +1,5 @@
 package dev.firn.intake.check;
 
-import dev.firn.intake.format.ReadAhead;
 import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.Progress;
@@ -13,6 +12,7 @@ import dev.firn.intake.columns.FeedTable;
 import dev.firn.intake.columns.FeedTable.RowShape;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.FileRow.RowSyntax;
+import dev.firn.intake.format.ReadAhead;
 import dev.firn.intake.format.RowCursor;
 import dev.firn.intake.value.Conventions;
 import dev.firn.intake.value.Currencies;

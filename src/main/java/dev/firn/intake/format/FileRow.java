@@ -1,7 +1,7 @@
 package dev.firn.intake.format;
 
-import java.util.Arrays;
 import dev.firn.intake.Text;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 

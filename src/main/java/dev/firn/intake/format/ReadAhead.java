@@ -1,6 +1,5 @@
 package dev.firn.intake.format;
 
-import java.util.function.Function;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -12,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Works on a long file's next rows on another core while the caller is busy with the last ones. */

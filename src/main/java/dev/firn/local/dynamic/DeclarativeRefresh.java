@@ -1,18 +1,17 @@
 package dev.firn.local.dynamic;
 
-import dev.firn.local.session.Frame;
-import dev.firn.local.store.RowEstimate;
-import dev.firn.local.query.GroupTotals;
-import java.util.Optional;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.query.ColumnScope;
+import dev.firn.local.query.GroupTotals;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
+import dev.firn.local.session.Frame;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.RowEstimate;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.Counts;
@@ -29,6 +28,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -125,7 +125,8 @@ final class DeclarativeRefresh implements Refresher {
         String action = full
                 ? "FULL"
                 : state.refreshed() != null && (state.reinitialize() || replaced) ? "REINITIALIZE" : "INCREMENTAL";
-        String rows = Writes.fitting(translator, writer, List.of(), full ? result : fromTotals().orElse(result));
+        String rows = Writes.fitting(
+                translator, writer, List.of(), full ? result : fromTotals().orElse(result));
         return new Done(
                 action,
                 writer.isEmpty() && state.refreshed() == null
@@ -138,7 +139,8 @@ final class DeclarativeRefresh implements Refresher {
             return Optional.empty();
         }
         Optional<GroupTotals> totals = context.within(
-                Frame.insideOf(table), () -> GroupTotals.of(context, query, writer.table().totals()));
+                Frame.insideOf(table),
+                () -> GroupTotals.of(context, query, writer.table().totals()));
         totals.ifPresent(found -> KeptTotals.update(context, table, found));
         return totals.map(GroupTotals::answer);
     }

@@ -38,7 +38,8 @@ final class KeptTotals {
         long rows = count(context, DuckQuery.of(source));
         String query = table.find(Basis.class)
                 .filter(basis -> basis.plan().equals(plan))
-                .flatMap(basis -> moved(context, totals, new ChangeLog(source, basis.version(), version), rows - basis.rows()))
+                .flatMap(basis ->
+                        moved(context, totals, new ChangeLog(source, basis.version(), version), rows - basis.rows()))
                 .orElse(whole);
         context.transaction().execute("create or replace table " + kept + " as " + query);
         context.transaction().save(context.latest(table).with(new Basis(plan, version, rows)));

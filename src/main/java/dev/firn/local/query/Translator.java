@@ -1,6 +1,5 @@
 package dev.firn.local.query;
 
-import dev.firn.local.store.StoredTable;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
@@ -11,6 +10,7 @@ import dev.firn.local.session.PastPoint;
 import dev.firn.local.session.RecentQueries;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;

@@ -113,7 +113,9 @@ public final class ChangeLog {
 
     /** Those that only the earlier version has, as far as the log holds them. */
     public DuckQuery gone() {
-        return table.versions().retired() <= from ? DuckQuery.withoutRows(DuckQuery.columnsOf(table)) : plain(retired());
+        return table.versions().retired() <= from
+                ? DuckQuery.withoutRows(DuckQuery.columnsOf(table))
+                : plain(retired());
     }
 
     private DuckQuery plain(String images) {
@@ -121,7 +123,8 @@ public final class ChangeLog {
     }
 
     private String retired() {
-        return select(table.log()) + " where " + VERSION + " <= " + from + " and " + RETIRED + " > " + from + " and " + RETIRED + " <= " + to;
+        return select(table.log()) + " where " + VERSION + " <= " + from + " and " + RETIRED + " > " + from + " and "
+                + RETIRED + " <= " + to;
     }
 
     /** The rows as they were at the later version, each followed by its identity. */

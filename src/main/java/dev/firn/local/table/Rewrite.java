@@ -158,7 +158,8 @@ final class Rewrite implements Supplier<Counts> {
 
     private String oldImages() {
         return IntStream.range(0, own.size())
-                        .mapToObj(column -> "f" + column + " as " + Duck.identifier(own.get(column).name()) + ", ")
+                        .mapToObj(column -> "f" + column + " as "
+                                + Duck.identifier(own.get(column).name()) + ", ")
                         .collect(Collectors.joining("", "select ", ""))
                 + "version as " + StoredTable.VERSION + ", inserted as " + StoredTable.INSERTED + ", identity as "
                 + StoredTable.ROW + " from fates where fates.place is not null";

@@ -1,6 +1,5 @@
 package dev.firn.local.table;
 
-import dev.firn.local.store.RowEstimate;
 import dev.firn.local.query.ColumnScope;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
@@ -9,6 +8,7 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
+import dev.firn.local.store.RowEstimate;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Fragment;

@@ -93,8 +93,9 @@ public final class Storage {
     public static void drop(Context context, Entry entry) {
         StoredTable table = entry.get(StoredTable.class);
         context.transaction()
-                .execute("drop table " + table.table() + "; drop table if exists " + table.totals() + "; drop table if exists " + table.log()
-                        + "; drop sequence if exists " + Counters.ofIdentity(table.id()));
+                .execute("drop table " + table.table() + "; drop table if exists " + table.totals()
+                        + "; drop table if exists " + table.log() + "; drop sequence if exists "
+                        + Counters.ofIdentity(table.id()));
         ChangeLog.pruneAtCommit(context, entry);
     }
 

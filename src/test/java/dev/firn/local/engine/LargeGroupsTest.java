@@ -42,7 +42,9 @@ class LargeGroupsTest {
                     insert into t select seq8(), 's' || seq8() %% 3, seq8() %% 7 / 2 from table(generator(rowcount => 130000))
                     """.formatted(retention));
             for (int index = 0; index < FOLLOWING.size() + WHOLE.size(); index++) {
-                run(session, "create dynamic table d" + index + " target_lag = '1 hour' warehouse = w as " + query(index));
+                run(
+                        session,
+                        "create dynamic table d" + index + " target_lag = '1 hour' warehouse = w as " + query(index));
             }
             List<String> changes = List.of(
                     "insert into t values (%d, null, null), (-1, 'new', 4.25), (-2, 'New', null)",
@@ -60,8 +62,11 @@ class LargeGroupsTest {
                             .containsExactlyInAnyOrderElementsOf(rows(session, query(index)));
                 }
             }
-            run(session, "create dynamic table twin clone d0; delete from t where id < 9; alter dynamic table twin refresh");
-            assertThat(rows(session, "select * from twin")).containsExactlyInAnyOrderElementsOf(rows(session, query(0)));
+            run(
+                    session,
+                    "create dynamic table twin clone d0; delete from t where id < 9; alter dynamic table twin refresh");
+            assertThat(rows(session, "select * from twin"))
+                    .containsExactlyInAnyOrderElementsOf(rows(session, query(0)));
         }
 
         assertThat(tablesOfTotals(folder)).isEqualTo(FOLLOWING.size() + 1);
