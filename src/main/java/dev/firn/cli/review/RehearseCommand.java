@@ -5,6 +5,7 @@ import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.rehearsal.Baseline;
 import dev.firn.review.rehearsal.Deliveries;
+import dev.firn.review.rehearsal.EmptyBuild;
 import dev.firn.review.rehearsal.Rehearsal;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +47,11 @@ final class RehearseCommand extends ReviewCommand {
                 ? Deliveries.ofSamples(environment.project())
                 : Deliveries.ofFolder(data, base.change().head());
         err().println("Building the base");
-        Baseline baseline = new Baseline(base, environment.name(), files, isStrict, scratch);
-        return Result.of(Rehearsal.run(environment, base, baseline, scratch, err()::println), format);
+        try (EmptyBuild empty = new EmptyBuild(environment, scratch)) {
+            empty.start();
+            Baseline baseline = new Baseline(base, environment.name(), files, isStrict, scratch);
+            return Result.of(Rehearsal.run(environment, base, baseline, empty, scratch, err()::println), format);
+        }
     }
 
     @Override

@@ -62,13 +62,13 @@ final class ConditionalFunctions {
                 .filter(index -> index % 2 == 1 || index == last)
                 .mapToObj(parts::get)
                 .toList());
-        StringBuilder sql = new StringBuilder("(case");
+        StringBuilder sql = new StringBuilder("case");
         for (int index = 0; index < last; index += 2) {
             sql.append(" when ")
                     .append(casts.cast(parts.get(index), DataType.BOOLEAN).sql());
             sql.append(" then ").append(casts.cast(parts.get(index + 1), type).sql());
         }
-        return new Typed(sql + " else " + casts.cast(parts.get(last), type).sql() + " end)", type);
+        return new Typed(sql + " else " + casts.cast(parts.get(last), type).sql() + " end", type);
     }
 
     private static Typed unified(Casts casts, String function, List<Typed> arguments) {

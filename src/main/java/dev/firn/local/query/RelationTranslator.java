@@ -205,7 +205,7 @@ final class RelationTranslator {
         }
         Definition.View view = entry.get(Definition.View.class);
         Query query = Parsed.query(view.query());
-        DuckQuery rows = translator.inside(entry, query, () -> translator.query(query));
+        DuckQuery rows = translator.viewBody(entry, query);
         if (rows.columns().size() != view.columns().size() + (tracked == null ? 0 : 1)) {
             throw EngineException.compilation(
                     2057,

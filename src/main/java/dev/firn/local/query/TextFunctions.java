@@ -5,11 +5,14 @@ import dev.firn.local.computed.Operations;
 import dev.firn.local.session.Value;
 import dev.firn.sql.DataType;
 import dev.firn.sql.DataType.Kind;
+import java.math.BigDecimal;
 
 /** String and regular expression functions. See https://docs.snowflake.com/en/sql-reference/functions-string */
 final class TextFunctions {
     private static final DataType TEXT = DataType.TEXT;
     private static final DataType COUNT = DataType.number(18, 0);
+
+    private static final String NOT_NEGATIVE = "case when #0 < 0 then 0 else #0 end";
 
     private TextFunctions() {}
 
@@ -37,14 +40,22 @@ final class TextFunctions {
         table.add("LIKE", "TT", DataType.BOOLEAN, "(#0 like #1)");
         table.add("ILIKE", "TT", DataType.BOOLEAN, "(#0 ilike #1)");
         table.add("TRIM LTRIM RTRIM", 1, 2, TextFunctions::trim);
-        table.add("SUBSTR SUBSTRING", "TW", TEXT, "substr(#0, case when #1 = 0 then 1 else #1 end)");
         table.add(
                 "SUBSTR SUBSTRING",
-                "TWW",
-                TEXT,
-                "substr(#0, case when #1 = 0 then 1 else #1 end, case when #2 < 0 then 0 else #2 end)");
-        table.add("LEFT", "TW", TEXT, "left(#0, case when #1 < 0 then 0 else #1 end)");
-        table.add("RIGHT", "TW", TEXT, "right(#0, case when #1 < 0 then 0 else #1 end)");
+                2,
+                3,
+                call -> new Typed(
+                        "substr(" + call.text(0).sql() + ", "
+                                + bounded(call.whole(1), "case when #0 = 0 then 1 else #0 end")
+                                + (call.count() == 3 ? ", " + bounded(call.whole(2), NOT_NEGATIVE) : "") + ")",
+                        TEXT));
+        table.add(
+                "LEFT RIGHT",
+                2,
+                2,
+                call -> new Typed(
+                        call.name() + "(" + call.text(0).sql() + ", " + bounded(call.whole(1), NOT_NEGATIVE) + ")",
+                        TEXT));
         table.add("LPAD", "TW", TEXT, "lpad(#0, #1::INTEGER, ' ')");
         table.add("LPAD", "TWT", TEXT, "lpad(#0, #1::INTEGER, #2)");
         table.add("RPAD", "TW", TEXT, "rpad(#0, #1::INTEGER, ' ')");
@@ -88,6 +99,13 @@ final class TextFunctions {
                                 + ")",
                         TEXT));
         addRegularExpressions(table);
+    }
+
+    /** A positive constant needs no bounds, and DuckDB takes a millisecond to parse each kilobyte of them. */
+    private static String bounded(Typed number, String bounds) {
+        return number.constant() != null && number.constant().object() instanceof BigDecimal known && known.signum() > 0
+                ? known.toPlainString()
+                : Typed.fill(bounds, number.sql());
     }
 
     /** DuckDB's one-argument trim also takes no-break spaces, and its two-argument one is slow on every row. */

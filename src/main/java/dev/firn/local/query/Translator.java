@@ -46,6 +46,7 @@ public final class Translator {
     private final Casts casts;
     private final Map<Long, Entry> read = new LinkedHashMap<>();
     private final List<Object> expanded = new ArrayList<>();
+    private final Map<String, String> innerViews = new LinkedHashMap<>();
     private Map<String, DuckQuery> ctes = Map.of();
     private @Nullable Refresh refresh;
     private @Nullable Function<Entry, DuckQuery> tracked;
@@ -328,6 +329,23 @@ public final class Translator {
         } finally {
             views -= step;
         }
+    }
+
+    /** A view's query. One that others read several times stands once in the SQL, which DuckDB is slow to parse. */
+    DuckQuery viewBody(Entry view, Query query) {
+        boolean outermost = views == 0;
+        DuckQuery rows = inside(view, query, () -> query(query));
+        if (tracked != null || checkingOnly) {
+            return rows;
+        }
+        String name = "v" + view.id();
+        if (!outermost) {
+            innerViews.putIfAbsent(name, name + " as not materialized (" + rows.sql() + ")");
+            return new DuckQuery("from " + name, rows.columns());
+        }
+        String with = String.join(", ", innerViews.values());
+        innerViews.clear();
+        return with.isEmpty() ? rows : new DuckQuery("with " + with + " from (" + rows.sql() + ")", rows.columns());
     }
 
     /** How many views deep the translation went. */

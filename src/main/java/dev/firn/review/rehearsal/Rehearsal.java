@@ -32,6 +32,7 @@ public final class Rehearsal {
     private final Base base;
     private final Change change;
     private final Baseline baseline;
+    private final EmptyBuild empty;
     private final Throwaway scratch;
     private final Consumer<String> progress;
     private final Faults faults;
@@ -45,10 +46,16 @@ public final class Rehearsal {
     private boolean builtFromEmpty;
 
     private Rehearsal(
-            Environment environment, Base base, Baseline baseline, Throwaway scratch, Consumer<String> progress) {
+            Environment environment,
+            Base base,
+            Baseline baseline,
+            EmptyBuild empty,
+            Throwaway scratch,
+            Consumer<String> progress) {
         this.environment = environment;
         this.base = base;
         this.baseline = baseline;
+        this.empty = empty;
         this.scratch = scratch;
         this.progress = progress;
         change = base.change();
@@ -58,8 +65,13 @@ public final class Rehearsal {
 
     /** The environment is the work tree's. Whatever account it names, only the local engine is used. */
     public static RehearsalReport run(
-            Environment environment, Base base, Baseline baseline, Throwaway scratch, Consumer<String> progress) {
-        return new Rehearsal(environment, base, baseline, scratch, progress).run();
+            Environment environment,
+            Base base,
+            Baseline baseline,
+            EmptyBuild empty,
+            Throwaway scratch,
+            Consumer<String> progress) {
+        return new Rehearsal(environment, base, baseline, empty, scratch, progress).run();
     }
 
     private RehearsalReport run() {
@@ -262,10 +274,10 @@ public final class Rehearsal {
 
     private void fromEmpty(Arrangement upgraded, boolean withRows, BaseOutcome before) {
         builtFromEmpty = true;
-        try (Sandbox fresh = new Sandbox(environment, scratch.folder("fresh"))) {
-            if (!faults.attempt("deploy", "On an empty database: ", fresh::deploy)) {
-                return;
-            }
+        if (!faults.attempt("deploy", "On an empty database: ", empty::finish)) {
+            return;
+        }
+        try (Sandbox fresh = empty.open()) {
             Arrangement built = Arrangement.of(fresh, environment, change.head().objects());
             upgraded.schema().differencesFrom(built.schema()).forEach(difference -> faults.add("schema", difference));
             differences.addAll(built.grantsApartFrom(upgraded));

@@ -179,7 +179,13 @@ class RehearsalTest {
     private RehearsalReport rehearse() {
         try (Throwaway scratch = new Throwaway()) {
             Environment environment = repository.environment();
-            return Rehearsal.run(environment, Base.atRef(environment, "main", scratch), baseline, scratch, line -> {});
+            return Rehearsal.run(
+                    environment,
+                    Base.atRef(environment, "main", scratch),
+                    baseline,
+                    new EmptyBuild(environment, scratch),
+                    scratch,
+                    line -> {});
         }
     }
 

@@ -169,7 +169,13 @@ class StrictRehearsalTest {
     private RehearsalReport rehearse() {
         try (Throwaway scratch = new Throwaway()) {
             Environment environment = shop.environment();
-            return Rehearsal.run(environment, Base.atRef(environment, "main", scratch), baseline, scratch, line -> {});
+            return Rehearsal.run(
+                    environment,
+                    Base.atRef(environment, "main", scratch),
+                    baseline,
+                    new EmptyBuild(environment, scratch),
+                    scratch,
+                    line -> {});
         }
     }
 
