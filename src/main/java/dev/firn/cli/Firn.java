@@ -73,15 +73,10 @@ public final class Firn extends SharedOptions {
 
     /** Runs one command in this process and returns its exit code. Both writers are flushed, not closed. */
     public static int run(List<String> arguments, PrintWriter out, PrintWriter err) {
-        Firn firn = new Firn();
-        CommandLine line = new CommandLine(firn);
-        line.getCommandSpec().versionProvider(new Version());
-        commandsFor(arguments).forEach(line::addSubcommand);
+        CommandLine line = parser(arguments);
+        Firn firn = line.getCommand();
         line.setOut(out)
                 .setErr(err)
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setUsageHelpWidth(100)
                 .setParameterExceptionHandler((problem, ignored) -> reportUsage(problem))
                 .setExecutionExceptionHandler((problem, command, ignored) -> firn.report(problem, command));
         try {
@@ -97,6 +92,15 @@ public final class Firn extends SharedOptions {
             out.flush();
             err.flush();
         }
+    }
+
+    static CommandLine parser(List<String> arguments) {
+        CommandLine line = new CommandLine(new Firn());
+        line.getCommandSpec().versionProvider(new Version());
+        commandsFor(arguments).forEach(line::addSubcommand);
+        return line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(100);
     }
 
     static List<Class<? extends Subcommand>> commands() {
