@@ -6,6 +6,7 @@ import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.rehearsal.Baseline;
 import dev.firn.review.rehearsal.Deliveries;
+import dev.firn.review.rehearsal.EmptyBuild;
 import dev.firn.review.rehearsal.Rehearsal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,6 +103,7 @@ final class GateStrength {
                                 environment(),
                                 Base.atRef(environment(), "HEAD", scratch),
                                 baseline,
+                                new EmptyBuild(environment(), scratch),
                                 scratch,
                                 line -> {})
                         .passed()) {

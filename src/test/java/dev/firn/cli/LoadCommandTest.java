@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.cli.pipeline.BusyLine;
 import dev.firn.cli.pipeline.LoadProgress;
+import dev.firn.cli.print.BusyLine;
 import dev.firn.deploy.Deployed;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Warehouse;

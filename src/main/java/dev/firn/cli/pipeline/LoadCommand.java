@@ -2,6 +2,7 @@ package dev.firn.cli.pipeline;
 
 import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Subcommand;
+import dev.firn.cli.print.Terminal;
 import dev.firn.failure.Failure;
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.Progress;
@@ -117,7 +118,7 @@ final class LoadCommand extends Subcommand {
         try (Warehouse warehouse = connect(environment);
                 LoadProgress bar = new LoadProgress(err())) {
             report = new FeedLoader(
-                            warehouse, LoadProgress.isTerminal() ? bar : Progress.NONE, environment.compressesUploads())
+                            warehouse, Terminal.isAttached() ? bar : Progress.NONE, environment.compressesUploads())
                     .load(
                             target,
                             files,

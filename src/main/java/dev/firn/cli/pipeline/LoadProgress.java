@@ -1,11 +1,10 @@
 package dev.firn.cli.pipeline;
 
+import dev.firn.cli.print.BusyLine;
+import dev.firn.cli.print.Terminal;
 import dev.firn.intake.Progress;
 import dev.firn.intake.Text;
-import java.io.Console;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -28,23 +27,6 @@ public final class LoadProgress implements Progress, AutoCloseable {
         busy = new BusyLine(terminal, Duration.ZERO);
     }
 
-    /** Java says only whether standard input and output are a terminal, so a redirected standard error is ruled out. */
-    static boolean isTerminal() {
-        return hasConsole() && !Files.isRegularFile(Path.of("/dev/stderr"));
-    }
-
-    @SuppressWarnings("SystemConsoleNull") // Java 22 and later are asked through isTerminal.
-    private static boolean hasConsole() {
-        Console console = System.console();
-        try {
-            return console != null
-                    && (Runtime.version().feature() < 22
-                            || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
-        } catch (ReflectiveOperationException unknown) {
-            return false;
-        }
-    }
-
     @Override
     public void start(String step, long totalBytes) {
         close();
@@ -64,7 +46,7 @@ public final class LoadProgress implements Progress, AutoCloseable {
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(200)
                 .hideEta()
-                .setConsumer(new DelegatingProgressBarConsumer(this::draw, BusyLine.WIDTH))
+                .setConsumer(new DelegatingProgressBarConsumer(this::draw, Terminal.WIDTH))
                 .build();
     }
 
@@ -85,7 +67,7 @@ public final class LoadProgress implements Progress, AutoCloseable {
         if (bar != null) {
             bar.close();
             bar = null;
-            draw(" ".repeat(BusyLine.WIDTH) + "\r");
+            draw(" ".repeat(Terminal.WIDTH) + "\r");
         }
         busy.wipe();
     }

@@ -2,8 +2,10 @@ package dev.firn.cli.pipeline;
 
 import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Subcommand;
+import dev.firn.cli.print.BusyLine;
 import dev.firn.cli.print.Format;
 import dev.firn.cli.print.FormatOption;
+import dev.firn.cli.print.Terminal;
 import dev.firn.failure.Failure;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
@@ -35,7 +37,7 @@ final class RunCommand extends Subcommand {
         RunReport report;
         try (Warehouse warehouse = connect(environment);
                 BusyLine busy = new BusyLine(err(), Duration.ofSeconds(2))) {
-            Consumer<String> starting = isLive && LoadProgress.isTerminal() ? busy::start : ignored -> {};
+            Consumer<String> starting = isLive && Terminal.isAttached() ? busy::start : ignored -> {};
             report = new Runner(warehouse, environment).announcing(starting).run(roots, step -> {
                 busy.wipe();
                 if (isLive) {

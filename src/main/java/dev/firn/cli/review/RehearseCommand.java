@@ -1,5 +1,7 @@
 package dev.firn.cli.review;
 
+import dev.firn.cli.print.BusyLine;
+import dev.firn.cli.print.Terminal;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
@@ -8,6 +10,8 @@ import dev.firn.review.rehearsal.Deliveries;
 import dev.firn.review.rehearsal.EmptyBuild;
 import dev.firn.review.rehearsal.Rehearsal;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,11 +50,19 @@ final class RehearseCommand extends ReviewCommand {
         Deliveries files = data == null
                 ? Deliveries.ofSamples(environment.project())
                 : Deliveries.ofFolder(data, base.change().head());
-        err().println("Building the base");
-        try (EmptyBuild empty = new EmptyBuild(environment, scratch)) {
+        try (BusyLine busy = new BusyLine(err(), Duration.ofSeconds(2));
+                EmptyBuild empty = new EmptyBuild(environment, scratch)) {
+            Consumer<String> progress = step -> {
+                busy.wipe();
+                err().println(step);
+                if (Terminal.isAttached()) {
+                    busy.start("");
+                }
+            };
+            progress.accept("Building the base");
             empty.start();
             Baseline baseline = new Baseline(base, environment.name(), files, isStrict, scratch);
-            return Result.of(Rehearsal.run(environment, base, baseline, empty, scratch, err()::println), format);
+            return Result.of(Rehearsal.run(environment, base, baseline, empty, scratch, progress), format);
         }
     }
 

@@ -47,10 +47,7 @@ final class FirstPerKey {
                 .collect(Collectors.joining(", "));
         boolean pays = !keys.isEmpty()
                 && !Transaction.isLeftToChance(keys + rows)
-                && translator
-                        .context()
-                        .transaction()
-                        .query("select 1" + rows + " limit 1 offset " + (RowEstimate.MANY - 1), ResultSet::next);
+                && translator.ask("select 1" + rows + " limit 1 offset " + (RowEstimate.MANY - 1), ResultSet::next);
         return pays ? Optional.of(new FirstPerKey(translator, keys, rows)) : Optional.empty();
     }
 

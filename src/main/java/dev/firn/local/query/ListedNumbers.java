@@ -29,7 +29,7 @@ final class ListedNumbers {
                 || !isColumnOfTable(translator, subquery)) {
             return Optional.empty();
         }
-        List<String> numbers = translator.context().transaction().query(rows + " limit " + (MOST + 1), found -> {
+        List<String> numbers = translator.ask(rows + " limit " + (MOST + 1), found -> {
             List<String> all = new ArrayList<>();
             while (found.next()) {
                 String number = found.getString(1);

@@ -9,6 +9,7 @@ import dev.firn.local.session.Frame;
 import dev.firn.local.session.PastPoint;
 import dev.firn.local.session.RecentQueries;
 import dev.firn.local.session.Value;
+import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
@@ -218,15 +219,12 @@ public final class Translator {
         String bounded = "from (" + rows.sql() + ") limit " + (MAX_RESULT_BYTES / CELL_BYTES / columns.size() + 1);
         return ConstantAnswers.of(
                 new DuckQuery(rows.sql(), columns),
-                () -> new Result(
-                        Result.Kind.QUERY,
-                        columns,
-                        context.transaction().query(bounded, found -> readAll(found, columns))));
+                () -> new Result(Result.Kind.QUERY, columns, ask(bounded, found -> readAll(found, columns))));
     }
 
     /** Has DuckDB check what the translation leaves to it, such as grouping, without reading a row. */
     public void check(DuckQuery rows) {
-        context.transaction().query("describe " + rows.sql(), ResultSet::next);
+        context.transaction().query("describe " + withInnerViews(rows.sql()), ResultSet::next);
     }
 
     private static List<List<@Nullable Object>> readAll(ResultSet found, List<Result.Column> columns)
@@ -343,9 +341,20 @@ public final class Translator {
             innerViews.putIfAbsent(name, name + " as not materialized (" + rows.sql() + ")");
             return new DuckQuery("from " + name, rows.columns());
         }
-        String with = String.join(", ", innerViews.values());
+        DuckQuery whole = new DuckQuery(withInnerViews(rows.sql()), rows.columns());
         innerViews.clear();
-        return with.isEmpty() ? rows : new DuckQuery("with " + with + " from (" + rows.sql() + ")", rows.columns());
+        return whole;
+    }
+
+    private String withInnerViews(String query) {
+        return innerViews.isEmpty()
+                ? query
+                : "with " + String.join(", ", innerViews.values()) + " from (" + query + ")";
+    }
+
+    /** Runs a query that this translator has made, also while it is in the middle of a view. */
+    <T> T ask(String query, Duck.Reader<T> reader) {
+        return context.transaction().query(withInnerViews(query), reader);
     }
 
     /** How many views deep the translation went. */

@@ -1,4 +1,4 @@
-package dev.firn.cli.pipeline;
+package dev.firn.cli.print;
 
 import dev.firn.intake.Text;
 import java.io.PrintWriter;
@@ -9,9 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One line that names a step of unknown length and counts its seconds, and is wiped afterwards. */
 public final class BusyLine implements AutoCloseable {
-    static final int WIDTH = 79;
-
-    private static final int LONGEST_STEP = WIDTH - "... 99999 s".length();
+    private static final int LONGEST_STEP = Terminal.WIDTH - "... 99999 s".length();
 
     private final PrintWriter terminal;
     private final Duration delay;
@@ -54,13 +52,13 @@ public final class BusyLine implements AutoCloseable {
     }
 
     /** Ends the step, so that something else can be printed. */
-    synchronized void wipe() {
+    public synchronized void wipe() {
         if (timer != null) {
             timer.cancel();
             timer = null;
         }
         if (isDrawn) {
-            terminal.print(" ".repeat(WIDTH) + "\r");
+            terminal.print(" ".repeat(Terminal.WIDTH) + "\r");
             terminal.flush();
             isDrawn = false;
         }
