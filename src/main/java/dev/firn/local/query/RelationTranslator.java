@@ -88,16 +88,16 @@ final class RelationTranslator {
                                     false,
                                     !member.value().is(Kind.VARIANT)))
                             .toList());
+        } else if (relation instanceof Relation.Pivot pivot) {
+            // Its columns may come from the rows.
+            DuckQuery rows = translator.readingViews(
+                    () -> new Reshaping(translator, outer, relation(pivot.source())).pivot(pivot));
+            return source(translator, rows, Name.of());
         } else if (relation instanceof Relation.Reshaped reshaped) {
             Reshaping reshaping = new Reshaping(translator, outer, relation(reshaped.source()));
             return relation instanceof Relation.Sample sample
                     ? reshaping.sample(sample)
-                    : source(
-                            translator,
-                            relation instanceof Relation.Pivot pivot
-                                    ? reshaping.pivot(pivot)
-                                    : reshaping.unpivot((Relation.Unpivot) relation),
-                            Name.of());
+                    : source(translator, reshaping.unpivot((Relation.Unpivot) relation), Name.of());
         }
         return join((Relation.Join) relation);
     }
@@ -216,7 +216,7 @@ final class RelationTranslator {
         }
         // The view was checked when it was made, and binding it again under each of its readers is slow.
         return QueryTranslator.renamed(
-                translator.isCheckingOnly() ? DuckQuery.withoutRows(rows.columns()) : rows,
+                translator.skipsViews() ? DuckQuery.withoutRows(rows.columns()) : rows,
                 view.columns().stream().map(Definition.Column::name).toList());
     }
 

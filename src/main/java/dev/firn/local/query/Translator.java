@@ -47,12 +47,13 @@ public final class Translator {
     private final Casts casts;
     private final Map<Long, Entry> read = new LinkedHashMap<>();
     private final List<Object> expanded = new ArrayList<>();
-    private final Map<String, String> innerViews = new LinkedHashMap<>();
+    private final InnerViews innerViews = new InnerViews();
     private Map<String, DuckQuery> ctes = Map.of();
     private @Nullable Refresh refresh;
     private @Nullable Function<Entry, DuckQuery> tracked;
     private @Nullable GroupTotals totals;
     private boolean checkingOnly;
+    private boolean needsRows;
     private int aliases;
     private int views;
     private int deepestView;
@@ -224,7 +225,7 @@ public final class Translator {
 
     /** Has DuckDB check what the translation leaves to it, such as grouping, without reading a row. */
     public void check(DuckQuery rows) {
-        context.transaction().query("describe " + withInnerViews(rows.sql()), ResultSet::next);
+        context.transaction().query("describe " + innerViews.before(rows.sql()), ResultSet::next);
     }
 
     private static List<List<@Nullable Object>> readAll(ResultSet found, List<Result.Column> columns)
@@ -283,6 +284,21 @@ public final class Translator {
         return checkingOnly;
     }
 
+    /** Whether a view may stand as its columns alone. */
+    boolean skipsViews() {
+        return checkingOnly && !needsRows;
+    }
+
+    <T> T readingViews(Supplier<T> work) {
+        boolean before = needsRows;
+        needsRows = true;
+        try {
+            return work.get();
+        } finally {
+            needsRows = before;
+        }
+    }
+
     @Nullable
     Refresh refresh() {
         return refresh;
@@ -329,32 +345,17 @@ public final class Translator {
         }
     }
 
-    /** A view's query. One that others read several times stands once in the SQL, which DuckDB is slow to parse. */
     DuckQuery viewBody(Entry view, Query query) {
-        boolean outermost = views == 0;
         DuckQuery rows = inside(view, query, () -> query(query));
         if (tracked != null || checkingOnly) {
             return rows;
         }
-        String name = "v" + view.id();
-        if (!outermost) {
-            innerViews.putIfAbsent(name, name + " as not materialized (" + rows.sql() + ")");
-            return new DuckQuery("from " + name, rows.columns());
-        }
-        DuckQuery whole = new DuckQuery(withInnerViews(rows.sql()), rows.columns());
-        innerViews.clear();
-        return whole;
-    }
-
-    private String withInnerViews(String query) {
-        return innerViews.isEmpty()
-                ? query
-                : "with " + String.join(", ", innerViews.values()) + " from (" + query + ")";
+        return views == 0 ? innerViews.close(rows) : innerViews.add(view, rows);
     }
 
     /** Runs a query that this translator has made, also while it is in the middle of a view. */
     <T> T ask(String query, Duck.Reader<T> reader) {
-        return context.transaction().query(withInnerViews(query), reader);
+        return context.transaction().query(innerViews.before(query), reader);
     }
 
     /** How many views deep the translation went. */

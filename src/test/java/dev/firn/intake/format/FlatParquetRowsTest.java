@@ -49,7 +49,10 @@ class FlatParquetRowsTest {
         assertThat(flat.form()).isEqualTo(nested.form());
         assertThat(rows(flat))
                 .hasSize(2501)
-                .zipSatisfy(rows(nested), (one, other) -> assertThat(one).isEqualTo(other));
+                .zipSatisfy(
+                        rows(nested),
+                        (one, other) ->
+                                assertThat(one).usingRecursiveComparison().isEqualTo(other));
     }
 
     private static List<FileRow> rows(RowSource source) throws IOException {
