@@ -87,13 +87,19 @@ final class Batches {
                 median(batches.subList(195, 204), Batch::total),
                 median(batches.subList(5, 14), Batch::total),
                 1.3);
-        long logged = StateFile.loggedChanges(site);
+        long kept = StateFile.loggedChanges(site);
+        // A table drops what is past its retention when it next changes, a period at a time.
+        for (int day = 0; day < 2; day++) {
+            Timed.firn(site.folder(), "sql", "call system$advance_clock(" + (24 * 3600 + 60) + ")");
+            run(site, 1, SMALL_ROWS, OrderFiles.RECENT);
+        }
+        long left = StateFile.loggedChanges(site);
         Report.row(
-                "Rows left in change logs after that",
-                "",
-                Report.format("%,d", logged),
+                "Rows in change logs after that, and two days and two batches later",
+                Report.format("%,d, then %,d", kept, left),
+                Report.format("%,d", left),
                 "pruned",
-                logged < 10 * SMALL_ROWS);
+                left < 10 * SMALL_ROWS);
     }
 
     private static List<Batch> run(Site site, int count, int rows, long reach) throws IOException {

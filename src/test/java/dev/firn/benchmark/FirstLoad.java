@@ -14,24 +14,37 @@ record FirstLoad(FileKind kind, Site site, Timed load, Timed run, Timed baseline
         Site site = Site.deploy(folder, rows);
         Path orders = kind.write(site);
         Path database = site.folder().resolve("baseline.duckdb");
+
+        // A machine's speed drifts, so the baseline is timed on either side.
+        Timed before = baseline(kind, site, orders, database);
+        Timed load = Timed.firn(site.folder(), kind.loadCommand(orders));
+        Timed run = Timed.firn(site.folder(), "run");
+        Files.delete(database);
+        Timed after = baseline(kind, site, orders, database);
+
+        StateFile.requireSameTables(site, database);
+        Files.delete(orders);
+        Files.delete(database);
+        return new FirstLoad(
+                kind,
+                site,
+                load,
+                run,
+                new Timed((before.seconds() + after.seconds()) / 2, Math.max(before.peakBytes(), after.peakBytes())));
+    }
+
+    private static Timed baseline(FileKind kind, Site site, Path orders, Path database)
+            throws IOException, InterruptedException {
         Timed.baseline(
                 database.toString(),
                 "create schema bronze; create schema silver; create schema gold",
                 "create table silver.customers as from read_csv(" + Baseline.literal(site.customers()) + ")");
-
         List<String> arguments = new ArrayList<>(List.of(
                 database.toString(),
                 "set memory_limit = " + Baseline.literal(System.getenv().getOrDefault("FIRN_MEMORY_LIMIT", "1GB")),
                 "set variable orders_file = " + Baseline.literal(orders)));
         arguments.addAll(kind.scripts());
-        Timed baseline = Timed.baseline(arguments.toArray(String[]::new));
-        Timed load = Timed.firn(site.folder(), kind.loadCommand(orders));
-        Timed run = Timed.firn(site.folder(), "run");
-
-        StateFile.requireSameTables(site, database);
-        Files.delete(orders);
-        Files.delete(database);
-        return new FirstLoad(kind, site, load, run, baseline);
+        return Timed.baseline(arguments.toArray(String[]::new));
     }
 
     double seconds() {
