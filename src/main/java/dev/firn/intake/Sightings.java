@@ -7,10 +7,10 @@ public final class Sightings {
     private String firstValue = "";
 
     /** Counts a value, or with empty text a whole row. */
-    public void add(long line, String value) {
+    public void add(long line, CharSequence value) {
         if (count++ == 0) {
             firstLine = line;
-            firstValue = value;
+            firstValue = value.toString();
         }
     }
 

@@ -86,8 +86,12 @@ public final class Text {
     }
 
     /** Whether tidy text stands for no value. */
-    public static boolean isAbsent(String text) {
-        return text.isEmpty() || ((text.charAt(0) | ' ') == 'n' && text.equalsIgnoreCase("null"));
+    public static boolean isAbsent(CharSequence text) {
+        int length = text.length();
+        return length == 0
+                || (length == 4
+                        && (text.charAt(0) | ' ') == 'n'
+                        && text.toString().equalsIgnoreCase("null"));
     }
 
     /** The text with ASCII in place of full-width forms, typographic minus signs and apostrophes, and thin spaces. */

@@ -39,8 +39,9 @@ import java.util.zip.GZIPOutputStream;
  * @param rows each with its values in the feed's order between bars, a question mark before one that SQL would
  *     reject, and any fault after an exclamation mark
  */
-record Reading(PreparedCsv upload, Fingerprint fingerprint, List<String> rows, List<Long> lines, List<String> notes) {
-    static final FeedSchema ORDERS = new FeedSchema(
+public record Reading(
+        PreparedCsv upload, Fingerprint fingerprint, List<String> rows, List<Long> lines, List<String> notes) {
+    public static final FeedSchema ORDERS = new FeedSchema(
             "orders",
             List.of(
                     new FeedColumn("order_id", ValueKind.WHOLE, true, List.of("order_ref"), ColumnRole.NONE),

@@ -1,5 +1,6 @@
 package dev.firn.intake.check;
 
+import dev.firn.intake.format.StandardRows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -32,17 +33,26 @@ final class Clashes implements Closeable {
     }
 
     /** A hash that also covers part of this text. */
-    static long hash(long before, String text, int start, int end) {
+    static long hash(long before, CharSequence text, int start, int end) {
         long hash = before;
-        int at = start;
-        // Each step waits for the one before, so it takes two characters.
-        for (; at + 1 < end; at += 2) {
-            hash = mix(hash, (long) text.charAt(at) << 16 | text.charAt(at + 1) | 1L << 32);
+        // Each step waits for the one before, so it takes eight characters.
+        for (int at = start; at < end; at += Long.BYTES) {
+            int count = Math.min(Long.BYTES, end - at);
+            hash = mix(hash, text instanceof StandardRows.Cell cell ? cell.word(at, count) : word(text, at, count));
         }
-        if (at < end) {
-            hash = mix(hash, text.charAt(at));
+        return mix(hash, ~(long) (end - start));
+    }
+
+    /** For ASCII, the same as a cell's own. */
+    private static long word(CharSequence text, int start, int count) {
+        long low = 0;
+        long high = 0;
+        for (int index = 0; index < count; index++) {
+            char character = text.charAt(start + index);
+            low |= (long) (character & 0xFF) << Byte.SIZE * index;
+            high |= (long) (character >>> Byte.SIZE) << Byte.SIZE * index;
         }
-        return mix(hash, -1);
+        return low ^ mix(0, high);
     }
 
     private static long mix(long hash, long word) {

@@ -15,6 +15,7 @@ import dev.firn.intake.columns.Header;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.profile.Profile;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -88,7 +89,7 @@ public final class Intake {
         }
         try (ContentHash hash = new ContentHash(path)) {
             String textKey = feed.nameOf(ColumnRole.TEXT_KEY);
-            progress.start("Checking " + path.getFileName(), file.size());
+            startChecking(file);
             Survey survey = survey(
                     new FeedTable(file, feed, options, layout, false),
                     textKey != null && !header.has(textKey),
@@ -114,9 +115,12 @@ public final class Intake {
         if (survey.draft != null) {
             survey.draft.discard();
         }
-        progress.start(
-                "Checking " + table.file().path().getFileName(), table.file().size());
+        startChecking(table.file());
         return complete(reread(survey), scratch);
+    }
+
+    private void startChecking(InputFile file) {
+        progress.start("Checking " + file.path().getFileName(), file.size());
     }
 
     /** The first rows again, with the ids read in the other way. */
@@ -129,6 +133,13 @@ public final class Intake {
     private Survey complete(Survey head, Path scratch) throws IOException {
         if (head.isWhole) {
             return head;
+        }
+        if (head.asItIs != null && head.table.file().encoding().equals(StandardCharsets.UTF_8)) {
+            Optional<Survey> quick = Survey.ofClean(head.table, progress);
+            if (quick.isPresent()) {
+                return quick.get();
+            }
+            startChecking(head.table.file());
         }
         try (Draft draft = head.asItIs == null ? new Draft(head, currencies::codeOf, scratch) : null) {
             return Survey.ofAll(head.table, draft, progress);

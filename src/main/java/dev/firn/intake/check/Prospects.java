@@ -46,6 +46,10 @@ final class Prospects {
         names = columns.stream().map(BoundColumn::name).toList();
     }
 
+    boolean isHopeful() {
+        return hopeful;
+    }
+
     void startRow(FileRow row, RowShape shape) {
         if (hopeful) {
             return;

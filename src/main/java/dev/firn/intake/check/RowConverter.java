@@ -116,6 +116,16 @@ final class RowConverter implements Closeable {
         return true;
     }
 
+    /** Whether a {@link PlainRow} could tell it anything but its key. */
+    boolean needsEveryRow() {
+        return !prospects.isHopeful();
+    }
+
+    void pass(PlainRow row) throws IOException {
+        rows++;
+        sharedKeys.add(row);
+    }
+
     /** The current row's, in the order of the columns. */
     void copyValuesTo(String[] cells) {
         System.arraycopy(values, 0, cells, 0, values.length);

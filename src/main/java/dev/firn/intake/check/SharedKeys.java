@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class SharedKeys implements Closeable {
     private final FeedTable table;
     private final List<BoundColumn> columns;
+    private final boolean[] isNumber;
     private final int[] keys;
     private final int[] versions;
     private final int[] times;
@@ -48,6 +50,10 @@ final class SharedKeys implements Closeable {
         this.table = table;
         this.columns = columns;
         FeedSchema feed = table.feed();
+        isNumber = new boolean[columns.size()];
+        for (int index : indexes(column -> column.kind().isNumber())) {
+            isNumber[index] = true;
+        }
         keys = indexes(table::isKey);
         versions = indexes(column -> column.name().equals(feed.version()));
         times = indexes(column -> column.column().role() == ColumnRole.TIME);
@@ -79,17 +85,27 @@ final class SharedKeys implements Closeable {
             requireOwnNumber(row, values);
             return;
         }
+        add(row.line(), row.element(), row::text, values, isDeletion);
+    }
+
+    void add(PlainRow row) throws IOException {
+        add(row.line(), 0, row::cell, row.values(), false);
+    }
+
+    private void add(long line, int element, IntFunction<CharSequence> cells, CharSequence[] values, boolean isDeletion)
+            throws IOException {
         if (!hasReadableKey(values)) {
             return;
         }
         long identity = hash(hash(1, values, keys), values, versions);
-        repeats.add(identity, hash(1, values, others), row.line());
-        if (lineCells != null && !isDeletion && (!lineCells.isEmpty() || row.element() > 0)) {
-            long item = row.element();
+        repeats.add(identity, hash(1, values, others), line);
+        if (lineCells != null && !isDeletion && (!lineCells.isEmpty() || element > 0)) {
+            long item = element;
             for (int cell : lineCells) {
-                item = Clashes.hash(item, row.text(cell), 0, row.text(cell).length());
+                CharSequence text = cells.apply(cell);
+                item = Clashes.hash(item, text, 0, text.length());
             }
-            lines.add(hash(identity, values, times), item, row.line());
+            lines.add(hash(identity, values, times), item, line);
         }
     }
 
@@ -111,7 +127,7 @@ final class SharedKeys implements Closeable {
         }
     }
 
-    private boolean hasReadableKey(String[] values) {
+    private boolean hasReadableKey(CharSequence[] values) {
         for (int index : keys) {
             if (columns.get(index).kind() == ValueKind.TEXT
                     ? !Text.isAbsent(values[index])
@@ -122,17 +138,19 @@ final class SharedKeys implements Closeable {
         return false;
     }
 
-    private long hash(long before, String[] values, int[] indexes) {
+    private long hash(long before, CharSequence[] values, int[] indexes) {
         long hash = before;
         for (int index : indexes) {
-            String value = values[index];
+            CharSequence value = values[index];
             int start = 0;
             int end = Text.isAbsent(value) ? 0 : value.length();
-            ValueKind kind = columns.get(index).kind();
-            if (end > 0 && kind.isNumber()) {
+            if (end > 0 && isNumber[index]) {
                 // So that 01001.0 is 1001.
-                for (int point = value.indexOf('.');
-                        point >= 0 && end > point && "0.".indexOf(value.charAt(end - 1)) >= 0; ) {
+                int point = 0;
+                while (point < end && value.charAt(point) != '.') {
+                    point++;
+                }
+                while (end > point && (value.charAt(end - 1) == '0' || value.charAt(end - 1) == '.')) {
                     end--;
                 }
                 while (start + 1 < end && value.charAt(start) == '0') {

@@ -14,6 +14,7 @@ import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.FileRow.RowSyntax;
 import dev.firn.intake.format.ReadAhead;
 import dev.firn.intake.format.RowCursor;
+import dev.firn.intake.format.StandardRows;
 import dev.firn.intake.value.Conventions;
 import dev.firn.intake.value.Currencies;
 import dev.firn.intake.value.PlainForms;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,23 +67,93 @@ final class Survey {
 
     /** Of the first rows, which in a short file are all. */
     static Survey ofHead(FeedTable table) throws IOException {
-        return new Survey(table, HEAD_ROWS, null, Progress.NONE);
+        Survey survey = new Survey(table, null);
+        survey.run(HEAD_ROWS, Progress.NONE);
+        return survey.finished();
     }
 
     static Survey ofAll(FeedTable table, @Nullable Draft draft, Progress progress) throws IOException {
-        return new Survey(table, Long.MAX_VALUE, draft, progress);
+        Survey survey = new Survey(table, draft);
+        survey.run(Long.MAX_VALUE, progress);
+        return survey.finished();
     }
 
-    private Survey(FeedTable table, long mostRows, @Nullable Draft draft, Progress progress) throws IOException {
+    /**
+     * The same as {@link #ofAll}, for a file whose head is clean, with half the work. Empty if the rest is not, or
+     * has too few {@linkplain PlainRow plain rows} for that to pay.
+     */
+    static Optional<Survey> ofClean(FeedTable table, Progress progress) throws IOException {
+        Survey survey = new Survey(table, null);
+        survey.skim(progress);
+        return survey.isWhole ? Optional.of(survey.finished()) : Optional.empty();
+    }
+
+    private Survey(FeedTable table, @Nullable Draft draft) {
         this.table = table;
         this.draft = draft;
         conventions = new Conventions(table.file().path());
         currencyColumn = table.currencyColumn().orElse(null);
         serials = table.columns().stream().map(column -> new Sightings()).toArray(Sightings[]::new);
         dates = new long[serials.length];
-        run(mostRows, progress);
+    }
+
+    private Survey finished() {
         if (isWhole) {
             refuseSerials();
+        }
+        return this;
+    }
+
+    private RowConverter trial() {
+        return new RowConverter(
+                table, table.columns(), new FileDialect(null, null, ZoneOffset.UTC, ""), Survey::onlyCodes);
+    }
+
+    private void skim(Progress progress) throws IOException {
+        try (StandardRows rows =
+                        table.file().standardRows(table.layout().names().size(), progress);
+                RowConverter trial = trial()) {
+            PlainRow plain = new PlainRow(table, rows);
+            while (rows.advance()) {
+                if (hasLiveRows && !trial.needsEveryRow() && plain.holds(lastCurrency)) {
+                    surveyPlain(plain);
+                    trial.pass(plain);
+                    continue;
+                }
+                FileRow row = rows.row().orElse(null);
+                if (row == null || table.shapeOf(row) != RowShape.RECORD || ++rowsSeen > HEAD_ROWS + rows.line() / 4) {
+                    return;
+                }
+                surveyRecord(row);
+                trial.convert(row, RowShape.RECORD);
+                if (trial.hasChangedAnything()) {
+                    return;
+                }
+            }
+            isWhole = rows.hasEnded();
+            asItIs = isWhole ? trial.result() : null;
+        }
+    }
+
+    /** What {@link #surveyRecord} would note of it. */
+    private void surveyPlain(PlainRow row) {
+        CharSequence[] values = row.values();
+        for (int index = 0; index < values.length; index++) {
+            BoundColumn column = table.columns().get(index);
+            if (Text.isAbsent(values[index])) {
+                continue;
+            }
+            if (column.kind() == ValueKind.TIMESTAMP) {
+                dates[index]++;
+            } else if (column.kind().isNumber()) {
+                numericIds += row.isKey(index) ? 1 : 0;
+                addCurrency(row.line(), column.heading(), column.currency());
+                if (row.hasDecimals(index)) {
+                    conventions.addPlainDecimal(row.line(), values[index], false);
+                }
+            } else if (table.readsIdsAsText() && column.column().role() == ColumnRole.TEXT_KEY) {
+                surveyId(row.line(), values[index].toString());
+            }
         }
     }
 
@@ -93,8 +165,7 @@ final class Survey {
         int size = table.layout().names().size();
         try (RowCursor rows = table.open(progress);
                 ReadAhead<Surveyed> surveyed = new ReadAhead<>(() -> survey(rows.next(), mostRows), Surveyed::row);
-                RowConverter trial = new RowConverter(
-                        table, table.columns(), new FileDialect(null, null, ZoneOffset.UTC, ""), Survey::onlyCodes)) {
+                RowConverter trial = trial()) {
             for (Surveyed next = surveyed.next(); next != null; next = surveyed.next()) {
                 FileRow row = next.row();
                 RowShape shape = next.shape();

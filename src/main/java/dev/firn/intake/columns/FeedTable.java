@@ -48,6 +48,9 @@ public final class FeedTable {
     private final Set<String> headerLetters = new HashSet<>();
     private final Set<String> headerNames;
 
+    /** Whether a row as wide as the header is never ragged, and one whose id has a digit is never the header. */
+    private final boolean hasEvenRows;
+
     /** What a row is. */
     public enum RowShape {
         RECORD,
@@ -92,6 +95,7 @@ public final class FeedTable {
                 .orElseThrow();
         deletion = column(feed.deletion()).orElse(null);
         headerNames = Set.copyOf(layout.names());
+        hasEvenRows = widths.isEven() && !hasDigit(key.heading());
         Stream.concat(layout.names().stream(), feed.columnNames().stream())
                 .map(Text::letters)
                 .forEach(headerLetters::add);
@@ -244,6 +248,18 @@ public final class FeedTable {
         return widths.isRagged(row) || hasSplitAmount(row) ? RowShape.RAGGED : RowShape.RECORD;
     }
 
+    /** True only of a row, as wide as the header, that {@link #shapeOf} takes for a record. */
+    public boolean isSurelyRecord(CharSequence firstCell, CharSequence id) {
+        return hasEvenRows
+                && firstCell.length() > 0
+                && hasDigit(id)
+                && (!mayBeTotals(firstCell) || !TOTALS.matcher(firstCell).matches());
+    }
+
+    private static boolean mayBeTotals(CharSequence label) {
+        return "tTsSgG".indexOf(label.charAt(0)) >= 0;
+    }
+
     private boolean hasSplitAmount(FileRow row) {
         if (!widths.canHideSplitAmounts()) {
             return false;
@@ -312,7 +328,7 @@ public final class FeedTable {
         return true;
     }
 
-    private static boolean hasDigit(String text) {
+    private static boolean hasDigit(CharSequence text) {
         for (int at = 0; at < text.length(); at++) {
             if (Character.isDigit(text.charAt(at))) {
                 return true;
@@ -324,7 +340,7 @@ public final class FeedTable {
     /** A label such as Total, and otherwise nothing but numbers: a customer may well be called Total. */
     private boolean isTotals(FileRow row, int first) {
         String label = row.text(first);
-        return "tTsSgG".indexOf(label.charAt(0)) >= 0
+        return mayBeTotals(label)
                 && TOTALS.matcher(label).matches()
                 && row.texts().stream()
                         .skip(first + 1)

@@ -131,6 +131,12 @@ public final class InputFile {
         return sources;
     }
 
+    /** A quick reading of text with commas, whose header is its first line and has this many cells. */
+    public StandardRows standardRows(int width, Progress progress) throws IOException {
+        boolean isUtf8 = decoding != null && decoding.charset().equals(StandardCharsets.UTF_8);
+        return new StandardRows(FileBytes.open(path, gzip, progress), isUtf8, width);
+    }
+
     /** The encoding that its text is in. It is settled once every row has been read. */
     public Charset encoding() {
         return decoding == null ? StandardCharsets.UTF_8 : decoding.effectiveCharset();
