@@ -57,15 +57,16 @@ final class FileCommands {
 
     static Result list(Context context, Staging.ListFiles list) {
         LIST.check(list.options());
+        StageFolder stage = StageFolder.at(context, list.location(), "READ");
         return new Listing<FileInStage>()
                 .text("name", FileInStage::url)
                 .number("size", FileInStage::size)
-                .text("md5", FileInStage::md5)
+                .text("md5", stage.isEncryptedByClient() ? FileInStage::md5OfUpload : FileInStage::md5)
                 .text(
                         "last_modified",
                         file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
                                 file.modified(context).atOffset(ZoneOffset.UTC)))
-                .of(matching(StageFolder.at(context, list.location(), "READ"), list.options()).stream());
+                .of(matching(stage, list.options()).stream());
     }
 
     static Result remove(Context context, Staging.Remove remove) {

@@ -18,6 +18,7 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
+import java.util.UUID;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
@@ -86,6 +87,16 @@ record FileInStage(String name, String url, Path path, long size, Instant writte
         } catch (IOException problem) {
             throw unreadable(problem);
         }
+    }
+
+    /**
+     * A client encrypts each upload with a random key, so its digest tells uploads apart and says nothing of the content.
+     * https://docs.snowflake.com/en/sql-reference/sql/list#output
+     */
+    String md5OfUpload() {
+        return UUID.nameUUIDFromBytes((name + " " + size + " " + written).getBytes(UTF_8))
+                .toString()
+                .replace("-", "");
     }
 
     String md5() {

@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Context;
-import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,19 +21,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over a staged file, which leaves its sound records in a scratch file of standard CSV for DuckDB to load.
  *
- * <p>Each record there starts with its number. DuckDB could count them itself, but only on one thread, which would
- * hold back the whole load. A file of {@link StandardLines} whose numbers are not loaded needs no copy at all.
+ * <p>Each record there starts with its number. A file of {@link StandardLines} needs no copy, unless numbering it is the
+ * only way to keep many cores busy.
  */
 final class Scan {
     /** The DuckDB column with the record's number; the fields are {@code f1}, {@code f2} and so on. */
@@ -58,7 +54,7 @@ final class Scan {
 
     private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
 
-    /** Where DuckDB reads the staged file itself, the options that say how. */
+    /** Where DuckDB reads the staged file itself, the relation for it. */
     private @Nullable String inPlace;
 
     private int width;
@@ -76,9 +72,10 @@ final class Scan {
      * @param width how many fields it reads; with a parsed header, those that the header names
      * @param tableColumns how many fields each record must have, or zero if that is left to the file
      * @param ragged whether the records of one file may differ in length
-     * @param needsCopy whether it reads the records' numbers, or the file can be written to meanwhile
+     * @param readsNumbers whether it loads the records' numbers
+     * @param needsCopy whether the file can be written to meanwhile
      */
-    record Shape(int width, int tableColumns, boolean ragged, boolean needsCopy) {}
+    record Shape(int width, int tableColumns, boolean ragged, boolean readsNumbers, boolean needsCopy) {}
 
     Scan(Context context, FileInStage file, StagedFormat format, Shape shape, Path scratch) {
         this.file = file;
@@ -115,7 +112,9 @@ final class Scan {
     /** Leaves no trace unless every record is standard and sound. */
     private boolean takeStandardLines() throws IOException {
         StandardLines standard = new StandardLines(format);
-        boolean linked = !shape.needsCopy() && file.linkAsText(format, scratch);
+        boolean linked = !shape.needsCopy()
+                && (!shape.readsNumbers() || DuckCsv.countsInPlace())
+                && file.linkAsText(format, scratch);
         boolean sound;
         try (InputStream in = linked ? Files.newInputStream(scratch) : file.open(format);
                 OutputStream out = linked ? null : Files.newOutputStream(scratch, CREATE_NEW)) {
@@ -134,8 +133,7 @@ final class Scan {
         records = standard.records();
         longest = NUMBER_BYTES + standard.longest();
         inPlace = linked
-                ? "skip = %d, new_line = '%s'"
-                        .formatted(format.skippedLines(), standard.endsLinesInCrLf() ? "\\r\\n" : "\\n")
+                ? csv().inPlace(format.skippedLines(), standard.endsLinesInCrLf(), shape.readsNumbers() ? records : 0)
                 : null;
         return true;
     }
@@ -264,26 +262,13 @@ final class Scan {
         buffer.clear();
     }
 
-    /** The sound records, as a DuckDB table function. An empty field is NULL unless it was enclosed. */
+    /** The sound records, as a DuckDB relation. */
     String relation() {
-        String columns = Stream.concat(
-                        inPlace == null ? Stream.of(NUMBER + ": 'BIGINT'") : Stream.empty(),
-                        IntStream.rangeClosed(1, width).mapToObj(field -> "f" + field + ": 'VARCHAR'"))
-                .collect(Collectors.joining(", "));
-        // DuckDB splits a file among threads by guessing where records start, which line breaks in fields can fool.
-        String records = """
-                read_csv(%s, columns = {%s}, auto_detect = false, header = false, delim = ',', quote = '"', \
-                escape = '"', %s, allow_quoted_nulls = false, hive_partitioning = false, \
-                max_line_size = %d, parallel = %b)""".formatted(
-                        Duck.literal(scratch.toString()),
-                        columns,
-                        Objects.requireNonNullElse(inPlace, "new_line = '\\n'"),
-                        Math.max(longest, BUFFER_BYTES),
-                        !lineBreaks);
-        // DuckDB counts only for a query that reads the number, as one that looks for faults does.
-        return inPlace == null
-                ? records
-                : "(select * rename (ordinality as " + NUMBER + ") from " + records + " with ordinality)";
+        return inPlace != null ? inPlace : csv().numbered(lineBreaks);
+    }
+
+    private DuckCsv csv() {
+        return new DuckCsv(scratch, width, Math.max(longest, BUFFER_BYTES));
     }
 
     /** The line of each of some records, which are in order. This reads the file again. */

@@ -122,6 +122,15 @@ record StageFolder(Entry entry, Path root, String address, String prefix) {
         return entry.options().has("URL");
     }
 
+    boolean isEncryptedByClient() {
+        return !isExternal()
+                && entry.options()
+                        .value("ENCRYPTION")
+                        .flatMap(encryption -> encryption.options().text("TYPE"))
+                        .filter("SNOWFLAKE_SSE"::equalsIgnoreCase)
+                        .isEmpty();
+    }
+
     /** Where a name lies on disk. An object store takes dots and backslashes literally, which a folder cannot. */
     Path path(String name) {
         try {
