@@ -1,7 +1,6 @@
 package dev.firn.benchmark;
 
 import dev.firn.intake.Progress;
-import dev.firn.pipeline.Corrections;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
 import dev.firn.pipeline.load.FeedLoader;
@@ -16,6 +15,7 @@ import java.util.function.ToDoubleFunction;
 /** Small batches, timed inside one warm process so that start-up does not hide how they grow. */
 final class Batches {
     private static final int REPEATS = 5;
+    private static final int RETRACTIONS = 3;
     private static final int BATCH_ROWS = 10_000;
     private static final int SMALL_ROWS = 100;
 
@@ -50,33 +50,30 @@ final class Batches {
         }
     }
 
-    /** As a command, and in this process, where start-up does not hide how it grows. */
+    /** The two warehouses take turns, since a machine's speed drifts. */
     static void measureRetraction(Site large, Site small) throws IOException, InterruptedException {
-        Retraction ontoLarge = retract(large);
-        Retraction ontoSmall = retract(small);
-        Report.ratio(
-                "`retract` of a file of 10,000 rows with scattered updates, onto " + large.size() + " against "
-                        + small.size() + " rows",
-                ontoLarge.command,
-                ontoSmall.command,
-                2);
-        Report.ratio("The same without start-up", ontoLarge.warm, ontoSmall.warm);
+        for (long reach : List.of(OrderFiles.RECENT, OrderFiles.SCATTERED)) {
+            List<Double> ontoLarge = new ArrayList<>();
+            List<Double> ontoSmall = new ArrayList<>();
+            while (ontoLarge.size() < RETRACTIONS) {
+                String name = "wrong-" + reach + "-" + ontoLarge.size() + ".csv";
+                ontoLarge.add(retract(large, name, reach));
+                ontoSmall.add(retract(small, name, reach));
+            }
+            Report.ratio(
+                    "`retract` of a file of 10,000 rows with %s updates, onto %s against %s rows"
+                            .formatted(reach == OrderFiles.RECENT ? "recent" : "scattered", large.size(), small.size()),
+                    Timed.median(ontoLarge),
+                    Timed.median(ontoSmall),
+                    2);
+        }
     }
 
-    private record Retraction(double command, double warm) {}
-
-    private static Retraction retract(Site site) throws IOException, InterruptedException {
-        for (String name : List.of("first.csv", "second.csv")) {
-            try (Warehouse warehouse = Warehouse.connect(site.environment())) {
-                run(site, warehouse, site.shop().write(site.folder().resolve(name), BATCH_ROWS, OrderFiles.SCATTERED));
-            }
-        }
-        double command = Timed.firn(site.folder(), "retract", "second.csv").seconds();
+    private static double retract(Site site, String name, long reach) throws IOException, InterruptedException {
         try (Warehouse warehouse = Warehouse.connect(site.environment())) {
-            long start = System.nanoTime();
-            new Corrections(warehouse, site.environment()).retract("first.csv", false);
-            return new Retraction(command, Timed.secondsSince(start));
+            run(site, warehouse, site.shop().write(site.folder().resolve(name), BATCH_ROWS, reach));
         }
+        return Timed.firn(site.folder(), "retract", name).seconds();
     }
 
     static void measureLongRun(Path folder) throws IOException, InterruptedException, SQLException {
