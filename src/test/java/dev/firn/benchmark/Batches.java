@@ -84,15 +84,16 @@ final class Batches {
                 median(batches.subList(195, 204), Batch::total),
                 median(batches.subList(5, 14), Batch::total),
                 1.3);
-        long kept = StateFile.loggedChanges(site);
+        long version = StateFile.version(site);
+        long kept = StateFile.loggedChanges(site, version);
         // A table drops what is past its retention when it next changes, a period at a time.
         for (int day = 0; day < 2; day++) {
             Timed.firn(site.folder(), "sql", "call system$advance_clock(" + (24 * 3600 + 60) + ")");
             run(site, 1, SMALL_ROWS, OrderFiles.RECENT);
         }
-        long left = StateFile.loggedChanges(site);
+        long left = StateFile.loggedChanges(site, version);
         Report.row(
-                "Rows in change logs after that, and two days and two batches later",
+                "Rows that those batches left in change logs, and two days later",
                 Report.format("%,d, then %,d", kept, left),
                 Report.format("%,d", left),
                 "pruned",

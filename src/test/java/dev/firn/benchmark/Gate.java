@@ -17,7 +17,7 @@ final class Gate {
 
     static void measure(Path folder) throws IOException, InterruptedException {
         Path project = committedProject(folder.resolve("gate"));
-        double migrate = Timed.firn(project, "migrate").seconds();
+        double before = Timed.firn(project, "migrate").seconds();
         Path file = project.resolve("migrations/repeatable/R__410_gold_daily_order_summary.sql");
         String text = Files.readString(file);
         if (!text.contains("count(*)::")) {
@@ -28,10 +28,13 @@ final class Gate {
         for (String command : COMMANDS) {
             steps.add(Timed.firn(project, command.split(" ", -1)).seconds());
         }
+        // A machine's speed drifts, so a first deploy is timed on either side.
+        double after = Timed.firn(committedProject(folder.resolve("gate-again")), "migrate")
+                .seconds();
         Report.ratio(
                 "The whole gate on a change of one line, against a first `migrate`",
                 steps.stream().mapToDouble(Double::doubleValue).sum(),
-                migrate,
+                (before + after) / 2,
                 5);
         Report.fact(
                 "Of which `lint`, `plan`, `test` and `rehearse --strict`",

@@ -83,7 +83,16 @@ final class StateFile {
         }
     }
 
-    static long loggedChanges(Site site) throws SQLException {
+    /** The engine's count of its commits. */
+    static long version(Site site) throws SQLException {
+        try (Connection connection = open(site)) {
+            return Long.parseLong(
+                    column(connection, "select version from firn.counters").get(0));
+        }
+    }
+
+    /** The rows that were retired up to a version, and are still kept. */
+    static long loggedChanges(Site site, long version) throws SQLException {
         try (Connection connection = open(site)) {
             List<String> logs = column(
                     connection, "select table_name from duckdb_tables() where table_name similar to 't[0-9]+_log'");
@@ -93,7 +102,8 @@ final class StateFile {
             long rows = 0;
             for (String log : logs) {
                 rows += Long.parseLong(
-                        column(connection, "select count(*) from " + log).get(0));
+                        column(connection, "select count(*) from " + log + " where \"$retired\" <= " + version)
+                                .get(0));
             }
             return rows;
         }
