@@ -49,8 +49,8 @@ final class Clashes implements Closeable {
         long high = 0;
         for (int index = 0; index < count; index++) {
             char character = text.charAt(start + index);
-            low |= (long) (character & 0xFF) << Byte.SIZE * index;
-            high |= (long) (character >>> Byte.SIZE) << Byte.SIZE * index;
+            low |= (long) (character & 0xFF) << (Byte.SIZE * index);
+            high |= (long) (character >>> Byte.SIZE) << (Byte.SIZE * index);
         }
         return low ^ mix(0, high);
     }

@@ -6,6 +6,7 @@ import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
 import dev.firn.intake.format.StandardRows;
+import dev.firn.intake.value.Currencies;
 import dev.firn.intake.value.PlainForms;
 
 /**
@@ -24,6 +25,11 @@ final class PlainRow {
     private final int deletion;
     private final int[] scales;
 
+    /** A currency in a heading may fill or contradict any row's own. */
+    private final boolean headingsHaveCurrency;
+
+    private String knownCurrency = "";
+
     /** Each of the table's columns has to be one cell. */
     PlainRow(FeedTable table, StandardRows rows) {
         this.table = table;
@@ -36,6 +42,8 @@ final class PlainRow {
             isKey[index] = table.isKey(columns[index]);
             values[index] = rows.cell(columns[index].direct());
         }
+        headingsHaveCurrency =
+                table.columns().stream().anyMatch(column -> !column.currency().isEmpty());
         key = rows.cell(table.key().direct());
         hasCurrency = table.currencyColumn().isPresent();
         currency = rows.cell(table.currencyColumn().map(BoundColumn::direct).orElse(0));
@@ -47,8 +55,9 @@ final class PlainRow {
     /** {@code lastCurrency} is what the live record before it gave as its currency. */
     boolean holds(String lastCurrency) {
         if (!rows.isTidy()
+                || headingsHaveCurrency
                 || !table.isSurelyRecord(rows.cell(0), key)
-                || (hasCurrency && !lastCurrency.contentEquals(currency))) {
+                || (hasCurrency && !(lastCurrency.contentEquals(currency) && isCode(lastCurrency)))) {
             return false;
         }
         for (int index = 0; index < values.length; index++) {
@@ -57,6 +66,13 @@ final class PlainRow {
             }
         }
         return true;
+    }
+
+    private boolean isCode(String text) {
+        if (!text.equals(knownCurrency) && Currencies.named(text).equals(text)) {
+            knownCurrency = text;
+        }
+        return text.equals(knownCurrency);
     }
 
     private boolean isPlain(int index) {

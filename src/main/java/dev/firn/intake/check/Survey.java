@@ -147,7 +147,6 @@ final class Survey {
                 dates[index]++;
             } else if (column.kind().isNumber()) {
                 numericIds += row.isKey(index) ? 1 : 0;
-                addCurrency(row.line(), column.heading(), column.currency());
                 if (row.hasDecimals(index)) {
                     conventions.addPlainDecimal(row.line(), values[index], false);
                 }

@@ -48,8 +48,7 @@ public final class FeedTable {
     private final Set<String> headerLetters = new HashSet<>();
     private final Set<String> headerNames;
 
-    /** Whether a row as wide as the header is never ragged, and one whose id has a digit is never the header. */
-    private final boolean hasEvenRows;
+    private final boolean hasDigitInHeader;
 
     /** What a row is. */
     public enum RowShape {
@@ -95,7 +94,7 @@ public final class FeedTable {
                 .orElseThrow();
         deletion = column(feed.deletion()).orElse(null);
         headerNames = Set.copyOf(layout.names());
-        hasEvenRows = widths.isEven() && !hasDigit(key.heading());
+        hasDigitInHeader = headerNames.stream().anyMatch(FeedTable::hasDigit);
         Stream.concat(layout.names().stream(), feed.columnNames().stream())
                 .map(Text::letters)
                 .forEach(headerLetters::add);
@@ -250,9 +249,10 @@ public final class FeedTable {
 
     /** True only of a row, as wide as the header, that {@link #shapeOf} takes for a record. */
     public boolean isSurelyRecord(CharSequence firstCell, CharSequence id) {
-        return hasEvenRows
+        return widths.isEven()
                 && firstCell.length() > 0
                 && hasDigit(id)
+                && !(hasDigitInHeader && headerNames.contains(id.toString()))
                 && (!mayBeTotals(firstCell) || !TOTALS.matcher(firstCell).matches());
     }
 

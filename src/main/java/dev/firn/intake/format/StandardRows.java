@@ -52,7 +52,7 @@ public final class StandardRows implements Closeable {
 
         /** From one to eight characters, the first in the lowest byte. */
         public long word(int index, int count) {
-            return (long) WORDS.get(bytes, start + index) & (-1L >>> Byte.SIZE * (Long.BYTES - count));
+            return (long) WORDS.get(bytes, start + index) & (-1L >>> (Byte.SIZE * (Long.BYTES - count)));
         }
 
         @Override

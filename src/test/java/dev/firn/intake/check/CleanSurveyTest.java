@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -51,7 +52,7 @@ class CleanSurveyTest {
                 // Under an id that an earlier row has, with which it may clash.
                 String[] cells = lines.get(10).split(",", -1);
                 cells[column] = odd;
-                lines.add(20, String.join(",", cells));
+                lines.addAll(20, Collections.nCopies(2, String.join(",", cells)));
                 String end = random.nextBoolean() ? "\n" : "\r\n";
                 compare((String.join(end, lines) + (random.nextBoolean() ? end : "")).getBytes(UTF_8), textIds);
             }
@@ -76,6 +77,31 @@ class CleanSurveyTest {
         assertThat(taken).isEqualTo(2);
     }
 
+    @Test
+    void aCurrencyInAHeadingOrASecondHeaderIsNotPassedOver() throws IOException {
+        List<String> lines = lines("", 30);
+        lines.set(0, HEADER.replace("amount", "amount (EUR)"));
+        lines.addAll(List.of("A,1,,,,,true,", "A,2,2026-01-02,1,5,,,"));
+        compare(String.join("\n", lines).getBytes(UTF_8), false);
+        assertThat(taken).isZero();
+
+        Path file = Files.writeString(
+                folder.resolve("notes.csv"), "order_id,ordered_at,amount,Line 1\n#1,2026-01-02,5,a\n");
+        FeedTable table = table(file, true);
+        assertThat(table.isSurelyRecord("#2", "#2")).isTrue();
+        assertThat(table.isSurelyRecord("Line 1", "Line 1")).isFalse();
+    }
+
+    private static FeedTable table(Path path, boolean textIds) throws IOException {
+        InputFile file = InputFile.inspect(path, ReadOptions.DETECT, "orders");
+        return new FeedTable(
+                file,
+                Reading.ORDERS,
+                ReadOptions.DETECT,
+                FileLayout.find(file, Reading.ORDERS, ReadOptions.DETECT),
+                textIds);
+    }
+
     private static List<String> lines(String idPrefix, int rows) {
         List<String> lines = new ArrayList<>(List.of(HEADER));
         IntStream.rangeClosed(1, rows)
@@ -86,16 +112,9 @@ class CleanSurveyTest {
     }
 
     private void compare(byte[] content, boolean textIds) throws IOException {
-        InputFile file =
-                InputFile.inspect(Files.write(folder.resolve("orders.csv"), content), ReadOptions.DETECT, "orders");
         FeedTable table;
         try {
-            table = new FeedTable(
-                    file,
-                    Reading.ORDERS,
-                    ReadOptions.DETECT,
-                    FileLayout.find(file, Reading.ORDERS, ReadOptions.DETECT),
-                    textIds);
+            table = table(Files.write(folder.resolve("orders.csv"), content), textIds);
         } catch (RefusedFileException beforeAnySurvey) {
             return;
         }
