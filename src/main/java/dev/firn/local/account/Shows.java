@@ -42,13 +42,14 @@ final class Shows {
         }
         Name container = container(context, show, kind.depth());
         ObjectType type = context.features().type(kind);
+        Predicate<String> wanted = wanted(show);
         return type.listing(context)
                 .of(context.catalog()
                         .all()
                         .filter(entry -> kind.covers(entry.kind())
                                 || (kind == ObjectKind.TABLE && entry.kind() == ObjectKind.DYNAMIC_TABLE))
                         .filter(entry -> entry.isInside(container)
-                                && matches(show, entry.name().last())
+                                && wanted.test(entry.name().last())
                                 && context.sees(entry))
                         .filter(entry -> !show.rootOnly() || type.isRoot(entry))
                         .sorted(Comparator.comparing(
@@ -72,22 +73,23 @@ final class Shows {
             return ColumnListings.foreignKeys(all, inScope);
         }
         Stream<Entry> chosen = all.filter(entry -> inScope.test(entry.name()));
+        Predicate<String> wanted = wanted(show);
         return switch (subject) {
-            case "COLUMNS" -> ColumnListings.columns(chosen, name -> matches(show, name));
+            case "COLUMNS" -> ColumnListings.columns(chosen, wanted);
             case "IMPORTED KEYS" -> ColumnListings.foreignKeys(chosen, name -> true);
             case "PRIMARY KEYS", "UNIQUE KEYS" -> ColumnListings.keys(chosen, subject.replace(" KEYS", ""));
             case "OBJECTS" ->
                 Listing.ofRelations(entry -> entry.kind() == ObjectKind.VIEW ? "VIEW" : "TABLE")
                         .text("owner", Entry::owner)
                         .text("is_dynamic", entry -> entry.kind() == ObjectKind.DYNAMIC_TABLE ? "Y" : "N")
-                        .of(chosen.filter(entry -> matches(show, entry.name().last()))
+                        .of(chosen.filter(entry -> wanted.test(entry.name().last()))
                                 .limit(show.limit()));
             default ->
                 context.features()
                         .type(ObjectKind.VIEW)
                         .listing(context)
                         .of(chosen.filter(entry -> entry.has("MATERIALIZED")
-                                        && matches(show, entry.name().last()))
+                                        && wanted.test(entry.name().last()))
                                 .limit(show.limit()));
         };
     }
@@ -135,6 +137,7 @@ final class Shows {
             }
             entry.options().values().forEach((name, value) -> values.put(name, value.text()));
         }
+        Predicate<String> wanted = wanted(show);
         return new Listing<Map.Entry<String, String>>()
                 .text("key", Map.Entry::getKey)
                 .text(
@@ -142,10 +145,10 @@ final class Shows {
                         parameter -> parameter.getValue().matches("TRUE|FALSE")
                                 ? parameter.getValue().toLowerCase(Locale.ROOT)
                                 : parameter.getValue())
-                .of(values.entrySet().stream().filter(parameter -> matches(show, parameter.getKey())));
+                .of(values.entrySet().stream().filter(parameter -> wanted.test(parameter.getKey())));
     }
 
-    private static boolean matches(Command.Show show, String name) {
-        return name.startsWith(show.startsWith()) && Patterns.like(show.like(), name);
+    private static Predicate<String> wanted(Command.Show show) {
+        return Patterns.like(show.like()).and(name -> name.startsWith(show.startsWith()));
     }
 }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -129,8 +130,9 @@ public final class ColumnScope {
                 .ifPresent(name -> {
                     throw Errors.invalidIdentifier(name);
                 });
+        Predicate<String> like = Patterns.like(star.like());
         List<Member> chosen = all.stream()
-                .filter(member -> !star.excluded().contains(member.name()) && Patterns.like(star.like(), member.name()))
+                .filter(member -> !star.excluded().contains(member.name()) && like.test(member.name()))
                 .map(member -> new Member(
                         member.relation(),
                         renamed.getOrDefault(member.name(), member.name()),

@@ -1,20 +1,22 @@
 package dev.firn.local.session;
 
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The patterns of SHOW ... LIKE and {@code * ILIKE}. */
 public final class Patterns {
+    private static final Pattern SYMBOL = Pattern.compile("\\\\?.", Pattern.DOTALL);
+
     private Patterns() {}
 
     /** The pattern ignores case, and its underscore is a wildcard. With none, every name matches. */
-    public static boolean like(@Nullable String like, String name) {
+    public static Predicate<String> like(@Nullable String like) {
         if (like == null) {
-            return true;
+            return name -> true;
         }
-        String pattern = Pattern.compile("\\\\?.", Pattern.DOTALL)
-                .matcher(like.replaceAll("%+", "%"))
+        String pattern = SYMBOL.matcher(like.replaceAll("%+", "%"))
                 .replaceAll(found -> Matcher.quoteReplacement(
                         found.group().equals("%")
                                 ? ".*"
@@ -22,7 +24,6 @@ public final class Patterns {
                                         ? "."
                                         : Pattern.quote(found.group().replaceFirst("^\\\\(?=.)", ""))));
         return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
-                .matcher(name)
-                .matches();
+                .asMatchPredicate();
     }
 }

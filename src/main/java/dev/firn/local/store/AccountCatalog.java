@@ -2,16 +2,23 @@ package dev.firn.local.store;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every object of the account at one moment. Changing it gives a new catalog. */
 public final class AccountCatalog {
     private final SortedMap<Long, Entry> entries;
 
     private final SortedMap<Long, Entry> dropped;
+
+    /** Built when first needed. Threads that race to build it get the same. */
+    private volatile @Nullable Map<String, List<Entry>> byLastName;
 
     AccountCatalog(SortedMap<Long, Entry> entries, SortedMap<Long, Entry> dropped) {
         this.entries = entries;
@@ -46,7 +53,16 @@ public final class AccountCatalog {
 
     /** The entries that hold a full name. Tables, views, streams and dynamic tables share their names. */
     public Stream<Entry> named(ObjectKind kind, Name name) {
-        return all().filter(entry -> entry.name().equals(name) && kind.sharesNamesWith(entry.kind()));
+        Map<String, List<Entry>> index = byLastName;
+        if (index == null) {
+            index = all().collect(Collectors.groupingBy(entry -> entry.name().last()));
+            byLastName = index;
+        }
+        return name.size() == 0
+                ? Stream.empty()
+                : index.getOrDefault(name.last(), List.of()).stream()
+                        .filter(entry -> kind.sharesNamesWith(entry.kind())
+                                && entry.name().equals(name));
     }
 
     AccountCatalog with(Entry entry) {
