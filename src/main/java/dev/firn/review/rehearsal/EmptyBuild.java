@@ -4,15 +4,14 @@ import dev.firn.deploy.Deployer;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Throwaway;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import org.flywaydb.core.api.output.MigrateResult;
 import org.jspecify.annotations.Nullable;
 
 /** The work tree deployed to an empty database. It needs nothing of the base, so the two can be built side by side. */
 public final class EmptyBuild implements AutoCloseable {
     private final Environment environment;
     private final Path folder;
-    private @Nullable CompletableFuture<Void> started;
+    private @Nullable Alongside<?> started;
 
     public EmptyBuild(Environment environment, Throwaway scratch) {
         this.environment = environment;
@@ -21,23 +20,19 @@ public final class EmptyBuild implements AutoCloseable {
 
     /** Deploys on a thread of its own, and not only once the rehearsal has got that far. */
     public void start() {
-        started = CompletableFuture.runAsync(this::deploy, work -> new Thread(work, "firn-empty-build").start());
+        started = new Alongside<>("firn-empty-build", this::deploy);
     }
 
-    private void deploy() {
-        new Deployer(Sandbox.environment(environment, folder), line -> {}).migrate();
+    private MigrateResult deploy() {
+        return new Deployer(Sandbox.environment(environment, folder), line -> {}).migrate();
     }
 
     /** Returns once the deploy has ended, and throws what it threw. */
     void finish() {
         if (started == null) {
             deploy();
-            return;
-        }
-        try {
-            started.join();
-        } catch (CompletionException failed) {
-            throw failed.getCause() instanceof RuntimeException own ? own : failed;
+        } else {
+            started.result();
         }
     }
 
@@ -45,11 +40,10 @@ public final class EmptyBuild implements AutoCloseable {
         return new Sandbox(environment, folder);
     }
 
-    /** Waits for a deploy whose result nobody has asked for, so that its folder can be deleted. */
     @Override
     public void close() {
         if (started != null) {
-            started.exceptionally(unasked -> null).join();
+            started.close();
         }
     }
 }

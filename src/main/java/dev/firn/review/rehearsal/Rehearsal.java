@@ -120,6 +120,16 @@ public final class Rehearsal {
     }
 
     private void exercise(Sandbox upgraded) {
+        List<Inlet> inlets = baseline.makesUpRows ? Inlet.of(upgraded.warehouse(), change.head()) : List.of();
+        trial = baseline.makesUpRows
+                ? MadeUpTrial.of(baseline.inlets, inlets, ComparedLiterals.in(change.base(), change.head()))
+                : MadeUpTrial.NONE;
+        try (Alongside<BaseOutcome> notUpgraded = new Alongside<>("firn-base", () -> baseline.outcome(trial))) {
+            exercise(upgraded, inlets, notUpgraded);
+        }
+    }
+
+    private void exercise(Sandbox upgraded, List<Inlet> inlets, Alongside<BaseOutcome> notUpgraded) {
         Arrangement arrangement =
                 Arrangement.of(upgraded, environment, change.upgrade().end());
         differences.addAll(arrangement.differencesFrom(baseline.arrangement));
@@ -128,23 +138,21 @@ public final class Rehearsal {
 
         progress.accept("Running and verifying");
         faults.attempt("load", "", () -> upgraded.load(baseline.deliveries.later()));
-        List<Inlet> inlets = baseline.makesUpRows ? Inlet.of(upgraded.warehouse(), change.head()) : List.of();
-        trial = baseline.makesUpRows
-                ? MadeUpTrial.of(baseline.inlets, inlets, ComparedLiterals.in(change.base(), change.head()))
-                : trial;
-        BaseOutcome before = baseline.outcome(trial);
-        notChecked.addAll(before.notes());
-        List<RunReport.Step> failures = new ArrayList<>();
+        Played played = Played.NOTHING;
         if (baseline.makesUpRows) {
-            Played played = trial.play(upgraded.warehouse(), inlets);
+            played = trial.play(upgraded.warehouse(), inlets);
             done.add("Made up %s for %s, and let the schedules take them by the clock."
                     .formatted(
                             Names.count(trial.count(), "row"),
                             Names.count(trial.rows().size(), "table")));
-            failures.addAll(played.failures());
+        }
+        List<RunReport.Step> failures = new ArrayList<>(played.failures());
+        failures.addAll(upgraded.run());
+        BaseOutcome before = notUpgraded.result();
+        notChecked.addAll(before.notes());
+        if (baseline.makesUpRows) {
             differences.addAll(new ClockFindings(change, before.played(), played).find(notChecked));
         }
-        failures.addAll(upgraded.run());
         if (!faults.ofSteps(newAmong(failures, before), "")) {
             return;
         }
