@@ -1,12 +1,9 @@
 package dev.firn.project;
 
 import dev.firn.sql.Name;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,11 +14,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.flywaydb.core.api.configuration.ClassicConfiguration;
-import org.flywaydb.core.api.configuration.Configuration;
 import org.flywaydb.core.internal.configuration.models.ConfigurationModel;
 import org.flywaydb.core.internal.configuration.models.EnvironmentModel;
 import org.flywaydb.core.internal.configuration.models.FlywayEnvironmentModel;
-import org.flywaydb.core.internal.configuration.models.FlywayModel;
 
 /** One place to deploy to, as Flyway's configuration has it. Reading it needs none of its credentials. */
 public final class Environment {
@@ -231,7 +226,7 @@ public final class Environment {
         return configuredLocations().stream().map(Locations::folder).toList();
     }
 
-    private List<Path> configuredLocations() {
+    List<Path> configuredLocations() {
         return Locations.of(
                 project,
                 settings.getLocations() == null
@@ -245,90 +240,21 @@ public final class Environment {
 
     /** Every migration, in the order that Flyway applies them to an empty database. */
     public List<Migration> migrations() {
-        return Migrations.read(offline());
+        return Migrations.read(forFlyway().offline());
     }
 
     /** The files among the migrations that Flyway passes over, since their names do not fit. */
     public List<Path> misnamedFiles() {
-        return Migrations.misnamed(offline());
-    }
-
-    private Configuration offline() {
-        List<Path> missing = locations().stream()
-                .filter(folder -> !Files.isDirectory(folder))
-                .toList();
-        boolean needsAll = project.hasEnvFolder() || settings.getFailOnMissingLocations();
-        if (!missing.isEmpty() && (needsAll || missing.equals(locations()))) {
-            throw new ProjectException(
-                    "invalid-environment",
-                    "%s is not a folder.".formatted(project.display(missing.get(0))),
-                    "Create it, or correct `locations` for %s.".formatted(name));
-        }
-        ConfigurationModel offline = modelWith(new EnvironmentModel());
-        offline.getFlyway().setDefaultSchema(historySchema().last());
-        offline.getFlyway().getPlaceholders().put("flyway:environment", name);
-        offline.getFlyway()
-                .getPlaceholders()
-                .put(
-                        "flyway:database",
-                        Stream.of(connections.sessionName(connection, "db"), "FIRN")
-                                .filter(db -> !db.isEmpty())
-                                .findFirst()
-                                .orElseThrow());
-        offline.getFlyway().setValidateMigrationNaming(project.hasEnvFolder() || settings.getValidateMigrationNaming());
-        return new ClassicConfiguration(offline);
+        return Migrations.misnamed(forFlyway().offline());
     }
 
     /** What a deploy hands to Flyway. It needs the variables that the connection names. */
     public ClassicConfiguration configuration() {
-        Map<String, String> properties = connectionProperties();
-        EnvironmentModel resolved = new EnvironmentModel().merge(connection);
-        // Verbatim, or Flyway would look for variables in a value that has been filled in.
-        resolved.setUrl("!{" + url() + "}");
-        resolved.setUser(Optional.ofNullable(properties.remove("user"))
-                .map(user -> "!{" + user + "}")
-                .orElse(null));
-        resolved.setPassword(Optional.ofNullable(properties.remove("password"))
-                .map(word -> "!{" + word + "}")
-                .orElse(null));
-        resolved.setDriver(driverClass().orElse(null));
-        resolved.setJdbcProperties(properties);
-        resolved.setSchemas(Objects.requireNonNullElse(connection.getSchemas(), List.<String>of()).stream()
-                .map(connections::resolve)
-                .toList());
-        ConfigurationModel online = modelWith(resolved);
-        if (!usesCallback()) {
-            // The shapes of placeholders are a rule of ours, which such a project has not adopted.
-            online.getFlyway().getPlaceholders().put(Placeholders.TRUSTED, String.join(",", placeholders.keySet()));
-        }
-        ClassicConfiguration configuration = new ClassicConfiguration(online);
-        configuration.setWorkingDirectory(project.root().toString());
-        return configuration;
+        return forFlyway().online();
     }
 
-    private ConfigurationModel modelWith(EnvironmentModel section) {
-        ConfigurationModel one = ConfigurationModel.defaults();
-        FlywayModel flyway = one.getFlyway().merge(model.getFlyway());
-        flyway.setEnvironment(name);
-        flyway.setLocations(Locations.forFlyway(configuredLocations().stream()
-                .filter(path -> Files.isDirectory(Locations.folder(path)))
-                .toList()));
-        flyway.setCallbackLocations(Locations.forFlyway(
-                settings.getCallbackLocations() == null
-                                || settings.getCallbackLocations().isEmpty()
-                        ? List.of()
-                        : Locations.of(project, settings.getCallbackLocations())));
-        flyway.setCallbacks(new ArrayList<>());
-        flyway.setPlaceholders(new HashMap<>(placeholders));
-        FlywayEnvironmentModel own = new FlywayEnvironmentModel().merge(connection.getFlyway());
-        own.setLocations(null);
-        own.setCallbackLocations(null);
-        own.setCallbacks(null);
-        own.setPlaceholders(null);
-        section.setFlyway(own);
-        one.setFlyway(flyway);
-        one.setEnvironments(new HashMap<>(Map.of(name, section)));
-        return one;
+    private FlywayConfiguration forFlyway() {
+        return new FlywayConfiguration(this, model.getFlyway(), settings, connection, connections);
     }
 
     /** Whether this environment is the embedded engine. */
