@@ -70,6 +70,8 @@ final class ExitGuard implements AutoCloseable {
             }
         } catch (SQLException gone) {
             // The session has ended, or cannot be reached.
+        } catch (IllegalStateException exiting) {
+            // The rollback has run. After a process's first statement the driver adds an exit hook, too late by now.
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -119,6 +119,28 @@ class ServeCommandTest {
         }
     }
 
+    @Test
+    void stoppingACommandInItsFirstStatementRollsBackWithNoStackTrace() throws Exception {
+        String block = """
+                execute immediate $$ begin
+                    insert into t values (1);
+                    begin transaction;
+                    insert into t values (2);
+                    call system$wait(3600);
+                end $$""";
+        SharedWarehouse server = SharedWarehouse.open(LocalDriver.PREFIX + project.resolve(".firn"), 0);
+        try (server) {
+            query("create table t (n int)");
+            try (FirnProcess command = new FirnProcess(project, "sql", block)) {
+                command.await(() -> query("select n from t").equals("N\n1\n"));
+
+                assertThat(command.stop().err()).doesNotContain("Exception", "\tat ");
+            }
+            assertThat(query("insert into t values (3); select n from t order by n"))
+                    .isEqualTo("N\n1\n3\n");
+        }
+    }
+
     private String query(String sql) {
         return firn(project, "sql", sql, "--format", "csv").out();
     }
