@@ -2,8 +2,8 @@
 
 -- What firn erase does to customers, and what keeps an erased person out of its later files.
 
--- One row per Bronze row that names an erased person: by the rules, as it was written, or, in a row
--- whose cells have slipped, in any column.
+-- One row per Bronze row that names an erased person: as its person, in a personal column if it has
+-- no person, or in any column if its cells have slipped. Each is tried by the rules and as written.
 create or replace view ops.customer_rows_to_erase as
 with salts as (
     select max(salt) as salt from ops.erasures
@@ -11,28 +11,59 @@ with salts as (
 
 erased as (
     select digest from ops.erasures where person_column = 'customer_id'
+),
+
+written as (
+    select
+        source_file, arrived_at, coalesce(source_record + 1, source_row) as source_row, load_fault,
+        customer_id, customer_name, region, updated_at
+    from bronze.customers
+),
+
+ragged as (
+    select
+        source_file, arrived_at, source_row,
+        customer_id, customer_name, region, updated_at
+    from written
+    where load_fault = 'ragged_row'
+),
+
+unowned as (
+    select
+        written.customer_name,
+        to_varchar(parsed.customer_name) as customer_name_read,
+        parsed.source_file,
+        parsed.arrived_at,
+        parsed.source_row
+    from bronze.parsed_customers as parsed
+    inner join written
+        on parsed.source_file = written.source_file
+        and parsed.arrived_at = written.arrived_at
+        and parsed.source_row = written.source_row
+    where parsed.customer_id is null
+),
+
+cells as (
+    select source_file, arrived_at, source_row, to_varchar(customer_id) as cell, false as is_key
+    from bronze.parsed_customers
+    union all select source_file, arrived_at, source_row, customer_id, false from written
+    union all select source_file, arrived_at, source_row, customer_name, false from unowned
+    union all select source_file, arrived_at, source_row, customer_name_read, false from unowned
+    union all select source_file, arrived_at, source_row, customer_id, true from ragged
+    union all select source_file, arrived_at, source_row, customer_name, false from ragged
+    union all select source_file, arrived_at, source_row, region, false from ragged
+    union all select source_file, arrived_at, source_row, updated_at, false from ragged
 )
 
-select parsed.source_file, parsed.arrived_at, parsed.source_row
-from bronze.parsed_customers as parsed
+select cells.source_file, cells.arrived_at, cells.source_row, boolor_agg(cells.is_key) as is_in_key
+from cells
 cross join salts
-inner join erased on erased.digest = ops.digest(salts.salt, to_varchar(parsed.customer_id))
-union
-select raw.source_file, raw.arrived_at, coalesce(raw.source_record + 1, raw.source_row)
-from bronze.customers as raw
-cross join salts
-inner join erased on erased.digest = ops.digest(salts.salt, raw.customer_id)
-union
-select raw.source_file, raw.arrived_at, coalesce(raw.source_record + 1, raw.source_row)
-from bronze.customers as raw
-cross join salts
-inner join erased on erased.digest in (
-    ops.digest(salts.salt, raw.customer_id),
-    ops.digest(salts.salt, raw.customer_name),
-    ops.digest(salts.salt, raw.region),
-    ops.digest(salts.salt, raw.updated_at)
-)
-where raw.load_fault = 'ragged_row';
+-- An address is listed in lower case, and matches in any. One that is listed as spelt matches so.
+where ops.digest(salts.salt, cells.cell) in (select digest from erased)
+    or ops.digest(salts.salt, iff(cells.cell like '%@%', lower(cells.cell), null)) in (
+        select digest from erased
+    )
+group by cells.source_file, cells.arrived_at, cells.source_row;
 
 -- Empties those rows' cells, in the files that arrived between two times. The rows
 -- stay, so that Bronze still has as many as were loaded. They count as rejects.
@@ -85,14 +116,18 @@ begin
     delete from silver.customers
     where ops.digest(:salt_text, to_varchar(customer_id)) in (
         select digest from ops.erasures where person_column = 'customer_id'
+    ) or to_varchar(customer_id) like '%@%' and ops.digest(:salt_text, lower(to_varchar(customer_id))) in (
+        select digest from ops.erasures where person_column = 'customer_id'
     );
 
     update ops.corrections
     set row_key = 'erased'
     where table_name in ('silver.customers')
-        and ops.digest(:salt_text, row_key) in (
+        and (ops.digest(:salt_text, row_key) in (
             select digest from ops.erasures where person_column = 'customer_id'
-        );
+        ) or row_key like '%@%' and ops.digest(:salt_text, lower(row_key)) in (
+            select digest from ops.erasures where person_column = 'customer_id'
+        ));
 
     delete from silver.rejected_customers as rejects
     using bronze.customers as raw

@@ -43,11 +43,11 @@ public final class Eraser {
     public ErasureReport erase(boolean isConfirmed) {
         Map<Name, Long> found = holdings();
         long loads = loadCount();
-        List<Row> files = new ArrayList<>(callErase(isConfirmed));
+        List<Row> files = new ArrayList<>(eraseRows(isConfirmed));
         // A load that had its turn meanwhile saw no erasure, and the erasure may not have seen its rows. Later ones see
         // it.
         if (isConfirmed && LoadTurn.take(warehouse) && loadCount() != loads) {
-            files.addAll(callErase(true));
+            files.addAll(eraseRows(true));
         }
         files.addAll(warehouse.query("select feed, source_file from ops.erased_files"));
 
@@ -86,9 +86,17 @@ public final class Eraser {
         return new ErasureReport(tables, removed, remnants.list(), failures);
     }
 
-    private List<Row> callErase(boolean isConfirmed) {
-        return warehouse.query(
-                "call ops.erase(?, ?, ?, " + !isConfirmed + ")", person.column(), salt, person.digest(salt));
+    /** Databases differ on the lower case of a few letters, such as İ. Where that leaves rows, the spelling is listed too. */
+    private List<Row> eraseRows(boolean isConfirmed) {
+        List<Row> files = new ArrayList<>(callErase(person.folded(), isConfirmed));
+        if (!person.equals(person.folded()) && !callErase(person, false).isEmpty()) {
+            files.addAll(callErase(person, isConfirmed));
+        }
+        return files;
+    }
+
+    private List<Row> callErase(Person whom, boolean isConfirmed) {
+        return warehouse.query("call ops.erase(?, ?, ?, " + !isConfirmed + ")", whom.column(), salt, whom.digest(salt));
     }
 
     private long loadCount() {
@@ -133,9 +141,20 @@ public final class Eraser {
                 where upper(columns.column_name) = ? and tables.table_type <> 'VIEW'\
                 """, person.column().toUpperCase(Locale.ROOT))) {
             Name name = Name.of(table.text("table_schema"), table.text("table_name"));
-            String count = "select count(*) as n from %s where sha2(? || trim(to_varchar(%s)), 256) = ?"
-                    .formatted(name.sql(), Name.of(table.text("column_name")).sql());
-            rows.put(name, warehouse.queryOne(count, salt, person.digest(salt)).number("n"));
+            String cell = "trim(to_varchar(%s))"
+                    .formatted(Name.of(table.text("column_name")).sql());
+            String count = "select count(*) as n from %s where sha2(? || %s, 256) = ? or sha2(? || %s, 256) = ?"
+                    .formatted(name.sql(), cell, person.isAddress() ? "lower(" + cell + ")" : "null");
+            rows.put(
+                    name,
+                    warehouse
+                            .queryOne(
+                                    count,
+                                    salt,
+                                    person.digest(salt),
+                                    salt,
+                                    person.folded().digest(salt))
+                            .number("n"));
         }
         return rows;
     }

@@ -23,6 +23,16 @@ public record Person(String column, String value) {
         return new Person(pair.substring(0, equals).strip().toLowerCase(Locale.ROOT), value);
     }
 
+    /** An address is the same in any letter case. Two ids that differ in case may be two people. */
+    boolean isAddress() {
+        return value.contains("@");
+    }
+
+    /** As {@code ops.erasures} lists them. */
+    Person folded() {
+        return isAddress() ? new Person(column, value.toLowerCase(Locale.ROOT)) : this;
+    }
+
     /** What {@code ops.digest} gives. It is worked out here, since Snowflake keeps every statement's text for a year. */
     String digest(String salt) {
         try {

@@ -33,7 +33,9 @@ final class Remnants {
     Remnants(Warehouse warehouse, Environment environment, Person person) {
         this.warehouse = warehouse;
         this.environment = environment;
-        this.named = Pattern.compile("(?<![\\p{L}\\p{N}])" + Pattern.quote(person.value()) + "(?![\\p{L}\\p{N}])");
+        this.named = Pattern.compile(
+                "(?<![\\p{L}\\p{N}])" + Pattern.quote(person.value()) + "(?![\\p{L}\\p{N}])",
+                person.isAddress() ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0);
     }
 
     /**

@@ -116,9 +116,10 @@ final class TemplateModel {
                 feed.key().size() == 1
                         ? "row_key"
                         : "split_part(row_key, ':', %d)".formatted(feed.key().indexOf(person) + 1));
-        // Where a row stays, so does what ties it to its record.
-        List<String> ties = names(feed.key(), feed.withRole("text_key"), feed.withRole("line_number"));
-        put(model, "cleared", feed, named(feed, column -> feed.isOfPeople() || !ties.contains(column.name())));
+        List<String> identifying =
+                named(feed, column -> column.isPersonal() && !column.name().equals(person));
+        put(model, "identifying", feed, identifying);
+        model.put("has_identifying", !identifying.isEmpty());
         put(model, "personal", feed, named(feed, column -> feed.isPersonal(column) && column.isStored()));
         List<String> fallible = named(
                 feed,
@@ -152,6 +153,12 @@ final class TemplateModel {
         model.put("declared", column.declared());
         model.put("isKey", isKey);
         model.put("isPersonal", feed.isPersonal(column));
+        model.put("isStored", column.isStored());
+        // What ties a row to its record.
+        model.put(
+                "isTie",
+                names(feed.key(), feed.withRole("text_key"), feed.withRole("line_number"))
+                        .contains(column.name()));
         model.put("isDeletion", feed.deleted().equals(Optional.of(column.name())));
         model.put("required", isKey || column.isRequired());
         model.put("alternativeLiteral", literal(column.alternative()));

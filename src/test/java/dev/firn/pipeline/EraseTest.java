@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class EraseTest extends OnWorkbench {
-    private static final String TRACE = "(?s).*(K-77|Zelda|Hyrule|zq@example).*";
+    private static final String TRACE = "(?si).*(K-77|Zelda|Hyrule|zq@example).*";
     private static final String TOTALS = "select sum(order_count), sum(total_revenue) from gold.daily_order_summary";
 
     @Test
@@ -91,6 +91,37 @@ class EraseTest extends OnWorkbench {
             assertThat(refused.exit()).isEqualTo(2);
             assertThat(refused.err()).contains("customer_id");
         }
+    }
+
+    @Test
+    void anAddressGoesInEveryCaseAlsoFromRowsThatHaveNoPerson() throws IOException {
+        String visits = bench.write("visits.csv", """
+                visit_id,customer_id,email,phone,fee
+                1,,Zq@Example.com,Hyrule 1,5.00
+                2,,a@example.com,North 2,6.00
+                3,İZ@example.com,,,7.00
+                """).toString();
+        bench.ok("new", "feed", "visits", "--from", visits);
+        bench.ok("new", "column", "orders", "contact", "--kind", "text", "--personal");
+        bench.ok("new", "column", "orders", "street", "--kind", "text", "--personal");
+        bench.ok("migrate");
+        bench.ok("load", visits, "--feed", "visits");
+        bench.ok("load", "--lines", bench.write("lines.csv", """
+                order_id,customer_id,ordered_at,amount,contact,street
+                1,,2026-03-01,1.00,the porter,
+                1,,2026-03-01,2.00,zq@EXAMPLE.com,Hyrule
+                2,zq@example.com,2026-03-01,3.00,,
+                """).toString());
+        bench.run();
+
+        assertThat(bench.ok("erase", "customer_id=ZQ@example.com", "--yes")).containsPattern("silver.orders +1 +0");
+        assertThat(traces()).isEmpty();
+        assertThat(bench.rows("select digest = sha2(salt || 'zq@example.com', 256) from ops.erasures"))
+                .containsExactly("true");
+        bench.ok("erase", "customer_id=İZ@example.com", "--yes");
+        assertThat(bench.rows("select customer_id, phone, fee from silver.visits order by visit_id"))
+                .containsExactly("null|null|5.00", "null|North 2|6.00", "null|null|7.00");
+        bench.verify();
     }
 
     private static String hers(int id) {

@@ -45,7 +45,7 @@ final class EraseCommand extends Subcommand {
 
     private void print(ErasureReport report, PrintWriter prose) {
         if (report.tables().isEmpty()) {
-            prose.println("No table has that value now. Letter case counts.");
+            prose.println("No table has that value in that column now. Letter case counts, except in an address.");
         }
         if (!report.tables().isEmpty() || format.value() != Format.TABLE) {
             format.print(
