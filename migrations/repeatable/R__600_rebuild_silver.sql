@@ -20,7 +20,16 @@ execute as owner
 as $$
 declare
     difference_count integer;
+    loss_count integer;
+    rows_lost exception (
+        -20004, 'Silver would lose what Bronze has lost. See ops.bronze_losses, or run firn verify.'
+    );
 begin
+    select count(*) into :loss_count from ops.bronze_losses;
+    if (loss_count > 0 and not is_dry_run) then
+        raise rows_lost;
+    end if;
+
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
     select :started_at, table_name, row_key, correction
     from ops.silver_differences;

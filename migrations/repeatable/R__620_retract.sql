@@ -9,7 +9,11 @@ as $$
 declare
     started_at timestamp_ntz;
     counts resultset;
+    loss_count integer;
     no_such_file exception (-20001, 'Bronze has no such file, or it is already retracted.');
+    rows_lost exception (
+        -20004, 'Silver would lose what Bronze has lost. See ops.bronze_losses, or run firn verify.'
+    );
 begin
     begin transaction;
     update ops.silver_state set locked_at = sysdate();
@@ -26,6 +30,12 @@ begin
 
     if (sqlrowcount = 0) then
         raise no_such_file;
+    end if;
+
+    -- The versions that take the file's place are read from Bronze.
+    select count(*) into :loss_count from ops.bronze_losses;
+    if (loss_count > 0) then
+        raise rows_lost;
     end if;
 
     call ops.retract_rows(:file_path, :started_at);

@@ -1,69 +1,59 @@
 package dev.firn.pipeline;
 
-import dev.firn.sql.Quoting;
-import dev.firn.warehouse.Row;
-import dev.firn.warehouse.Warehouse;
-import java.util.ArrayList;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-/** A standing file of which Bronze has fewer rows than a ledger recorded. A rebuild would take them out of Silver. */
+import dev.firn.sql.Quoting;
+import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+
+/** A row of {@code ops.bronze_losses}: a standing file of which Bronze has fewer rows than a ledger recorded. */
 public record BronzeLoss(String feed, String file, long recorded, long left) {
     public static final String REMEDY = "Put the rows back from Time Travel, or load the file again with --force."
             + " To let Silver lose them too, give reprocess --accept-loss.";
 
-    // A file that has been loaded again, whole, has made good its earlier copy.
-    private static final String SHORT_FILES = """
-            with present as (select source_file, count(*) as row_count from %s group by source_file),
-            recorded as (
-                select source_file, row_count from ops.loads where feed = ?
-                union all
-                select source_file, %s from ops.merged_files where feed = ?
-            ),
-            whole as (
-                select loads.fingerprint from ops.standing_loads as loads
-                inner join present on loads.source_file = present.source_file
-                where present.row_count >= loads.row_count
-            )
-            select recorded.source_file, max(recorded.row_count) as recorded_rows,
-                coalesce(max(present.row_count), 0) as rows_left
-            from recorded
-            left join present on recorded.source_file = present.source_file
-            where recorded.source_file not in (select source_file from ops.retractions where feed = ?)
-                and recorded.source_file not in (
-                    select source_file from ops.loads where fingerprint in (select fingerprint from whole))
-            group by recorded.source_file
-            having rows_left < recorded_rows
-            order by recorded.source_file\
-            """;
+    private static final String MIGRATION = "/dev/firn/bundle/migrations/repeatable/R__155_bronze_losses.sql";
 
     /** Those that nobody has accepted. */
     public static List<BronzeLoss> find(Warehouse warehouse, List<Feed> feeds) {
-        List<BronzeLoss> losses = new ArrayList<>();
         if (feeds.isEmpty()) {
-            return losses;
+            return List.of();
         }
-        // A merged file whose rows were not counted had at least one.
-        String counted = warehouse
-                        .run("select * from ops.merged_files limit 0")
-                        .columns()
-                        .contains("ROW_COUNT")
-                ? "coalesce(row_count, 1)"
-                : "1";
-        for (Feed feed : feeds) {
-            String name = feed.name();
-            for (Row row : warehouse.query(SHORT_FILES.formatted(feed.rawTable().sql(), counted), name, name, name)) {
-                losses.add(new BronzeLoss(
-                        name, row.text("source_file"), row.number("recorded_rows"), row.number("rows_left")));
-            }
+        String query = "select * from %s where feed in ("
+                + feeds.stream().map(feed -> Quoting.literal(feed.name())).collect(joining(", "))
+                + ") order by feed, source_file";
+        String losses = has(warehouse, "ops.bronze_losses") ? "ops.bronze_losses" : shippedQuery(warehouse);
+        return warehouse.query(query.formatted(losses)).stream()
+                .map(row -> new BronzeLoss(
+                        row.text("feed"),
+                        row.text("source_file"),
+                        row.number("recorded_rows"),
+                        row.number("rows_left")))
+                .toList();
+    }
+
+    /** A project that an earlier {@code init} wrote lacks the view, and the first ones also what V022 adds. */
+    private static String shippedQuery(Warehouse warehouse) {
+        try (InputStream migration = Objects.requireNonNull(BronzeLoss.class.getResourceAsStream(MIGRATION))) {
+            String view = new String(migration.readAllBytes(), UTF_8);
+            String query = "(" + view.substring(view.indexOf("with present"), view.lastIndexOf(';')) + ")";
+            return has(warehouse, "ops.accepted_losses")
+                    ? query
+                    : query.replace("coalesce(row_count, 1)", "1")
+                            .replace("ops.accepted_losses", "(select '' as feed, '' as source_file, 0 as rows_left)");
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
         }
-        if (!losses.isEmpty()) {
-            for (Row row : warehouse.queryIfExists("select feed, source_file, rows_left from ops.accepted_losses")) {
-                losses.removeIf(loss -> loss.feed.equals(row.text("feed"))
-                        && loss.file.equals(row.text("source_file"))
-                        && loss.left >= row.number("rows_left"));
-            }
-        }
-        return losses;
+    }
+
+    private static boolean has(Warehouse warehouse, String relation) {
+        return !warehouse
+                .queryIfExists("select count(*) from " + relation + " where false")
+                .isEmpty();
     }
 
     /** One sentence about the first of these, and how many more there are. */

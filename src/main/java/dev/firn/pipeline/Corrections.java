@@ -49,10 +49,10 @@ public final class Corrections {
                 notes.add(renew(stream.name().display(), dryRun));
             }
         }
-        List<TableChange> changes = changes(warehouse.query("call ops.reprocess(" + dryRun + ")"));
         if (!dryRun) {
             losses.forEach(loss -> loss.accept(warehouse));
         }
+        List<TableChange> changes = changes(warehouse.query("call ops.reprocess(" + dryRun + ")"));
         return new Correction(changes, List.copyOf(notes));
     }
 
