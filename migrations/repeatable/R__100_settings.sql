@@ -15,4 +15,7 @@ alter schema silver set
     data_retention_time_in_days = ${retention_days}
     max_data_extension_time_in_days = ${stream_extension_days};
 
+-- A custom incremental table may read the changes of ops.erasures.
+alter schema ops set data_retention_time_in_days = ${retention_days};
+
 alter schema gold set data_retention_time_in_days = ${retention_days};

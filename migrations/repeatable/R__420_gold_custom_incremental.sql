@@ -2,8 +2,10 @@
 -- place in the changes of silver.orders. New columns go last.
 --
 -- They share a file because any change to the columns of silver.orders fails the next refresh of
--- all three, until each has been defined again.
+-- all three, until the SQL inside each REFRESH USING has changed. A comment is no change. Where
+-- nothing else needs one, a condition that is always true names the newest column.
 -- https://docs.snowflake.com/en/user-guide/dynamic-tables/custom-incrementalization
+call ops.drop_original_gold();
 
 -- One row per live order, with its customer's name and region as they were when it last changed.
 create or alter dynamic table gold.orders_enriched (
@@ -39,13 +41,18 @@ refresh using (
             orders.unit_price,
             orders.amount,
             orders.updated_at,
-            customers.customer_name,
-            customers.region,
+            iff(kept.order_id is null, customers.customer_name, kept.customer_name)
+                as customer_name,
+            iff(kept.order_id is null, customers.region, kept.region) as region,
             orders.order_ref,
             orders.currency,
             orders.metadata$action = 'DELETE' as is_deleted
         from silver.orders changes(information => default) as orders
         left join silver.customers as customers on orders.customer_id = customers.customer_id
+        left join ops.kept_customer_names as kept
+            on orders.order_id = kept.order_id
+            and orders.customer_id = kept.customer_id
+            and orders.updated_at is not distinct from kept.updated_at
         -- An update is a DELETE and an INSERT. The INSERT wins whatever updated_at says, because
         -- a retraction moves updated_at backwards.
         qualify row_number() over (
@@ -101,6 +108,7 @@ refresh using (
         group by customer_id
     ) as movements
         on totals.customer_id = movements.customer_id
+        and 'silver.orders.order_total' is not null
     when matched and totals.order_count + movements.order_count = 0 then delete
     when matched then update set
         order_count = totals.order_count + movements.order_count,
@@ -163,46 +171,74 @@ refresh using (
                 and (corrected.row_key is null or corrected.corrected_at <= merged.merged_at)
         ),
 
+        entries as (
+            select
+                removed.order_id, removed.customer_id, removed.sku, removed.ordered_at,
+                removed.channel, removed.status, removed.quantity, removed.unit_price,
+                removed.amount, removed.updated_at, removed.order_ref, removed.currency,
+                iff(delivered.order_id is null, 'correction', 'source') as cause
+            from removed
+            left join delivered on removed.order_id = delivered.order_id
+            union all
+            select
+                order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price,
+                amount, updated_at, order_ref, currency, cause
+            from ops.kept_deleted_orders
+            cross join (select count(*) as entry_count from self) as so_far
+            where so_far.entry_count = 0
+        ),
+
         salts as (
             select max(salt) as salt from ops.erasures
         ),
 
-        entries as (
-            select
-                removed.order_id,
-                iff(erasures.digest is null, removed.customer_id, null) as customer_id,
-                removed.sku,
-                removed.ordered_at,
-                removed.channel,
-                removed.status,
-                removed.quantity,
-                removed.unit_price,
-                removed.amount,
-                removed.updated_at,
-                removed.order_ref,
-                removed.currency,
-                iff(delivered.order_id is null, 'correction', 'source') as cause,
-                null::varchar as erased_id
-            from removed
-            cross join salts
-            left join delivered on removed.order_id = delivered.order_id
-            left join ops.erasures as erasures
-                on erasures.person_column = 'customer_id'
-                and erasures.digest = sha2(salts.salt || removed.customer_id, 256)
-            union all
-            -- Only a refresh can write here, so this is how an erasure reaches the older entries.
-            select
-                older.order_id, null, null, null, null, null, null, null, null, null, null, null,
-                null, older.customer_id
+        erased as (
+            select distinct digest from ops.erasures where person_column = 'customer_id'
+        ),
+
+        -- Only a refresh can write here, so this is how an erasure reaches the older entries.
+        forgotten as (
+            select distinct older.order_id, older.customer_id
             from self as older
             inner join ops.erasures changes(information => append_only) as erasures
                 on erasures.person_column = 'customer_id'
-                and erasures.digest = sha2(erasures.salt || older.customer_id, 256)
+                and erasures.digest in (
+                    sha2(erasures.salt || older.customer_id, 256),
+                    iff(
+                        contains(older.customer_id, '@'),
+                        sha2(erasures.salt || lower(older.customer_id), 256),
+                        null
+                    )
+                )
         )
 
-        select *
+        select
+            entries.order_id,
+            iff(exact.digest is null and address.digest is null, entries.customer_id, null)
+                as customer_id,
+            entries.sku,
+            entries.ordered_at,
+            entries.channel,
+            entries.status,
+            entries.quantity,
+            entries.unit_price,
+            entries.amount,
+            entries.updated_at,
+            entries.order_ref,
+            entries.currency,
+            entries.cause,
+            null::varchar as erased_id
         from entries
-        qualify row_number() over (partition by order_id, erased_id order by updated_at desc) = 1
+        cross join salts
+        left join erased as exact on exact.digest = sha2(salts.salt || entries.customer_id, 256)
+        left join erased as address
+            on contains(entries.customer_id, '@')
+            and address.digest = sha2(salts.salt || lower(entries.customer_id), 256)
+        union all
+        select
+            order_id, null, null, null, null, null, null, null, null, null, null, null, null,
+            customer_id
+        from forgotten
     ) as changed
         on logged.order_id = changed.order_id and logged.customer_id = changed.erased_id
     when matched then update set customer_id = null
@@ -215,3 +251,5 @@ refresh using (
         changed.order_ref, changed.currency, changed.cause
     )
 );
+
+call ops.clear_kept_gold();

@@ -40,9 +40,9 @@ record NewClone(Warehouse warehouse, Environment source, Environment copy, Consu
                             .formatted(source.name()),
                     "Try again when it has.");
         }
+        copy.placeholder("warehouse").map(Name::parse).ifPresent(this::moveTo);
         Isolation.restore(warehouse, progress);
         forgetLeftOutFiles();
-        copy.placeholder("warehouse").map(Name::parse).ifPresent(this::moveTo);
         // So that `firn run` runs whole graphs. The roots stay suspended.
         Tasks.list(warehouse, copy.deploySettings().schemas()).stream()
                 .filter(task -> !task.isRoot())

@@ -9,6 +9,7 @@ import dev.firn.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -32,7 +33,7 @@ record Spender(Sort sort, Name name) {
         }
     }
 
-    /** Those that are at work now. */
+    /** Those that are at work now, and can be stopped without loss. */
     static List<Spender> active(Warehouse warehouse, DeploySettings settings) {
         List<Spender> found = new ArrayList<>();
         shown(warehouse, "alerts", row -> row.text("state").equalsIgnoreCase("started"))
@@ -42,8 +43,10 @@ record Spender(Sort sort, Name name) {
                 found.add(new Spender(Sort.PIPE, name));
             }
         });
-        DynamicTables.list(warehouse, settings.schemas()).stream()
-                .filter(table -> !table.suspended())
+        List<DynamicTables.DynamicTable> tables = DynamicTables.list(warehouse, settings.schemas());
+        Set<Name> kept = DynamicTables.keptRunning(tables);
+        tables.stream()
+                .filter(table -> !table.suspended() && !kept.contains(table.name()))
                 .forEach(table -> found.add(new Spender(Sort.DYNAMIC_TABLE, table.name())));
         shown(
                         warehouse,

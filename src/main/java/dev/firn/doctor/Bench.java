@@ -40,11 +40,13 @@ final class Bench implements AutoCloseable {
     private final Environment environment;
     private final Name schema = Name.of(
             ScratchSchemas.PREFIX + UUID.randomUUID().toString().substring(0, 8).toUpperCase(Locale.ROOT));
+    private final Name copy = Name.of(schema.last() + "_CLONE");
     private final Consumer<String> warnings;
     private final Thread onInterrupt = new Thread(this::interrupt);
     private volatile @Nullable Warehouse warehouse;
     private volatile @Nullable Path folder;
     private volatile boolean created;
+    private volatile boolean cloned;
     private volatile boolean interrupted;
 
     Bench(Environment environment, Consumer<String> warnings) {
@@ -106,6 +108,17 @@ final class Bench implements AutoCloseable {
                         .map(column -> row.optionalText(column).orElse("NULL"))
                         .collect(joining(",")))
                 .collect(joining(" "));
+    }
+
+    /** The same in a clone of the scratch schema, which goes when that does. */
+    String runInClone(String script) {
+        try {
+            cloned = true;
+            run("create schema %1$s clone {schema} comment = '%2$s'; use schema %1$s".formatted(copy.sql(), MARK));
+            return run(script);
+        } finally {
+            run("use schema {schema}");
+        }
     }
 
     /** Holds if the script's last statement gives these rows. */
@@ -185,6 +198,9 @@ final class Bench implements AutoCloseable {
             created = false;
             try (Warehouse own = Warehouse.connect(environment)) {
                 drop(own, schema);
+                if (cloned) {
+                    drop(own, copy);
+                }
             } catch (WarehouseException e) {
                 warnLeft(schema, e);
             }

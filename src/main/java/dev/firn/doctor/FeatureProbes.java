@@ -85,6 +85,37 @@ final class FeatureProbes {
                         "insert into events values (3); create or alter" + LOG.formatted(10)
                                 + "alter dynamic table log refresh; select n from log order by n"));
         list.require(
+                        "custom-incremental-new-column",
+                        "After its source gains a column, an updated REFRESH USING goes on, and can fill a new column.",
+                        "`firn new column`, and every change to the columns of Silver")
+                .after("custom-incremental-altered")
+                .tryBy(bench.expect(
+                        "1,NULL 2,NULL 30,NULL 4,5",
+                        "alter table events add column m int; insert into events values (4, 5);"
+                                + "create or alter dynamic table log (n int, m int)" + DYNAMIC + """
+                        refresh_mode = custom_incremental refresh using (
+                            insert into self select n, m from events changes(information => append_only));
+                        alter dynamic table log refresh;
+                        select n, m from log order by m nulls first, n"""));
+        list.require(
+                        "custom-incremental-restarted",
+                        "Such a table can be created anew from the text that GET_DDL gives, with COPY GRANTS.",
+                        "Recovering one that has lost its place")
+                .after("custom-incremental-new-column")
+                .tryBy(() -> {
+                    bench.run(bench.run("select get_ddl('dynamic_table', 'log', true)")
+                            .replaceFirst("(?i)refresh\\s+using", "copy grants $0"));
+                    return Answer.expecting("1 2 3 4", bench.run("select n from log order by n"));
+                });
+        list.note(
+                        "custom-incremental-cloned",
+                        "In a clone of its schema, such a table keeps its rows and its place.",
+                        "The histories and running sums in a clone")
+                .after(id)
+                .otherwise(
+                        "Create those tables anew in each clone: see \"A dynamic table does not refresh\" in docs/runbook.md.")
+                .tryBy(() -> cloned(bench));
+        list.require(
                         "changes-read-twice",
                         "Two reads of CHANGES in one refresh cover the same changes.",
                         "A refresh that joins a table's insertions to its deletions")
@@ -101,5 +132,19 @@ final class FeatureProbes {
                         update states set n = 2;
                         alter dynamic table moves refresh;
                         select was, became from moves"""));
+    }
+
+    /** A table that started afresh would lose the deleted row, and one that lost its place would repeat a row. */
+    private static Answer cloned(Bench bench) {
+        bench.run("create table visits (n int); insert into visits values (1), (2); create dynamic table seen (n int)"
+                + DYNAMIC + """
+                refresh_mode = custom_incremental refresh using (
+                    insert into self select n from visits changes(information => append_only));
+                delete from visits where n = 1;
+                insert into visits values (3)""");
+        return Answer.expecting(
+                "1 2 3 4",
+                bench.runInClone(
+                        "insert into visits values (4); alter dynamic table seen refresh; select n from seen order by n"));
     }
 }

@@ -19,6 +19,8 @@ import java.util.regex.Pattern;
 
 /** What {@code firn new column} would write: one more column in a feed's tables, rules and written SQL. */
 public final class NewColumn {
+    private static final Pattern CUSTOM = Pattern.compile("(?i)refresh\\s+using");
+
     private final Environment environment;
     private final DeclaredFeeds before;
     private final FeedDeclaration old;
@@ -121,22 +123,14 @@ public final class NewColumn {
                         tables.replaceAll("--.*\n|(?<=\n)\n", "").strip()));
     }
 
-    /** A custom incremental table stops refreshing when a table that it reads changes, until its file runs again. */
     private void redefineReaders() {
-        Pattern reads = Pattern.compile("(?is)refresh\\s+using.*\\b(silver|bronze)\\." + feed.name() + "\\b");
-        String start = "-- Defined for silver." + feed.name() + " up to its column ";
         for (Migration migration : environment.migrations()) {
-            if (migration.version().isEmpty()
-                    && reads.matcher(migration.source()).find()) {
+            if (migration.isRepeatable() && CUSTOM.matcher(migration.source()).find()) {
                 String text = edits.text(migration.path());
-                String line = start + column.name() + ".";
-                Matcher earlier =
-                        Pattern.compile("(?m)^" + Pattern.quote(start) + ".*$").matcher(text);
-                edits.put(
-                        migration.path(),
-                        earlier.find()
-                                ? earlier.replaceFirst(line)
-                                : text.replaceFirst("\\A(--.*\n)*", "$0" + line + "\n"));
+                String marked = RefreshMarks.renew(text, feed.name(), column.name());
+                if (!marked.equals(text)) {
+                    edits.put(migration.path(), marked);
+                }
             }
         }
     }

@@ -42,6 +42,14 @@ public final class Lexer {
         return tokens;
     }
 
+    /** The text without its comments, its layout and the letter case of its words. */
+    public static List<String> words(String text) {
+        return tokens(text).stream()
+                .filter(token -> token.kind() != Kind.COMMENT)
+                .map(Token::value)
+                .toList();
+    }
+
     private Token next() {
         while (Character.isWhitespace(at(offset))) {
             advanceTo(offset + 1);

@@ -2,7 +2,10 @@ package dev.firn.warehouse;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.effect.Outline;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +29,11 @@ public final class DynamicTables {
             String refreshMode,
             boolean suspended,
             String definition,
-            Optional<Instant> dataTimestamp) {}
+            Optional<Instant> dataTimestamp) {
+        public boolean isCustomIncremental() {
+            return refreshMode.equalsIgnoreCase("CUSTOM_INCREMENTAL");
+        }
+    }
 
     /**
      * One refresh.
@@ -55,6 +62,30 @@ public final class DynamicTables {
                         row.shown("text").orElse(""),
                         row.optionalInstant("data_timestamp")))
                 .toList();
+    }
+
+    /**
+     * Those of these tables that are never to be suspended for long. A custom incremental one loses its place once its
+     * source's retention has passed, and is suspended along with any that it reads. An idle one wakes no warehouse.
+     *
+     * @see <a href="https://docs.snowflake.com/en/user-guide/dynamic-tables/manage">Suspending dynamic tables</a>
+     */
+    public static Set<Name> keptRunning(List<DynamicTable> tables) {
+        Set<Name> names = new TreeSet<>();
+        Deque<DynamicTable> reached = new ArrayDeque<>(
+                tables.stream().filter(DynamicTable::isCustomIncremental).toList());
+        while (!reached.isEmpty()) {
+            DynamicTable reader = reached.remove();
+            if (names.add(reader.name())) {
+                for (Name read : new Outline(reader.definition()).names()) {
+                    tables.stream()
+                            .filter(table ->
+                                    table.name().tail(read.tail(2).size()).equals(read.tail(2)))
+                            .forEach(reached::add);
+                }
+            }
+        }
+        return names;
     }
 
     /** Those of these tables that a person suspended, directly or by suspending one upstream. */

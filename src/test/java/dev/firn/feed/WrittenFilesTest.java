@@ -52,6 +52,7 @@ class WrittenFilesTest {
         for (ScratchRepository project : List.of(
                 ScratchRepository.ofEmpty(folder.resolve("empty")),
                 ScratchRepository.ofShipped(folder.resolve("shipped")))) {
+            String totals = project.ok("lint").replaceFirst("(?s).* warnings, ", "");
             for (String feed : List.of("parcels", "payments")) {
                 project.git("checkout", "-b", feed, "main");
                 project.ok("new", "feed", feed, "--from", sample("id,fee\n1,2.50\n"));
@@ -64,7 +65,7 @@ class WrittenFilesTest {
                     .doesNotContain("written-file-differs");
             String twin = project.git("ls-files", "*create_parcels.sql").strip();
             project.git("mv", twin, twin.replaceFirst("V[0-9]+", "V900"));
-            assertThat(project.ok("lint")).contains("0 errors, 0 warnings, 0 accepted, 0 not analysed");
+            assertThat(project.ok("lint")).contains("0 errors, 0 warnings, 0 accepted", totals);
         }
     }
 

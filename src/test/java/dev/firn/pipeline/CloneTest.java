@@ -34,7 +34,9 @@ class CloneTest extends OnWorkbench {
         bench.write(".firn/buckets/shop/in/piped.csv", Workbench.HEADER + order(4));
         bench.advance(Duration.ofMinutes(11));
         assertThat(orders("silver.orders")).containsExactly("1", "2");
-        assertThat(orders("gold.orders_enriched")).isEmpty();
+        assertThat(orders("gold.orders_enriched")).containsExactly("1", "2");
+        assertThat(bench.rows("select * from firn_clone_mr_7.gold.daily_revenue"))
+                .isEmpty();
         inClone("run");
         assertThat(orders("gold.newest")).containsExactly("1", "2", "3");
         assertThat(orders("silver.order_changes")).containsExactly("1", "2", "3");
@@ -46,7 +48,7 @@ class CloneTest extends OnWorkbench {
         assertThat(bench.rows("show stages" + clone)).noneMatch(stage -> stage.contains("s3://"));
         assertThat(bench.rows("show dynamic tables" + clone))
                 .hasSize(6)
-                .allMatch(table -> table.contains("|SUSPENDED|"));
+                .allMatch(table -> table.contains("|SUSPENDED|") != table.contains("|CUSTOM_INCREMENTAL|"));
         assertThat(bench.rows("show tasks" + clone + " root only"))
                 .hasSize(2)
                 .allMatch(root -> root.contains("|suspended|"));

@@ -50,7 +50,9 @@ class StatusTest extends OnWorkbench {
     }
 
     @Test
-    void aChangedSourceFailsTheRefreshesUntilTheirDefinitionsAreAppliedAgain() {
+    void aChangedSourceFailsTheRefreshesUntilTheirSqlIsUpdated() {
+        bench.loadOrders("a.csv", order(1));
+        bench.run();
         bench.warehouse().execute("alter table silver.orders add column note varchar");
         bench.advance(Duration.ofHours(2));
         assertThat(bench.problems())
@@ -60,6 +62,12 @@ class StatusTest extends OnWorkbench {
                         "refresh-failing gold.orders_enriched");
 
         bench.edit("migrations/repeatable/R__420_gold_custom_incremental.sql", "-- Today's", "-- The current");
+        assertThat(bench.firn("migrate").err()).contains("refresh-failed", "an updated REFRESH USING");
+
+        bench.edit(
+                "migrations/repeatable/R__420_gold_custom_incremental.sql",
+                "\n        on ",
+                "\n        on 'note' is not null and ");
         bench.ok("migrate");
         bench.ok("status");
     }
@@ -130,12 +138,14 @@ class StatusTest extends OnWorkbench {
     }
 
     @Test
-    void pausingAllStopsEveryDynamicTable() {
+    void pausingAllStopsTheDynamicTablesThatKeepTheirPlace() {
         bench.ok("pause", "--all");
 
         assertThat(bench.problems())
                 .filteredOn(problem -> problem.startsWith("table-suspended"))
-                .hasSameSizeAs(bench.rows("show dynamic tables in database"));
+                .containsExactly("table-suspended gold.daily_order_summary", "table-suspended gold.daily_revenue");
+
+        bench.warehouse().execute("alter dynamic table gold.deleted_orders suspend");
         assertThat(bench.finding("status")).containsPattern("Unless it refreshes within .*, it loses its place");
     }
 

@@ -134,7 +134,7 @@ public final class DeployCommands {
         @Parameters(paramLabel = "TASK", description = "A root or a child, as schema.task or task.")
         private List<String> tasks = new ArrayList<>();
 
-        @Option(names = "--all", description = "Dynamic tables, pipes, alerts and clustering too.")
+        @Option(names = "--all", description = "Pipes, alerts, clustering and plain dynamic tables too.")
         boolean isAll;
 
         abstract void apply(Controls controls, List<Name> names);

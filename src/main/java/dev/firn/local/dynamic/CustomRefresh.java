@@ -115,7 +115,7 @@ final class CustomRefresh implements Refresher, Translator.Refresh {
                 && before.id() == source.id()
                 && before.shape() != RefreshState.Seen.of(source).shape()) {
             throw failure("The columns of '" + source.name()
-                    + "' have changed. Apply CREATE OR ALTER with a REFRESH USING that fits them.");
+                    + "' have changed. Apply CREATE OR ALTER with an updated REFRESH USING.");
         }
         if (isFollowed && state.refreshed() != null && state.refreshed().isPastRetention(context, source)) {
             throw failure("The changes of '" + source.name()
@@ -123,7 +123,7 @@ final class CustomRefresh implements Refresher, Translator.Refresh {
         }
     }
 
-    private static EngineException failure(String message) {
+    static EngineException failure(String message) {
         return new EngineException(91_930, "22000", message);
     }
 }

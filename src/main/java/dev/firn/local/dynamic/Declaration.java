@@ -20,7 +20,6 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Token;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
@@ -154,13 +153,14 @@ final class Declaration {
     /** A definition without its comments and layout. */
     private static List<String> words(Definition.DynamicTable definition) {
         return Stream.concat(Stream.of(definition.body()), Stream.ofNullable(definition.frozenWhere()))
-                .flatMap(fragment -> Lexer.tokens(fragment.text()).stream())
-                .filter(token -> token.kind() != Token.Kind.COMMENT)
-                .map(Token::value)
+                .flatMap(fragment -> Lexer.words(fragment.text()).stream())
                 .toList();
     }
 
-    /** A later definition keeps the rows and the offsets, and accepts the sources' present columns. */
+    /**
+     * A later definition keeps the rows and the offsets. Only an updated REFRESH USING accepts the sources' present
+     * columns, unless no change has been read yet, which leaves nothing to go on from.
+     */
     private RefreshState custom() {
         shape(definition.columns());
         CustomRefresh refresh = new CustomRefresh(context, table, true);
@@ -168,16 +168,39 @@ final class Declaration {
         Map<Long, Long> old = table.find(Offsets.class).map(Offsets::byTable).orElse(Map.of());
         Map<Long, Long> offsets = new HashMap<>();
         Map<String, RefreshState.Seen> sources = RefreshState.seen(refresh.read());
+        boolean goesOn = old.values().stream().anyMatch(offset -> offset > 0);
+        if (goesOn
+                && before != null
+                && words(before.get(Definition.DynamicTable.class)).equals(words(definition))) {
+            sources.putAll(state().sources());
+        }
         for (Entry source : refresh.followed()) {
+            if (goesOn && !old.containsKey(source.id()) && !isReplacement(source)) {
+                throw addedSource(source);
+            }
             ChangeLog.start(context, source);
             offsets.put(source.id(), old.containsKey(source.id()) ? old.get(source.id()) : start(source));
-            RefreshState.Seen known = state().sources().get(source.name().sql());
-            if (known != null && known.id() != source.id()) {
-                sources.put(source.name().sql(), known);
+            if (isReplacement(source)) {
+                sources.put(
+                        source.name().sql(), state().sources().get(source.name().sql()));
             }
         }
         context.transaction().save(table.with(new Offsets(offsets)));
         return state().redefined("CUSTOM_INCREMENTAL", null, sources, false);
+    }
+
+    private boolean isReplacement(Entry source) {
+        RefreshState.Seen known = state().sources().get(source.name().sql());
+        return known != null && known.id() != source.id();
+    }
+
+    /** The next refresh would ask for the changes since the last. No page says what it gets where there are some. */
+    private EngineException addedSource(Entry source) {
+        return source.options().flag("CHANGE_TRACKING", false)
+                ? EngineException.unsupported("adding a CHANGES source to a custom incremental table")
+                : CustomRefresh.failure("Change tracking is not enabled on '" + source.name()
+                        + "' for the time since the last refresh of '" + table.name()
+                        + "'. Recreate the dynamic table.");
     }
 
     /** From zero every row is replayed as an insert; a backfilled table starts now, or where its stream stands. */

@@ -94,14 +94,14 @@ public record TableStatus(
      * @see <a href="https://docs.snowflake.com/en/user-guide/dynamic-tables/custom-incrementalization#usage-notes">Usage notes</a>
      */
     private static String deadline(Inspection inspection, DynamicTable table) {
-        if (!table.refreshMode().equalsIgnoreCase("CUSTOM_INCREMENTAL")) {
+        if (!table.isCustomIncremental()) {
             return "";
         }
         Duration retention = inspection.environment().retention();
         return table.dataTimestamp()
                 .map(time -> retention.minus(inspection.since(time)))
                 .map(left -> left.isNegative()
-                        ? " Its source's retention has passed, so it may have to be created again."
+                        ? " Its source's retention has passed, so see \"A dynamic table does not refresh\" in docs/runbook.md."
                         : " Unless it refreshes within %s, it loses its place in its source."
                                 .formatted(Durations.describe(left)))
                 .orElse("");

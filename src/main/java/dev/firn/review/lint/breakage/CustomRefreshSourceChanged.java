@@ -10,12 +10,13 @@ import dev.firn.review.model.Id;
 import dev.firn.review.model.Names;
 import dev.firn.review.model.SourceFile;
 import dev.firn.review.model.Step;
+import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
 import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A table's columns change under a custom incremental table that is not defined again afterwards.
+ * A table's columns change under a custom incremental table whose REFRESH USING is not updated afterwards.
  *
  * @see <a href="https://docs.snowflake.com/en/user-guide/dynamic-tables/custom-incrementalization">Limits</a>
  */
@@ -48,11 +49,17 @@ final class CustomRefreshSourceChanged extends Rule {
                         && step.before().usage(table).inputs().contains(source))
                 .filter(table -> subject.end()
                         .find(table.id())
-                        .filter(last -> replaced
-                                ? last.born().equals(table.born())
-                                : last.defined().equals(table.defined()))
+                        .filter(last -> last.born().equals(table.born()))
+                        .filter(last -> replaced || !isUpdated(subject, table, last))
                         .isPresent())
                 .toList();
+    }
+
+    /** Without a base, the definitions that a repeatable had in between are unknown. */
+    private static boolean isUpdated(Subject subject, DatabaseObject table, DatabaseObject last) {
+        return subject.change().isPresent()
+                ? !Lexer.words(last.bodyText()).equals(Lexer.words(table.bodyText()))
+                : !last.defined().equals(table.defined());
     }
 
     private static Objection problem(Step step, DatabaseObject source, List<DatabaseObject> left, boolean replaced) {
@@ -69,7 +76,8 @@ final class CustomRefreshSourceChanged extends Rule {
                 "Every refresh would fail from then on, and five failures suspend a table.",
                 replaced
                         ? "change %s in place; after a replace, each of them has to be created anew.".formatted(source)
-                        : "apply CREATE OR ALTER to each of them in this release"
-                                + (files.isEmpty() ? "." : ", by editing " + files + "."));
+                        : "change the SQL inside each one's REFRESH USING with CREATE OR ALTER in this release"
+                                + (files.isEmpty() ? "" : ", by editing " + files)
+                                + ". A comment is no change, but a condition such as 'v2' is not null is.");
     }
 }
