@@ -3,6 +3,7 @@ package dev.firn.erase;
 import dev.firn.erase.ErasureReport.Holding;
 import dev.firn.failure.Failure;
 import dev.firn.intake.Text;
+import dev.firn.pipeline.FeedFiles;
 import dev.firn.pipeline.LoadTurn;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
@@ -10,11 +11,16 @@ import dev.firn.pipeline.StagedFiles;
 import dev.firn.project.Environment;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Row;
+import dev.firn.warehouse.Streams;
 import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 
@@ -33,7 +39,7 @@ public final class Eraser {
         this.warehouse = warehouse;
         this.environment = environment;
         this.person = person;
-        this.feeds = feedsWithPerson();
+        this.feeds = deployedFeeds();
         this.salt = warehouse
                 .queryOne("select max(salt) as salt from ops.erasures")
                 .optionalText("salt")
@@ -54,36 +60,68 @@ public final class Eraser {
         Remnants remnants = new Remnants(warehouse, environment, person);
         List<String> removed = new ArrayList<>();
         for (Row feed : feeds) {
-            String name = feed.text("feed");
-            StagedFiles stage =
-                    new StagedFiles(warehouse, List.of(feed.text("stage_path"), feed.text("originals_path")));
             List<String> naming = files.stream()
-                    .filter(file -> file.text("feed").equals(name))
+                    .filter(file -> file.text("feed").equals(feed.text("feed")))
                     .map(file -> file.text("source_file"))
                     .distinct()
                     .toList();
-            List<String> unloaded = stage.otherThan(
-                    warehouse.query("select source_file from ops.arrived_files where feed = ?", name).stream()
-                            .map(file -> file.text("source_file"))
-                            .toList());
-            // Nothing says who is in the files of a load that died, and nothing will ever read them.
-            List<String> doomed = new ArrayList<>(stage.of(naming));
-            unloaded.stream().filter(StagedFiles::isFromLoad).forEach(doomed::add);
-            if (isConfirmed) {
-                doomed.forEach(stage::remove);
-            }
-            removed.addAll(doomed);
-            remnants.addFeed(name, naming, unloaded);
+            removed.addAll(unstage(feed, naming, remnants, isConfirmed));
         }
 
         List<String> failures = isConfirmed ? catchUp() : List.of();
+        if (isConfirmed) {
+            purgeHistory().ifPresent(remnants::purged);
+        }
         Map<Name, Long> left = isConfirmed ? holdings() : found;
         List<Holding> tables = found.entrySet().stream()
                 .map(table ->
                         new Holding(table.getKey().display(), table.getValue(), left.getOrDefault(table.getKey(), 0L)))
                 .filter(table -> table.found() + table.left() > 0)
                 .toList();
-        return new ErasureReport(tables, removed, remnants.list(), failures);
+        return new ErasureReport(tables, removed, remnants.isPurged(), remnants.list(), failures);
+    }
+
+    /** Returns the feed's staged files that must go. {@code naming} are those whose rows in Bronze named someone erased. */
+    private List<String> unstage(Row feed, List<String> naming, Remnants remnants, boolean isConfirmed) {
+        String name = feed.text("feed");
+        String originals = feed.text("originals_path");
+        StagedFiles stage = new StagedFiles(warehouse, List.of(feed.text("stage_path"), originals));
+        List<String> unloaded = stage.otherThan(
+                warehouse.query("select source_file from ops.arrived_files where feed = ?", name).stream()
+                        .map(file -> file.text("source_file"))
+                        .toList());
+        Set<String> doomed = new LinkedHashSet<>(stage.of(naming));
+        // Nothing will ever read the files of a load that died.
+        unloaded.stream().filter(StagedFiles::isFromLoad).forEach(doomed::add);
+        StageSearch search = new StageSearch(warehouse, person);
+        for (String file : stage.otherThan(naming)) {
+            if (StagedFiles.isFromLoad(file)
+                    && !doomed.contains(file)
+                    && search.finds(file, file.startsWith(originals))) {
+                doomed.add(file);
+            }
+        }
+        if (isConfirmed) {
+            doomed.forEach(stage::remove);
+        }
+        remnants.addFeed(name, naming, unloaded);
+        return List.copyOf(doomed);
+    }
+
+    /**
+     * Ends Time Travel where that can be done, and returns the readers that hold old rows back. Snowflake has no such
+     * function, so there the statement does not compile.
+     */
+    private Optional<List<String>> purgeHistory() {
+        try {
+            Row answer = warehouse.queryOne("select system$purge_history() as holders");
+            return Optional.of(answer.optionalText("holders").orElse("").lines().toList());
+        } catch (WarehouseException failure) {
+            if (failure.sqlState().matches("(42|0A).*")) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
     }
 
     /** Databases differ on the lower case of a few letters, such as İ. Where that leaves rows, the spelling is listed too. */
@@ -103,7 +141,8 @@ public final class Eraser {
         return warehouse.queryOne("select count(*) as n from ops.loads").number("n");
     }
 
-    private List<Row> feedsWithPerson() {
+    /** Any feed's files may name the person, but one feed at least must know them. */
+    private List<Row> deployedFeeds() {
         List<Row> all = warehouse.queryIfExists("select * from ops.feeds order by feed");
         if (all.isEmpty()) {
             throw Failure.notDeployed("feeds");
@@ -112,10 +151,7 @@ public final class Eraser {
                 .filter(feed ->
                         feed.has("person_column") && feed.value("person_column").isPresent())
                 .toList();
-        List<Row> chosen = personal.stream()
-                .filter(feed -> feed.text("person_column").equals(person.column()))
-                .toList();
-        if (chosen.isEmpty()) {
+        if (personal.stream().noneMatch(feed -> feed.text("person_column").equals(person.column()))) {
             List<String> known = personal.stream()
                     .map(feed -> feed.text("person_column"))
                     .distinct()
@@ -127,12 +163,13 @@ public final class Eraser {
                             ? "Set `person` in the feed's declaration, run `firn new sql` and deploy. docs/feeds.md has the steps."
                             : "Name the person by " + String.join(" or ", known) + ".");
         }
-        return chosen;
+        return all;
     }
 
-    /** Every table with a column of that name counts, so that a copy which no feed knows of is seen too. */
+    /** Every table with a column of that name counts, and its streams, so that a copy which no feed knows of is seen too. */
     private Map<Name, Long> holdings() {
         Map<Name, Long> rows = new TreeMap<>();
+        List<Streams.Stream> streams = Streams.list(warehouse, List.of());
         for (Row table : warehouse.query("""
                 select tables.table_schema, tables.table_name, columns.column_name
                 from information_schema.tables as tables
@@ -141,22 +178,25 @@ public final class Eraser {
                 where upper(columns.column_name) = ? and tables.table_type <> 'VIEW'\
                 """, person.column().toUpperCase(Locale.ROOT))) {
             Name name = Name.of(table.text("table_schema"), table.text("table_name"));
-            String cell = "trim(to_varchar(%s))"
-                    .formatted(Name.of(table.text("column_name")).sql());
-            String count = "select count(*) as n from %s where sha2(? || %s, 256) = ? or sha2(? || %s, 256) = ?"
-                    .formatted(name.sql(), cell, person.isAddress() ? "lower(" + cell + ")" : "null");
-            rows.put(
-                    name,
-                    warehouse
-                            .queryOne(
-                                    count,
-                                    salt,
-                                    person.digest(salt),
-                                    salt,
-                                    person.folded().digest(salt))
-                            .number("n"));
+            String column = table.text("column_name");
+            rows.put(name, count(name, column));
+            Optional<Name> source = Optional.of(
+                    Name.of(warehouse.database().last(), table.text("table_schema"), table.text("table_name")));
+            streams.stream()
+                    .filter(stream -> stream.source().equals(source) && FeedFiles.isReadable(stream))
+                    .forEach(stream -> rows.put(stream.name(), count(stream.name(), column)));
         }
         return rows;
+    }
+
+    private long count(Name relation, String column) {
+        String cell = "trim(to_varchar(%s))".formatted(Name.of(column).sql());
+        String query = "select count(*) as n from %s where sha2(? || %s, 256) = ? or sha2(? || %s, 256) = ?"
+                .formatted(relation.sql(), cell, person.isAddress() ? "lower(" + cell + ")" : "null");
+        return warehouse
+                .queryOne(
+                        query, salt, person.digest(salt), salt, person.folded().digest(salt))
+                .number("n");
     }
 
     /** The streams show the old values until they are read, and Gold has them until it is built and refreshed. */

@@ -7,6 +7,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Whom to erase: the value that a feed's person column has for them, as Silver shows it. */
 public record Person(String column, String value) {
@@ -31,6 +32,13 @@ public record Person(String column, String value) {
     /** As {@code ops.erasures} lists them. */
     Person folded() {
         return isAddress() ? new Person(column, value.toLowerCase(Locale.ROOT)) : this;
+    }
+
+    /** Finds the value in a text, unless it is only a part of a longer word. */
+    Pattern mention() {
+        return Pattern.compile(
+                "(?<![\\p{L}\\p{N}])" + Pattern.quote(value) + "(?![\\p{L}\\p{N}])",
+                isAddress() ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0);
     }
 
     /** What {@code ops.digest} gives. It is worked out here, since Snowflake keeps every statement's text for a year. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where an erased person may still be.
@@ -29,13 +30,12 @@ final class Remnants {
     private final List<String> inBucket = new ArrayList<>();
     private final List<String> unread = new ArrayList<>();
     private int fileNames;
+    private @Nullable List<String> holders;
 
     Remnants(Warehouse warehouse, Environment environment, Person person) {
         this.warehouse = warehouse;
         this.environment = environment;
-        this.named = Pattern.compile(
-                "(?<![\\p{L}\\p{N}])" + Pattern.quote(person.value()) + "(?![\\p{L}\\p{N}])",
-                person.isAddress() ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0);
+        this.named = person.mention();
     }
 
     /**
@@ -56,20 +56,25 @@ final class Remnants {
                 .count();
     }
 
+    /** Notes that the past has gone from the disk, but for what these streams and dynamic tables have yet to read. */
+    void purged(List<String> readers) {
+        holders = List.copyOf(readers);
+    }
+
+    boolean isPurged() {
+        return holders != null;
+    }
+
     List<Remnant> list() {
-        long days = warehouse
-                .query("show tables in database " + warehouse.database().sql())
-                .stream()
-                .mapToLong(table -> table.number("retention_time"))
-                .max()
-                .orElseGet(() -> environment.retention().toDays());
-        Instant travel = warehouse
-                .now()
-                .truncatedTo(ChronoUnit.MINUTES)
-                .plus(Duration.ofDays(days).plusMinutes(1));
         List<Remnant> remnants = new ArrayList<>();
-        remnants.add(new Remnant("Time Travel", "until " + travel));
-        remnants.add(new Remnant("Fail-safe", "until " + travel.plus(FAIL_SAFE) + "; only Snowflake can read it"));
+        if (holders == null) {
+            Instant travel = endOfTimeTravel();
+            remnants.add(new Remnant("Time Travel", "until " + travel));
+            remnants.add(new Remnant("Fail-safe", "until " + travel.plus(FAIL_SAFE) + "; only Snowflake can read it"));
+        } else if (!holders.isEmpty()) {
+            remnants.add(new Remnant(
+                    "Unread changes", "until you erase again, after these have read them: " + some(holders)));
+        }
         remnants.add(new Remnant(
                 "The bucket",
                 inBucket.isEmpty()
@@ -85,9 +90,24 @@ final class Remnants {
             remnants.add(new Remnant(
                     "File names", "for ever: the value is in the name of %d, in source_file".formatted(fileNames)));
         }
-        remnants.add(
-                new Remnant("Query history", "a year, for any query in which someone wrote the value; erase does not"));
+        if (holders == null) {
+            remnants.add(new Remnant(
+                    "Query history", "a year, for any query in which someone wrote the value; erase does not"));
+        }
         return remnants;
+    }
+
+    private Instant endOfTimeTravel() {
+        long days = warehouse
+                .query("show tables in database " + warehouse.database().sql())
+                .stream()
+                .mapToLong(table -> table.number("retention_time"))
+                .max()
+                .orElseGet(() -> environment.retention().toDays());
+        return warehouse
+                .now()
+                .truncatedTo(ChronoUnit.MINUTES)
+                .plus(Duration.ofDays(days).plusMinutes(1));
     }
 
     private static String some(List<String> files) {

@@ -1,14 +1,24 @@
 package dev.firn.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Outcome;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 
 class EraseTest extends OnWorkbench {
@@ -63,8 +73,12 @@ class EraseTest extends OnWorkbench {
                 .containsPattern("deleted_orders +1 +1")
                 .contains("Not finished");
         bench.warehouse().execute("alter dynamic table gold.deleted_orders resume");
-        assertThat(bench.ok("erase", "customer_id=K-77", "--yes")).contains("Erased.");
+        assertThat(filesWithTraces()).isNotEmpty();
+        assertThat(bench.ok("erase", "customer_id=K-77", "--yes"))
+                .contains("Erased.", "have left the disk")
+                .doesNotContain("Fail-safe", "Unread changes");
         assertThat(traces()).isEmpty();
+        assertThat(filesWithTraces()).isEmpty();
         assertThat(bench.count("ops.erasures")).isEqualTo(1);
         assertThat(bench.rows(TOTALS)).isEqualTo(totals);
         assertThat(bench.rows("select customer_name from silver.customers")).containsExactly("Ann");
@@ -124,6 +138,49 @@ class EraseTest extends OnWorkbench {
         bench.verify();
     }
 
+    @Test
+    void aStagedFileGoesWhereverItNamesThemAndAnUnreadStreamIsReported() throws IOException {
+        bench.loadOrders("hers.csv", hers(1));
+        bench.loadOrders("other.csv", order(2).replace(",A,", ",K-777,"));
+        bench.run();
+        bench.warehouse().execute("create stream silver.mine on table silver.orders");
+        // Originals as earlier releases kept them, of the file that does not name her in Bronze.
+        String stamp = bench.rows("select source_file from ops.loads where original_name = 'other.csv'")
+                .get(0)
+                .replaceAll("orders/|other.csv", "");
+        String text = "order_id;contact\n2;K-77\n";
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream gzip = new GZIPOutputStream(packed)) {
+            gzip.write(text.getBytes(UTF_8));
+        }
+        ByteArrayOutputStream workbook = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(workbook)) {
+            zip.putNextEntry(new ZipEntry("xl/sharedStrings.xml"));
+            zip.write("<si><t>K-77</t></si>".getBytes(UTF_8));
+        }
+        for (var original : Map.of(
+                        "a.gz", packed.toByteArray(),
+                        "b.xlsx", workbook.toByteArray(),
+                        "c.csv", text.getBytes(UTF_16),
+                        "d.json", "{\"contact\": \"K\\u002d77\"}".getBytes(UTF_8))
+                .entrySet()) {
+            Path file = Files.write(bench.path(stamp + original.getKey()), original.getValue());
+            bench.warehouse().run("put 'file://" + file + "' @bronze.landing/originals/orders/ auto_compress = false");
+        }
+
+        assertThat(bench.finding("erase", "customer_id=K-77", "--yes"))
+                .containsPattern("silver.mine +0 +1")
+                .contains("Removed 5 staged files", "Unread changes", "Not finished");
+        assertThat(bench.rows("list @bronze.landing"))
+                .singleElement()
+                .asString()
+                .contains("other.csv");
+        bench.warehouse().execute("drop stream silver.mine");
+        bench.ok("erase", "customer_id=K-77", "--yes");
+        assertThat(bench.rows("select order_id, customer_id from silver.orders order by 1"))
+                .containsExactly("1|null", "2|K-777");
+    }
+
     private static String hers(int id) {
         return order(id).replace(",A,", ",K-77,");
     }
@@ -136,11 +193,26 @@ class EraseTest extends OnWorkbench {
                 """));
         places.removeIf(table -> bench.rows("select * from " + table).stream().noneMatch(row -> row.matches(TRACE)));
         try (Stream<Path> files = Files.walk(bench.path(".firn/stages"))) {
-            files.filter(file ->
-                            Files.isRegularFile(file) && Workbench.read(file).matches(TRACE))
-                    .sorted()
-                    .forEach(file -> places.add(file.toString()));
+            files.filter(EraseTest::hasTrace).sorted().forEach(file -> places.add(file.toString()));
         }
         return places;
+    }
+
+    /** Those of the whole state folder, byte by byte. The bucket is the user's, and reading the lock would drop it. */
+    private List<Path> filesWithTraces() throws IOException {
+        try (Stream<Path> files = Files.walk(bench.path(".firn"))) {
+            return files.filter(file -> !file.startsWith(bench.path(".firn/buckets")) && !file.endsWith("lock"))
+                    .filter(EraseTest::hasTrace)
+                    .toList();
+        }
+    }
+
+    private static boolean hasTrace(Path file) {
+        try {
+            return Files.isRegularFile(file)
+                    && Files.readString(file, ISO_8859_1).matches(TRACE);
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 }

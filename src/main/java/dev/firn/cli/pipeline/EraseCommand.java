@@ -60,6 +60,9 @@ final class EraseCommand extends Subcommand {
                 isConfirmed ? "Removed" : "Would remove",
                 Text.count(report.stagedFiles().size(), "staged file"));
         report.stagedFiles().forEach(file -> prose.println("  " + Text.printable(file)));
+        if (report.isPastGone()) {
+            prose.println("Old row versions and dropped objects have left the disk. Time Travel starts from now.");
+        }
         prose.printf("%nBeyond Firn's reach:%n");
         report.beyondReach()
                 .forEach(remnant -> prose.println("  " + remnant.place() + ": " + Text.printable(remnant.until())));
@@ -67,11 +70,12 @@ final class EraseCommand extends Subcommand {
         report.failures().forEach(failure -> prose.println(PipelineReports.oneLine(failure)));
         if (!isConfirmed) {
             prose.println("Nothing was changed. To erase, which cannot be undone, add --yes.");
+            prose.println("In a local warehouse, that also ends Time Travel and UNDROP for all that came before.");
         } else if (report.isComplete()) {
             prose.println("Erased. Later files are emptied of this person as they arrive.");
         } else {
             prose.println(
-                    "Not finished. Resume or mend what did not refresh, clear any table of your own that has rows left, and run this again.");
+                    "Not finished. Resume or mend what did not refresh, clear any table or read any stream of your own that has rows left, and run this again.");
         }
     }
 }

@@ -52,6 +52,7 @@ public final class LocalEngine implements Engine {
         this.features = new Features(observer);
         Definitions.register(features);
         Scheduler.register(features);
+        HistoryPurge.register(features);
         sessions.register(features);
         AccountType.register(features);
         SessionCommands.register(features);

@@ -49,10 +49,14 @@ public final class Removal {
 
     /** Frees what was dropped longer ago than its retention. */
     public static void purge(Context context) {
-        Instant now = context.now();
+        purge(context, context.now());
+    }
+
+    /** Frees what was dropped and could not be brought back at that time. */
+    public static void purge(Context context, Instant time) {
         for (Entry entry : context.catalog()
                 .dropped()
-                .filter(gone -> gone.get(Dropped.class).until().isBefore(now))
+                .filter(gone -> gone.get(Dropped.class).until().isBefore(time))
                 .toList()) {
             context.transaction().write(() -> {
                 context.transaction().remove(entry);

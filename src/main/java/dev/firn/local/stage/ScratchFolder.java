@@ -9,8 +9,17 @@ import java.nio.file.Path;
 import java.util.UUID;
 
 /** One engine's working files, in the folder {@code scratch}. The first use clears what a killed process left. */
-final class ScratchFolder {
+public final class ScratchFolder {
     private boolean cleared;
+
+    /** With no transaction open, whatever is there was left by a killed process. So is a transaction's settled query. */
+    public static void clear(Context context) {
+        File[] files =
+                context.store().folder().toFile().listFiles((folder, name) -> name.matches("scratch|settled-.*"));
+        for (File file : files == null ? new File[0] : files) {
+            delete(file.toPath());
+        }
+    }
 
     /** A path that is not taken yet. */
     synchronized Path next(Context context) {

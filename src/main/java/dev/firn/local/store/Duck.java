@@ -3,7 +3,10 @@ package dev.firn.local.store;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.computed.Operations;
 import dev.firn.sql.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class Duck implements AutoCloseable {
     private static final String DEFAULT_MEMORY = "1GB";
 
+    private static final String FILE = "warehouse.duckdb";
+
     private final DuckDBConnection connection;
 
     /** Reads the rows of a query. */
@@ -37,18 +42,20 @@ public final class Duck implements AutoCloseable {
         this.connection = connection;
     }
 
-    static Duck open(Path folder) {
+    private static Duck connect(String file) throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("allow_community_extensions", "false");
+        return new Duck((DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + file, settings));
+    }
 
+    static Duck open(Path folder) {
         String memory = memoryLimit();
         Optional<String> threads = threads();
         Duck duck;
         try {
-            duck = new Duck((DuckDBConnection)
-                    new DuckDBDriver().connect("jdbc:duckdb:" + folder.resolve("warehouse.duckdb"), settings));
+            duck = connect(folder.resolve(FILE).toString());
         } catch (SQLException failure) {
             throw EngineException.storage(
                     "Cannot open the local warehouse in " + folder + ": " + failure.getMessage(), failure);
@@ -62,6 +69,35 @@ public final class Duck implements AutoCloseable {
             throw failure;
         }
         return duck;
+    }
+
+    /**
+     * Replaces the closed file with a copy of its rows, in their order. DuckDB has no way to wipe deleted rows, freed
+     * blocks and statistics in place. A process that is killed leaves the old file or the new one, each whole.
+     */
+    static void rewrite(Path folder) {
+        Path file = folder.resolve(FILE);
+        Path draft = folder.resolve("rewritten.duckdb");
+        try {
+            Files.deleteIfExists(draft);
+            Files.deleteIfExists(Path.of(draft + ".wal"));
+            try (Duck duck = connect(file.toString())) {
+                duck.execute("""
+                        set memory_limit = %s;
+                        checkpoint;
+                        attach %s as rewritten;
+                        copy from database warehouse to rewritten;
+                        checkpoint rewritten;
+                        detach rewritten""".formatted(literal(memoryLimit()), literal(draft.toString())));
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException | SQLException | EngineException failure) {
+            draft.toFile().delete();
+            throw EngineException.storage(
+                    "Cannot write " + file + " afresh: " + failure.getMessage()
+                            + " The disk needs room for a second copy.",
+                    failure);
+        }
     }
 
     // DuckDB 2.0 loses rows where it propagates statistics through an outer join to an empty table.

@@ -86,6 +86,11 @@ public record Entry(long id, ObjectKind kind, Name name, String variant, Instant
     }
 
     public Entry without(Class<? extends Record> facet) {
+        return without(StoredJson.layout(facet).name());
+    }
+
+    /** By the facet's {@link Stored} name, for one whose class is another feature's own. */
+    public Entry without(String facet) {
         return new Entry(id, kind, name, variant, created, owner, facets.without(facet));
     }
 

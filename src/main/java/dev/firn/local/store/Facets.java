@@ -50,9 +50,9 @@ public final class Facets {
                         .collect(Collectors.joining("\n"));
     }
 
-    Facets without(Class<? extends Record> type) {
+    Facets without(String name) {
         Facets changed = new Facets(values);
-        changed.values.remove(StoredJson.layout(type).name());
+        changed.values.remove(name);
         return changed;
     }
 }

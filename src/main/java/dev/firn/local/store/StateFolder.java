@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.firn.local.api.EngineException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -18,6 +19,8 @@ final class StateFolder {
     static final int FORMAT = 2;
 
     private static final String MARKER = "format";
+    private static final int GROUP_AND_OTHERS = 0b000_111_111;
+    private static final int STICKY = 1 << 9;
 
     private StateFolder() {}
 
@@ -29,9 +32,24 @@ final class StateFolder {
             } else {
                 mark(Files.createDirectories(folder));
             }
+            keepPrivate(folder);
             return folder.toRealPath();
         } catch (IOException failure) {
             throw unusable(folder, failure);
+        }
+    }
+
+    /** The folder holds users' rows. One that is another's, or is everyone's like /tmp, is not ours to close. */
+    private static void keepPrivate(Path folder) throws IOException {
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+            int mode = (int) Files.getAttribute(folder, "unix:mode");
+            if ((mode & GROUP_AND_OTHERS) != 0 && (mode & STICKY) == 0) {
+                try {
+                    Files.setAttribute(folder, "unix:mode", mode & ~GROUP_AND_OTHERS);
+                } catch (FileSystemException notTheOwner) {
+                    // Its owner has shared it, or the disk keeps no modes.
+                }
+            }
         }
     }
 

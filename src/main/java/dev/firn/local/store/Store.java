@@ -29,14 +29,14 @@ public final class Store implements AutoCloseable {
     private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(50).toNanos();
 
     private final Path folder;
-    private final Duck reader;
-    private final Duck writer;
     private final AccountClock clock;
     private final ReentrantLock gate = new ReentrantLock(true);
     private final Condition changed = gate.newCondition();
     private final List<Event> unsaved = new ArrayList<>();
     private final Set<OpenTransaction> transactions = ConcurrentHashMap.newKeySet();
     private volatile AccountCatalog committed;
+    private Duck reader;
+    private Duck writer;
     private AccountCatalog saved;
     private long version;
     private long lastId;
@@ -159,6 +159,17 @@ public final class Store implements AutoCloseable {
         announce(() -> unsaved.add(event));
     }
 
+    /** Behind the gate, with no transaction open: leaves no byte in the file but those of what it holds now. */
+    public void rewriteFile() {
+        disconnect();
+        try {
+            Duck.rewrite(folder);
+        } finally {
+            writer = Duck.open(folder);
+            reader = writer.another();
+        }
+    }
+
     AccountCatalog committed() {
         return committed;
     }
@@ -230,11 +241,15 @@ public final class Store implements AutoCloseable {
 
     @Override
     public void close() {
-        announce(() -> {
-            try (writer;
-                    reader) {
-                writing = null;
-            }
-        });
+        announce(this::disconnect);
+    }
+
+    private void disconnect() {
+        writing = null;
+        try {
+            reader.close();
+        } finally {
+            writer.close();
+        }
     }
 }

@@ -205,6 +205,30 @@ public final class Transaction {
         });
     }
 
+    /** Runs work when no other session has a transaction open, even one that only reads, and lets none start. */
+    public <T> T alone(Supplier<T> work) {
+        return store.gated(() -> {
+            store.await(
+                    () -> {
+                        store.transactions().forEach(OpenTransaction::markBlocking);
+                        return store.transactions().isEmpty() || statement.isCancelled();
+                    },
+                    patience);
+            statement.requireNotCancelled();
+            store.transactions().stream().findFirst().ifPresent(holder -> {
+                throw holder.refusal(statement.id(), patience);
+            });
+            return work.get();
+        });
+    }
+
+    /** Cuts the values of rows out of the history's messages. */
+    public void redactEvents() {
+        // The first commit also saves the events that were only in memory.
+        execute(CatalogTables.forgettingEvents(store.clock().now()));
+        execute(CatalogTables.REDACTING_EVENTS);
+    }
+
     private void awaitTurn() {
         OpenTransaction waiter = show();
         waiter.waitIn(statement.id());

@@ -19,7 +19,9 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Relation;
+import java.sql.ResultSet;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -99,6 +101,49 @@ public final class ChangeLog {
                     .save(entry.with(table.with(new StoredTable.Versions(
                             versions.changed(), versions.inserted(), versions.retired(), upTo))));
         }
+    }
+
+    /**
+     * Ends a table's Time Travel now, and deletes every image but those that a reader at one of these offsets has yet
+     * to be shown. Returns the offsets that hold some back.
+     */
+    public static List<Long> purge(Context context, Entry entry, Collection<Long> offsets) {
+        StoredTable table = entry.get(StoredTable.class);
+        if (table.versions().retired() == 0 || !hasImages(context, table, "true")) {
+            return List.of();
+        }
+        String needed =
+                offsets.stream().map(offset -> " or " + neededAt(offset)).collect(Collectors.joining("", "false", ""));
+        context.transaction().execute("delete from " + table.log() + " where not (" + needed + ")");
+        context.transaction()
+                .save(entry.with(
+                        TableHistory.from(context.now(), context.transaction().readVersion())));
+        return offsets.stream()
+                .filter(offset -> hasImages(context, table, neededAt(offset)))
+                .toList();
+    }
+
+    /** The rows as they were at the offset, and later ones as they were inserted. */
+    private static String neededAt(long offset) {
+        return RETIRED + " > " + offset + " and (" + VERSION + " <= " + offset + " or " + INSERTED + ")";
+    }
+
+    private static boolean hasImages(Context context, StoredTable table, String condition) {
+        return context.transaction()
+                .query("select 1 from " + table.log() + " where " + condition + " limit 1", ResultSet::next);
+    }
+
+    /** The last version before the first insert that this covers, or the later version if there is none. */
+    public long beforeFirstInsert(Context context) {
+        String inserts = VERSION + " > " + from + " and " + INSERTED;
+        String versions = "select " + VERSION + " from " + table.table() + " where " + inserts
+                + (table.versions().retired() <= from
+                        ? ""
+                        : " union all select " + VERSION + " from " + table.log() + " where " + inserts);
+        return context.transaction()
+                .query(
+                        "select least(min(" + VERSION + ") - 1, " + to + ") from (" + versions + ")",
+                        row -> row.next() ? row.getLong(1) : to);
     }
 
     /** From zero: a DuckDB query for the rows that the table had at the later version. */
