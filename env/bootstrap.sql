@@ -6,6 +6,7 @@ use role accountadmin;
 
 -- The monthly spending caps. They cover warehouses, not pipes, clustering or serverless tasks.
 -- Each warehouse has its own, so that a pipeline at its cap can still be inspected and deployed.
+-- A cap tells nobody until an administrator turns its notifications on in Snowsight.
 create resource monitor if not exists firn_dev_cap with
     credit_quota = 50
     frequency = monthly
@@ -24,7 +25,7 @@ create resource monitor if not exists firn_dev_deploy_cap with
         on 100 percent do suspend
         on 110 percent do suspend_immediate;
 
--- Flyway's own statements and the firn commands run here.
+-- Flyway's own statements and the firn commands run here, except firn load.
 -- The generation is stated because Snowflake's default, the second, costs more for each hour.
 create warehouse if not exists firn_dev_deploy
     warehouse_size = xsmall
@@ -66,6 +67,8 @@ grant ownership on warehouse firn_dev_pipeline to role firn_dev_deployer copy cu
 grant create warehouse on account to role firn_dev_deployer;
 grant execute task on account to role firn_dev_deployer;
 grant execute alert on account to role firn_dev_deployer;
+-- An alert cannot call the functions of snowflake.alert without this.
+grant database role snowflake.alert_viewer to role firn_dev_deployer;
 -- With operate, a deploy can cancel the statement that someone else's killed deploy left running.
 grant usage, operate on warehouse firn_dev_deploy to role firn_dev_deployer;
 -- So that firn doctor can compare the cap with the schedule.

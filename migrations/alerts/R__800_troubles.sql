@@ -124,6 +124,12 @@ begin
     where floor(div0(silent_now, allowed)) > greatest(floor(div0(silent_before, allowed)), 0);
     report := report || coalesce(lines, '');
 
+    -- An error may quote a row's values, which are not for whoever reads the messages.
+    report := regexp_replace(
+        report, '(value|string|date|time|timestamp|character) \'.*', '\\1 (not shown)', 1, 0, 'i'
+    );
+    report := regexp_replace(report, 'Row Values: .*', 'Row values (not shown)');
+
     answer := (
         select 'Firn, in ' || current_database() || ':' || chr(10) || :report as message
         where :report <> ''

@@ -15,10 +15,11 @@ if (exists (
 ))
 then
     call system$send_snowflake_notification(
-        snowflake.notification.text_plain((
+        -- Otherwise a file's name could ask for the webhook's secret to be put into the message.
+        snowflake.notification.text_plain(snowflake.notification.sanitize_webhook_content((
             select max(message)
             from table(result_scan(snowflake.alert.get_condition_query_uuid()))
-        )),
+        ))),
         snowflake.notification.integration('${alert_integration}')
     )
 $$;

@@ -16,10 +16,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What the migrations ask of an account, read from their statements. */
 final class Needs {
+    /** A definition that is quoted so that Flyway does not cut it. */
+    private static final Pattern QUOTED_CREATE =
+            Pattern.compile("(?is)execute\\s+immediate\\s+\\$\\$\\s*(create\\b.*)\\$\\$");
+
     private final List<Use<Statement>> statements = new ArrayList<>();
     private final List<String> unread = new ArrayList<>();
 
@@ -31,6 +37,12 @@ final class Needs {
             for (Script.Piece piece : file.statements()) {
                 try {
                     statements.add(new Use<>(file, Parser.statement(piece)));
+                    Matcher quoted = QUOTED_CREATE.matcher(piece.text());
+                    if (quoted.matches()) {
+                        statements.add(new Use<>(
+                                file,
+                                Parser.statement(Script.split(quoted.group(1)).get(0))));
+                    }
                 } catch (SqlSyntaxException notUnderstood) {
                     unread.add(file.fileName() + ":" + piece.position().line());
                 }

@@ -8,6 +8,8 @@ import dev.firn.sql.Quoting;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
+import dev.firn.sql.tree.Fragment;
+import dev.firn.sql.tree.Trees;
 import dev.firn.warehouse.Row;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,11 +20,16 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each privilege that the migrations need. Those outside the scratch schema are read, not exercised. */
 final class PrivilegeProbes {
+    private static final Pattern NOTIFIES =
+            Pattern.compile("(?i)(?:notification\\.integration|system\\$send_email)\\(\\s*'([a-z_]\\w*)'");
+
     private final Checklist list;
     private final Bench bench;
     private final Needs needs;
@@ -49,6 +56,7 @@ final class PrivilegeProbes {
         onAccount();
         onWarehouses();
         onSchemas();
+        forAlerts();
         grouped(
                         needs.creating(ObjectKind.STAGE),
                         create -> create.options().text("STORAGE_INTEGRATION").map(Name::parse))
@@ -90,6 +98,34 @@ final class PrivilegeProbes {
                                     + " managed access, and grant on the future objects of such schemas only.")
                     .tryBy(() -> held(held -> held.onAccount("MANAGE GRANTS")));
         }
+    }
+
+    /** A deploy passes without the last two, and then every evaluation fails. */
+    private void forAlerts() {
+        global("EXECUTE ALERT", needs.creating(ObjectKind.ALERT));
+        global(
+                "EXECUTE MANAGED ALERT",
+                needs.creating(ObjectKind.ALERT)
+                        .filter(use -> !use.statement().options().has("WAREHOUSE")));
+        String files = Needs.files(needs.creating(ObjectKind.ALERT)
+                .filter(use -> lower(text(use.statement())).contains("snowflake.alert.")));
+        if (!files.isEmpty()) {
+            list.require("alert-viewer", "The role has the database role SNOWFLAKE.ALERT_VIEWER.", files)
+                    .after(SessionProbes.SIGN_IN)
+                    .mendedBy("grant database role snowflake.alert_viewer to role %s;".formatted(role))
+                    .tryBy(() -> held(held -> held.on("DATABASE_ROLE", Name.of("SNOWFLAKE", "ALERT_VIEWER"), "USAGE")));
+        }
+        grouped(
+                        needs.creating(ObjectKind.ALERT),
+                        alert -> NOTIFIES.matcher(text(alert))
+                                .results()
+                                .findFirst()
+                                .map(call -> Name.parse(call.group(1))))
+                .forEach((integration, users) -> onObject("INTEGRATION", integration, "USAGE", users, false));
+    }
+
+    private static String text(Create alert) {
+        return Trees.find(alert, Fragment.class).stream().map(Fragment::text).collect(Collectors.joining("\n"));
     }
 
     private void global(String privilege, Stream<? extends Use<?>> uses) {

@@ -25,7 +25,7 @@ class AlertsTest extends OnWorkbench {
         bench.warehouse().execute("execute alert ops.tell_of_troubles");
         assertThat(sent()).isEmpty();
 
-        bench.write(".firn/buckets/shop/in/broken.csv", "order_id\n\"1\n");
+        bench.write(".firn/buckets/shop/in/SNOWFLAKE_WEBHOOK_SECRET_broken.csv", "order_id\n\"1\n");
         bench.load("customers", "c.csv", "customer_id\nA\n");
         bench.warehouse().execute("alter table silver.orders add column note varchar");
         bench.warehouse().execute("drop table ops.customer_batch");
@@ -33,7 +33,7 @@ class AlertsTest extends OnWorkbench {
         assertThat(sent())
                 .singleElement()
                 .asString()
-                .contains("Task ops.merge_orders failed", "CUSTOMER_BATCH", "broken.csv was not loaded")
+                .contains("Task ops.merge_orders failed", "CUSTOMER_BATCH", "REDACTED_broken.csv was not loaded")
                 .contains(
                         "Dynamic table gold.customer_totals did not refresh", "Feed orders has had no file for 1 hour");
 
@@ -66,6 +66,47 @@ class AlertsTest extends OnWorkbench {
         assertThat(sent().get(1))
                 .contains("Pipe bronze.orders_pipe has stopped")
                 .doesNotContain("broken.csv", "Feed orders");
+    }
+
+    @Test
+    void anAlertThatLacksAPrivilegeShowsInStatusAndDoctorGivesTheCure() {
+        bench.administer(
+                "create notification integration firn_alerts type = email enabled = true default_recipients = ('a@example.com')",
+                "revoke database role snowflake.alert_viewer from role firn_local_deployer");
+        bench.addLocation("alerts", "alert_integration = \"FIRN_ALERTS\"");
+        bench.ok("migrate");
+        bench.warehouse().execute("execute alert ops.tell_of_troubles");
+        assertThat(bench.problems()).containsExactly("alert-failing ops.tell_of_troubles");
+
+        String[] cures = bench.finding("doctor")
+                .lines()
+                .filter(line -> line.contains("An administrator runs: "))
+                .map(line -> line.split("runs: ", 2)[1])
+                .toArray(String[]::new);
+        assertThat(cures)
+                .containsExactly(
+                        "grant database role snowflake.alert_viewer to role FIRN_LOCAL_DEPLOYER;",
+                        "grant usage on integration FIRN_ALERTS to role FIRN_LOCAL_DEPLOYER;");
+        bench.administer(cures);
+        bench.warehouse().execute("execute alert ops.tell_of_troubles");
+        bench.ok("status");
+    }
+
+    @Test
+    void aMessageLeavesOutTheValueThatAnErrorQuotes() {
+        bench.addLocation("alerts", "alert_integration = \"FIRN_ALERTS\"");
+        bench.ok("migrate");
+        bench.warehouse()
+                .execute(
+                        "create task ops.careless warehouse = firn_local_pipeline as select 'o''neil@example.com'::number");
+        bench.warehouse().execute("execute task ops.careless");
+        bench.advance(Duration.ofSeconds(1));
+
+        assertThat(bench.rows("call ops.troubles(null, current_timestamp())"))
+                .singleElement()
+                .asString()
+                .contains("Task ops.careless failed", "Numeric value (not shown)")
+                .doesNotContain("neil");
     }
 
     private List<String> sent() {

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Evaluates alerts, by the clock or by EXECUTE ALERT, and keeps their history. */
 final class AlertRunner implements Schedule {
     private static final int DAYS_KEPT = 7;
+    private static final String VIEWER = "SNOWFLAKE.ALERT_VIEWER";
 
     /** By the id of the session in which each runs. */
     private final Map<Long, Evaluation> running = new ConcurrentHashMap<>();
@@ -96,6 +97,10 @@ final class AlertRunner implements Schedule {
             Evaluation run = running.get(context.id());
             if (run == null) {
                 throw Errors.refused("SNOWFLAKE.ALERT." + name + " can only be called from within an alert.");
+            }
+            // https://docs.snowflake.com/en/user-guide/alerts
+            if (!context.access().includes(VIEWER)) {
+                throw Access.insufficientOnAccount("the database role " + VIEWER);
             }
             return fact.of(run);
         });

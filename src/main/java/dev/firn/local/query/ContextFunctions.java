@@ -59,6 +59,12 @@ final class ContextFunctions {
                 DataType.TEXT,
                 translator -> translator.context().role());
         table.add("SNOWFLAKE.NOTIFICATION.TEXT_PLAIN", "T", DataType.TEXT, "json_object('text/plain', #0)::VARCHAR");
+        // https://docs.snowflake.com/en/sql-reference/functions/sanitize_webhook_content
+        table.add(
+                "SNOWFLAKE.NOTIFICATION.SANITIZE_WEBHOOK_CONTENT",
+                "T",
+                DataType.TEXT,
+                "regexp_replace(#0, 'SNOWFLAKE_WEBHOOK_(SECRET|MESSAGE)', 'REDACTED', 'g')");
         table.add("SNOWFLAKE.NOTIFICATION.TEXT_HTML", "T", DataType.TEXT, "json_object('text/html', #0)::VARCHAR");
         table.add(
                 "SNOWFLAKE.NOTIFICATION.APPLICATION_JSON",

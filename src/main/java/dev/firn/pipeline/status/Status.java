@@ -42,6 +42,7 @@ public record Status(
         List<TableStatus> tables = TableStatus.read(inspection);
         List<FeedStatus> feeds = FeedStatus.read(inspection, tasks, streams);
         Absences.inspectPipes(inspection);
+        FailingAlerts.inspect(inspection);
         if (inspection.problems().isEmpty() && feeds.isEmpty() && !History.exists(warehouse, environment)) {
             inspection.report(
                     "not-deployed",
