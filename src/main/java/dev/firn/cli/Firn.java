@@ -8,6 +8,7 @@ import dev.firn.cli.common.SharedOptions;
 import dev.firn.cli.common.Subcommand;
 import dev.firn.cli.deploy.DeployCommands;
 import dev.firn.cli.pipeline.PipelineCommands;
+import dev.firn.cli.print.DiscreetWriter;
 import dev.firn.cli.project.InitCommand;
 import dev.firn.cli.project.NewCommand;
 import dev.firn.cli.review.ReviewCommands;
@@ -76,7 +77,7 @@ public final class Firn extends SharedOptions {
         CommandLine line = parser(arguments);
         Firn firn = line.getCommand();
         line.setOut(out)
-                .setErr(err)
+                .setErr(new DiscreetWriter(err))
                 .setParameterExceptionHandler((problem, ignored) -> reportUsage(problem))
                 .setExecutionExceptionHandler((problem, command, ignored) -> firn.report(problem, command));
         try {

@@ -111,7 +111,7 @@ public class Failure extends RuntimeException {
             rest.add((showsId ? "Next: " : "") + remedy);
         }
         String label = showsId ? "error [" + id() + "]" + (place.isEmpty() ? ": " : "\n  ") : "";
-        return (place + label + account.reason() + "\n"
+        return Secrets.hide(place + label + account.reason() + "\n"
                         + String.join("\n", rest).indent(showsId ? 2 : 0))
                 .stripTrailing();
     }

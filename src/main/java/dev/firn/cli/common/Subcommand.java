@@ -1,5 +1,6 @@
 package dev.firn.cli.common;
 
+import dev.firn.cli.print.DiscreetWriter;
 import dev.firn.clone.CloneSet;
 import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
@@ -128,7 +129,13 @@ public abstract class Subcommand implements Callable<Integer> {
 
     /** For results. */
     protected final PrintWriter out() {
-        return spec.commandLine().getOut();
+        PrintWriter out = spec.commandLine().getOut();
+        return printsVerbatim() ? out : new DiscreetWriter(out);
+    }
+
+    /** Whether its results are what the user asked to see, secrets included. */
+    protected boolean printsVerbatim() {
+        return false;
     }
 
     /** For progress and warnings. */

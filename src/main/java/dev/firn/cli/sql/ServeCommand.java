@@ -30,6 +30,11 @@ public final class ServeCommand extends Subcommand {
     private final CountDownLatch stopped = new CountDownLatch(1);
 
     @Override
+    protected boolean printsVerbatim() {
+        return true;
+    }
+
+    @Override
     protected Exit run() throws SQLException, IOException, InterruptedException {
         Environment environment = environment();
         if (!environment.isLocal()) {

@@ -48,6 +48,11 @@ public final class SqlCommand extends Subcommand {
     private FormatOption format;
 
     @Override
+    protected boolean printsVerbatim() {
+        return true;
+    }
+
+    @Override
     protected Exit run() throws IOException {
         List<Script.Piece> statements = statements();
         try (Warehouse warehouse = connect()) {

@@ -1,5 +1,6 @@
 package dev.firn.review.drift;
 
+import dev.firn.failure.Secrets;
 import dev.firn.review.report.Document;
 import dev.firn.review.report.Report;
 import java.util.List;
@@ -39,8 +40,17 @@ public record DriftReport(
     /** The statements as a file to run. A mend that SQL cannot do is a comment. */
     public String script() {
         return statements.stream()
+                .map(DriftReport::withoutSecret)
                 .map(sql -> sql.lines().allMatch(line -> line.startsWith("--")) ? sql + "\n" : sql + ";\n")
                 .collect(Collectors.joining());
+    }
+
+    /** Run with its secret hidden, the statement would do harm. */
+    private static String withoutSecret(String sql) {
+        String shown = Secrets.hide(sql);
+        return shown.equals(sql)
+                ? sql
+                : ("Put the secret back into this, and run it:\n" + shown).replaceAll("(?m)^", "-- ");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.firn.review.report;
 
+import dev.firn.failure.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -30,9 +31,9 @@ public final class PlainText {
         return String.join("\n", lines) + "\n";
     }
 
-    /** One line that can neither break a layout nor drive a terminal. */
+    /** One line that can neither break a layout nor drive a terminal, and that shows no secret. */
     public static String printable(String text) {
-        return UNPRINTABLE.matcher(text).replaceAll(found -> switch (found.group()) {
+        return UNPRINTABLE.matcher(Secrets.hide(text)).replaceAll(found -> switch (found.group()) {
             case "\n" -> "\\\\n";
             case "\t" -> " ";
             default -> "\\\\u%04x".formatted((int) found.group().charAt(0));
