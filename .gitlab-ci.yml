@@ -1,5 +1,5 @@
 # Merge requests are tested and reviewed with no credentials. The default branch deploys dev, and a
-# protected tag offers production. Only a migration and the look for drift run as the deployer. Protect
+# protected tag offers production. Only a migration and the scheduled looks run as the deployer. Protect
 # the environment `prod`, or anyone who may run a job on a tag can deploy: docs/ci.md lists the settings.
 
 workflow:
@@ -165,6 +165,8 @@ deploy-dev:
   environment:
     name: dev
     deployment_tier: development
+  variables:
+    GIT_DEPTH: "0"
   script:
     - mvn compile flyway:migrate -Denv=dev
     - export FIRN_ROLE=FIRN_DEV_OPERATOR
@@ -201,6 +203,8 @@ deploy-prod:
     name: prod
     deployment_tier: production
   dependencies: []
+  variables:
+    GIT_DEPTH: "0"
   script:
     - mvn compile flyway:migrate -Denv=prod
     - FIRN_ROLE=FIRN_PROD_OPERATOR ./firn status --env prod
@@ -214,10 +218,10 @@ deploy-prod:
     GIT_DEPTH: "0"
   script:
     - status=0
-    - ./firn status --env "$CI_ENVIRONMENT_NAME" || status=$?
-    - ./firn verify --env "$CI_ENVIRONMENT_NAME" || status=$?
-    # It only reads, but Snowflake shows a procedure's body to nobody but its owner.
+    # These two only read, but an alert's failures and a procedure's body are shown to their owner alone.
+    - FIRN_ROLE= ./firn status --env "$CI_ENVIRONMENT_NAME" || status=$?
     - FIRN_ROLE= ./firn drift --env "$CI_ENVIRONMENT_NAME" || status=$?
+    - ./firn verify --env "$CI_ENVIRONMENT_NAME" || status=$?
     - exit "$status"
 
 watch-dev:

@@ -1,7 +1,9 @@
 package dev.firn.deploy;
 
+import dev.firn.project.Migration;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.LockRow;
+import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.util.List;
@@ -40,8 +42,32 @@ public final class DeployLog {
         return schema.child("DEPLOYS");
     }
 
+    /** Refuses these files if they come from a commit before the one that the database's definitions came from. */
+    void requireNewer(Warehouse warehouse, Target target, List<Migration> pending) {
+        if (origin.commit().isPresent() && pending.stream().anyMatch(Migration::isRepeatable)) {
+            // Every column, since the table has committed_at only once a deploy has written that.
+            List<Row> applied = warehouse.queryIfExists("""
+                    select * from %s
+                    where migrations > 0 and outcome <> 'migration-failed'
+                    order by started_at desc limit 1000\
+                    """.formatted(table));
+            CommitOrder.check(target, origin, applied, pending);
+        }
+    }
+
     void started(Warehouse warehouse) {
         insert(warehouse, "started", "null");
+        origin.committedAt().ifPresent(time -> {
+            String update = "update %s set committed_at = ? where deploy_id = ?".formatted(table);
+            try {
+                warehouse.execute(update, time, id);
+            } catch (WarehouseException noSuchColumn) {
+                warehouse.execute(
+                        "alter table %s add column if not exists committed_at number(18, 0) comment 'Seconds since 1970'"
+                                .formatted(table));
+                warehouse.execute(update, time, id);
+            }
+        });
     }
 
     /** The outcome is {@code succeeded}, {@code unchanged}, or the id of the error. */

@@ -2,6 +2,7 @@ package dev.firn.deploy;
 
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
+import dev.firn.project.ProjectCode;
 import dev.firn.project.ProjectException;
 import dev.firn.warehouse.History;
 import dev.firn.warehouse.Warehouse;
@@ -11,10 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.CoreErrorCode;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
+import org.flywaydb.core.api.callback.Callback;
 import org.flywaydb.core.api.configuration.ClassicConfiguration;
 import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.flywaydb.core.api.output.MigrateResult;
@@ -30,11 +33,22 @@ import org.flywaydb.core.internal.sqlscript.FlywaySqlScriptException;
 public final class Deployer {
     private final Environment environment;
     private final Consumer<String> progress;
+    private final List<Callback> projectCallbacks;
 
     /** Progress gets a line for each migration, task step, refresh and warning. */
     public Deployer(Environment environment, Consumer<String> progress) {
+        this(environment, progress, List.of());
+    }
+
+    private Deployer(Environment environment, Consumer<String> progress, List<Callback> projectCallbacks) {
         this.environment = environment;
         this.progress = progress;
+        this.projectCallbacks = projectCallbacks;
+    }
+
+    /** For a real deploy. One to a throwaway warehouse runs none of the project's classes, which may reach anywhere. */
+    public Deployer withProjectCallbacks() {
+        return new Deployer(environment, progress, ProjectCode.callbacks(environment));
     }
 
     public MigrateResult migrate() {
@@ -68,7 +82,8 @@ public final class Deployer {
         FlywayWarnings.sendTo(progress);
         try {
             ClassicConfiguration configuration = configuration();
-            configuration.setCallbacks(callback);
+            configuration.setCallbacks(Stream.concat(Stream.of(callback), projectCallbacks.stream())
+                    .toArray(Callback[]::new));
             return command.apply(new Flyway(configuration));
         } catch (FlywayException e) {
             throw explain(e, reported, files);

@@ -37,7 +37,10 @@ final class Deployment {
     void check(Warehouse warehouse, Name historyTable) {
         try {
             pause.cancelPredecessor(warehouse);
-            pending = Preflight.check(target, History.read(warehouse, historyTable), files);
+            History history = History.read(warehouse, historyTable);
+            pending = Preflight.check(target, history, files);
+            log.requireNewer(warehouse, target, pending);
+            ReplacedChecksums.record(warehouse, historyTable, history.replaced(files), target.progress());
         } catch (RuntimeException e) {
             throw closing(warehouse, e);
         }

@@ -1,5 +1,6 @@
 package dev.firn.deploy;
 
+import dev.firn.failure.Secrets;
 import dev.firn.project.DeploySettings;
 import dev.firn.project.Migration;
 import dev.firn.project.Migrations;
@@ -52,13 +53,17 @@ public final class FirnCallback implements Callback {
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<@Nullable Deployment> current = new ThreadLocal<>();
 
+    /** The temporary table that stands in for the history while Flyway validates. */
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<@Nullable Name> shadowed = new ThreadLocal<>();
+
     private final Consumer<String> progress;
     private final Consumer<String> migrations;
     private final Consumer<DeployException> failures;
 
     /** Reports to Flyway's log. */
     public FirnCallback() {
-        this(LOG::info, announcedByFlyway -> {}, failure -> LOG.error(failure.getMessage()));
+        this(line -> LOG.info(Secrets.hide(line)), announcedByFlyway -> {}, failure -> LOG.error(failure.getMessage()));
     }
 
     FirnCallback(Consumer<String> progress, Consumer<String> migrations, Consumer<DeployException> failures) {
@@ -78,6 +83,9 @@ public final class FirnCallback implements Callback {
             Deployment deployment = current.get();
             return deployment != null && deployment.trace().countsStatements();
         }
+        if (event == Event.AFTER_VALIDATE || event == Event.AFTER_VALIDATE_ERROR) {
+            return shadowed.get() != null;
+        }
         if (event == Event.BEFORE_VALIDATE) {
             // Each event costs Flyway several statements.
             return context == null || !replacing(context.getConfiguration()).isEmpty();
@@ -96,7 +104,16 @@ public final class FirnCallback implements Callback {
         if (event == Event.BEFORE_VALIDATE) {
             Configuration configuration = context.getConfiguration();
             Name table = historySchema(warehouse, configuration).child(configuration.getTable());
-            ReplacedChecksums.accept(warehouse, table, replacing(configuration), progress);
+            shadowed.remove();
+            if (ReplacedChecksums.shadow(warehouse, table, replacing(configuration))) {
+                shadowed.set(table);
+            }
+            return;
+        }
+        if (event == Event.AFTER_VALIDATE || event == Event.AFTER_VALIDATE_ERROR) {
+            Name table = Objects.requireNonNull(shadowed.get());
+            shadowed.remove();
+            warehouse.execute("drop table " + table.sql());
             return;
         }
         if (event == Event.BEFORE_MIGRATE) {
@@ -161,6 +178,7 @@ public final class FirnCallback implements Callback {
 
     private void begin(Warehouse warehouse, Configuration configuration) {
         abandon();
+        Secrets.learn(configuration.getPlaceholders());
         Placeholders.check(configuration.getPlaceholders(), "the environment's file, or wherever Flyway was given it");
         Name schema = historySchema(warehouse, configuration);
         Target target = new Target(

@@ -8,12 +8,27 @@ import dev.firn.warehouse.Warehouse;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Flyway validates by equal checksums and has no hook for a second one, so the history's row is brought up to date. */
+/** Flyway validates by equal checksums and has no hook for a second one, so it is shown a history that has the new. */
 final class ReplacedChecksums {
     private ReplacedChecksums() {}
 
-    static void accept(Warehouse warehouse, Name historyTable, List<Migration> files, Consumer<String> progress) {
-        for (Migration file : History.read(warehouse, historyTable).replaced(files)) {
+    /**
+     * Hides the history from this session behind a corrected copy, so that validating leaves the database as it is.
+     *
+     * @return whether there is a copy, which must be dropped before Flyway writes to the history
+     * @see <a href="https://docs.snowflake.com/en/user-guide/tables-temp-transient">Temporary tables</a>
+     */
+    static boolean shadow(Warehouse warehouse, Name historyTable, List<Migration> files) {
+        List<Migration> replaced = History.read(warehouse, historyTable).replaced(files);
+        if (!replaced.isEmpty()) {
+            warehouse.execute("create temporary table %1$s as select * from %1$s".formatted(historyTable.sql()));
+            record(warehouse, historyTable, replaced, line -> {});
+        }
+        return !replaced.isEmpty();
+    }
+
+    static void record(Warehouse warehouse, Name historyTable, List<Migration> replaced, Consumer<String> progress) {
+        for (Migration file : replaced) {
             Replacement declared = Replacement.in(file).orElseThrow();
             String sql = "update %s set \"checksum\" = ? where \"checksum\" = ? and \"version\" = ? and \"success\"";
             warehouse.execute(

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How deploys behave. The values are placeholders, the one kind of setting that Flyway hands to a callback.
@@ -14,6 +15,7 @@ import java.util.Map;
  * @param lockWait how long to wait for another deploy
  * @param lockLease how long the lock outlives a holder that has died
  * @param poll the pause between two looks at the lock or at the runs in flight
+ * @param goBackTo how the id of an older commit starts that is deployed on purpose; empty text stands for any
  */
 public record DeploySettings(
         boolean keepsRootsSuspended,
@@ -21,7 +23,8 @@ public record DeploySettings(
         Duration drainLimit,
         Duration lockWait,
         Duration lockLease,
-        Duration poll) {
+        Duration poll,
+        Optional<String> goBackTo) {
 
     /** Reads placeholders that have passed {@link Placeholders#check}. */
     public static DeploySettings from(Map<String, String> placeholders) {
@@ -35,7 +38,11 @@ public record DeploySettings(
                 Duration.ofSeconds(Long.parseLong(placeholders.getOrDefault("drain_limit_seconds", "600"))),
                 Duration.ofSeconds(Long.parseLong(placeholders.getOrDefault("lock_wait_seconds", "300"))),
                 Duration.ofSeconds(Long.parseLong(placeholders.getOrDefault("lock_lease_seconds", "120"))),
-                Duration.ofMillis(Long.parseLong(placeholders.getOrDefault("poll_milliseconds", "2000"))));
+                Duration.ofMillis(Long.parseLong(placeholders.getOrDefault("poll_milliseconds", "2000"))),
+                // A clone is there to try out a branch, however old.
+                placeholders.containsKey("clone_database")
+                        ? Optional.of("")
+                        : Optional.ofNullable(placeholders.get("go_back_to")));
     }
 
     /** Whether an object, named as {@code schema.object}, is Firn's to look after. */

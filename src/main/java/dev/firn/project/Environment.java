@@ -1,5 +1,6 @@
 package dev.firn.project;
 
+import dev.firn.failure.Secrets;
 import dev.firn.sql.Name;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,7 +21,7 @@ import org.flywaydb.core.internal.configuration.models.FlywayEnvironmentModel;
 
 /** One place to deploy to, as Flyway's configuration has it. Reading it needs none of its credentials. */
 public final class Environment {
-    private static final String CALLBACK = "dev.firn.deploy.FirnCallback";
+    static final String CALLBACK = "dev.firn.deploy.FirnCallback";
     private static final String BOOTSTRAP = "bootstrap";
     private static final String ROLE_VARIABLE = "FIRN_ROLE";
 
@@ -65,6 +66,7 @@ public final class Environment {
         given.putAll(FlywayFiles.placeholdersIn(project.variables()));
         given.forEach((key, value) -> placeholders.put(key, connections.resolve(value)));
         placeholders.putAll(overrides);
+        Secrets.learn(placeholders);
         this.connection = isRedirected ? connections.toEngine(own, placeholders) : own;
         if (usesCallback()) {
             Placeholders.check(placeholders, origin());
@@ -174,9 +176,11 @@ public final class Environment {
 
     /** Whether the project's own deploys pause and restore its tasks, as {@code firn migrate} does in any project. */
     public boolean usesCallback() {
-        return project.hasEnvFolder()
-                || Objects.requireNonNullElse(settings.getCallbacks(), List.of())
-                        .contains(CALLBACK);
+        return project.hasEnvFolder() || callbackNames().contains(CALLBACK);
+    }
+
+    List<String> callbackNames() {
+        return Objects.requireNonNullElse(settings.getCallbacks(), List.of());
     }
 
     public SortedMap<String, String> placeholders() {
@@ -189,6 +193,13 @@ public final class Environment {
 
     public DeploySettings deploySettings() {
         return DeploySettings.from(placeholders);
+    }
+
+    /** Where the tasks and dynamic tables of a project that {@code firn init} wrote run. */
+    public Optional<Name> pipelineWarehouse() {
+        return placeholder("warehouse")
+                .filter(warehouse -> project.hasEnvFolder())
+                .map(Name::parse);
     }
 
     /** How long tables keep their changes: the placeholder {@code retention_days}, or Snowflake's default. */

@@ -53,6 +53,7 @@ public final class Placeholders {
             entry("compress_uploads", FLAG),
             entry("statement_timeout_seconds", COUNT),
             entry("s3_url", new Shape("s3://[a-z0-9.-]+(/[\\w.=-]+)*/?", "a URL such as \"s3://bucket/path/\"")),
+            entry("go_back_to", new Shape("[0-9a-f]{7,64}", "a commit's id, or seven or more of its first characters")),
             entry("lint_history", new Shape("strict|lenient", "\"strict\" or \"lenient\"")),
             entry("roots", new Shape("started|suspended", "\"started\" or \"suspended\"")),
             entry(

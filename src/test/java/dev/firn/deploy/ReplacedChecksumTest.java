@@ -34,8 +34,9 @@ class ReplacedChecksumTest extends SiteTest {
     }
 
     @Test
-    void flywayWithTheCallbackAloneValidatesIt() throws IOException {
+    void flywayWithTheCallbackAloneValidatesItAndWritesNothing() throws IOException {
         deploy("V1__seed", "select 1");
+        List<String> released = column(HISTORY);
         migration("V1__seed", "-- firn:replaces-checksum " + column(HISTORY).get(0) + " Wrong.\nselect 2");
 
         ClassicConfiguration configuration = new Deployer(environment(), line -> {}).configuration();
@@ -45,5 +46,17 @@ class ReplacedChecksumTest extends SiteTest {
         configuration.setCallbacks(new FirnCallback());
         assertThat(new Flyway(configuration).validateWithResult().validationSuccessful)
                 .isTrue();
+        new Flyway(configuration).info();
+        assertThat(column(HISTORY)).isEqualTo(released);
+
+        migration("V2__next", "select 1");
+        assertThat(new Flyway(configuration).validateWithResult().validationSuccessful)
+                .isFalse();
+        assertThat(column(HISTORY)).isEqualTo(released);
+
+        new Flyway(configuration).migrate();
+        assertThat(column(HISTORY)).hasSize(1).isNotEqualTo(released);
+        assertThat(column("select max(\"version\") from ops.\"flyway_schema_history\""))
+                .containsExactly("2");
     }
 }
