@@ -12,6 +12,7 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -33,6 +34,8 @@ public final class Warehouse implements AutoCloseable {
     /** What points a command at the environment, for remedies. */
     private final String options;
 
+    private Optional<Name> forPipeline = Optional.empty();
+
     private Warehouse(Connection connection, @Nullable LockWatch watch, String options) {
         this.connection = connection;
         this.guard = new ExitGuard(connection);
@@ -50,6 +53,7 @@ public final class Warehouse implements AutoCloseable {
         Warehouse warehouse = new Warehouse(
                 open(environment), new LockWatch(() -> connect(environment), notices), environment.options());
         warehouse.guard.install();
+        warehouse.forPipeline = environment.pipelineWarehouse();
         return warehouse;
     }
 
@@ -74,6 +78,12 @@ public final class Warehouse implements AutoCloseable {
         } catch (SQLException e) {
             throw WarehouseException.connecting(environment.name(), e);
         }
+    }
+
+    /** Moves a command's session to the pipeline's warehouse, so that routine work never spends the cap of deploys. */
+    public void usePipelineWarehouse() {
+        forPipeline.ifPresent(name -> queryIfExists("use warehouse " + name.sql()));
+        forPipeline = Optional.empty();
     }
 
     /** Uses a connection that is already open. Closing the result closes the connection. */

@@ -22,7 +22,9 @@ class GoldHistoryTest extends OnWorkbench {
     }
 
     @Test
-    void aLongPauseOfEverythingLosesNothing() {
+    void aPauseOfEverythingThatOutlastsTheRetentionAndTheStreamsLosesNothing() {
+        bench.warehouse().execute("alter schema bronze set max_data_extension_time_in_days = 1");
+        bench.warehouse().execute("alter schema silver set max_data_extension_time_in_days = 1");
         bench.ok("pause", "--all");
         bench.loadOrders("c.csv", deletion(3) + sale(4, "A"));
         bench.advance(Duration.ofHours(26));

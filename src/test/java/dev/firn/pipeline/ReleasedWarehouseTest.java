@@ -26,7 +26,12 @@ class ReleasedWarehouseTest {
         String logged = rows("select max(changed_at) from silver.order_changes");
         assertThat(waiting).isNotEmpty();
 
+        String deletions = "select order_id, customer_id, amount from gold.deleted_orders order by 1";
+        String deleted = rows(deletions);
+        assertThat(deleted).isNotEmpty();
+
         ok("migrate");
+        assertThat(rows(deletions)).isEqualTo(deleted);
         ok("clone", "create", "trial");
         assertThat(rows("select count(*) from firn_clone_trial.ops.merged_files"))
                 .isNotEqualTo(rows("select count(*) from ops.merged_files"));

@@ -7,9 +7,12 @@ import dev.firn.clone.Isolation;
 import dev.firn.deploy.Controls;
 import dev.firn.deploy.Deployer;
 import dev.firn.failure.Failure;
+import dev.firn.pipeline.Corrections;
+import dev.firn.pipeline.Feed;
 import dev.firn.project.Environment;
 import dev.firn.sql.Name;
 import dev.firn.sql.SqlSyntaxException;
+import dev.firn.warehouse.Streams;
 import dev.firn.warehouse.Warehouse;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -47,7 +50,10 @@ public final class DeployCommands {
             Environment environment = environment();
             int applied;
             try {
-                applied = new Deployer(environment, err()::println).migrate().migrationsExecuted;
+                applied = new Deployer(environment, err()::println)
+                        .withProjectCallbacks()
+                        .migrate()
+                        .migrationsExecuted;
             } finally {
                 if (environment.isClone()) {
                     try (Warehouse clone = connect(environment)) {
@@ -139,6 +145,8 @@ public final class DeployCommands {
 
         abstract void apply(Controls controls, List<Name> names);
 
+        void afterwards(Warehouse warehouse, Environment environment) {}
+
         @Override
         protected final Exit run() {
             if (isAll && !tasks.isEmpty()) {
@@ -158,6 +166,7 @@ public final class DeployCommands {
                                 },
                                 err()::println),
                         names);
+                afterwards(warehouse, environment);
             }
             if (said.isEmpty()) {
                 out().println("No task needed changing.");
@@ -199,6 +208,17 @@ public final class DeployCommands {
             controls.resume(names);
             if (isAll) {
                 controls.resumeTheRest();
+            }
+        }
+
+        /** A long pause leaves the streams stale, and what waited in them is then in Bronze alone. */
+        @Override
+        void afterwards(Warehouse warehouse, Environment environment) {
+            if (Streams.list(warehouse, environment.deploySettings().schemas()).stream()
+                            .anyMatch(Streams.Stream::stale)
+                    && !Feed.of(warehouse, environment).isEmpty()) {
+                new Corrections(warehouse, environment).reprocess(false);
+                out().println("Reprocessed Bronze, since a stream had gone stale.");
             }
         }
     }

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  */
 record Destination(FeedSchema feed, Name rawTable, String stagePath, String originalsPath, boolean hasErasures) {
     static Destination of(Warehouse warehouse, String feed) {
+        warehouse.usePipelineWarehouse();
         // Every column, because a project need not have the later ones, such as role.
         List<Row> all = warehouse.query("""
                 select feeds.*, feed_columns.* exclude (feed)
