@@ -15,11 +15,13 @@ public final class Limits {
     /** Objects and arrays within one another. */
     public static final int NESTING = 32;
 
-    /** How many times its size a gzip file or a workbook may unpack to. */
+    /** How many times its size a file may unpack to, or give as rows. */
     public static final int EXPANSION = 200;
 
-    /** The same for Parquet, measured as JSON, in which every record repeats the names. */
-    public static final int PARQUET_EXPANSION = 2_000;
+    /** The same for Parquet, and for a compressed file's short rows, since ordinary ones repeat much of their text. */
+    public static final int PACKED_EXPANSION = 2_000;
+
+    public static final int SHORT_ROW_CHARACTERS = 4 << 10;
 
     /** A workbook's table of distinct texts, which has to be held in memory. */
     public static final int WORKBOOK_TEXT_BYTES = 64 << 20;

@@ -15,9 +15,12 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
@@ -170,6 +173,43 @@ class FormatsTest {
     }
 
     @Test
+    void aTextThatIsStoredOnceCountsInEveryRowThatGivesIt() throws IOException, SQLException {
+        String large = "x".repeat(400_000);
+        String order = "{'order_id':1,'ordered_at':'2026-03-01','sku':'" + large + "','amount':%s}";
+        String amounts = "[" + "1,".repeat(100_000) + "1]";
+        String shared = "<c t='s'><v>0</v></c>";
+        String header = row(1, NAMES + text("sku"));
+        String sale = text("1") + text("2026-03-01") + text("5");
+        String columns = "select 1 as order_id, '2026-03-01' as ordered_at, repeat('x', 400000) as sku, ";
+        Map<byte[], String> causes = new IdentityHashMap<>();
+        causes.put(json(order.formatted(amounts)), "200 times");
+        causes.put(Reading.gzip(json(order.formatted(amounts))), "200 times");
+        causes.put(sharing(large, header + ("<row>" + sale + shared + "</row>").repeat(5_000)), "200 times");
+        causes.put(sharing(large, header + row(2, sale + shared.repeat(1_000))), "This row is over 1 MiB");
+        causes.put(parquet(columns + "range(1, 50000) as amount"), "2,000 times");
+        causes.put(parquet(columns + "5 as amount from range(2048)"), "A batch of its records");
+        causes.put(parquet(columns.replace("400000", "9000000") + "5 as amount"), "A record is over 1 MiB");
+
+        causes.forEach((content, cause) -> assertThatThrownBy(
+                        () -> Reading.of(folder, content, ReadOptions.DETECT.withRepeats(Repeats.LINES)))
+                .hasMessageContainingAll("[beyond-limit]", cause));
+    }
+
+    @Test
+    void aWorkbookMayRepeatAnOrdinaryTextInEveryRow() throws IOException {
+        String sale = "<row>" + text("1") + text("2026-03-01") + text("5") + "<c t='s'><v>0</v></c></row>";
+        byte[] content = sharing(
+                "x".repeat(1_000),
+                row(1, NAMES + text("terms"))
+                        + IntStream.range(0, 35_000)
+                                .mapToObj(id -> sale.replace(">1<", ">" + id + "<"))
+                                .collect(Collectors.joining()));
+
+        assertThat(content.length * (long) Limits.EXPANSION).isLessThan(35_000_000);
+        assertThat(Reading.of(folder, content, ReadOptions.DETECT).rows()).hasSize(35_000);
+    }
+
+    @Test
     void aSampleIsTakenFromAnyFormatWithoutAFeed() throws IOException {
         List<byte[]> forms = List.of(
                 "Payments\n\nid;fee\n7; 1.5\n8;2\n".getBytes(UTF_8),
@@ -199,21 +239,41 @@ class FormatsTest {
         return "<row r='" + number + "'>" + cells + "</row>";
     }
 
-    /** Its styles are 1 for a date, 2 for a date and time, and 3 for euros. */
+    private byte[] parquet(String query) throws IOException, SQLException {
+        Path file = folder.resolve("made.parquet");
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duck.createStatement()) {
+            statement.execute("copy (%s) to '%s' (compression zstd)".formatted(query, file));
+        }
+        return Files.readAllBytes(file);
+    }
+
     private static byte[] workbook(String from1904, String... sheets) throws IOException {
+        return workbook(from1904, "", List.of(sheets));
+    }
+
+    private static byte[] sharing(String text, String sheet) throws IOException {
+        return workbook("0", text, List.of(sheet));
+    }
+
+    /** Its styles are 1 for a date, 2 for a date and time, and 3 for euros. */
+    private static byte[] workbook(String from1904, String sharedText, List<String> sheets) throws IOException {
         Map<String, String> parts = new LinkedHashMap<>();
+        parts.put("xl/sharedStrings.xml", "<sst><si><t>" + sharedText + "</t></si></sst>");
         StringBuilder list = new StringBuilder();
         StringBuilder links = new StringBuilder();
-        for (int number = 1; number <= sheets.length; number++) {
+        for (int number = 1; number <= sheets.size(); number++) {
             list.append("<sheet name='Sheet%d' sheetId='%1$d' r:id='r%1$d'/>".formatted(number));
             links.append("<Relationship Id='r%d' Target='sheet%1$d.xml'/>".formatted(number));
             parts.put(
                     "xl/sheet" + number + ".xml",
-                    "<worksheet><sheetData>" + sheets[number - 1] + "</sheetData></worksheet>");
+                    "<worksheet><sheetData>" + sheets.get(number - 1) + "</sheetData></worksheet>");
         }
         parts.put("[Content_Types].xml", """
                 <Types><Override PartName='/xl/styles.xml'
-                    ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml'/></Types>""");
+                    ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml'/>
+                <Override PartName='/xl/sharedStrings.xml'
+                    ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml'/></Types>""");
         parts.put("xl/_rels/workbook.xml.rels", "<Relationships>" + links + "</Relationships>");
         parts.put("xl/workbook.xml", """
                 <workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'>

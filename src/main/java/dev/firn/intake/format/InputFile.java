@@ -2,6 +2,7 @@ package dev.firn.intake.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.firn.intake.Limits;
 import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
 import dev.firn.intake.RefusedFileException;
@@ -52,14 +53,15 @@ public final class InputFile {
             decoding = null;
             sources = List.of(
                     zip
-                            ? new SheetRows(path, options.sheet())
-                            : ParquetFile.describe(path).asRows());
+                            ? measured(new SheetRows(path, options.sheet()), Limits.EXPANSION)
+                            : measured(ParquetFile.describe(path).asRows(), Limits.PACKED_EXPANSION));
         } else {
             decoding = new Decoding(path, gzip, head, options.encoding());
             String text = new String(head, decoding.charset()).replace("\ufeff", "");
             refuseWhatIsNoTable(magic, text);
             sources = JSON.matcher(text).lookingAt()
-                    ? List.of(new NestedRows(path, new JsonRecords(path, decoding, subject)))
+                    ? List.of(
+                            measured(new NestedRows(path, new JsonRecords(path, decoding, subject)), Limits.EXPANSION))
                     : DelimitedRows.candidates(path, decoding, text);
         }
         if (options.sheet() != null && !zip) {
@@ -78,6 +80,12 @@ public final class InputFile {
         } catch (IOException failure) {
             throw RefusedFileException.unreadable(path, failure);
         }
+    }
+
+    /** Delimited text needs no measuring, since its rows are no longer than its bytes. */
+    private RowSource measured(RowSource rows, int longRowTimes) {
+        return new MeasuredRows(
+                rows, path, size(), isPacked() ? Limits.PACKED_EXPANSION : Limits.EXPANSION, longRowTimes);
     }
 
     private byte[] head(boolean unpacked) throws IOException {

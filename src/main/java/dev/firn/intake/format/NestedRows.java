@@ -183,21 +183,42 @@ final class NestedRows implements RowSource {
         }
 
         Iterator<FileRow> of(Map<String, Object> members) {
-            return rows(root, members, new RowInTheMaking(Collections.nCopies(leaves.size(), ""), new BitSet()))
-                    .iterator();
+            return rows(root, members, new RowInTheMaking(Collections.nCopies(leaves.size(), ""), new BitSet()));
         }
 
-        private Stream<FileRow> rows(PathStep step, Object value, RowInTheMaking outer) {
+        /** Made one at a time. A stream's flatMap would make all those of an inner array at once. */
+        private Iterator<FileRow> rows(PathStep step, Object value, RowInTheMaking outer) {
             RowInTheMaking row = new RowInTheMaking(
                     new ArrayList<>(outer.cells()), (BitSet) outer.numbers().clone());
             List<OpenArray> branches = new ArrayList<>();
             fill(step, value, row, branches);
             if (branches.isEmpty()) {
-                return Stream.of(new FileRow(
-                        place, row.cells(), row.numbers(), step.parent == null ? 0 : ++elements, RowSyntax.LOOSE));
+                return List.of(new FileRow(
+                                place,
+                                row.cells(),
+                                row.numbers(),
+                                step.parent == null ? 0 : ++elements,
+                                RowSyntax.LOOSE))
+                        .iterator();
             }
             OpenArray branch = branches.get(0);
-            return branch.elements.stream().flatMap(element -> rows(branch.step, element, row));
+            Iterator<?> remaining = branch.elements.iterator();
+            return new Iterator<>() {
+                private Iterator<FileRow> ofElement = Collections.emptyIterator();
+
+                @Override
+                public boolean hasNext() {
+                    return ofElement.hasNext() || remaining.hasNext();
+                }
+
+                @Override
+                public FileRow next() {
+                    if (!ofElement.hasNext()) {
+                        ofElement = rows(branch.step, remaining.next(), row);
+                    }
+                    return ofElement.next();
+                }
+            };
         }
 
         private void fill(PathStep step, Object value, RowInTheMaking row, List<OpenArray> branches) {

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, which DuckDB streams as one text for each record. */
 record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows) {
+    private static final String MEMORY = "512MB";
+
     /** With its type as DuckDB writes it. */
     record ParquetColumn(String name, String type) {
         /** In a type's text, FLOAT itself and not a member of that name, which would be quoted. */
@@ -44,7 +46,7 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
 
     static ParquetFile describe(Path path) throws IOException {
         List<ParquetColumn> columns = new ArrayList<>();
-        try (Connection connection = connect();
+        try (Connection connection = connect(false);
                 Statement statement = connection.createStatement()) {
             try (ResultSet found = statement.executeQuery("describe select * from " + source(path))) {
                 while (found.next()) {
@@ -55,7 +57,7 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
                 return new ParquetFile(path, Files.size(path), columns, count.next() ? count.getLong(1) : 0);
             }
         } catch (SQLException failure) {
-            throw damaged(path, failure);
+            throw refusal(path, failure);
         }
     }
 
@@ -63,13 +65,17 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
         return FlatParquetRows.suits(this) ? new FlatParquetRows(this) : new NestedRows(path, new ParquetRecords(this));
     }
 
-    private static Connection connect() throws IOException {
+    private static Connection connect(boolean streams) throws IOException {
         Properties settings = new Properties();
         settings.putAll(Map.of(
-                "jdbc_stream_results", "true",
-                "autoinstall_known_extensions", "false",
-                "memory_limit", "512MB",
-                "temp_directory", ""));
+                "jdbc_stream_results",
+                String.valueOf(streams),
+                "autoinstall_known_extensions",
+                "false",
+                "memory_limit",
+                MEMORY,
+                "temp_directory",
+                ""));
         try {
             return DriverManager.getConnection("jdbc:duckdb:", settings);
         } catch (SQLException failure) {
@@ -84,7 +90,13 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
                 + "', hive_partitioning = false)";
     }
 
-    private static RefusedFileException damaged(Path path, SQLException failure) {
+    private static RefusedFileException refusal(Path path, SQLException failure) {
+        if (String.valueOf(failure.getMessage()).contains("Out of Memory Error")) {
+            return Limits.exceeded(
+                    path.toString(),
+                    "A batch of its records unpacks to more than " + MEMORY,
+                    "export it without its longest columns, or load it as plain CSV.");
+        }
         return new RefusedFileException(
                 path.toString(),
                 "damaged-parquet",
@@ -109,7 +121,10 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
     static final class TextCursor implements Closeable {
         private static final int ROWS_A_REPORT = 4096;
 
-        private final Connection connection = connect();
+        /** No record within the limit is longer, even with every character escaped. A longer one stays in DuckDB. */
+        private static final int MOST_BYTES = 8 * Limits.ROW_CHARACTERS;
+
+        private final Connection connection = connect(true);
         private final ParquetFile file;
         private final String text;
         private final int leftOut;
@@ -133,14 +148,18 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
                 if (records == null) {
                     Statement statement = connection.createStatement();
                     statement.execute("set TimeZone = 'UTC'");
-                    records = statement.executeQuery("select " + text + " from " + source(file.path));
+                    records = statement.executeQuery(
+                            "select case when strlen(line) <= " + MOST_BYTES + " then line end from " + lines());
                 }
                 if (!records.next()) {
                     return null;
                 }
                 String found = records.getString(1);
+                if (found == null) {
+                    throw JsonTrees.tooLarge(file.path + ":" + (number + 1));
+                }
                 characters += found.length() + leftOut;
-                Limits.checkExpansion(file.path, file.size, characters, Limits.PARQUET_EXPANSION);
+                Limits.checkExpansion(file.path, file.size, characters, Limits.PACKED_EXPANSION);
                 if (++number % ROWS_A_REPORT == 0 || number == file.rows) {
                     long reached = Math.round((double) number / file.rows * file.size);
                     progress.advance(reached - reported);
@@ -148,7 +167,25 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
                 }
                 return found;
             } catch (SQLException failure) {
-                throw damaged(file.path, failure);
+                throw refusal(file.path, cause(failure));
+            }
+        }
+
+        private String lines() {
+            return "(select " + text + " as line from " + source(file.path) + ")";
+        }
+
+        /** The driver does not say why a stream of rows broke off, but does for a result that it takes whole. */
+        private SQLException cause(SQLException failure) {
+            try (Connection whole = connect(false);
+                    Statement statement = whole.createStatement();
+                    ResultSet longest = statement.executeQuery("select max(strlen(line)) from " + lines())) {
+                longest.next();
+                return failure;
+            } catch (SQLException cause) {
+                return cause;
+            } catch (IOException unavailable) {
+                return failure;
             }
         }
 

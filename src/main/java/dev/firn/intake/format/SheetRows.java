@@ -129,10 +129,12 @@ final class SheetRows implements RowSource {
                 line = Math.max(line + 1, row.getRowNum());
                 List<String> cells = new ArrayList<>();
                 BitSet numbers = new BitSet();
+                long characters = 0;
                 for (Cell cell : row) {
                     String text = cell == null ? "" : texts.of(cell);
                     if (!text.isEmpty()) {
-                        checkSize(cell.getColumnIndex(), text);
+                        characters += text.length();
+                        checkSize(cell.getColumnIndex(), characters);
                         cells.addAll(Collections.nCopies(cell.getColumnIndex() - cells.size(), ""));
                         numbers.set(cells.size(), cell.getValue() instanceof Number);
                         cells.add(text);
@@ -141,11 +143,11 @@ final class SheetRows implements RowSource {
                 return new FileRow(line, cells, numbers, 0, RowSyntax.LOOSE);
             }
 
-            private void checkSize(int column, String text) {
-                if (column >= Limits.COLUMNS || text.length() > Limits.ROW_CHARACTERS) {
+            private void checkSize(int column, long characters) {
+                if (column >= Limits.COLUMNS || characters > Limits.ROW_CHARACTERS) {
                     throw Limits.exceeded(
                             file + ":" + line,
-                            "This row has a cell over 1 MiB, or more than " + Text.count(Limits.COLUMNS, "column"),
+                            "This row is over 1 MiB, or has more than " + Text.count(Limits.COLUMNS, "column"),
                             "delete the columns that you do not need.");
                 }
             }
