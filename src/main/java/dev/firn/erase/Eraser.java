@@ -95,16 +95,15 @@ public final class Eraser {
         unloaded.stream().filter(StagedFiles::isFromLoad).forEach(doomed::add);
         StageSearch search = new StageSearch(warehouse, person);
         for (String file : stage.otherThan(naming)) {
-            if (StagedFiles.isFromLoad(file)
-                    && !doomed.contains(file)
-                    && search.finds(file, file.startsWith(originals))) {
+            boolean isCsv = StagedFiles.isFromLoad(file) && !file.startsWith(originals);
+            if (!doomed.contains(file) && search.finds(file, isCsv)) {
                 doomed.add(file);
             }
         }
         if (isConfirmed) {
             doomed.forEach(stage::remove);
         }
-        remnants.addFeed(name, naming, unloaded);
+        remnants.addFeed(name, naming, search.isPossible() ? List.of() : unloaded);
         return List.copyOf(doomed);
     }
 

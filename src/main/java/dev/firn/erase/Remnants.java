@@ -42,7 +42,7 @@ final class Remnants {
      * Notes one feed's files.
      *
      * @param naming those in Bronze that named an erased person
-     * @param unloaded those in the stage that Bronze does not have
+     * @param unloaded those in the stage that Bronze does not have, and that were not searched
      */
     void addFeed(String feed, List<String> naming, List<String> unloaded) {
         List<Row> loads = warehouse.query("select source_file, original_name from ops.loads where feed = ?", feed);

@@ -49,9 +49,13 @@ final class StageSearch {
         this.lowerCase = person.value().toLowerCase(Locale.ROOT);
     }
 
-    /** {@code isOriginal}: whether it may be in any format, and not only CSV in UTF-8. */
-    boolean finds(String stagedPath, boolean isOriginal) {
-        if (person.value().length() < SHORTEST) {
+    boolean isPossible() {
+        return person.value().length() >= SHORTEST;
+    }
+
+    /** {@code isCsv}: whether it is known to be CSV in UTF-8, as a load's copy is. */
+    boolean finds(String stagedPath, boolean isCsv) {
+        if (!isPossible()) {
             return false;
         }
         try {
@@ -62,7 +66,7 @@ final class StageSearch {
                                 Quoting.literal(stagedPath),
                                 Quoting.literal("file://" + folder.toString().replace('\\', '/'))));
                 for (Path file : files(folder)) {
-                    if (isInBytes(file) || (isOriginal && isInRows(file))) {
+                    if (isInBytes(file) || (!isCsv && isInRows(file))) {
                         return true;
                     }
                 }

@@ -167,10 +167,11 @@ class EraseTest extends OnWorkbench {
             Path file = Files.write(bench.path(stamp + original.getKey()), original.getValue());
             bench.warehouse().run("put 'file://" + file + "' @bronze.landing/originals/orders/ auto_compress = false");
         }
+        bench.warehouse().run("put 'file://" + bench.write("by_hand.csv", text) + "' @bronze.landing/customers/");
 
         assertThat(bench.finding("erase", "customer_id=K-77", "--yes"))
                 .containsPattern("silver.mine +0 +1")
-                .contains("Removed 5 staged files", "Unread changes", "Not finished");
+                .contains("Removed 6 staged files", "Unread changes", "Not finished");
         assertThat(bench.rows("list @bronze.landing"))
                 .singleElement()
                 .asString()
