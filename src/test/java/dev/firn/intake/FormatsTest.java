@@ -15,7 +15,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -181,18 +180,19 @@ class FormatsTest {
         String header = row(1, NAMES + text("sku"));
         String sale = text("1") + text("2026-03-01") + text("5");
         String columns = "select 1 as order_id, '2026-03-01' as ordered_at, repeat('x', 400000) as sku, ";
-        Map<byte[], String> causes = new IdentityHashMap<>();
-        causes.put(json(order.formatted(amounts)), "200 times");
-        causes.put(Reading.gzip(json(order.formatted(amounts))), "200 times");
-        causes.put(sharing(large, header + ("<row>" + sale + shared + "</row>").repeat(5_000)), "200 times");
-        causes.put(sharing(large, header + row(2, sale + shared.repeat(1_000))), "This row is over 1 MiB");
-        causes.put(parquet(columns + "range(1, 50000) as amount"), "2,000 times");
-        causes.put(parquet(columns + "5 as amount from range(2048)"), "A batch of its records");
-        causes.put(parquet(columns.replace("400000", "9000000") + "5 as amount"), "A record is over 1 MiB");
 
-        causes.forEach((content, cause) -> assertThatThrownBy(
-                        () -> Reading.of(folder, content, ReadOptions.DETECT.withRepeats(Repeats.LINES)))
-                .hasMessageContainingAll("[beyond-limit]", cause));
+        assertBeyondLimit(json(order.formatted(amounts)), "200 times");
+        assertBeyondLimit(Reading.gzip(json(order.formatted(amounts))), "200 times");
+        assertBeyondLimit(sharing(large, header + ("<row>" + sale + shared + "</row>").repeat(5_000)), "200 times");
+        assertBeyondLimit(sharing(large, header + row(2, sale + shared.repeat(1_000))), "This row is over 1 MiB");
+        assertBeyondLimit(parquet(columns + "range(1, 50000) as amount"), "2,000 times");
+        assertBeyondLimit(parquet(columns + "5 as amount from range(2048)"), "A batch of its records");
+        assertBeyondLimit(parquet(columns.replace("400000", "9000000") + "5 as amount"), "A record is over 1 MiB");
+    }
+
+    private void assertBeyondLimit(byte[] content, String cause) {
+        assertThatThrownBy(() -> Reading.of(folder, content, ReadOptions.DETECT.withRepeats(Repeats.LINES)))
+                .hasMessageContainingAll("[beyond-limit]", cause);
     }
 
     @Test
