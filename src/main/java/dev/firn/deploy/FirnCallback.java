@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.CoreLocationPrefix;
+import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.callback.Callback;
 import org.flywaydb.core.api.callback.Context;
 import org.flywaydb.core.api.callback.Event;
@@ -141,8 +142,14 @@ public final class FirnCallback implements Callback {
                 migrations.accept(context.getMigrationInfo().getScript());
             }
             case AFTER_EACH_MIGRATE_STATEMENT -> deployment.trace().statementSucceeded();
-            case AFTER_EACH_MIGRATE_STATEMENT_ERROR ->
-                deployment.trace().statementFailed(context.getStatement().getSql(), errors(context));
+            case AFTER_EACH_MIGRATE_STATEMENT_ERROR -> {
+                String said = errors(context);
+                deployment.trace().statementFailed(context.getStatement().getSql(), said);
+                if (!Secrets.hide(said).equals(said)) {
+                    // In place of Flyway's own exception, which the build would log as it is.
+                    throw new FlywayException(Secrets.hide(said));
+                }
+            }
             case AFTER_EACH_MIGRATE -> deployment.afterMigration(warehouse);
             case AFTER_EACH_MIGRATE_ERROR -> deployment.afterMigrationError(warehouse);
             case AFTER_MIGRATE_ERROR -> {

@@ -1,15 +1,32 @@
 package dev.firn.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.firn.warehouse.LockRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.assertj.core.util.Throwables;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.ClassicConfiguration;
 import org.junit.jupiter.api.Test;
 
 class FailedDeployTest extends SiteTest {
+    @Test
+    void flywaysOwnExceptionShowsNoSecretAndTheFailureIsStillRecorded() throws IOException {
+        set("feed", "https://ann:sesame@host.example/");
+        migration("V1__broken", "select '${feed}'::number");
+        ClassicConfiguration configuration = new Deployer(environment(), line -> {}).configuration();
+        configuration.setCallbacks(new FirnCallback());
+
+        assertThat(Throwables.getStackTrace(catchThrowable(new Flyway(configuration)::migrate)))
+                .contains("https://ann:***@host.example/")
+                .doesNotContain("sesame");
+        assertThat(stops("migrate")).contains("[needs-repair]");
+    }
+
     @Test
     void failureLeavesRootsSuspendedUntilARepairAndAGoodDeploy() throws IOException {
         deploy("V1__pipeline", PIPELINE + "create task ops.paused schedule = '5 MINUTES' as select 1;");
