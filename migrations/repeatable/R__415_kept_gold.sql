@@ -50,7 +50,7 @@ declare
     is_original boolean;
     is_unused boolean;
 begin
-    select count(*) > 0 and count_if(column_name = 'CAUSE') = 0 into :is_original
+    select count(*) = 10 and count_if(column_name = 'CAUSE') = 0 into :is_original
     from information_schema.columns
     where table_schema = 'GOLD' and table_name = 'DELETED_ORDERS';
     if (not is_original) then
