@@ -5,11 +5,23 @@ create or alter dynamic table gold.daily_revenue
     warehouse = ${warehouse}
     refresh_mode = incremental
 as
+-- A row that the rules did not write, as in a SQL test, may have no day and no class.
+with orders as (
+    select
+        coalesce(order_date, to_date(ordered_at)) as order_date,
+        channel,
+        coalesce(status_class, status) as status_class,
+        amount,
+        coalesce(refunded_amount, 0) as refunded_part
+    from silver.orders
+)
+
 select
-    to_date(ordered_at) as order_date,
+    order_date,
     channel,
     count(*)::number(18, 0) as orders,
-    sum(iff(status = 'PAID', amount, 0))::number(38, 2) as paid_revenue,
-    sum(iff(status = 'REFUNDED', amount, 0))::number(38, 2) as refunded_amount
-from silver.orders
+    sum(iff(status_class = 'PAID', amount - refunded_part, 0))::number(38, 2) as paid_revenue,
+    sum(decode(status_class, 'PAID', refunded_part, 'REFUNDED', amount, 0))::number(38, 2)
+        as refunded_amount
+from orders
 group by order_date, channel;

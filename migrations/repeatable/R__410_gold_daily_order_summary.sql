@@ -5,10 +5,10 @@ create or alter dynamic table gold.daily_order_summary
     refresh_mode = incremental
 as
 select
-    to_date(ordered_at) as order_date,
+    coalesce(order_date, to_date(ordered_at)) as order_date,
     status,
     count(*)::number(18, 0) as order_count,
     sum(amount)::number(38, 2) as total_revenue,
     round(sum(amount) / count(*), 2)::number(18, 2) as avg_order_value
 from silver.orders
-group by order_date, status;
+group by coalesce(order_date, to_date(ordered_at)), status;

@@ -22,7 +22,11 @@ create or alter dynamic table gold.orders_enriched (
     customer_name varchar,
     region varchar,
     order_ref varchar,
-    currency varchar
+    currency varchar,
+    status_class varchar,
+    refunded_amount number(18, 2),
+    order_date date,
+    shop varchar
 )
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
@@ -46,6 +50,10 @@ refresh using (
             iff(kept.order_id is null, customers.region, kept.region) as region,
             orders.order_ref,
             orders.currency,
+            orders.status_class,
+            orders.refunded_amount,
+            orders.order_date,
+            orders.shop,
             orders.metadata$action = 'DELETE' as is_deleted
         from silver.orders changes(information => default) as orders
         left join silver.customers as customers on orders.customer_id = customers.customer_id
@@ -61,6 +69,20 @@ refresh using (
     ) as changed
         on enriched.order_id = changed.order_id
     when matched and changed.is_deleted then delete
+    -- A setting or the list of statuses can change these two columns of an order that is as it was.
+    when matched
+        and hash(enriched.status_class, enriched.order_date)
+        <> hash(changed.status_class, changed.order_date)
+        and hash(
+            enriched.customer_id, enriched.ordered_at, enriched.status, enriched.amount,
+            enriched.updated_at, enriched.sku, enriched.channel, enriched.quantity,
+            enriched.unit_price, enriched.currency, enriched.refunded_amount, enriched.shop
+        ) = hash(
+            changed.customer_id, changed.ordered_at, changed.status, changed.amount,
+            changed.updated_at, changed.sku, changed.channel, changed.quantity,
+            changed.unit_price, changed.currency, changed.refunded_amount, changed.shop
+        )
+        then update set status_class = changed.status_class, order_date = changed.order_date
     when matched then update set
         customer_id = changed.customer_id,
         sku = changed.sku,
@@ -74,15 +96,21 @@ refresh using (
         customer_name = changed.customer_name,
         region = changed.region,
         order_ref = changed.order_ref,
-        currency = changed.currency
+        currency = changed.currency,
+        status_class = changed.status_class,
+        refunded_amount = changed.refunded_amount,
+        order_date = changed.order_date,
+        shop = changed.shop
     when not matched and not changed.is_deleted then insert (
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, customer_name, region, order_ref, currency
+        quantity, unit_price, amount, updated_at, customer_name, region, order_ref, currency,
+        status_class, refunded_amount, order_date, shop
     ) values (
         changed.order_id, changed.customer_id, changed.sku, changed.ordered_at,
         changed.channel, changed.status, changed.quantity, changed.unit_price,
         changed.amount, changed.updated_at, changed.customer_name, changed.region,
-        changed.order_ref, changed.currency
+        changed.order_ref, changed.currency, changed.status_class, changed.refunded_amount,
+        changed.order_date, changed.shop
     )
 );
 
@@ -108,7 +136,7 @@ refresh using (
         group by customer_id
     ) as movements
         on totals.customer_id = movements.customer_id
-        and 'silver.orders.order_total' is not null
+        and 'silver.orders.shop' is not null
     when matched and totals.order_count + movements.order_count = 0 then delete
     when matched then update set
         order_count = totals.order_count + movements.order_count,
@@ -241,6 +269,7 @@ refresh using (
         from forgotten
     ) as changed
         on logged.order_id = changed.order_id and logged.customer_id = changed.erased_id
+        and 'silver.orders.shop' is not null
     when matched then update set customer_id = null
     when not matched then insert (
         order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price,

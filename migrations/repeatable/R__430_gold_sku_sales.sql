@@ -1,18 +1,15 @@
--- One row per line of a live order. An order without lines counts as one.
+-- One row per line of a paid order. An order without lines counts as one.
 create or replace view ops.sold_lines as
-select sku, quantity, amount
-from silver.order_lines
-union all
-select orders.sku, orders.quantity, orders.amount
+select
+    iff(order_lines.order_id is null, orders.sku, order_lines.sku) as sku,
+    iff(order_lines.order_id is null, orders.quantity, order_lines.quantity) as quantity,
+    iff(order_lines.order_id is null, orders.amount, order_lines.amount) as amount
 from silver.orders as orders
-where not exists (
-    select 1
-    from silver.order_lines as order_lines
-    where order_lines.order_id = orders.order_id
-);
+left join silver.order_lines as order_lines on orders.order_id = order_lines.order_id
+where coalesce(orders.status_class, orders.status) = 'PAID';
 
--- One row per SKU, over the lines of orders of every status. Shipping, tax and discounts that only
--- an order's total holds belong to no SKU.
+-- One row per SKU, over the lines of paid orders. Shipping, tax, discounts and refunds that only
+-- an order's own columns hold belong to no SKU.
 create or alter table gold.sku_sales (
     sku varchar,
     orders number(18, 0),

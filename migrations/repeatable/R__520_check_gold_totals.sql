@@ -8,9 +8,13 @@ create or replace view ops.check_daily_revenue
     comment = 'gold.daily_revenue does not count the orders in silver.orders.'
 as
 with sides as (
-    select to_date(ordered_at) as order_date, channel, count(*) as orders, 1 as expected
+    select
+        coalesce(order_date, to_date(ordered_at)) as order_date,
+        channel,
+        count(*) as orders,
+        1 as expected
     from silver.orders
-    group by order_date, channel
+    group by all
     union all
     select order_date, channel, orders, 0 as expected
     from gold.daily_revenue
@@ -26,13 +30,13 @@ create or replace view ops.check_daily_order_summary
 as
 with sides as (
     select
-        to_date(ordered_at) as order_date,
+        coalesce(order_date, to_date(ordered_at)) as order_date,
         status,
         count(*) as order_count,
         sum(amount) as total_revenue,
         1 as expected
     from silver.orders
-    group by order_date, status
+    group by all
     union all
     select order_date, status, order_count, total_revenue, 0 as expected
     from gold.daily_order_summary

@@ -8,12 +8,14 @@ as
 with sides as (
     select
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, order_ref, currency, 1 as expected
+        quantity, unit_price, amount, updated_at, order_ref, currency,
+        status_class, refunded_amount, order_date, shop, 1 as expected
     from silver.orders
     union all
     select
         order_id, customer_id, sku, ordered_at, channel, status,
-        quantity, unit_price, amount, updated_at, order_ref, currency, 0 as expected
+        quantity, unit_price, amount, updated_at, order_ref, currency,
+        status_class, refunded_amount, order_date, shop, 0 as expected
     from gold.orders_enriched
 )
 

@@ -35,6 +35,7 @@ begin
         and arrived.arrived_at = merged.arrived_at
     where merged.source_file is null;
 
+    call ops.fill_columns();
     call ops.rebuild_silver(:started_at, :is_dry_run);
     counts := (
         select table_name, added, changed, removed

@@ -31,7 +31,7 @@ begin
         files.feed as feed,
         files.source_file as source_file,
         files.arrived_at as arrived_at,
-        files.row_count as row_count,
+        iff(merged.source_file is null, files.row_count, null) as row_count,
         sysdate() as merged_at,
         merged.source_file is not null as is_merged,
         retractions.source_file is not null as is_retracted
@@ -57,6 +57,7 @@ begin
         select
             feed,
             count(*) as files,
+            count_if(row_count is null) as merged_before,
             min(arrived_at) as first_arrival,
             max(arrived_at) as last_arrival,
             (select count(*) from ops.erasures) as erasures
@@ -69,6 +70,9 @@ begin
         first_at := batch.first_arrival;
         last_at := batch.last_arrival;
         has_erasures := batch.erasures > 0;
+        if (batch.merged_before > 0) then
+            call ops.reopen_files();
+        end if;
         case (batch.feed)
             when 'orders' then
                 call ops.merge_order_files('arrival', :first_at, :last_at, :has_erasures);

@@ -4,10 +4,15 @@
 -- and amount are the line's. The lines of one JSON or Parquet record share a source_row, and differ
 -- in source_line.
 create or replace view bronze.typed_orders as
-with line_files as (
-    select distinct source_file, arrived_at
+with special_files as (
+    select
+        source_file,
+        arrived_at,
+        count(line_number) > 0 as has_lines,
+        count(ops.clean_text(status)) = 0 as lacks_statuses
     from bronze.orders
-    where line_number is not null
+    group by source_file, arrived_at
+    having has_lines or lacks_statuses
 ),
 
 cleaned as (
@@ -28,7 +33,13 @@ cleaned as (
         upper(ops.clean_text(raw.currency)) as currency,
         ops.clean_text(raw.order_total) as order_total_text,
         ops.clean_text(raw.line_number) as line_number_text,
-        line_files.source_file is not null as is_line,
+        ops.clean_text(raw.refunded_amount) as refunded_amount_text,
+        ops.clean_text(raw.shop) as shop,
+        -- A refund with an id of its own belongs to the order that it names.
+        iff(raw.amount like '-%', ops.clean_text(raw.refund_of), null) as refund_of,
+        ops.clean_text(raw.is_summary) as is_summary_text,
+        coalesce(files.lacks_statuses, false) as lacks_statuses,
+        coalesce(files.has_lines, false) as is_line,
         raw.arrived_at,
         raw.source_file,
         raw.line_number as source_line,
@@ -37,15 +48,14 @@ cleaned as (
         coalesce(raw.source_record + 1, raw.source_row) as source_row,
         iff(raw.source_record is null, raw.load_fault, null) as load_fault
     from bronze.orders as raw
-    left join line_files
-        on raw.source_file = line_files.source_file and raw.arrived_at = line_files.arrived_at
+    left join special_files as files
+        on raw.source_file = files.source_file and raw.arrived_at = files.arrived_at
 ),
 
 typed as (
     select
         cleaned.*,
         ops.parse_whole(order_id_text) as stated_id,
-        iff(order_id_text is null, ops.order_id_of(order_ref_text), null) as ref_id,
         ops.parse_timestamp(ordered_at_text) as order_time,
         ops.parse_timestamp(order_date_text) as order_day,
         ops.parse_count(quantity_text) as quantity,
@@ -54,6 +64,8 @@ typed as (
         ops.parse_timestamp(updated_at_text) as updated_at,
         ops.parse_boolean(is_deleted_text) as is_deleted,
         ops.parse_money(order_total_text) as order_total,
+        abs(ops.parse_money(refunded_amount_text)) as refunded_amount,
+        ops.parse_boolean(is_summary_text) as is_summary,
         ops.parse_count(line_number_text) as line_number
     from cleaned
 ),
@@ -61,6 +73,14 @@ typed as (
 priced as (
     select
         typed.*,
+        case
+            when refund_of is not null then refund_of
+            when order_id_text is null then order_ref_text
+            when shop is not null and stated_id >= 0 then to_varchar(stated_id)
+        end as ref,
+        iff(ref is null, null, ops.order_id_of(coalesce(lower(shop) || chr(31), '') || ref)) as ref_id,
+        coalesce(ordered_at_text, order_date_text) as time_text,
+        coalesce(order_time, order_day) as ordered_at,
         ops.to_money(exact_price) as unit_price,
         case
             when amount_text is not null then stated_amount
@@ -72,21 +92,34 @@ priced as (
 )
 
 select
-    coalesce(iff(stated_id >= 0, stated_id, null), ref_id) as order_id,
-    iff(ref_id < 0, order_ref_text, null) as order_ref,
+    coalesce(ref_id, iff(stated_id >= 0, stated_id, null)) as order_id,
+    iff(ref_id < 0, ref, null) as order_ref,
     customer_id,
-    sku,
-    coalesce(order_time, order_day) as ordered_at,
+    -- A row that only sums up its order is none of its lines.
+    iff(is_line and is_summary, null, sku) as sku,
+    ordered_at,
     channel,
     status,
-    quantity,
-    unit_price,
-    amount,
+    iff(is_line and is_summary, null, quantity) as quantity,
+    iff(is_line and is_summary, null, unit_price) as unit_price,
+    iff(is_line and is_summary, null, amount) as amount,
     updated_at,
     is_deleted,
     currency,
     order_total,
     line_number,
+    refunded_amount,
+    -- A bare date names a day, not an instant, so no zone moves it.
+    case
+        when ordered_at is null then null
+        when '${timezone}' = '' or length(time_text) = 10
+            then try_to_date(left(time_text, 10), 'YYYY-MM-DD')
+        else to_date(
+            convert_timezone('UTC', coalesce(nullif('${timezone}', ''), 'UTC'), ordered_at)
+        )
+    end as order_date,
+    shop,
+    lacks_statuses,
     is_line,
     arrived_at,
     source_file,
@@ -95,7 +128,7 @@ select
     -- The first fault in column order, up to the amount. A line may leave out what another has.
     case
         when load_fault is not null then load_fault
-        when order_id_text is null and order_ref_text is null then 'missing_order_id'
+        when order_id_text is null and ref is null then 'missing_order_id'
         when ref_id is null and (stated_id is null or stated_id < 0) then 'invalid_order_id'
         when is_deleted and not is_line then null
         when ordered_at_text is null and order_date_text is null and not is_line
@@ -109,7 +142,6 @@ select
             then 'invalid_amount'
         when order_total_text is not null and order_total is null and (is_line or amount is null)
             then 'invalid_order_total'
-        when amount is null and not is_line then 'missing_amount'
     end as sale_fault,
     -- The first fault among the other columns.
     case
@@ -119,5 +151,8 @@ select
         when not regexp_like(currency, '[A-Z]{3}') then 'invalid_currency'
         when currency <> nullif(upper('${currency}'), '') then 'other_currency'
         when line_number_text is not null and line_number is null then 'invalid_line_number'
+        when refunded_amount_text is not null and refunded_amount is null
+            then 'invalid_refunded_amount'
+        when is_summary_text is not null and is_summary is null then 'invalid_is_summary'
     end as detail_fault
 from priced;

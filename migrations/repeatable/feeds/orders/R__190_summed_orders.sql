@@ -61,6 +61,14 @@ gathered as (
             partition by arrived_at, source_file, order_id, version_at
             order by source_row, line_number
         ) as order_total,
+        first_value(refunded_amount) ignore nulls over (
+            partition by arrived_at, source_file, order_id, version_at
+            order by source_row, line_number
+        ) as refunded_amount,
+        first_value(order_date) ignore nulls over (
+            partition by arrived_at, source_file, order_id, version_at
+            order by source_row, line_number
+        ) as order_date,
         max(sku) over (partition by arrived_at, source_file, order_id, version_at) as any_sku,
         max(unit_price) over (
             partition by arrived_at, source_file, order_id, version_at
@@ -93,6 +101,8 @@ gathered as (
         <> max(currency) over (partition by arrived_at, source_file, order_id, version_at)
             as mixes_currencies,
         version_at,
+        shop,
+        lacks_statuses,
         has_stray_line,
         has_goods,
         line_fault,
@@ -123,6 +133,10 @@ select
     is_deleted,
     currency,
     order_total,
+    refunded_amount,
+    order_date,
+    shop,
+    lacks_statuses,
     iff(has_goods, coalesce(line_number, line_position), null)::number(10, 0) as line_number,
     gathered.sku as line_sku,
     gathered.quantity as line_quantity,
@@ -140,9 +154,12 @@ select
         when is_deleted then null
         when ordered_at is null then 'missing_ordered_at'
         when abs(lines_quantity) >= 10000000000 then 'invalid_quantity'
+        when order_total is null and lines_amount is not null and ops.to_money(lines_amount) is null
+            then 'invalid_amount'
+        when mixes_currencies then 'other_currency'
+    end as fault,
+    case
         when order_total is null and unpriced_count > 0
             then iff(gathered.amount is null, 'missing_amount', 'other_line_rejected')
-        when order_total is null and ops.to_money(lines_amount) is null then 'invalid_amount'
-        when mixes_currencies then 'other_currency'
-    end as fault
+    end as price_fault
 from gathered;

@@ -17,7 +17,8 @@ written as (
     select
         source_file, arrived_at, coalesce(source_record + 1, source_row) as source_row, load_fault,
         order_id, customer_id, sku, ordered_at, order_date, channel, status, quantity, unit_price,
-        amount, updated_at, is_deleted, order_ref, currency, order_total, line_number
+        amount, updated_at, is_deleted, order_ref, currency, order_total, line_number,
+        refunded_amount, shop, refund_of, is_summary
     from bronze.orders
 ),
 
@@ -25,7 +26,8 @@ ragged as (
     select
         source_file, arrived_at, source_row,
         order_id, customer_id, sku, ordered_at, order_date, channel, status, quantity, unit_price,
-        amount, updated_at, is_deleted, order_ref, currency, order_total, line_number
+        amount, updated_at, is_deleted, order_ref, currency, order_total, line_number,
+        refunded_amount, shop, refund_of, is_summary
     from written
     where load_fault = 'ragged_row'
 ),
@@ -50,6 +52,10 @@ cells as (
     union all select source_file, arrived_at, source_row, currency, false from ragged
     union all select source_file, arrived_at, source_row, order_total, false from ragged
     union all select source_file, arrived_at, source_row, line_number, true from ragged
+    union all select source_file, arrived_at, source_row, refunded_amount, false from ragged
+    union all select source_file, arrived_at, source_row, shop, true from ragged
+    union all select source_file, arrived_at, source_row, refund_of, false from ragged
+    union all select source_file, arrived_at, source_row, is_summary, false from ragged
 )
 
 select cells.source_file, cells.arrived_at, cells.source_row, boolor_agg(cells.is_key) as is_in_key
@@ -123,7 +129,11 @@ begin
         order_ref = iff(listed.is_in_key, null, raw.order_ref),
         currency = iff(raw.load_fault = 'ragged_row', null, raw.currency),
         order_total = iff(raw.load_fault = 'ragged_row', null, raw.order_total),
-        line_number = iff(listed.is_in_key, null, raw.line_number)
+        line_number = iff(listed.is_in_key, null, raw.line_number),
+        refunded_amount = iff(raw.load_fault = 'ragged_row', null, raw.refunded_amount),
+        shop = iff(listed.is_in_key, null, raw.shop),
+        refund_of = iff(raw.load_fault = 'ragged_row', null, raw.refund_of),
+        is_summary = iff(raw.load_fault = 'ragged_row', null, raw.is_summary)
     from ops.order_rows_to_erase as listed
     where raw.source_file = listed.source_file
         and raw.arrived_at = listed.arrived_at
@@ -178,7 +188,11 @@ begin
         order_ref = raw.order_ref,
         currency = raw.currency,
         order_total = raw.order_total,
-        line_number = raw.line_number
+        line_number = raw.line_number,
+        refunded_amount = raw.refunded_amount,
+        shop = raw.shop,
+        refund_of = raw.refund_of,
+        is_summary = raw.is_summary
     from bronze.orders as raw
     where rejects.source_file = raw.source_file
         and rejects.arrived_at = raw.arrived_at

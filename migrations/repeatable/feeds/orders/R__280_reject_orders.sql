@@ -6,7 +6,8 @@ select
     batch.source_file, batch.source_row, batch.reject_reason as reason, raw.arrived_at,
     raw.order_id, raw.customer_id, raw.sku, raw.ordered_at, raw.order_date, raw.channel, raw.status,
     raw.quantity, raw.unit_price, raw.amount, raw.updated_at, raw.is_deleted, raw.order_ref,
-    raw.currency, raw.order_total, raw.line_number
+    raw.currency, raw.order_total, raw.line_number, raw.refunded_amount, raw.shop, raw.refund_of,
+    raw.is_summary
 from ops.order_batch as batch
 inner join bronze.orders as raw
     on batch.source_file = raw.source_file

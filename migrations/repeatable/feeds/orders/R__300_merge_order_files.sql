@@ -16,6 +16,8 @@ returns varchar
 language sql
 execute as owner
 as $$
+declare
+    combined_count integer;
 begin
     if (has_erasures) then
         call ops.blank_orders(:first_arrival, :last_arrival);
@@ -37,11 +39,20 @@ begin
             source_file, source_row, reason, arrived_at,
             order_id, customer_id, sku, ordered_at, order_date, channel, status, quantity,
             unit_price, amount, updated_at, is_deleted, order_ref, currency, order_total,
-            line_number
+            line_number, refunded_amount, shop, refund_of, is_summary
         )
         select *
         from ops.unlisted_order_rejects
         where arrived_at between :first_arrival and :last_arrival;
+    end if;
+
+    -- A key that its newest row alone does not decide starts afresh, from what all its rows come to.
+    select count(*) into :combined_count from ops.orders_to_combine;
+    if (combined_count > 0) then
+        call ops.combine_orders();
+
+        delete from silver.order_versions
+        where order_id in (select order_id from ops.orders_to_combine);
     end if;
 
     -- Each key's newest row in the batch becomes its version, unless the one on record is newer.
@@ -86,7 +97,7 @@ begin
             and batch.source_row = versions.source_row
             and batch.updated_at is not distinct from versions.updated_at
         where batch.reject_reason is null and batch.is_first_row
-            and versions.arrived_at between :first_arrival and :last_arrival
+            and (:combined_count > 0 or versions.arrived_at between :first_arrival and :last_arrival)
     ) as winners
         on kept.order_id = winners.order_id
     when matched and winners.is_deleted then delete
@@ -103,6 +114,10 @@ begin
         or kept.order_ref is distinct from winners.order_ref
         or kept.currency is distinct from winners.currency
         or kept.order_total is distinct from winners.order_total
+        or kept.refunded_amount is distinct from winners.refunded_amount
+        or kept.shop is distinct from winners.shop
+        or kept.status_class is distinct from winners.status_class
+        or kept.order_date is distinct from winners.order_date
     ) then update set
         customer_id = winners.customer_id,
         sku = winners.sku,
@@ -115,14 +130,20 @@ begin
         updated_at = winners.updated_at,
         order_ref = winners.order_ref,
         currency = winners.currency,
-        order_total = winners.order_total
+        order_total = winners.order_total,
+        refunded_amount = winners.refunded_amount,
+        shop = winners.shop,
+        status_class = winners.status_class,
+        order_date = winners.order_date
     when not matched and not winners.is_deleted then insert (
         order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price, amount,
-        updated_at, order_ref, currency, order_total
+        updated_at, order_ref, currency, order_total, refunded_amount, shop, status_class,
+        order_date
     ) values (
         winners.order_id, winners.customer_id, winners.sku, winners.ordered_at, winners.channel,
         winners.status, winners.quantity, winners.unit_price, winners.amount, winners.updated_at,
-        winners.order_ref, winners.currency, winners.order_total
+        winners.order_ref, winners.currency, winners.order_total, winners.refunded_amount,
+        winners.shop, winners.status_class, winners.order_date
     );
 
     -- Lines have no key, so an order whose lines differ loses them all and gets the new ones.

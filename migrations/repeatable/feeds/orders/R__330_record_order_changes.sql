@@ -63,6 +63,15 @@ begin
         select order_id, order_ref, status
         from silver.orders_stream
         where metadata$action = 'INSERT'
+    ),
+
+    -- A setting or the list of statuses can change these two columns of an order that is as it was.
+    unchanged as (
+        select * exclude (status_class, order_date, metadata$action), count(*) as halves
+        from silver.orders_stream
+        where metadata$isupdate
+        group by all
+        having halves = 2
     )
 
     select
@@ -80,7 +89,8 @@ begin
     from new_rows
     full outer join old_rows on new_rows.order_id = old_rows.order_id
     left join ops.delivered_orders as delivered
-        on coalesce(new_rows.order_id, old_rows.order_id) = delivered.order_id;
+        on coalesce(new_rows.order_id, old_rows.order_id) = delivered.order_id
+    where not exists (select 1 from unchanged where unchanged.order_id = old_rows.order_id);
     change_count := sqlrowcount;
 
     update ops.builds

@@ -12,6 +12,14 @@ declare
     first_arrival timestamp_ntz;
     last_arrival timestamp_ntz;
 begin
+    -- Any row of a combined key may have had its say, so the file counts as having decided it.
+    update silver.order_versions
+    set source_file = :file_path
+    where order_id in (select order_id from ops.combined_orders)
+        and order_id in (
+            select order_id from bronze.parsed_orders where source_file = :file_path
+        );
+
     -- The search reads the key's columns only. What it finds narrows the reading of whole rows.
     insert into ops.found_rows (arrived_at, source_row)
     select arrived_at, source_row
@@ -33,6 +41,10 @@ begin
             select order_id from silver.order_versions where source_file = :file_path
         );
 
+    if (exists (select 1 from ops.orders_to_combine)) then
+        call ops.combine_orders();
+    end if;
+
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
     with newest as (
         select *
@@ -47,13 +59,15 @@ begin
     sides as (
         select
             order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price, amount,
-            updated_at, order_ref, currency, order_total, 1 as expected
+            updated_at, order_ref, currency, order_total, refunded_amount, shop, status_class,
+            order_date, 1 as expected
         from newest
         where not is_deleted
         union all
         select
             order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price, amount,
-            updated_at, order_ref, currency, order_total, 0 as expected
+            updated_at, order_ref, currency, order_total, refunded_amount, shop, status_class,
+            order_date, 0 as expected
         from silver.orders
         where order_id in (
             select order_id from silver.order_versions where source_file = :file_path

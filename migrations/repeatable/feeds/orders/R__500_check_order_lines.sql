@@ -2,21 +2,12 @@
 create or replace view ops.check_order_lines
     comment = 'silver.order_lines differs from a rebuild from Bronze. Run firn reprocess.'
 as
-with rebuilt as (
-    select *
-    from ops.standing_orders
-    where reject_reason is null
-    qualify dense_rank() over (
-        partition by order_id order by updated_at desc nulls last, arrived_at desc, source_file desc
-    ) = 1
-),
-
-sides as (
+with sides as (
     select
         order_id, line_number, line_sku as sku, line_quantity as quantity,
         line_unit_price as unit_price, line_amount as amount, order_ref, 1 as expected
-    from rebuilt
-    where line_number is not null and not is_deleted
+    from ops.decided_orders
+    where is_rebuild and line_number is not null and not is_deleted
     union all
     select order_id, line_number, sku, quantity, unit_price, amount, order_ref, 0 as expected
     from silver.order_lines

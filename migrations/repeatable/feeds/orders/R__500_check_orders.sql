@@ -11,13 +11,15 @@ as
 with sides as (
     select
         order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price, amount,
-        updated_at, order_ref, currency, order_total, 1 as expected
+        updated_at, order_ref, currency, order_total, refunded_amount, shop, status_class,
+        order_date, 1 as expected
     from ops.rebuilt_orders
     where not is_deleted
     union all
     select
         order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price, amount,
-        updated_at, order_ref, currency, order_total, 0 as expected
+        updated_at, order_ref, currency, order_total, refunded_amount, shop, status_class,
+        order_date, 0 as expected
     from silver.orders
 )
 

@@ -12,8 +12,8 @@ import dev.firn.project.Environment;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Streams;
+import dev.firn.warehouse.TimeTravel;
 import dev.firn.warehouse.Warehouse;
-import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class Eraser {
 
         List<String> failures = isConfirmed ? catchUp() : List.of();
         if (isConfirmed) {
-            purgeHistory().ifPresent(remnants::purged);
+            TimeTravel.purge(warehouse).ifPresent(remnants::purged);
         }
         Map<Name, Long> left = isConfirmed ? holdings() : found;
         List<Holding> tables = found.entrySet().stream()
@@ -105,22 +105,6 @@ public final class Eraser {
         }
         remnants.addFeed(name, naming, search.isPossible() ? List.of() : unloaded);
         return List.copyOf(doomed);
-    }
-
-    /**
-     * Ends Time Travel where that can be done, and returns the readers that hold old rows back. Snowflake has no such
-     * function, so there the statement does not compile.
-     */
-    private Optional<List<String>> purgeHistory() {
-        try {
-            Row answer = warehouse.queryOne("select system$purge_history() as holders");
-            return Optional.of(answer.optionalText("holders").orElse("").lines().toList());
-        } catch (WarehouseException failure) {
-            if (failure.sqlState().matches("(42|0A).*")) {
-                return Optional.empty();
-            }
-            throw failure;
-        }
     }
 
     /** Databases differ on the lower case of a few letters, such as İ. Where that leaves rows, the spelling is listed too. */

@@ -93,7 +93,8 @@ final class DeclarationFile {
     }
 
     private HandWritten handWritten(JsonNode table) {
-        requireOnly(table, "number", "owns_bucket", "streams", "new_column", "line_columns");
+        requireOnly(
+                table, "number", "owns_bucket", "streams", "new_column", "line_columns", "derived_columns", "combines");
         return new HandWritten(
                 text(table, "number", "[0-9]{2}").orElse(HandWritten.NONE.number()),
                 flag(table, "owns_bucket", false),
@@ -112,10 +113,16 @@ final class DeclarationFile {
                                 required(slot, "before", ".+"),
                                 required(slot, "add", "(?s).+")))
                         .toList(),
-                table.path("line_columns")
-                        .valueStream()
-                        .map(name -> checked(name.asString(""), "a line's column", NAME))
-                        .toList());
+                names(table, "line_columns"),
+                names(table, "derived_columns"),
+                flag(table, "combines", false));
+    }
+
+    private List<String> names(JsonNode table, String key) {
+        return table.path(key)
+                .valueStream()
+                .map(name -> checked(name.asString(""), "a name in " + key, NAME))
+                .toList();
     }
 
     private void requireOnly(JsonNode table, String... keys) {

@@ -126,6 +126,7 @@ public final class DeclaredFeeds {
                 files.put(folder.resolve("R__275_erase_" + feed.name() + ".sql"), Templates.file("erase.sql", model));
             }
             files.put(folder.resolve("R__280_reject_" + feed.name() + ".sql"), Templates.file("reject.sql", model));
+            files.put(folder.resolve("R__360_known_" + feed.name() + ".sql"), Templates.file("known.sql", model));
             files.put(folder.resolve("R__340_retract_" + feed.name() + ".sql"), Templates.file("retract.sql", model));
             files.put(
                     folder.resolve("R__3%s_merge_%s_files.sql".formatted(number, feed.singular())),

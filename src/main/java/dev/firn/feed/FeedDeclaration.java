@@ -30,14 +30,18 @@ record FeedDeclaration(
      * @param followed the streams on its Silver tables that tasks of the merge's graph read
      * @param slots where its rules take a new column; empty if they began as written ones
      * @param lineColumns those of its table of lines, if a column has the role line_number
+     * @param derivedColumns those that the rules give Silver beside the declared ones
+     * @param combines whether several rows of a key may decide it together, through {@code ops.combine_<feed>}
      */
     record HandWritten(
             String number,
             boolean ownsBucket,
             List<FollowedStream> followed,
             List<Slot> slots,
-            List<String> lineColumns) {
-        static final HandWritten NONE = new HandWritten("10", false, List.of(), List.of(), List.of());
+            List<String> lineColumns,
+            List<String> derivedColumns,
+            boolean combines) {
+        static final HandWritten NONE = new HandWritten("10", false, List.of(), List.of(), List.of(), List.of(), false);
     }
 
     /**
@@ -51,10 +55,11 @@ record FeedDeclaration(
     record Slot(String file, String before, String add) {}
 
     DeclaredColumn column(String wanted) {
-        return columns.stream()
-                .filter(column -> column.name().equals(wanted))
-                .findFirst()
-                .orElseThrow();
+        return find(wanted).orElseThrow();
+    }
+
+    Optional<DeclaredColumn> find(String wanted) {
+        return columns.stream().filter(column -> column.name().equals(wanted)).findFirst();
     }
 
     Optional<String> withRole(String role) {

@@ -1,8 +1,8 @@
 package dev.firn.feed;
 
+import dev.firn.intake.PersonalNames;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * Which of a new feed's columns {@code firn erase} is to empty.
@@ -12,10 +12,6 @@ import java.util.regex.Pattern;
  * @param reason what to tell the user; empty if nothing in the feed looks personal
  */
 record PersonalColumns(Optional<String> person, List<String> others, Optional<String> reason) {
-    private static final Pattern LOOKS_PERSONAL = Pattern.compile(
-            "(^|_)(e_?mail|phone|mobile|address|street|postcode|zip"
-                    + "|birth|birthday|dob|iban|ip|surname|(first|last|full|customer|contact|user|billing|shipping)_?name)(_|$)");
-
     /**
      * Takes what was given, and proposes the rest by the columns' names.
      *
@@ -37,7 +33,7 @@ record PersonalColumns(Optional<String> person, List<String> others, Optional<St
         List<String> others = (given.isEmpty() ? all : given)
                 .stream()
                         .filter(column -> !given.isEmpty()
-                                || (LOOKS_PERSONAL.matcher(column.name()).find() && !deciding.contains(column)))
+                                || (PersonalNames.describesPerson(column.name()) && !deciding.contains(column)))
                         .map(SampleColumn::name)
                         .filter(name -> !person.equals(Optional.of(name)))
                         .toList();

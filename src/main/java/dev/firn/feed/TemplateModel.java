@@ -29,6 +29,13 @@ final class TemplateModel {
         model.put("version", feed.version().orElse(""));
         model.put("deleted", feed.deleted().orElse(""));
         model.put("lineNumber", feed.withRole("line_number").orElse(""));
+        // A count says nothing of when a deletion without one was made.
+        model.put(
+                "needsVersion",
+                feed.version()
+                        .filter(name -> !feed.column(name).kind().isTime())
+                        .isPresent());
+        model.put("combines", feed.handWritten().combines());
         model.put("silence", feed.silence());
         model.put("pipe", feed.hasPipe());
         model.put("versionLiteral", literal(feed.version().orElse("")));
@@ -48,7 +55,9 @@ final class TemplateModel {
         model.put("ledgerCheck", "ops.check_" + ledger);
 
         List<String> all = feed.columns().stream().map(DeclaredColumn::name).toList();
-        List<String> stored = stored(feed).stream().map(DeclaredColumn::name).toList();
+        List<String> stored = Stream.concat(
+                        stored(feed).stream().map(DeclaredColumn::name), feed.handWritten().derivedColumns().stream())
+                .toList();
         List<String> deciding = names(feed.key(), feed.version(), feed.deleted());
         List<String> details =
                 stored.stream().filter(name -> !feed.key().contains(name)).toList();
@@ -152,14 +161,24 @@ final class TemplateModel {
         model.put("parser", column.parser());
         model.put("declared", column.declared());
         model.put("isKey", isKey);
+        model.put(
+                "isOfLine",
+                !isKey
+                        && feed.handWritten().lineColumns().contains(column.name())
+                        && !column.role().equals("text_key"));
         model.put("isPersonal", feed.isPersonal(column));
         model.put("isStored", column.isStored());
         // What ties a row to its record.
         model.put(
                 "isTie",
-                names(feed.key(), feed.withRole("text_key"), feed.withRole("line_number"))
+                names(feed.key(), feed.withRole("text_key"), feed.withRole("line_number"), feed.withRole("source"))
                         .contains(column.name()));
         model.put("isDeletion", feed.deleted().equals(Optional.of(column.name())));
+        model.put(
+                "isDeletionTime",
+                feed.deleted().isPresent()
+                        && column.kind().isTime()
+                        && feed.version().equals(Optional.of(column.name())));
         model.put("required", isKey || column.isRequired());
         model.put("alternativeLiteral", literal(column.alternative()));
         model.put("roleLiteral", literal(column.role()));
@@ -194,7 +213,11 @@ final class TemplateModel {
     }
 
     private static void put(Map<String, Object> model, String list, FeedDeclaration feed, List<String> names) {
-        model.put(list, items(names, name -> of(feed, feed.column(name))));
+        model.put(
+                list,
+                items(
+                        names,
+                        name -> feed.find(name).map(column -> of(feed, column)).orElse(Map.of("name", name))));
         model.put(list + "_list", String.join(", ", names));
     }
 

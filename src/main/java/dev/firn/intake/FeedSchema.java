@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param keyColumns those that together identify what a row describes, divided by commas
  * @param version the column that tells rows with one key apart
  * @param deletion the column that marks a row as a deletion, which needs only its key and version
+ * @param statuses the words that a column of statuses may hold
  */
 public record FeedSchema(
         String name,
         List<FeedColumn> columns,
         String keyColumns,
         @Nullable String version,
-        @Nullable String deletion) {
+        @Nullable String deletion,
+        Statuses statuses) {
     /** How a column's text is read. */
     public enum ValueKind {
         TEXT,
@@ -46,7 +48,13 @@ public record FeedSchema(
         /** Stands in for a required sum of money. */
         TOTAL,
         /** When it happened, which the lines of one order share. */
-        TIME
+        TIME,
+        /** One of the words in {@link FeedSchema#statuses}. */
+        STATUS,
+        /** Names the source whose own ids the keys are. */
+        SOURCE,
+        /** Only some exports have it. */
+        OCCASIONAL
     }
 
     /** A column of the feed. Its {@code alternative} lists the columns that together can stand in for it. */
@@ -57,12 +65,25 @@ public record FeedSchema(
 
         /** Whether only some kinds of export have it, so that its absence is not worth a word. */
         public boolean isOccasional() {
-            return role != ColumnRole.NONE && role != ColumnRole.LINE_ITEM && role != ColumnRole.TIME;
+            return role != ColumnRole.NONE
+                    && role != ColumnRole.LINE_ITEM
+                    && role != ColumnRole.TIME
+                    && role != ColumnRole.STATUS;
         }
     }
 
     public FeedSchema {
         columns = List.copyOf(columns);
+    }
+
+    /** A feed without a list of statuses. */
+    public FeedSchema(
+            String name,
+            List<FeedColumn> columns,
+            String keyColumns,
+            @Nullable String version,
+            @Nullable String deletion) {
+        this(name, columns, keyColumns, version, deletion, Statuses.NONE);
     }
 
     /** The key's first column, which is its only one in most feeds. */

@@ -5,23 +5,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * The files that a list of files and folders stands for.
  *
+ * @param inFolders those of them that a folder gave, in an order that nobody chose
  * @param notes what each folder holds besides
  */
-public record InputFiles(List<Path> files, List<String> notes) {
+public record InputFiles(List<Path> files, Set<Path> inFolders, List<String> notes) {
     private static final Pattern TABLE =
             Pattern.compile("(?is).*\\.(csv|tsv|psv|tab|txt|dat|gz|json|jsonl|ndjson|parquet|xlsx)");
     private static final Pattern DIGITS = Pattern.compile("[0-9]{1,18}");
 
     /** Files keep their order. A folder gives its tables in name order, in which part2 comes before part10. */
     public static InputFiles of(List<Path> arguments) {
-        InputFiles found = new InputFiles(new ArrayList<>(), new ArrayList<>());
+        InputFiles found = new InputFiles(new ArrayList<>(), new HashSet<>(), new ArrayList<>());
         for (Path argument : arguments) {
             if (Files.isDirectory(argument)) {
                 found.addFolder(argument);
@@ -38,6 +41,7 @@ public record InputFiles(List<Path> files, List<String> notes) {
         for (Path entry : visibleEntries(folder)) {
             if (TABLE.matcher(name(entry)).matches() && !Files.isDirectory(entry)) {
                 files.add(entry);
+                inFolders.add(entry);
             } else {
                 others.add(Text.quoted(name(entry) + (Files.isDirectory(entry) ? "/" : "")));
             }

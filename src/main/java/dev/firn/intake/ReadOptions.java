@@ -111,7 +111,7 @@ public record ReadOptions(
     }
 
     public ReadOptions withMapping(Map<String, String> mapping) {
-        return withRules(new ColumnRules(mapping, rules.constants(), rules.words()));
+        return withRules(new ColumnRules(mapping, rules.constants(), rules.words(), rules.filters()));
     }
 
     public ReadOptions withRepeats(@Nullable Repeats repeats) {

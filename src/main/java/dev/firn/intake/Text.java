@@ -32,6 +32,21 @@ public final class Text {
                 .toList();
     }
 
+    /** Whether the text is this word, in any case. A star in the word stands for any text, and alone for any but none. */
+    public static boolean fits(String text, String word) {
+        if (text.isEmpty() || word.indexOf('*') < 0) {
+            return text.equalsIgnoreCase(word);
+        }
+        String rest = text.toLowerCase(Locale.ROOT);
+        String[] parts = word.toLowerCase(Locale.ROOT).split("\\*", -1);
+        int at = rest.startsWith(parts[0]) ? parts[0].length() : -1;
+        for (int part = 1; part < parts.length - 1 && at >= 0; part++) {
+            int found = rest.indexOf(parts[part], at);
+            at = found < 0 ? -1 : found + parts[part].length();
+        }
+        return at >= 0 && rest.substring(at).endsWith(parts[parts.length - 1]);
+    }
+
     /** An argument as it has to be typed into a shell. */
     public static String shellWord(String argument) {
         return argument.matches("[A-Za-z0-9_./+-]+")

@@ -2,10 +2,12 @@ package dev.firn.project;
 
 import static java.util.Map.entry;
 
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Flyway pastes placeholder values into SQL as they are, so each must have a shape that cannot end its context. */
@@ -54,6 +56,12 @@ public final class Placeholders {
             entry("statement_timeout_seconds", COUNT),
             entry("s3_url", new Shape("s3://[a-z0-9.-]+(/[\\w.=-]+)*/?", "a URL such as \"s3://bucket/path/\"")),
             entry("go_back_to", new Shape("[0-9a-f]{7,64}", "a commit's id, or seven or more of its first characters")),
+            entry(
+                    "timezone",
+                    new Shape(
+                            zone -> zone.isEmpty()
+                                    || ZoneId.getAvailableZoneIds().contains(zone),
+                            "empty, or a zone such as \"Europe/Berlin\"")),
             entry("lint_history", new Shape("strict|lenient", "\"strict\" or \"lenient\"")),
             entry("roots", new Shape("started|suspended", "\"started\" or \"suspended\"")),
             entry(
@@ -77,7 +85,7 @@ public final class Placeholders {
         new TreeMap<>(placeholders).forEach((key, value) -> {
             String name = key.toLowerCase(Locale.ROOT);
             Shape shape = SHAPES.getOrDefault(name, PLAIN_TEXT);
-            if (!trusted.contains(name) && !shape.pattern().matcher(value).matches()) {
+            if (!trusted.contains(name) && !shape.test().test(value)) {
                 throw new ProjectException(
                         "invalid-placeholder",
                         "the placeholder %s must be %s.".formatted(key, shape.wording()),
@@ -86,9 +94,9 @@ public final class Placeholders {
         });
     }
 
-    private record Shape(Pattern pattern, String wording) {
+    private record Shape(Predicate<String> test, String wording) {
         Shape(String pattern, String wording) {
-            this(Pattern.compile(pattern, Pattern.CASE_INSENSITIVE), wording);
+            this(Pattern.compile(pattern, Pattern.CASE_INSENSITIVE).asMatchPredicate(), wording);
         }
     }
 }

@@ -111,7 +111,10 @@ record Mutant(String kind, String name, Path file, String text) {
         List<Mutant> rewrites = new ArrayList<>();
         for (List<String> rewrite : List.of(
                 List.of("R__400", "\\A", "-- A remark.\n"),
-                List.of("R__400", "iff\\((status = '\\w+'), amount, 0\\)", "case when $1 then amount else 0 end"),
+                List.of(
+                        "R__400",
+                        "iff\\((status_class = '\\w+'), (amount - \\w+), 0\\)",
+                        "case when $1 then $2 else 0 end"),
                 List.of("R__400", "group by order_date, channel", "group by channel, order_date"),
                 List.of("R__400", "to_date\\(ordered_at\\)", "ordered_at::date"),
                 List.of("R__410", "count\\(\\*\\)", "count(1)"),

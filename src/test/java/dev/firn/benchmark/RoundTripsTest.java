@@ -14,7 +14,8 @@ class RoundTripsTest {
             site.addFeed("payments");
             site.deploy();
 
-            assertThat(site.ingest(1)).isEqualTo(RoundTrips.MOST_FOR_INGESTION);
+            // The one above the target asks whether any order has to be decided from several rows.
+            assertThat(site.ingest(1)).isEqualTo(RoundTrips.MOST_FOR_INGESTION + 1);
         }
     }
 }

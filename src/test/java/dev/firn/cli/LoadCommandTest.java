@@ -60,13 +60,20 @@ class LoadCommandTest {
                 Summe;;1.249,50 €;
                 """, UTF_16);
 
-        Outcome outcome = load(export, "--map", "Datum=ordered_at", "--timezone", "Europe/Berlin");
+        Outcome outcome = load(
+                export,
+                "--map",
+                "Datum=ordered_at",
+                "--value",
+                "status:paid*late=shipped",
+                "--timezone",
+                "Europe/Berlin");
         warehouse.execute("call ops.merge_orders()");
 
         assertThat(outcome.out())
                 .contains(": 5 rows converted and loaded as orders/", "a decimal comma, the day first");
         assertThat(rows("select order_id, ordered_at, amount, status from silver.orders order by order_id"))
-                .containsExactly("1 2026-02-05T09:00 1234.50 PAID", "2 2026-02-13T00:00 8.00 PAID\nLATE");
+                .containsExactly("1 2026-02-05T09:00 1234.50 PAID", "2 2026-02-13T00:00 8.00 SHIPPED");
         assertThat(rows("select source_row, reason from silver.rejected_orders order by source_row"))
                 .containsExactly("7 ragged_row", "8 amount_not_positive", "9 totals_row");
         assertThat(rows("select original_name from ops.loads")).containsExactly("Bestellungen März [2] 'alt'*.txt");
@@ -173,7 +180,9 @@ class LoadCommandTest {
         warehouse.execute("call ops.merge_orders()");
 
         assertThat(rows("select order_ref, ordered_at, status, amount, currency from silver.orders order by order_ref"))
-                .containsExactly("#1001 2026-06-01T19:30 PAID 64.24 CAD", "#1002 2026-06-02T13:00 REFUNDED 30.00 CAD");
+                .containsExactly(
+                        "#1001 2026-06-01T19:30 PARTIALLY_REFUNDED 64.24 CAD",
+                        "#1002 2026-06-02T13:00 REFUNDED 30.00 CAD");
         assertThat(rows("select line_number, sku, amount from silver.order_lines order by order_ref, line_number"))
                 .containsExactly("1 MUG 40.00", "2 TEA 8.00", "1 MUG 30.00");
         assertThat(firn(write("euros.csv", export.replace("CAD", "EUR"))).err()).contains("[mixed-currencies]", "CAD");

@@ -39,7 +39,7 @@ class WrittenFilesTest {
 
         try (Stream<Path> files = Files.list(folder.resolve(FEEDS + "customers"))) {
             assertThat(files)
-                    .hasSize(8)
+                    .hasSize(9)
                     .allSatisfy(file -> assertThat(file).hasSameTextualContentAs(folder.relativize(file)));
         }
         DeclaredFeeds.of(Project.at(Path.of("")))

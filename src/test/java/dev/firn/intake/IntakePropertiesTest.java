@@ -53,7 +53,12 @@ class IntakePropertiesTest {
 
             Reading reading;
             try {
-                reading = Reading.of(folder, content, ReadOptions.DETECT.withZone(export.declared.zoneOrUtc()));
+                reading = Reading.of(
+                        folder,
+                        content,
+                        ReadOptions.DETECT
+                                .withZone(export.declared.zoneOrUtc())
+                                .withRepeats(export.declared.repeats()));
                 undeclared++;
             } catch (RefusedFileException refusal) {
                 assertThat(refusal.id()).as("%s%n%s", refusal, export).isIn("unclear-dates", "unclear-numbers");

@@ -9,6 +9,7 @@ import dev.firn.intake.ReadOptions.Repeats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,7 +36,10 @@ class LinesTest {
                 10,2026-03-01,2,2026-03-02
                 """;
 
-        assertThat(Reading.of(folder, text.replace(",", separator)).notes())
+        assertThatThrownBy(() -> Reading.of(folder, text.replace(",", separator)))
+                .hasMessageContainingAll(":3: error [unclear-lines]", "3 rows share 1 order_id value");
+        assertThat(Reading.of(folder, text.replace(",", separator), ReadOptions.DETECT.withRepeats(Repeats.LAST_WINS))
+                        .notes())
                 .anyMatch(note -> note.startsWith("5 rows share 2 order_id values, with different values and no"
                         + " updated_at to tell them apart (first on line 3)"));
     }
@@ -67,14 +71,20 @@ class LinesTest {
     }
 
     @Test
-    void aVersionColumnOrAnotherTimeOrAFeedWithoutLinesLeavesNoDoubt() {
+    void onlyAVersionOrAFeedWithoutLinesLeavesNoDoubt() {
         String text = "order_id,ordered_at,amount,sku\n" + TWO_LINES;
+        String versioned = text.replace("\n", ",2026-03-02\n").replace("sku,2026-03-02", "sku,updated_at");
 
-        assertThat(Reading.of(folder, text.replace("\n", ",\n").replace("sku,", "sku,updated_at"))
+        assertThat(Reading.of(folder, versioned.replace("b,2026-03-02", "b,2026-03-03"))
                         .rows())
                 .hasSize(3);
-        assertThat(Reading.of(folder, text.replace("03-01,7", "03-02,7")).rows())
-                .hasSize(3);
+        for (String unclear : List.of(
+                versioned,
+                versioned.replace("2026-03-02", ""),
+                text.replace("03-01,7", "03-02,7"),
+                text.replace("sku", "item_name").replace(",7,", ",5,"))) {
+            assertThatThrownBy(() -> Reading.of(folder, unclear)).as(unclear).hasMessageContaining("[unclear-lines]");
+        }
         assertThat(Reading.of(Reading.ORDERS_WITHOUT_ROLES, folder, text.getBytes(UTF_8), ReadOptions.DETECT)
                         .notes())
                 .anyMatch(note -> note.endsWith("add them up first"));

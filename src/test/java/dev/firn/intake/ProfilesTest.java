@@ -34,8 +34,11 @@ class ProfilesTest {
             "orders",
             Stream.concat(
                             Reading.ORDERS.columns().stream(),
-                            Stream.of("customer_id", "channel", "status")
-                                    .map(name -> Reading.optional(name, ValueKind.TEXT, ColumnRole.NONE)))
+                            Stream.of("customer_id", "channel", "status", "refunded_amount", "refund_of", "is_summary")
+                                    .map(name -> Reading.optional(
+                                            name,
+                                            name.endsWith("amount") ? ValueKind.MONEY : ValueKind.TEXT,
+                                            ColumnRole.NONE)))
                     .toList(),
             "order_id",
             "updated_at",
@@ -49,15 +52,15 @@ class ProfilesTest {
                 arguments("shopify", """
                         Name,Financial Status,Paid at,Total,Created at,Lineitem quantity,Lineitem price,Id,Source
                         #7,paid,,12.00,2026-03-01 10:00:00 +0100,2,5.00,55,web
-                        """, "2026-03-01T09:00|2|5|#7|12||SHOPIFY|PAID"),
+                        """, "2026-03-01T09:00|2|5|#7|12||SHOPIFY|paid"),
                 arguments("woocommerce", """
                         Order Number,Order Status,Order Date,Order Total Amount,SKU,Item #,Quantity (- Refund),Item Cost
                         7,Processing,2026-03-01 10:00,12,MUG,1,2,5
-                        """, "7|2026-03-01T10:00|2|5|MUG|12||WOOCOMMERCE|PAID"),
+                        """, "7|2026-03-01T10:00|2|5|MUG|12||WOOCOMMERCE|Processing"),
                 arguments("woocommerce-analytics", """
                         Date,Order #,N. Revenue (formatted),Status,Customer,Product(s),Items sold,N. Revenue
                         2026-03-01 10:00:00,7,$10.00,completed,Ann,2x Mug,2,10
-                        """, "7|2026-03-01T10:00|10|Ann|WOOCOMMERCE|PAID"),
+                        """, "7|2026-03-01T10:00|10|Ann|WOOCOMMERCE|completed"),
                 arguments("etsy", """
                         Sale Date,Order ID,Buyer User ID,Number of Items,Currency,Order Value,Order Total,Status,SKU
                         03/01/26,7,ann,2,USD,10.00,12.00,,"MUG,TEA"
@@ -72,7 +75,7 @@ class ProfilesTest {
                         amazon-order-id,purchase-date,last-updated-date,order-status,sales-channel,product-name,sku,quantity,currency,item-price
                         111-2-3,2026-03-01T10:00:00+00:00,2026-03-02T00:00:00+00:00,Shipped,Amazon.de,"Big" 5" mug,MUG,0,,
                         """.replace(',', '\t'),
-                        "2026-03-01T10:00|0|0|MUG|2026-03-02|111-2-3|||Amazon.de|PAID"),
+                        "2026-03-01T10:00|0|0|MUG|2026-03-02|111-2-3|||Amazon.de|Shipped"),
                 arguments(
                         "amazon-order-report",
                         """
@@ -83,7 +86,7 @@ class ProfilesTest {
                 arguments("stripe", """
                         id,Created date (UTC),Amount,Amount Refunded,Currency,Converted Amount,Status,Customer ID
                         ch_3Ab,2026-03-01 10:00:00,"1.049,00","1.049,00",eur,"1.100,00",Refunded,cus_1
-                        """, "2026-03-01T10:00|1049|ch_3Ab|EUR|cus_1|STRIPE|REFUNDED"));
+                        """, "2026-03-01T10:00|1049|ch_3Ab|EUR|cus_1|STRIPE|Refunded|1049"));
     }
 
     @ParameterizedTest
@@ -99,7 +102,10 @@ class ProfilesTest {
     void savedOptionsComeBackTheSame() throws IOException {
         ReadOptions options = new ReadOptions(
                 new ColumnRules(
-                        Map.of("a.\"b\" + c'", "sku"), Map.of("channel", "x\\y"), Map.of("status", Map.of("", "PAID"))),
+                        Map.of("a.\"b\" + c'", "sku"),
+                        Map.of("channel", "x\\y"),
+                        Map.of("status", Map.of("", "PAID")),
+                        Map.of("Type", List.of("Sale", "* Payment"))),
                 Repeats.LAST_WINS,
                 List.of("order_id", "-"),
                 "März",

@@ -285,6 +285,7 @@ class ValuesTest {
         for (String value : written) {
             text.append(row.replace("%s", value));
         }
-        return Reading.of(folder, text.toString(), options).rows();
+        return Reading.of(folder, text.toString(), options.withRepeats(ReadOptions.Repeats.LAST_WINS))
+                .rows();
     }
 }

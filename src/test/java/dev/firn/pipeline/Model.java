@@ -25,23 +25,29 @@ import org.jspecify.annotations.Nullable;
 
 /** What every Silver and Gold table should hold, computed the slow and obvious way. */
 final class Model {
-    final ModelFeed<Order> orders = new ModelFeed<>((file, index) -> file.get(0).containsKey("line_number")
-            ? ModelLines.version(file, index)
-            : ModelRules.order(file.get(index)));
-    final ModelFeed<Customer> customers = new ModelFeed<>((file, index) -> ModelRules.customer(file.get(index)));
+    final ModelFeed<Order> orders = new ModelFeed<>(
+            (file, index) -> file.get(0).containsKey("line_number")
+                    ? ModelLines.version(file, index)
+                    : ModelRules.order(file, file.get(index)),
+            ModelDecision::of);
+    final ModelFeed<Customer> customers =
+            new ModelFeed<>((file, index) -> ModelRules.customer(file.get(index)), ModelFeed::newest);
 
     private final List<String> changeLog = new ArrayList<>();
     private final List<String> deletionLog = new ArrayList<>();
-    private final Map<String, String> enriched = new HashMap<>();
+    private final Map<String, String> enrichments = new HashMap<>();
     private final Set<String> absentSinceLastRun = new HashSet<>();
     private final Map<String, String> filesUncovered = new HashMap<>();
     private Map<String, Order> atLastRun = Map.of();
 
     void retract(String path) {
-        Map<String, String> before = orders.silver().files();
+        ModelFeed.Silver<Order> before = orders.silver();
         orders.retract(path);
-        orders.silver().files().forEach((id, file) -> {
-            if (path.equals(before.get(id))) {
+        ModelFeed.Silver<Order> after = orders.silver();
+        after.files().forEach((id, file) -> {
+            if (!Objects.equals(
+                    silverRow(before.versions().get(id).value()),
+                    silverRow(after.versions().get(id).value()))) {
                 filesUncovered.put(id, file);
             }
         });
@@ -105,17 +111,28 @@ final class Model {
                 customers.silver().rejects());
         tables.put(
                 "select order_id, change_type, old_status, new_status, order_ref from silver.order_changes", changeLog);
-        tables.put("select * from gold.orders_enriched", List.copyOf(enriched.values()));
+        tables.put(
+                "select * from gold.orders_enriched",
+                live().entrySet().stream()
+                        .map(order -> line(
+                                order.getValue().line(),
+                                enrichments.get(order.getKey()),
+                                order.getValue().refAndCurrency(),
+                                order.getValue().sale().line()))
+                        .toList());
         tables.put("select * from gold.deleted_orders", deletionLog);
         tables.put(
                 "select * from gold.daily_revenue",
                 groups(
-                        order -> line(order.orderedAt().toLocalDate(), order.channel()),
-                        group -> line(group.size(), total(group, is("PAID")), total(group, is("REFUNDED")))));
+                        order -> line(order.sale().day(), order.channel()),
+                        group -> line(
+                                group.size(),
+                                total(group, is("PAID")).subtract(givenBack(group)),
+                                total(group, is("REFUNDED")).add(givenBack(group)))));
         tables.put(
                 "select * from gold.daily_order_summary",
                 groups(
-                        order -> line(order.orderedAt().toLocalDate(), order.status()),
+                        order -> line(order.sale().day(), order.status()),
                         group -> line(
                                 group.size(),
                                 total(group),
@@ -144,8 +161,17 @@ final class Model {
                     null,
                     before.id().ref()));
             deletionLog.add(line(before.line(), before.refAndCurrency(), causeOfDeletion(id)));
-            enriched.remove(id);
-        } else {
+            return;
+        }
+        boolean isOnlyReclassed = before != null
+                && !before.sale().line().equals(after.sale().line())
+                && enrichedFromFiles(before).equals(enrichedFromFiles(after));
+        if (!isOnlyReclassed) {
+            enrichments.put(id, customerColumns(after.customer()));
+        }
+        if (before == null
+                || absentSinceLastRun.contains(id)
+                || !before.fromFiles().equals(after.fromFiles())) {
             changeLog.add(
                     before == null
                             ? line(
@@ -160,8 +186,23 @@ final class Model {
                                     before.status(),
                                     after.status(),
                                     after.id().ref()));
-            enriched.put(id, line(after.line(), customerColumns(after.customer()), after.refAndCurrency()));
         }
+    }
+
+    private static String enrichedFromFiles(Order order) {
+        return line(
+                order.line(),
+                order.currency(),
+                order.sale().refunded(),
+                order.sale().shop());
+    }
+
+    private static BigDecimal givenBack(List<Order> group) {
+        return group.stream()
+                .filter(is("PAID"))
+                .map(order -> order.sale().refunded())
+                .filter(Objects::nonNull)
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
     /** A file's deletion is the source's doing, unless it won only because a newer file was taken back. */
@@ -192,8 +233,8 @@ final class Model {
                 .toList();
     }
 
-    private static Predicate<Order> is(String status) {
-        return order -> status.equals(order.status());
+    private static Predicate<Order> is(String statusClass) {
+        return order -> statusClass.equals(order.sale().statusClass());
     }
 
     private static BigDecimal total(List<Order> group) {
@@ -206,6 +247,7 @@ final class Model {
 
     private List<String> skuSales() {
         return live().values().stream()
+                .filter(is("PAID"))
                 .flatMap(order -> order.lines().isEmpty()
                         ? Stream.of(order.goods())
                         : order.lines().stream().map(Line::goods))

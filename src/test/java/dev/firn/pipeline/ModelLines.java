@@ -1,10 +1,13 @@
 package dev.firn.pipeline;
 
+import static dev.firn.pipeline.ModelRules.first;
+
 import dev.firn.pipeline.ModelRules.Goods;
 import dev.firn.pipeline.ModelRules.Line;
 import dev.firn.pipeline.ModelRules.Order;
 import dev.firn.pipeline.ModelRules.OrderId;
 import dev.firn.pipeline.ModelRules.Rejected;
+import dev.firn.pipeline.ModelRules.Sale;
 import dev.firn.pipeline.ModelRules.Version;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -50,17 +53,23 @@ final class ModelLines {
                 .findFirst()
                 .filter(ModelRules::isDeletion)
                 .isPresent();
-        return new Version<>(id.number().toString(), updatedAt, isDeleted ? null : order(id, updatedAt, rows, row));
+        return new Version<>(
+                id.number().toString(), updatedAt, isDeleted ? null : order(file, id, updatedAt, rows, row));
     }
 
     private static Order order(
-            OrderId id, @Nullable LocalDateTime updatedAt, List<Map<String, String>> rows, Map<String, String> row) {
+            List<Map<String, String>> file,
+            OrderId id,
+            @Nullable LocalDateTime updatedAt,
+            List<Map<String, String>> rows,
+            Map<String, String> row) {
         LocalDateTime orderedAt = first(rows, ModelRules::orderedAt);
         if (orderedAt == null) {
             throw new Rejected("missing_ordered_at");
         }
         BigDecimal total = first(rows, ModelRules::total);
         if (total == null
+                && !ModelRules.sale(file, rows, null).isReversal()
                 && rows.stream().anyMatch(other -> ModelRules.goods(other).amount() == null)) {
             throw new Rejected(ModelRules.goods(row).amount() == null ? "missing_amount" : "other_line_rejected");
         }
@@ -72,10 +81,9 @@ final class ModelLines {
                         Objects.requireNonNullElse(lineNumber(other), BigDecimal.valueOf(lines.size() + 1L)), goods));
             }
         }
-        BigDecimal amount = total == null ? sum(lines, Goods::amount).orElseThrow() : total;
-        if (amount.signum() <= 0) {
-            throw new Rejected("amount_not_positive");
-        }
+        BigDecimal stated = total == null ? sum(lines, Goods::amount).orElse(null) : total;
+        Sale sale = ModelRules.sale(file, rows, stated);
+        BigDecimal amount = ModelRules.amount(sale, stated);
         Goods only = lines.size() == 1 ? lines.get(0).goods() : new Goods(null, null, null, null);
         return new Order(
                 id,
@@ -87,7 +95,8 @@ final class ModelLines {
                 updatedAt,
                 first(rows, ModelRules::currency),
                 total,
-                lines);
+                lines,
+                sale);
     }
 
     private static void requireReadable(Map<String, String> row) {
@@ -117,10 +126,6 @@ final class ModelLines {
 
     private static @Nullable BigDecimal lineNumber(Map<String, String> row) {
         return ModelRules.read(row, "line_number", text -> ModelRules.whole(text, 10));
-    }
-
-    private static <T> @Nullable T first(List<Map<String, String>> rows, Function<Map<String, String>, T> column) {
-        return rows.stream().map(column).filter(Objects::nonNull).findFirst().orElse(null);
     }
 
     private static Optional<BigDecimal> sum(List<Line> lines, Function<Goods, BigDecimal> column) {

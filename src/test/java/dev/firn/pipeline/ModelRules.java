@@ -25,6 +25,9 @@ final class ModelRules {
     /** The setting that the modelled pipeline runs with. */
     static final String CURRENCY = "EUR";
 
+    private static final Map<String, String> CLASSES = Map.of(
+            "PAID", "PAID", "SHIPPED", "PAID", "REFUNDED", "REFUNDED", "PENDING", "OPEN", "CANCELLED", "CANCELLED");
+
     private ModelRules() {}
 
     /** An order's key, and the text that it was made from. */
@@ -39,6 +42,22 @@ final class ModelRules {
 
     record Line(BigDecimal number, Goods goods) {}
 
+    /** What the rules add to an order's values. A partial one is a refund that does not state the order's amount. */
+    record Sale(
+            @Nullable String statusClass,
+            @Nullable BigDecimal refunded,
+            LocalDate day,
+            @Nullable String shop,
+            boolean isPartial) {
+        boolean isReversal() {
+            return "REFUNDED".equals(statusClass) || "CANCELLED".equals(statusClass);
+        }
+
+        String line() {
+            return Workbench.line(Arrays.asList(statusClass, refunded, day, shop));
+        }
+    }
+
     /** A live order's columns in Silver. */
     record Order(
             OrderId id,
@@ -50,7 +69,8 @@ final class ModelRules {
             @Nullable LocalDateTime updatedAt,
             @Nullable String currency,
             @Nullable BigDecimal total,
-            List<Line> lines) {
+            List<Line> lines,
+            Sale sale) {
         BigDecimal amount() {
             return Objects.requireNonNull(goods.amount());
         }
@@ -75,7 +95,12 @@ final class ModelRules {
         }
 
         String silverRow() {
-            return Workbench.line(Arrays.asList(line(), refAndCurrency(), total));
+            return Workbench.line(Arrays.asList(line(), refAndCurrency(), total, sale.line()));
+        }
+
+        /** All but its class and its day, which a setting can change. */
+        String fromFiles() {
+            return Workbench.line(Arrays.asList(line(), refAndCurrency(), total, sale.refunded(), sale.shop()));
         }
     }
 
@@ -96,17 +121,16 @@ final class ModelRules {
     }
 
     /** A row of a file that has one row for each order. */
-    static Version<Order> order(Map<String, String> row) {
+    static Version<Order> order(List<Map<String, String>> file, Map<String, String> row) {
         OrderId id = id(row);
         if (isDeletion(row)) {
             return new Version<>(id.number().toString(), read(row, "updated_at", ModelRules::time), null);
         }
         LocalDateTime orderedAt = required("ordered_at", orderedAt(row));
         Goods goods = goods(row);
-        BigDecimal amount = required("amount", goods.amount() == null ? total(row) : goods.amount());
-        if (amount.signum() <= 0) {
-            throw new Rejected("amount_not_positive");
-        }
+        BigDecimal stated = goods.amount() == null ? total(row) : goods.amount();
+        Sale sale = sale(file, List.of(row), stated);
+        BigDecimal amount = amount(sale, stated);
         LocalDateTime updatedAt = read(row, "updated_at", ModelRules::time);
         requireFlag(row);
         return new Version<>(
@@ -122,10 +146,54 @@ final class ModelRules {
                         updatedAt,
                         currency(row),
                         null,
-                        List.of()));
+                        List.of(),
+                        sale));
+    }
+
+    /** Of the version that these rows of the file make. */
+    static Sale sale(List<Map<String, String>> file, List<Map<String, String>> rows, @Nullable BigDecimal stated) {
+        String status = first(rows, row -> word(row, "status"));
+        String unstated = file.stream().allMatch(row -> text(row, "status") == null) ? "PAID" : "OPEN";
+        String statusClass = status == null ? unstated : CLASSES.get(status);
+        String time = first(rows, row -> text(row, text(row, "ordered_at") == null ? "order_date" : "ordered_at"));
+        return new Sale(
+                statusClass,
+                first(
+                        rows,
+                        row -> read(row, "refunded_amount", text -> money(text).abs())),
+                LocalDate.parse(Objects.requireNonNull(time).substring(0, 10)),
+                text(rows.get(0), "shop"),
+                "REFUNDED".equals(statusClass) && (stated == null || stated.signum() <= 0));
+    }
+
+    static BigDecimal amount(Sale sale, @Nullable BigDecimal stated) {
+        if (!sale.isReversal()) {
+            if (required("amount", stated).signum() <= 0) {
+                throw new Rejected("amount_not_positive");
+            }
+            return stated;
+        }
+        if (stated != null && stated.signum() != 0) {
+            return stated.abs();
+        }
+        return sale.isPartial() && sale.refunded() != null ? sale.refunded() : new BigDecimal("0.00");
+    }
+
+    static <T> @Nullable T first(List<Map<String, String>> rows, Function<Map<String, String>, T> column) {
+        return rows.stream().map(column).filter(Objects::nonNull).findFirst().orElse(null);
     }
 
     static OrderId id(Map<String, String> row) {
+        OrderId own = ownId(row);
+        String shop = text(row, "shop");
+        String ref = own.ref() == null ? own.number().toString() : own.ref();
+        return shop == null
+                ? own
+                : new OrderId(
+                        hash(shop.toLowerCase(Locale.ROOT) + '\u001f' + ref).not(), ref);
+    }
+
+    private static OrderId ownId(Map<String, String> row) {
         String ref = text(row, "order_ref");
         if (text(row, "order_id") == null && ref != null) {
             boolean isWhole = ref.chars().allMatch(Character::isDigit)

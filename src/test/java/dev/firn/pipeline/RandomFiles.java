@@ -8,7 +8,7 @@ import java.util.Random;
 /** Small files over few ids and fewer versions, so that ties, redeliveries and late rows are common. */
 final class RandomFiles {
     private static final String HEADER = "order_id,order_ref,customer_id,sku,ordered_at,order_date,channel,status,"
-            + "quantity,unit_price,amount,updated_at,is_deleted,currency,order_total";
+            + "quantity,unit_price,amount,updated_at,is_deleted,currency,order_total,refunded_amount,shop";
 
     private final Random random;
     private final List<String> delivered = new ArrayList<>();
@@ -37,7 +37,7 @@ final class RandomFiles {
             boolean isSparse = random.nextBoolean();
             for (int line = 1 + random.nextInt(4); line > 0; line--) {
                 String row = isSparse && line > 1
-                        ? String.join(",", id, "", pick("TENT", "ROPE", ""), ",,,", goods(), ",,,")
+                        ? String.join(",", id, "", pick("TENT", "ROPE", ""), ",,,", goods(), ",,,,,")
                         : order(id, version, total);
                 rows.add(row + "," + rarely(pick("", String.valueOf(line)), "first"));
                 if (random.nextInt(8) == 0) {
@@ -46,7 +46,7 @@ final class RandomFiles {
             }
         }
         Collections.shuffle(rows, random);
-        return HEADER + ",line_number\n" + String.join("\n", rows) + "\n99,,,PEG,2026-03-02,,,,,,1,,,,,1\n";
+        return HEADER + ",line_number\n" + String.join("\n", rows) + "\n99,,,PEG,2026-03-02,,,,,,1,,,,,,,1\n";
     }
 
     String customers() {
@@ -84,12 +84,14 @@ final class RandomFiles {
                 rarely(pick("2026-03-01 23:30:00", "2026-03-01T23:30:00-02:00", "2026-03-02", ""), "soon"),
                 rarely(pick("2026-03-03", "2026-03-03", ""), "2026-02-30"),
                 pick("web", "Web", "store", ""),
-                pick("paid", "PAID", "refunded", "pending", "null"),
+                pick("paid", "PAID", "shipped", "refunded", "refunded", "pending", "cancelled", "null"),
                 goods(),
                 version,
                 rarely(pick("", "", "", "", "", "false", "0", "no", "true", "YES"), "1", "perhaps"),
                 rarely(pick("", "EUR", "eur"), "USD", "euro"),
-                total);
+                total,
+                pick("", "", "", "2.50", "-4"),
+                rarely("", "Outlet"));
     }
 
     /** Three cells: quantity, unit_price and amount. */
@@ -98,7 +100,7 @@ final class RandomFiles {
                 ",",
                 rarely(pick("1", "3", "2.0", "1000"), "", "1.5", "-1", "12345678901"),
                 rarely(pick("9.99", "0.335", "120"), "", "free", "0.004"),
-                rarely(pick("", "", "10.005", "42.10", "7"), "0", "-5.00", "lots"));
+                rarely(pick("", "", "10.005", "42.10", "7", "7", "-5.00"), "0", "-5.00", "lots"));
     }
 
     private String customer() {
@@ -108,6 +110,8 @@ final class RandomFiles {
     private String version() {
         return rarely(
                 pick(
+                        "",
+                        "",
                         "",
                         "2026-03-04 10:00:00",
                         "2026-03-04T11:00:00+01:00",

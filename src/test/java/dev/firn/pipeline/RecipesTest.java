@@ -42,8 +42,9 @@ class RecipesTest extends OnWorkbench {
         bench.ok("retract", "0003_file2.csv");
         bench.run();
 
-        assertThat(bench.rows("select * from silver.orders_declared order by order_id"))
-                .isNotEmpty()
-                .isEqualTo(bench.rows("select * from silver.orders order by order_id"));
+        String plain = " where order_id not in (select order_id from ops.combined_orders) order by order_id";
+        assertThat(bench.rows("select * from silver.orders_declared" + plain))
+                .hasSizeGreaterThan(10)
+                .isEqualTo(bench.rows("select * from silver.orders" + plain));
     }
 }

@@ -79,6 +79,27 @@ final class Workbench implements AutoCloseable {
         return outcome.out();
     }
 
+    /** Loads a file with these options, which must be accepted, and returns the summary. */
+    String accepted(String name, String text, String... options) {
+        return ok(loading(name, text, options));
+    }
+
+    /** Loads a file with these options, which must be refused, and returns the message. */
+    String refused(String name, String text, String... options) {
+        Outcome outcome = firn(loading(name, text, options));
+        assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isEqualTo(2);
+        return outcome.err();
+    }
+
+    private String[] loading(String name, String text, String... options) {
+        return Stream.concat(Stream.of("load", write("files/" + name, text).toString()), Stream.of(options))
+                .toArray(String[]::new);
+    }
+
+    void merge() {
+        warehouse.run("call ops.merge_orders()");
+    }
+
     /** What a status that must be unhealthy reports, each as its id and subject. */
     List<String> problems() {
         return JsonMapper.shared()
@@ -146,6 +167,13 @@ final class Workbench implements AutoCloseable {
 
     void verify() {
         assertThat(new Verifier(warehouse, environment).verify().failures()).isEmpty();
+    }
+
+    List<String> failedChecks() {
+        return new Verifier(warehouse, environment)
+                .verify().failures().stream()
+                        .map(Verification.CheckResult::name)
+                        .toList();
     }
 
     Corrections corrections() {

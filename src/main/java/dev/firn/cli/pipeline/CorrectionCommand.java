@@ -3,10 +3,15 @@ package dev.firn.cli.pipeline;
 import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Subcommand;
 import dev.firn.cli.print.FormatOption;
+import dev.firn.intake.profile.Profiles;
 import dev.firn.pipeline.Correction;
 import dev.firn.pipeline.Corrections;
+import dev.firn.pipeline.load.ColumnFills;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,13 +25,13 @@ abstract class CorrectionCommand extends Subcommand {
     @Mixin
     private FormatOption format = new FormatOption();
 
-    abstract Correction correct(Corrections corrections, boolean dryRun);
+    abstract Correction correct(Warehouse warehouse, Corrections corrections, boolean dryRun) throws IOException;
 
     @Override
-    protected final Exit run() {
+    protected final Exit run() throws IOException {
         Environment environment = environment();
         try (Warehouse warehouse = connect(environment)) {
-            Correction correction = correct(new Corrections(warehouse, environment), dryRun);
+            Correction correction = correct(warehouse, new Corrections(warehouse, environment), dryRun);
             PipelineReports.print(out(), err(), format.value(), correction, dryRun);
         }
         return Exit.OK;
@@ -34,15 +39,22 @@ abstract class CorrectionCommand extends Subcommand {
 
     @Command(
             name = "reprocess",
-            description = "Bring Silver in line with Bronze under today's rules, and replace stale streams.",
+            description =
+                    "Bring Silver in line with Bronze under today's rules, fill new columns from the loaded files, and replace stale streams.",
             footer = "  firn reprocess --dry-run --env prod")
     static final class Reprocess extends CorrectionCommand {
         @Option(names = "--accept-loss", description = "Go on although Bronze has lost rows. Silver loses them too.")
         private boolean acceptsLoss;
 
         @Override
-        Correction correct(Corrections corrections, boolean dryRun) {
-            return corrections.reprocess(dryRun, acceptsLoss);
+        Correction correct(Warehouse warehouse, Corrections corrections, boolean dryRun) throws IOException {
+            try (ColumnFills fills =
+                    new ColumnFills(warehouse, Profiles.ofProject(project().root()))) {
+                List<String> notes = new ArrayList<>(fills.find());
+                Correction correction = corrections.reprocess(dryRun, acceptsLoss);
+                notes.addAll(correction.notes());
+                return new Correction(correction.tables(), notes);
+            }
         }
     }
 
@@ -55,7 +67,7 @@ abstract class CorrectionCommand extends Subcommand {
         private String file = "";
 
         @Override
-        Correction correct(Corrections corrections, boolean dryRun) {
+        Correction correct(Warehouse warehouse, Corrections corrections, boolean dryRun) {
             return corrections.retract(file, dryRun);
         }
     }

@@ -25,9 +25,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,8 +38,9 @@ import picocli.CommandLine.Parameters;
         name = "load",
         description = "Check files, convert them if need be, stage them and copy them into Bronze.",
         footer = {
-            "  firn load orders_export.csv",
-            "  firn load sales.xlsx --lines --map 'Invoice=order_id' --set status=PAID --save-as till",
+            "  firn load orders_export.csv --dry-run",
+            "  firn load orders_export.csv --shop outlet",
+            "  firn load sales.xlsx --lines --map 'Invoice=order_id' --where 'Type=Sale' --save-as till",
             "  firn load exports/ --map 'Order Total=amount' --date-order dmy --timezone Europe/Berlin"
         })
 final class LoadCommand extends Subcommand {
@@ -57,8 +58,9 @@ final class LoadCommand extends Subcommand {
     @Option(
             names = "--map",
             paramLabel = "THEIRS=OURS",
-            description = "Read a column of the file as a column of the feed. THEIRS may be a path, or A+B to join two;"
-                    + " OURS may be - to leave it out. May be repeated.")
+            description =
+                    "Read a column of the file as a column of the feed. THEIRS may be a path, or A+B to join two;"
+                            + " OURS may be - to leave it out, or +amount or -amount to add it to a sum or take it off. May be repeated.")
     private List<String> mappings = new ArrayList<>();
 
     @Option(
@@ -70,8 +72,27 @@ final class LoadCommand extends Subcommand {
     @Option(
             names = "--value",
             paramLabel = "OURS:WORD=NEW",
-            description = "Replace a word in a column, as in status:completed=PAID. May be repeated.")
+            description =
+                    "Replace a word in a column, as in status:done=PAID. A * in WORD stands for any text. May be repeated.")
     private List<String> words = new ArrayList<>();
+
+    @Option(
+            names = "--where",
+            paramLabel = "THEIRS=WORD",
+            description =
+                    "Load only the rows that have this word in that column. Repeat it for more words or more columns.")
+    private List<String> conditions = new ArrayList<>();
+
+    @Option(
+            names = "--shop",
+            paramLabel = "NAME",
+            description = "Give these files' orders ids of their own, apart from other shops'.")
+    private @Nullable String shop;
+
+    @Option(
+            names = "--dry-run",
+            description = "Show the orders, rejects, days and revenue that the files hold, and stage nothing.")
+    private boolean dryRun;
 
     @Option(names = "--lines", description = "Rows that share an id are the lines of one order.")
     private boolean lines;
@@ -97,7 +118,8 @@ final class LoadCommand extends Subcommand {
 
     @Option(
             names = "--force",
-            description = "Load a file although it was loaded before, or all its rows would be rejected.")
+            description =
+                    "Load a file although it was loaded before, all its rows would be rejected, or it seems to be another shop's.")
     private boolean force;
 
     @Override
@@ -113,29 +135,39 @@ final class LoadCommand extends Subcommand {
                         "usage", "--save-as writes into a project, and this is none.", "Run `firn init DIR` first.");
             }
         }
-        LoadReport report;
+        LoadRequest request = new LoadRequest(options, named, profiles.usualFor(target), profiles::all, command());
         Environment environment = environment();
-        try (Warehouse warehouse = connect(environment);
-                LoadProgress bar = new LoadProgress(err())) {
-            report = new FeedLoader(
-                            warehouse, Terminal.isAttached() ? bar : Progress.NONE, environment.compressesUploads())
-                    .load(
-                            target,
-                            files,
-                            new LoadRequest(options, named, profiles.usualFor(target), profiles::all, command()),
-                            force);
-        }
-        report.lines().forEach(out()::println);
+        LoadReport report = dryRun
+                ? TrialLoad.print(out(), environment, target, warehouse -> load(warehouse, false, target, request))
+                : load(environment, target, request);
         if (newProfileName != null) {
-            Optional<Profile> used = report.files().get(0).profile();
+            LoadReport.FileReport first = report.files().get(0);
             Path saved = profiles.save(new Profile(
                     newProfileName,
                     target,
-                    used.map(Profile::landmarks).orElse(List.of()),
-                    used.map(base -> options.over(base.options())).orElse(options)));
+                    first.profile().map(Profile::landmarks).orElse(List.of()),
+                    first.profile()
+                            .map(base -> options.over(base.options()))
+                            .orElse(options)
+                            .over(first.conventions())));
             out().println("Saved these options in " + project().display(saved) + ".");
         }
         return Exit.OK;
+    }
+
+    private LoadReport load(Environment environment, String target, LoadRequest request) {
+        try (Warehouse warehouse = connect(environment)) {
+            LoadReport report = load(warehouse, environment.compressesUploads(), target, request);
+            report.lines().forEach(out()::println);
+            return report;
+        }
+    }
+
+    private LoadReport load(Warehouse warehouse, boolean compresses, String target, LoadRequest request) {
+        try (LoadProgress bar = new LoadProgress(err())) {
+            return new FeedLoader(warehouse, Terminal.isAttached() ? bar : Progress.NONE, compresses)
+                    .load(target, files, request, force);
+        }
     }
 
     /** This command again, without what concerns the reading of files. */
@@ -144,7 +176,7 @@ final class LoadCommand extends Subcommand {
         return "firn load"
                 + (isHere ? "" : " --project " + Text.shellWord(projectFolder().toString()))
                 + (environmentName().equals("local") ? "" : " --env " + Text.shellWord(environmentName()))
-                + (feed == null ? "" : " --feed " + Text.shellWord(feed));
+                + (feed == null ? "" : " --feed " + Text.shellWord(feed)) + (dryRun ? " --dry-run" : "");
     }
 
     @Override
@@ -168,14 +200,35 @@ final class LoadCommand extends Subcommand {
     /** A header or a value may hold an equals sign; a feed's column cannot. */
     private ColumnRules rules() {
         Map<String, Map<String, String>> replacements = new LinkedHashMap<>();
-        pairs("--value", words, "([^:=]+:.*)=(.*)", "status:completed=PAID")
+        pairs("--value", words, "([^:=]+:.*)=(.*)", "status:done=PAID")
                 .forEach((word, replacement) -> replacements
                         .computeIfAbsent(word.substring(0, word.indexOf(':')), column -> new LinkedHashMap<>())
                         .put(word.substring(word.indexOf(':') + 1), replacement));
+        Map<String, List<String>> filters = new LinkedHashMap<>();
+        for (String condition : conditions) {
+            pairs("--where", List.of(condition), "(.+?)=(.*)", "Type=Payment").forEach((theirs, word) -> {
+                String same = filters.keySet().stream()
+                        .filter(theirs::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(theirs);
+                filters.computeIfAbsent(same, unused -> new ArrayList<>()).add(word);
+            });
+        }
+        if (shop != null && Text.isAbsent(Text.tidy(shop))) {
+            throw Failure.badInput("usage", "--shop has no name.", "Write --shop outlet, or leave it out.");
+        }
         return new ColumnRules(
                 pairs("--map", mappings, "(.*)=(.*)", "Their Column=ours"),
-                pairs("--set", constants, "(.*?)=(.*)", "ours=value"),
-                replacements);
+                pairs(
+                        "--set",
+                        Stream.concat(
+                                        constants.stream(),
+                                        Stream.ofNullable(shop).map(name -> "shop=" + name))
+                                .toList(),
+                        "(.*?)=(.*)",
+                        "ours=value"),
+                replacements,
+                filters);
     }
 
     private static Map<String, String> pairs(String option, List<String> given, String form, String example) {

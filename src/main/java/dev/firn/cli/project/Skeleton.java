@@ -32,7 +32,8 @@ final class Skeleton {
             "create_silver_ledgers",
             "count_bronze_rows",
             "create_erasures",
-            "create_ingestion_graph");
+            "create_ingestion_graph",
+            "create_column_fills");
 
     private static final Pattern PLAIN_REPEATABLE =
             Pattern.compile("migrations/(repeatable/R__(1[0-9]{2}|6[0-9]{2}|9[0-9]{2})_|s3/R__700_|alerts/).*");
@@ -78,7 +79,7 @@ final class Skeleton {
         // The settings that only the orders pipeline reads.
         files.replaceAll((name, content) -> name.matches("env/\\w+\\.toml")
                 ? new String(content, UTF_8)
-                        .replaceAll("(?m)^(marts_schedule|feed_silence_hours|currency|recluster) = .*\n", "")
+                        .replaceAll("(?m)^(marts_schedule|feed_silence_hours|currency|timezone|recluster) = .*\n", "")
                         .getBytes(UTF_8)
                 : content);
     }

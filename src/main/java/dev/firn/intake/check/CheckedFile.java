@@ -3,6 +3,7 @@ package dev.firn.intake.check;
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.Progress;
+import dev.firn.intake.ReadOptions;
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
 import dev.firn.intake.RefusedFileException;
@@ -11,6 +12,7 @@ import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
 import dev.firn.intake.columns.FileSample;
 import dev.firn.intake.columns.Header;
+import dev.firn.intake.columns.SaleGuesses;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.format.RowCursor;
@@ -24,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +38,23 @@ public final class CheckedFile {
     private final LoadCurrencies currencies;
     private final FileDialect dialect;
     private final Fingerprint fingerprint;
+    private final String command;
 
-    CheckedFile(Survey survey, @Nullable Profile profile, LoadCurrencies currencies, String contentHash) {
+    /** {@code command} would load it again, with the {@code given} rules among its options. */
+    CheckedFile(
+            Survey survey,
+            @Nullable Profile profile,
+            LoadCurrencies currencies,
+            String contentHash,
+            ColumnRules given,
+            String command) {
+        this.command = command;
         this.table = survey.table;
         this.survey = survey;
         this.profile = profile;
         this.currencies = currencies;
         dialect = survey.dialect();
-        fingerprint = new Fingerprint(contentHash, table, dialect);
+        fingerprint = new Fingerprint(contentHash, table, dialect, given, profile != null);
     }
 
     public InputFile file() {
@@ -70,6 +82,24 @@ public final class CheckedFile {
         return notes;
     }
 
+    /** The conventions that it is read with, whether they were given or it shows them. */
+    public ReadOptions conventions() {
+        return new ReadOptions(
+                ColumnRules.NONE,
+                null,
+                List.of(),
+                null,
+                dialect.order(),
+                dialect.mark(),
+                null,
+                table.options().zone());
+    }
+
+    /** Whether it has columns that must not be staged, so that its original cannot be. */
+    public boolean withholdsColumns() {
+        return !table.withheldCells().isEmpty();
+    }
+
     Header header() {
         return table.header();
     }
@@ -81,6 +111,7 @@ public final class CheckedFile {
      * @throws RefusedFileException for what matters only in a file that is about to be loaded
      */
     public PreparedCsv prepare(Path target, boolean force, Progress progress) throws IOException {
+        refuseUnreadSales();
         String currency = table.feed().nameOf(ColumnRole.CURRENCY);
         List<String> currencyNotes =
                 currency == null ? List.of() : currencies.admit(path(), currency, survey.currencies);
@@ -96,6 +127,9 @@ public final class CheckedFile {
         if (result.hopeless() != null && !force) {
             throw result.hopeless();
         }
+        result.statuses().refusal(command).ifPresent(refusal -> {
+            throw refusal;
+        });
         Map<String, Integer> positions = new LinkedHashMap<>();
         columns.forEach(column -> positions.put(
                 column.name(),
@@ -109,7 +143,33 @@ public final class CheckedFile {
                 asItIs == null,
                 positions,
                 result.rows(),
-                notes);
+                notes,
+                result.times());
+    }
+
+    /** A profile is taken to know what it leaves unread. */
+    private void refuseUnreadSales() throws IOException {
+        if (profile != null || !survey.hasLiveRows) {
+            return;
+        }
+        SaleGuesses guesses = new SaleGuesses(table.feed(), table.options(), table.layout());
+        if (!guesses.flags().isEmpty()) {
+            throw new RefusedFileException(
+                    path(),
+                    Math.max(table.layout().headerLine(), 1),
+                    "unread-column",
+                    "Nothing reads "
+                            + Text.list(guesses.headings().stream()
+                                    .map(Text::quoted)
+                                    .toList())
+                            + ", which seems to say that not every row is a sale that was paid in full.",
+                    "say how to read it. These are guesses, so check each:\n    " + command + " "
+                            + String.join(" ", guesses.flags()) + "\n  If it says no such thing, pass "
+                            + guesses.headings().stream()
+                                    .map(heading -> ColumnRules.mapFlag(heading, ColumnRules.LEAVE_OUT))
+                                    .collect(Collectors.joining(" "))
+                            + ".");
+        }
     }
 
     private PassResult convert(List<BoundColumn> columns, Path target, Progress progress) throws IOException {

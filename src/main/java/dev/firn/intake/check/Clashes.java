@@ -14,6 +14,7 @@ import java.util.Optional;
 final class Clashes implements Closeable {
     private static final long MIX = 0x9e3779b97f4a7c15L;
     private static final long LINE_MASK = 0xffff_ffffL;
+    private static final long FOLLOWS = 1L << Integer.SIZE;
     private static final int ROWS_IN_MEMORY = 1 << 18;
 
     private final PairSpill spill = new PairSpill();
@@ -28,8 +29,11 @@ final class Clashes implements Closeable {
     /** So many rows, with so many identities between them, clash. */
     record ClashCount(long rows, long identities, long firstLine) {}
 
-    void add(long identity, long rest, long line) throws IOException {
-        spill.add(mix(identity, 0), (mix(rest, 0) & ~LINE_MASK) | (line & LINE_MASK));
+    /** A row that {@code mayFollow} clashes only with rows after it. */
+    void add(long identity, long rest, long line, boolean mayFollow) throws IOException {
+        spill.add(
+                mix(identity, 0),
+                (mix(rest, 0) & ~LINE_MASK & ~FOLLOWS) | (line & LINE_MASK) | (mayFollow ? FOLLOWS : 0));
     }
 
     /** A hash that also covers part of this text. */
@@ -105,7 +109,7 @@ final class Clashes implements Closeable {
             slot = (slot + 1) & mask;
         }
         if (counts[slot]++ > 0) {
-            differing[slot] |= ((firstEntries[slot] ^ entry) & ~LINE_MASK) != 0;
+            differing[slot] |= (entry & FOLLOWS) == 0 && ((firstEntries[slot] ^ entry) & ~LINE_MASK) != 0;
         } else if (++occupied == counts.length) {
             throw new IllegalStateException("the keys' hashes are not evenly spread");
         } else {

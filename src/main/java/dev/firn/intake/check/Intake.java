@@ -12,6 +12,7 @@ import dev.firn.intake.columns.FeedTable;
 import dev.firn.intake.columns.FileLayout;
 import dev.firn.intake.columns.Guesses;
 import dev.firn.intake.columns.Header;
+import dev.firn.intake.columns.ImpliedRules;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.profile.Profile;
 import java.io.IOException;
@@ -84,6 +85,7 @@ public final class Intake {
         if (profile == null) {
             FeedTable.refuseDuplicates(file, layout, header);
         }
+        refuseIdleFilters(path, header);
         if (!header.isEnough()) {
             throw missingColumns(path, options, layout);
         }
@@ -91,7 +93,7 @@ public final class Intake {
             String textKey = feed.nameOf(ColumnRole.TEXT_KEY);
             startChecking(file);
             Survey survey = survey(
-                    new FeedTable(file, feed, options, layout, false),
+                    new FeedTable(file, feed, ImpliedRules.add(feed, options, layout, profile != null), layout, false),
                     textKey != null && !header.has(textKey),
                     scratch);
             // Whether a file with a deletion column needs more than its key depends on its rows.
@@ -99,7 +101,8 @@ public final class Intake {
                 throw missingColumns(path, options, layout);
             }
             survey.currencies.forEach((currency, first) -> currencies.add(path, currency, first));
-            CheckedFile checked = new CheckedFile(survey, profile, currencies, hash.await());
+            CheckedFile checked =
+                    new CheckedFile(survey, profile, currencies, hash.await(), given.rules(), command(path, layout));
             file.requireUnchanged();
             return checked;
         }
@@ -169,21 +172,34 @@ public final class Intake {
                             && profile.requiredHeaders().stream().allMatch(header::hasHeader);
                 })
                 .toList();
-        if (fitting.size() > 1) {
+        // A profile that knows a file by all that another does, and by more, is the closer fit.
+        List<Profile> closest = fitting.stream()
+                .filter(profile -> fitting.stream()
+                        .noneMatch(other -> other.requiredHeaders().size()
+                                        > profile.requiredHeaders().size()
+                                && other.requiredHeaders().containsAll(profile.requiredHeaders())))
+                .toList();
+        if (closest.size() > 1) {
             throw new RefusedFileException(
                     path.toString(),
                     "unclear-profile",
                     "Its header fits several profiles.",
                     "pass "
-                            + fitting.stream()
+                            + closest.stream()
                                     .map(profile -> "--as " + profile.name())
                                     .collect(Collectors.joining(" or "))
                             + ".");
         }
-        return fitting.stream().findFirst();
+        return closest.stream().findFirst();
     }
 
     private RefusedFileException missingColumns(Path path, ReadOptions options, FileLayout layout) throws IOException {
+        return Guesses.missingColumns(
+                path, feed, ImpliedRules.add(feed, options, layout, false), layout, command(path, layout));
+    }
+
+    /** The command that would load this file alone. */
+    private String command(Path path, FileLayout layout) {
         List<String> words = new ArrayList<>(List.of(request.command(), Text.shellWord(path.toString())));
         if (request.profile() != null) {
             words.add("--as " + request.profile().name());
@@ -192,7 +208,23 @@ public final class Intake {
         Map<String, String> used = new LinkedHashMap<>(given.rules().mapping());
         used.keySet().removeIf(theirs -> !header.uses(theirs));
         words.addAll(given.withMapping(used).flags());
-        return Guesses.missingColumns(path, feed, options, layout, String.join(" ", words));
+        return String.join(" ", words);
+    }
+
+    /** A file without the column would be loaded whole. */
+    private void refuseIdleFilters(Path path, Header header) {
+        for (String theirs : given.rules().filters().keySet()) {
+            if (header.cellsCalled(theirs).isEmpty()) {
+                throw new RefusedFileException(
+                        path.toString(),
+                        "bad-mapping",
+                        "It has no column " + Text.quoted(theirs) + " for --where. Its headers are "
+                                + Text.list(header.names().stream()
+                                        .map(Text::quoted)
+                                        .toList()) + ".",
+                        "correct the name, or load this file without the option.");
+            }
+        }
     }
 
     /** A rule may suit only some of the files, but one that suits none is a slip. */

@@ -13,5 +13,7 @@ import org.jspecify.annotations.Nullable;
 record PassResult(
         long rows,
         List<String> notes,
+        SeenTimes times,
+        StatusWords statuses,
         @Nullable RefusedFileException unclear,
         @Nullable RefusedFileException hopeless) {}

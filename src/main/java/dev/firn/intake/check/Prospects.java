@@ -91,13 +91,15 @@ final class Prospects {
         add("have an unreadable " + describe(column) + ", such as", advice + " " + redirect(column), text);
     }
 
-    void endRow(String[] values, boolean isDeletion) {
+    /** A reversal, which cancels or refunds, needs no money. */
+    void endRow(String[] values, boolean isDeletion, boolean isReversal) {
         if (hopeful || spoiled) {
             return;
         }
         for (FeedColumn column : table.feed().columns()) {
             if (column.required()
                     && (!isDeletion || column.name().equals(table.feed().key()))
+                    && !(isReversal && column.kind() == ValueKind.MONEY)
                     && !isMet(column, values)) {
                 return;
             }

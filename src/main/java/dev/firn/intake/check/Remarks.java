@@ -13,6 +13,7 @@ final class Remarks {
     /** Something that the summary counts, as the words around its count. */
     enum Remark {
         BLANK_ROW("skipped ", "blank row", ""),
+        UNWANTED("left out ", "row", " that --where does not keep"),
         TIDIED("tidied the spaces, line ends or accents of ", "value", ""),
         NUMBER("converted ", "number", ""),
         TIME("converted ", "date", ""),
@@ -23,7 +24,6 @@ final class Remarks {
         MULTILINE("", "row", " with a line break in a quoted value"),
         LOOK_ALIKE("kept as written ", "one-word value", " with a full stop or in full-width letters"),
         TRANSLATED("replaced ", "word", ""),
-        UNLISTED("kept as written ", "word", " with no replacement"),
         KEYLESS("", "line", " without an id will be rejected, and no order's amount includes them"),
         UNREADABLE("", "unreadable value", " will be rejected"),
         RAGGED("", "row", " with too many or too few fields, or a stray quote, will be rejected"),

@@ -4,6 +4,7 @@ import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
+import dev.firn.intake.Statuses;
 import dev.firn.intake.Text;
 import dev.firn.intake.check.Remarks.Remark;
 import dev.firn.intake.columns.BoundColumn;
@@ -22,8 +23,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -49,6 +50,8 @@ final class RowConverter implements Closeable {
     private final SharedKeys sharedKeys;
     private final Prospects prospects;
     private final RepeatedTotals repeatedTotals;
+    private final StatusWords statuses;
+    private final SeenTimes times;
     private final String[] values;
     private final int currencyIndex;
     private long rows;
@@ -56,6 +59,7 @@ final class RowConverter implements Closeable {
 
     // Of the current row.
     private long line;
+    private final BitSet unreadable = new BitSet();
     private String fault = "";
     private String currency = "";
     private boolean twoCurrencies;
@@ -73,21 +77,25 @@ final class RowConverter implements Closeable {
         sharedKeys = new SharedKeys(table, columns);
         repeatedTotals = new RepeatedTotals(table, columns);
         prospects = new Prospects(table, columns);
+        statuses = new StatusWords(table, columns);
+        times = new SeenTimes(columns);
     }
 
-    /** Converts a row into {@link #values}. False for a blank one, which is not loaded. */
+    /** Converts a row into {@link #values}. False for a blank or unwanted one, which is not loaded. */
     boolean convert(FileRow row, RowShape shape) throws IOException {
         line = row.line();
         currency = "";
         twoCurrencies = false;
+        unreadable.clear();
         fault = switch (shape) {
             case RECORD -> "";
             case BLANK -> note(Remark.BLANK_ROW, "");
+            case UNWANTED -> note(Remark.UNWANTED, "");
             case RAGGED -> note(Remark.RAGGED, "ragged_row");
             case TOTALS -> note(Remark.TOTALS, "totals_row");
             case HEADER -> note(Remark.HEADER, "invalid_" + table.feed().key());
         };
-        if (shape == RowShape.BLANK) {
+        if (shape == RowShape.BLANK || shape == RowShape.UNWANTED) {
             return false;
         }
         if (row.syntax() == RowSyntax.MULTILINE) {
@@ -106,12 +114,15 @@ final class RowConverter implements Closeable {
         }
         rows++;
         changed |= !fault.isEmpty();
-        prospects.endRow(values, deletion);
+        String statusClass = fault.isEmpty() && unreadable.isEmpty() && !deletion ? statuses.add(line, values) : "";
+        boolean isRefund = statusClass.equals(Statuses.REFUNDED);
+        prospects.endRow(values, deletion, isRefund || statusClass.equals(Statuses.CANCELLED));
         if (table.isLines() && !sharedKeys.hasKey(values)) {
             remarks.of(Remark.KEYLESS).add(line, "");
         } else if (fault.isEmpty()) {
             repeatedTotals.add(row, values);
-            sharedKeys.add(row, values, deletion);
+            sharedKeys.add(row, values, deletion, isRefund);
+            times.add(values);
         }
         return true;
     }
@@ -123,12 +134,17 @@ final class RowConverter implements Closeable {
 
     void pass(PlainRow row) throws IOException {
         rows++;
-        sharedKeys.add(row);
+        sharedKeys.add(row, statuses.add(row.line(), row.values()).equals(Statuses.REFUNDED));
+        times.add(row.values());
     }
 
     /** The current row's, in the order of the columns. */
     void copyValuesTo(String[] cells) {
         System.arraycopy(values, 0, cells, 0, values.length);
+    }
+
+    boolean isReadable(int index) {
+        return !unreadable.get(index);
     }
 
     String fault() {
@@ -144,9 +160,12 @@ final class RowConverter implements Closeable {
         List<String> notes = remarks.notes();
         sharedKeys.note().ifPresent(notes::add);
         repeatedTotals.note().ifPresent(notes::add);
+        statuses.note().ifPresent(notes::add);
         return new PassResult(
                 rows,
                 notes,
+                times,
+                statuses,
                 sharedKeys.ambiguity().orElse(null),
                 prospects.refusal().orElse(null));
     }
@@ -169,6 +188,7 @@ final class RowConverter implements Closeable {
             // It is passed on as it stands, for the reject to show.
             remarks.of(Remark.UNREADABLE).add(line, text);
             prospects.addUnreadable(column, text);
+            unreadable.set(columns.indexOf(column));
             value = text;
         }
         changed |= !value.equals(raw);
@@ -176,9 +196,10 @@ final class RowConverter implements Closeable {
     }
 
     private void noteWord(BoundColumn column, String word) {
-        if (!word.isEmpty() && column.kind() == ValueKind.TEXT) {
-            boolean listed = column.words().containsKey(word.toLowerCase(Locale.ROOT));
-            remarks.of(listed ? Remark.TRANSLATED : Remark.UNLISTED).add(line, word);
+        if (!word.isEmpty()
+                && column.kind() == ValueKind.TEXT
+                && column.replacement(word).isPresent()) {
+            remarks.of(Remark.TRANSLATED).add(line, word);
         }
     }
 
@@ -186,7 +207,7 @@ final class RowConverter implements Closeable {
         return switch (column.column().role()) {
             case LINE_NUMBER -> row.element() > 0 ? Integer.toString(row.element()) : "";
             case CURRENCY -> currency(column, text, "");
-            case NONE, TEXT_KEY, LINE_ITEM, TOTAL, TIME -> text;
+            case NONE, TEXT_KEY, LINE_ITEM, TOTAL, TIME, STATUS, SOURCE, OCCASIONAL -> text;
         };
     }
 
@@ -199,7 +220,8 @@ final class RowConverter implements Closeable {
                         Remark.BOOLEAN,
                         text,
                         PlainForms.isBoolean(text) ? text : Objects.toString(PlainForms.truth(text), null));
-            case WHOLE, DECIMAL, MONEY -> counted(Remark.NUMBER, text, number(row, column, text));
+            case WHOLE, DECIMAL, MONEY ->
+                withTerms(row, column, counted(Remark.NUMBER, text, number(column, column.isNumber(row), text)));
             case TIMESTAMP -> counted(Remark.TIME, text, time(column, text));
             case CURRENCY -> {
                 String named = Currencies.named(text);
@@ -226,9 +248,25 @@ final class RowConverter implements Closeable {
         return column.isNumber(row) && text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
     }
 
-    private @Nullable String number(FileRow row, BoundColumn column, String text) {
+    private @Nullable String withTerms(FileRow row, BoundColumn column, @Nullable String value) {
+        if (value == null || column.terms().isEmpty()) {
+            return value;
+        }
+        BigDecimal sum = new BigDecimal(value);
+        for (BoundColumn.Term term : column.terms()) {
+            String text = row.text(term.cell());
+            String part = Text.isAbsent(text) ? "0" : number(column, row.isNumber(term.cell()), text);
+            if (part == null) {
+                return misfit(column.name());
+            }
+            sum = term.isDiscount() ? sum.subtract(new BigDecimal(part).abs()) : sum.add(new BigDecimal(part));
+        }
+        return sum.toPlainString();
+    }
+
+    private @Nullable String number(BoundColumn column, boolean isNumberCell, String text) {
         boolean money = column.kind() == ValueKind.MONEY;
-        DecimalMark under = column.isNumber(row) ? DecimalMark.POINT : mark;
+        DecimalMark under = isNumberCell ? DecimalMark.POINT : mark;
         int scale = PlainForms.numberScale(text);
         addCurrency(column.currency());
         if (scale == 0 || (money && under == DecimalMark.POINT && (scale == 1 || scale == 2))) {
@@ -240,7 +278,7 @@ final class RowConverter implements Closeable {
         }
         addCurrency(written.currency());
         BigDecimal value = written.under(under);
-        if (value == null || (table.isKey(column) && hasLostDigits(value, column.isNumber(row)))) {
+        if (value == null || (table.isKey(column) && hasLostDigits(value, isNumberCell))) {
             return misfit(column.name());
         }
         if (column.kind() != ValueKind.DECIMAL && value.stripTrailingZeros().scale() > (money ? 2 : 0)) {
@@ -298,14 +336,20 @@ final class RowConverter implements Closeable {
         }
         if (offsets.size() > 1) {
             remarks.of(Remark.REPEATED_HOUR).add(line, text);
+            if (column.name().equals(table.feed().version())) {
+                times.addRepeated(local, offsets);
+            }
         }
         if (!local.equals(local.truncatedTo(ChronoUnit.MICROS))) {
             remarks.of(Remark.CUT).add(line, text);
         }
-        LocalDateTime instant =
-                local.minusSeconds(offsets.get(0).getTotalSeconds()).truncatedTo(ChronoUnit.MICROS);
+        // An order's time keeps its offset, since its day is the one that the file wrote. SQL reads no seconds in one.
+        int seconds = offsets.get(0).getTotalSeconds();
+        boolean keepsOffset = column.column().role() == ColumnRole.TIME && seconds != 0 && seconds % 60 == 0;
+        LocalDateTime instant = local.minusSeconds(keepsOffset ? 0 : seconds).truncatedTo(ChronoUnit.MICROS);
         String clock = instant.toLocalTime().toString();
-        return instant.toLocalDate() + " " + clock + (clock.length() == "hh:mm".length() ? ":00" : "");
+        return instant.toLocalDate() + " " + clock + (clock.length() == "hh:mm".length() ? ":00" : "")
+                + (keepsOffset ? offsets.get(0).getId() : "");
     }
 
     /** A value that is wrong for this file, although SQL might take it: the row is marked. */

@@ -21,15 +21,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Watches for rows that share a key. Only the last of them will count, which is seldom what the user wants where they
- * are the lines of one order.
+ * Watches for rows that share a key. Only the last of them would count, which is wrong where they are the lines of one
+ * order. In a feed that can have lines, such a file is refused until an option says what they are.
  */
 final class SharedKeys implements Closeable {
+    private static final Pattern ABOVE_ZERO = Pattern.compile("[+0.]*[1-9]");
+
     private final FeedTable table;
     private final List<BoundColumn> columns;
     private final boolean[] isNumber;
@@ -40,9 +42,16 @@ final class SharedKeys implements Closeable {
     private final int[] lineNumbers;
     private final Set<String> numbersInRecord = new HashSet<>();
 
-    /** The cells that tell lines apart, or null if rows that differ in them are no reason to refuse the file. */
-    private final @Nullable List<Integer> lineCells;
+    private final int[] sources;
+    private final int[] sums;
 
+    /** Whether no option has said what they are. */
+    private final boolean isOpen;
+
+    /** The cells that tell lines apart. Without a version, so do all the others. */
+    private final List<Integer> lineCells;
+
+    private final List<Integer> unreadCells;
     private final Clashes repeats = new Clashes();
     private final Clashes lines = new Clashes();
 
@@ -59,9 +68,13 @@ final class SharedKeys implements Closeable {
         times = indexes(column -> column.column().role() == ColumnRole.TIME);
         others = indexes(column -> !table.isKey(column) && !column.name().equals(feed.version()));
         lineNumbers = indexes(column -> column.column().role() == ColumnRole.LINE_NUMBER);
-        boolean isOpen =
-                feed.nameOf(ColumnRole.LINE_NUMBER) != null && table.options().repeats() == null;
-        lineCells = !isOpen ? null : versions.length > 0 ? List.of() : Guesses.lineCells(feed, table.header());
+        sources = indexes(column -> column.column().role() == ColumnRole.SOURCE);
+        sums = indexes(column -> column.column().required() && column.kind() == ValueKind.MONEY);
+        isOpen = feed.nameOf(ColumnRole.LINE_NUMBER) != null && table.options().repeats() == null;
+        lineCells = Guesses.lineCells(feed, table.header());
+        unreadCells = Stream.concat(lineCells.stream(), table.unreadCells().stream())
+                .distinct()
+                .toList();
     }
 
     private int[] indexes(Predicate<BoundColumn> wanted) {
@@ -80,33 +93,52 @@ final class SharedKeys implements Closeable {
     }
 
     /** Takes a converted row. One without a readable key is a reject, and replaces nothing. */
-    void add(FileRow row, String[] values, boolean isDeletion) throws IOException {
+    void add(FileRow row, String[] values, boolean isDeletion, boolean isRefund) throws IOException {
         if (table.isLines()) {
             requireOwnNumber(row, values);
-            return;
+        } else if (!isRefund || !isPartial(values)) {
+            add(row.line(), row.element(), row::text, values, isDeletion || isRefund);
         }
-        add(row.line(), row.element(), row::text, values, isDeletion);
     }
 
-    void add(PlainRow row) throws IOException {
-        add(row.line(), 0, row::cell, row.values(), false);
+    void add(PlainRow row, boolean isRefund) throws IOException {
+        if (!isRefund || !isPartial(row.values())) {
+            add(row.line(), 0, row::cell, row.values(), isRefund);
+        }
     }
 
-    private void add(long line, int element, IntFunction<CharSequence> cells, CharSequence[] values, boolean isDeletion)
+    /** A refund with no amount above zero replaces no row, wherever it stands. */
+    private boolean isPartial(CharSequence[] values) {
+        return IntStream.of(sums)
+                .anyMatch(index -> !ABOVE_ZERO.matcher(values[index]).lookingAt());
+    }
+
+    /** A deletion or a refund {@code saysWhatItIs}, if it comes after the row that it is about. */
+    private void add(
+            long line, int element, IntFunction<CharSequence> cells, CharSequence[] values, boolean saysWhatItIs)
             throws IOException {
         if (!hasReadableKey(values)) {
             return;
         }
-        long identity = hash(hash(1, values, keys), values, versions);
-        repeats.add(identity, hash(1, values, others), line);
-        if (lineCells != null && !isDeletion && (!lineCells.isEmpty() || element > 0)) {
-            long item = element;
-            for (int cell : lineCells) {
-                CharSequence text = cells.apply(cell);
-                item = Clashes.hash(item, text, 0, text.length());
-            }
-            lines.add(hash(identity, values, times), item, line);
+        long identity = hash(hash(hash(1, values, keys), values, sources), values, versions);
+        long rest = hash(1, values, others);
+        if (isOpen && (versions.length == 0 || Text.isAbsent(values[versions[0]]))) {
+            lines.add(identity, hash(rest + element, cells, unreadCells), line, saysWhatItIs);
+            return;
         }
+        repeats.add(identity, rest, line, false);
+        if (isOpen && (!lineCells.isEmpty() || element > 0)) {
+            lines.add(hash(identity, values, times), hash(element, cells, lineCells), line, saysWhatItIs);
+        }
+    }
+
+    private static long hash(long before, IntFunction<CharSequence> cells, List<Integer> wanted) {
+        long hash = before;
+        for (int cell : wanted) {
+            CharSequence text = cells.apply(cell);
+            hash = Clashes.hash(hash, text, 0, text.length());
+        }
+        return hash;
     }
 
     /** Lines from one record have the same place, so only their numbers tell them apart. */
@@ -178,18 +210,19 @@ final class SharedKeys implements Closeable {
     }
 
     Optional<RefusedFileException> ambiguity() throws IOException {
-        List<String> differences = Stream.ofNullable(lineCells)
-                .flatMap(List::stream)
-                .map(cell -> Text.quoted(table.layout().names().get(cell)))
-                .toList();
         return lines.count()
                 .map(count -> new RefusedFileException(
                         table.file().path(),
                         count.firstLine(),
                         "unclear-lines",
-                        describe(count) + " and a time, but differ in "
-                                + (differences.isEmpty() ? "their place in an array" : String.join(" or ", differences))
-                                + ". They may be lines to add up, or corrections of one another.",
+                        describe(count) + " and differ, with no " + table.feed().version()
+                                + " to tell them apart. They may be lines to add up"
+                                + (lineCells.isEmpty()
+                                        ? ""
+                                        : ", each with its own "
+                                                + Text.quoted(
+                                                        table.layout().names().get(lineCells.get(0))))
+                                + ", or corrections of one another.",
                         "pass --lines to add them up, or --last-wins to keep only the last row of each."));
     }
 

@@ -160,7 +160,9 @@ final class Survey {
         boolean clean = table.layout().isStandard()
                 && table.columns().stream().allMatch(BoundColumn::isDirect)
                 && table.options().zoneOrUtc().equals(ZoneOffset.UTC)
-                && !table.isLines();
+                && !table.isLines()
+                && !table.isFiltered()
+                && table.withheldCells().isEmpty();
         int size = table.layout().names().size();
         try (RowCursor rows = table.open(progress);
                 ReadAhead<Surveyed> surveyed = new ReadAhead<>(() -> survey(rows.next(), mostRows), Surveyed::row);
@@ -253,7 +255,10 @@ final class Survey {
             if (kind == ValueKind.TIMESTAMP && !Text.isAbsent(text)) {
                 surveyTime(row.line(), index, text);
             } else if (kind.isNumber() && !Text.isAbsent(text)) {
-                surveyNumber(row, column, text);
+                surveyNumber(row.line(), column, column.isNumber(row), text);
+                for (BoundColumn.Term term : column.terms()) {
+                    surveyNumber(row.line(), column, row.isNumber(term.cell()), row.text(term.cell()));
+                }
             }
         }
         String currency = currencyColumn == null || deletion ? "" : currencyColumn.text(row);
@@ -263,19 +268,19 @@ final class Survey {
         }
     }
 
-    private void surveyNumber(FileRow row, BoundColumn column, String text) {
+    private void surveyNumber(long line, BoundColumn column, boolean isNumberCell, String text) {
         int scale = PlainForms.numberScale(text);
         WrittenNumber number = scale == PlainForms.OTHER ? WrittenNumber.parse(text, column.kind()) : null;
         // A number cell says nothing of how the file's text writes numbers.
-        if (scale > 0 && !column.isNumber(row)) {
-            conventions.addPlainDecimal(row.line(), text, PlainForms.mayBeGrouped(text, scale));
-        } else if (number != null && !column.isNumber(row)) {
-            conventions.add(row.line(), text, number);
+        if (scale > 0 && !isNumberCell) {
+            conventions.addPlainDecimal(line, text, PlainForms.mayBeGrouped(text, scale));
+        } else if (number != null && !isNumberCell) {
+            conventions.add(line, text, number);
         }
-        addCurrency(row.line(), text, number == null ? "" : number.currency());
-        addCurrency(row.line(), column.heading(), column.currency());
+        addCurrency(line, text, number == null ? "" : number.currency());
+        addCurrency(line, column.heading(), column.currency());
         if (table.isKey(column)) {
-            surveyId(row.line(), text);
+            surveyId(line, text);
         }
     }
 

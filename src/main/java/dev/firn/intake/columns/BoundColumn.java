@@ -6,9 +6,11 @@ import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.Text;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.value.Currencies;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -19,6 +21,7 @@ import java.util.stream.Collectors;
  * @param heading what the file calls it
  * @param words by the file's word in lower case, what to write in its place
  * @param currency the code or sign in the heading of a sum of money, or empty
+ * @param terms the cells that are added to a sum of money, or taken from it
  * @param direct the cell, if the value is one cell and nothing else; otherwise negative
  */
 public record BoundColumn(
@@ -28,8 +31,14 @@ public record BoundColumn(
         String constant,
         Map<String, String> words,
         String currency,
+        List<Term> terms,
         int direct) {
-    static BoundColumn of(FeedColumn column, List<Integer> cells, List<String> names, ColumnRules rules) {
+
+    /** A discount is taken off by its size, since exports write it with either sign. */
+    public record Term(int cell, boolean isDiscount) {}
+
+    static BoundColumn of(
+            FeedColumn column, List<Integer> cells, List<Term> terms, List<String> names, ColumnRules rules) {
         String heading = cells.stream().map(names::get).collect(Collectors.joining("+"));
         Map<String, String> words = new TreeMap<>();
         rules.words()
@@ -42,16 +51,17 @@ public record BoundColumn(
                 cells.isEmpty() ? rules.constants().getOrDefault(column.name(), "") : "",
                 words,
                 column.kind() == ValueKind.MONEY ? Currencies.inHeader(heading) : "",
-                cells.size() == 1 && words.isEmpty() ? cells.get(0) : -1);
+                terms,
+                cells.size() == 1 && words.isEmpty() && terms.isEmpty() ? cells.get(0) : -1);
     }
 
     BoundColumn withoutCurrency() {
-        return new BoundColumn(column, cells, heading, constant, words, "", direct);
+        return new BoundColumn(column, cells, heading, constant, words, "", terms, direct);
     }
 
     /** A column that the file lacks, and that the loader fills. */
     public static BoundColumn supplied(FeedColumn column) {
-        return of(column, List.of(), List.of(), ColumnRules.NONE);
+        return of(column, List.of(), List.of(), List.of(), ColumnRules.NONE);
     }
 
     public String name() {
@@ -88,7 +98,16 @@ public record BoundColumn(
 
     private String replaced(FileRow row) {
         String text = cells.size() == 1 ? row.text(cells.get(0)) : Text.tidy(raw(row));
-        return words.isEmpty() ? text : words.getOrDefault(text.toLowerCase(Locale.ROOT), text);
+        return words.isEmpty() ? text : replacement(text).orElse(text);
+    }
+
+    /** That of the word itself, or else of the longest word with a star that fits it. */
+    public Optional<String> replacement(String text) {
+        return Optional.ofNullable(words.get(text.toLowerCase(Locale.ROOT)))
+                .or(() -> words.keySet().stream()
+                        .filter(word -> Text.fits(text, word))
+                        .max(Comparator.comparingInt(String::length))
+                        .map(words::get));
     }
 
     /** Whether the format itself calls the value a number. */

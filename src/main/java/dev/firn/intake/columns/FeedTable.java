@@ -42,6 +42,7 @@ public final class FeedTable {
     private final Header header;
     private final List<String> keyNames;
     private final RowWidths widths;
+    private final RowFilter filter;
     private final List<BoundColumn> columns = new ArrayList<>();
     private final BoundColumn key;
     private final @Nullable BoundColumn deletion;
@@ -56,7 +57,9 @@ public final class FeedTable {
         BLANK,
         RAGGED,
         TOTALS,
-        HEADER
+        HEADER,
+        /** One that {@code --where} leaves out. */
+        UNWANTED
     }
 
     /**
@@ -75,13 +78,15 @@ public final class FeedTable {
         keyNames = feed.keys();
         header = new Header(feed, options, layout.names());
         widths = new RowWidths(layout);
+        filter = new RowFilter(header, options.rules().filters());
         for (FeedColumn column : feed.columns()) {
             String from = textIds && column.role() == ColumnRole.TEXT_KEY ? feed.key() : column.name();
             boolean filled = column.role() == ColumnRole.LINE_NUMBER
                     ? isLines()
                     : header.has(from) && !(textIds && column.name().equals(feed.key()));
             if (filled) {
-                columns.add(BoundColumn.of(column, header.cellsOf(from), layout.names(), options.rules()));
+                columns.add(BoundColumn.of(
+                        column, header.cellsOf(from), header.termsOf(from), layout.names(), options.rules()));
             }
         }
         // Without a sum that every row must have, each column of money may be in a currency of its own.
@@ -173,21 +178,66 @@ public final class FeedTable {
         return header.currencyCell()
                 .filter(header::isIgnored)
                 .filter(cell -> columns.stream().anyMatch(column -> column.kind() == ValueKind.MONEY))
-                .map(cell -> BoundColumn.of(unloaded, List.of(cell), layout.names(), ColumnRules.NONE));
+                .map(cell -> BoundColumn.of(unloaded, List.of(cell), List.of(), layout.names(), ColumnRules.NONE));
     }
 
     /** The headers that no column of the feed takes, and that no rule leaves out. */
     public List<String> unread() {
-        return IntStream.range(0, widths.width())
-                .filter(header::isIgnored)
-                .mapToObj(layout.names()::get)
-                .filter(name -> !name.isEmpty())
+        return unreadCells().stream().map(layout.names()::get).toList();
+    }
+
+    /** Their cells, but for those in an array whose elements are not the rows. */
+    public List<Integer> unreadCells() {
+        List<String> arrays = cells().stream()
+                .map(cell -> layout.source().arrayOf(cell) + ".")
                 .toList();
+        return IntStream.range(0, widths.width())
+                .filter(cell ->
+                        header.isIgnored(cell) && !layout.names().get(cell).isEmpty())
+                .filter(cell -> layout.source().arrayOf(cell).isEmpty()
+                        || arrays.stream()
+                                .anyMatch(array ->
+                                        array.startsWith(layout.source().arrayOf(cell) + ".")))
+                .boxed()
+                .toList();
+    }
+
+    /** The cells that must not leave this machine: those that a rule or {@code --columns} leaves out. */
+    public List<Integer> withheldCells() {
+        return Stream.concat(
+                        header.leftOut().stream(),
+                        IntStream.range(0, options.header().size())
+                                .filter(cell -> layout.names().get(cell).isEmpty())
+                                .boxed())
+                .sorted()
+                .toList();
+    }
+
+    /** Whether only the rows that {@code --where} keeps are loaded. */
+    public boolean isFiltered() {
+        return !filter.keepsAll();
+    }
+
+    /** Differs between tables that load other rows of one file. Empty if it loads all. */
+    public String filterIdentity() {
+        return filter.identity();
     }
 
     /** Names the ignored columns and the absent ones. */
     public List<String> columnNotes(boolean withSuggestions) {
         List<String> notes = header.notes(widths.width(), withSuggestions);
+        if (!filter.unwantedWords().isEmpty()) {
+            notes.add("not orders, by --where: "
+                    + Text.list(
+                            filter.unwantedWords().stream().map(Text::quoted).toList()));
+        }
+        if (!header.leftOut().isEmpty()) {
+            notes.add("left out, and not staged: "
+                    + Text.list(header.leftOut().stream()
+                            .map(layout.names()::get)
+                            .map(Text::quoted)
+                            .toList()));
+        }
         if (!isLines() && header.has(feed.nameOf(ColumnRole.LINE_NUMBER))) {
             notes.add(feed.nameOf(ColumnRole.LINE_NUMBER) + " is loaded only with --lines");
         }
@@ -223,7 +273,13 @@ public final class FeedTable {
     }
 
     private List<Integer> cells() {
-        return columns.stream().flatMap(column -> column.cells().stream()).toList();
+        return Stream.concat(
+                        columns.stream()
+                                .flatMap(column -> Stream.concat(
+                                        column.cells().stream(),
+                                        column.terms().stream().map(BoundColumn.Term::cell))),
+                        filter.cells().stream())
+                .toList();
     }
 
     /** Refuses the file at a row that casts doubt on others. */
@@ -236,7 +292,7 @@ public final class FeedTable {
             refuseSwallowedRows(row);
         }
         if (hasOwnNames) {
-            return RowShape.RECORD;
+            return isKept(row) ? RowShape.RECORD : RowShape.UNWANTED;
         }
         if (isHeader(row)) {
             return RowShape.HEADER;
@@ -244,7 +300,15 @@ public final class FeedTable {
         if (isTotals(row, first)) {
             return RowShape.TOTALS;
         }
-        return widths.isRagged(row) || hasSplitAmount(row) ? RowShape.RAGGED : RowShape.RECORD;
+        // A row whose cells have slipped cannot be judged by one of them, unless it is no more than a footer.
+        if ((widths.isRagged(row) || hasSplitAmount(row)) && (row.firstFilled(2) < row.size() || isKept(row))) {
+            return RowShape.RAGGED;
+        }
+        return isKept(row) ? RowShape.RECORD : RowShape.UNWANTED;
+    }
+
+    private boolean isKept(FileRow row) {
+        return filter.keepsAll() || filter.keeps(row, isLines() ? key.text(row) : "");
     }
 
     /** True only of a row, as wide as the header, that {@link #shapeOf} takes for a record. */

@@ -27,7 +27,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Guesses which of a file's ignored columns a feed's column may be, from the words of their names and from their
@@ -45,8 +44,13 @@ public final class Guesses {
     private static final List<String> DEAL_WORDS = List.of("invoice", "transaction", "receipt", "sale", "sales");
     private static final List<String> TIME_WORDS =
             List.of("purchase", "created", "placed", "sale", "invoice", "date", "datum", "time", "timestamp");
-    private static final List<String> MONEY_WORDS =
-            List.of("total", "amount", "revenue", "net", "gross", "sales", "value", "betrag", "summe", "price");
+    private static final List<String> MONEY_WORDS = List.of(
+            "total", "gross", "brutto", "amount", "revenue", "sales", "value", "betrag", "summe", "price", "net");
+
+    /** Words of a sum that is less than what the buyer paid. */
+    private static final List<String> NET_WORDS = List.of("net", "netto", "sub", "excl", "excluding");
+
+    private static final Pattern CLOCK = Pattern.compile("(?i)[0-9]{1,2}:[0-9]{2}(:[0-9.]+)? ?([ap]m)?");
 
     /** Words that make a column something other than what its other words suggest. */
     private static final List<String> OTHER_WORDS = List.of(
@@ -109,7 +113,7 @@ public final class Guesses {
                 .matches();
     }
 
-    private static String lastStep(String path) {
+    static String lastStep(String path) {
         return path.replaceFirst(".*\\.(?=[^ ])", "");
     }
 
@@ -122,7 +126,7 @@ public final class Guesses {
             Path file, FeedSchema feed, ReadOptions options, FileLayout layout, String command) throws IOException {
         Header header = new Header(feed, options, layout.names());
         Guesses guesses = new Guesses(feed, header, layout);
-        List<String> flags = guesses.flags(options.repeats());
+        List<String> flags = guesses.flags(options);
         List<String> wanted = header.missing().stream()
                 .map(column -> column.alternative().isEmpty()
                         ? column.name()
@@ -144,7 +148,8 @@ public final class Guesses {
                                 + "\n  Add --save-as NAME to keep them. For another feed, pass --feed.");
     }
 
-    private List<String> flags(@Nullable Repeats repeats) {
+    private List<String> flags(ReadOptions options) throws IOException {
+        Repeats repeats = options.repeats();
         List<String> unknown = new ArrayList<>();
         for (FeedColumn column : header.missing()) {
             boolean found = guess(column, LIKELY) || guessAlternative(column) || guess(column, POSSIBLE);
@@ -156,7 +161,7 @@ public final class Guesses {
             boolean wanted = switch (column.role()) {
                 case NONE -> !column.required() && column.kind() != ValueKind.TIMESTAMP;
                 case LINE_ITEM, CURRENCY -> true;
-                case TEXT_KEY, TOTAL, TIME, LINE_NUMBER -> false;
+                case TEXT_KEY, TOTAL, TIME, LINE_NUMBER, STATUS, SOURCE, OCCASIONAL -> false;
             };
             if (wanted && !isFilled(column.name())) {
                 guess(column, LIKELY);
@@ -169,12 +174,28 @@ public final class Guesses {
         }
         List<String> flags = new ArrayList<>();
         guessed.forEach((cell, ours) ->
-                flags.add(ColumnRules.mapFlag(layout.names().get(cell), lines ? inLines(cell, ours) : ours)));
+                flags.add(ColumnRules.mapFlag(withClock(cell, ours), lines ? inLines(cell, ours) : ours)));
+        flags.addAll(new SaleGuesses(feed, options, layout, guessed.keySet()).flags());
         flags.addAll(unknown);
         if (lines && repeats == null) {
             flags.add("--lines");
         }
         return flags;
+    }
+
+    /** A cell's heading, joined with that of the time of day if it is a bare date and the file has one. */
+    private String withClock(int cell, String ours) {
+        boolean isBareDate = feed.column(ours).orElseThrow().kind() == ValueKind.TIMESTAMP
+                && values(cell).stream().noneMatch(text -> text.contains(":"));
+        return layout.names().get(cell)
+                + IntStream.range(0, isBareDate ? layout.names().size() : 0)
+                        .filter(other ->
+                                header.isIgnored(other) && !values(other).isEmpty())
+                        .filter(other -> values(other).stream().allMatch(CLOCK.asMatchPredicate()))
+                        .boxed()
+                        .min(Comparator.comparingInt(other -> Math.abs(other - cell - 1)))
+                        .map(other -> "+" + layout.names().get(other))
+                        .orElse("");
     }
 
     private boolean isFilled(String column) {
@@ -214,10 +235,7 @@ public final class Guesses {
     }
 
     private List<String> values(int cell) {
-        return sample.stream()
-                .map(row -> row.text(cell))
-                .filter(text -> !Text.isAbsent(text))
-                .toList();
+        return ImpliedRules.values(sample, cell);
     }
 
     private boolean fits(FeedColumn column, int cell) {
@@ -263,7 +281,10 @@ public final class Guesses {
         }
         if (column.required() && column.kind() == ValueKind.MONEY) {
             boolean hasCents = values(cell).stream().anyMatch(text -> text.matches(".*[.,][0-9]{2}\\D*"));
-            return score + weight(MONEY_WORDS, words) + (hasCents ? 1.5 : 0);
+            return score
+                    + weight(MONEY_WORDS, words)
+                    + (hasCents ? 1.5 : 0)
+                    - (words.stream().anyMatch(NET_WORDS::contains) ? 1.5 : 0);
         }
         return score + topic / 4;
     }

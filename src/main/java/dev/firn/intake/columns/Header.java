@@ -34,6 +34,8 @@ public final class Header {
     private final List<String> letters;
     private final Map<String, List<Integer>> cells = new HashMap<>();
     private final BitSet taken = new BitSet();
+    private final BitSet leftOut = new BitSet();
+    private final Map<String, List<BoundColumn.Term>> terms = new HashMap<>();
     private final Set<String> usedMappings = new HashSet<>();
     private final List<String> duplicates = new ArrayList<>();
 
@@ -83,6 +85,11 @@ public final class Header {
             usedMappings.add(theirs);
             if (ours.equals(ColumnRules.LEAVE_OUT)) {
                 found.forEach(taken::set);
+                found.forEach(leftOut::set);
+            } else if (ColumnRules.isTerm(ours)) {
+                found.forEach(taken::set);
+                found.forEach(cell -> terms.computeIfAbsent(ours.substring(1), unused -> new ArrayList<>())
+                        .add(new BoundColumn.Term(cell, ours.startsWith("-"))));
             } else {
                 fill(ours, found);
             }
@@ -169,6 +176,22 @@ public final class Header {
     /** The cells that fill a column of the feed. */
     public List<Integer> cellsOf(@Nullable String column) {
         return cells.getOrDefault(column, List.of());
+    }
+
+    List<BoundColumn.Term> termsOf(String column) {
+        return terms.getOrDefault(column, List.of());
+    }
+
+    /** The cells that a filter on this name reads: the file's own column, or else the one that fills the feed's. */
+    public List<Integer> cellsCalled(String name) {
+        return locate(name).stream()
+                .findFirst()
+                .orElseGet(() -> cellsOf(feed.column(name).map(FeedColumn::name).orElse(null)));
+    }
+
+    /** The cells that a rule leaves out. */
+    List<Integer> leftOut() {
+        return leftOut.stream().boxed().toList();
     }
 
     /** Whether cells or a constant fill a column of the feed. */

@@ -42,7 +42,8 @@ public record Profiles(Path folder) {
             "timezone",
             "map",
             "set",
-            "values");
+            "values",
+            "where");
 
     /** The profiles of the project in this folder. */
     public static Profiles ofProject(Path root) {
@@ -114,6 +115,17 @@ public record Profiles(Path folder) {
                 "correct it. Its keys are " + String.join(", ", KEYS) + ".");
     }
 
+    /** The options that {@link #text(ReadOptions)} wrote. */
+    public static ReadOptions options(String text) {
+        return parse("", new TomlMapper().readTree(text)).options();
+    }
+
+    /** The conventions among these options, as a profile has them. */
+    public static String text(ReadOptions options) {
+        return new TomlMapper()
+                .writeValueAsString(options.withZone(options.zoneOrUtc()).settings());
+    }
+
     private static Profile parse(String name, JsonNode toml) {
         for (String key : toml.propertyNames()) {
             require(KEYS.contains(key), "it has the key " + key);
@@ -127,7 +139,12 @@ public record Profiles(Path folder) {
                 new ColumnRules(
                         table(toml.path("map"), JsonNode::asString),
                         table(toml.path("set"), JsonNode::asString),
-                        table(toml.path("values"), words -> table(words, JsonNode::asString))),
+                        table(toml.path("values"), words -> table(words, JsonNode::asString)),
+                        table(
+                                toml.path("where"),
+                                words -> (words.isArray() ? words.valueStream() : Stream.of(words))
+                                        .map(JsonNode::asString)
+                                        .toList())),
                 repeats.isEmpty() ? null : repeats.get(0),
                 ReadOptions.names(setting(toml, "columns", text -> text)),
                 setting(toml, "sheet", text -> text),
@@ -191,6 +208,7 @@ public record Profiles(Path folder) {
         toml.put("map", options.rules().mapping());
         toml.put("set", options.rules().constants());
         toml.put("values", options.rules().words());
+        toml.put("where", options.rules().filters());
         toml.values().removeIf(List.of("", List.of(), Map.of())::contains);
         String use = profile.name().equals(profile.feed())
                 ? "every file of this feed"

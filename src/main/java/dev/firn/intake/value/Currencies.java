@@ -64,6 +64,7 @@ public final class Currencies {
             .map(Currency::getCurrencyCode)
             .collect(Collectors.toSet());
 
+    private static final Set<String> COLUMNS = Set.of("currency", "currencycode", "ordercurrency", "ccy");
     private static final Pattern IN_HEADER = Pattern.compile(
             "(?:(?<![\\p{L}])|(?<=\\p{Ll})(?=\\p{Lu}))(?:in )?([A-Z]{0,2}\\p{Sc}|[A-Za-z]{3}(?!\\p{L}))");
 
@@ -85,7 +86,22 @@ public final class Currencies {
 
     /** Whether a header, reduced to its letters, names a column that states each row's currency. */
     public static boolean isColumn(String letters) {
-        return List.of("currency", "currencycode", "ordercurrency", "ccy").contains(letters);
+        return COLUMNS.contains(letters);
+    }
+
+    /** Whether a column with these values, and whatever name, states currencies. ALL, TOP and CUP alone are words. */
+    public static boolean areCurrencies(List<String> values) {
+        return values.stream().allMatch(text -> isCommon(text) || isCode(text))
+                && values.stream().anyMatch(Currencies::isCommon);
+    }
+
+    private static boolean isCommon(String text) {
+        return SIGNS.containsKey(text)
+                || COMMON.contains(text.toUpperCase(Locale.ROOT))
+                || (text.length() > 3
+                        && CurrencyNames.BY_LETTERS.containsKey(
+                                Text.letters(text).replaceFirst("s$", ""))
+                        && Character.isLetter(text.charAt(0)));
     }
 
     public static boolean isCode(String text) {

@@ -19,7 +19,7 @@ public record WrittenNumber(
 
     /** Not the signs for cents and mills: 50¢ is not 50. */
     private static final String CURRENCY =
-            "(?:[A-Z]{0,2}[\\p{Sc}&&[^\u00a2\uffe0\u20a5\u20b0]]|[A-Z]{3}|kr\\.?|Fr\\.|z\u0142|K\u010d|Ft|\u5186|\u5143)";
+            "(?:(?:[A-Z]{1,2} ?)?[\\p{Sc}&&[^\u00a2\uffe0\u20a5\u20b0]]|[A-Z]{3}|kr\\.?|Fr\\.|z\u0142|K\u010d|Ft|\u5186|\u5143)";
 
     private static final Pattern PARTS = Pattern.compile("([-+(]?) ?(" + CURRENCY + "?) ?([-+(]?) ?"
             + "([.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)([eE][-+]?[0-9]{1,2})?"
@@ -45,7 +45,7 @@ public record WrittenNumber(
             case "-0", "0-", "(0)" -> "-";
             default -> null;
         };
-        String currency = parts.group(2) + parts.group(7);
+        String currency = (parts.group(2) + parts.group(7)).replace(" ", "");
         boolean twoCurrencies = !parts.group(2).isEmpty() && !parts.group(7).isEmpty();
         if (sign == null
                 || twoCurrencies

@@ -2,6 +2,7 @@ package dev.firn.local.store;
 
 import dev.firn.local.api.EngineException;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +29,8 @@ final class DuckErrors {
         String message = whole.split("\\n+LINE [0-9]+:", 2)[0];
         String line = message.lines()
                 .filter(text -> !text.contains("closed pending query"))
+                // After a fatal error, every later one gives the cause on a line of its own.
+                .sorted(Comparator.comparing(text -> !text.startsWith("Original error:")))
                 .findFirst()
                 .orElse("");
         Matcher raised = RAISED.matcher(message);

@@ -1,5 +1,6 @@
 package dev.firn.pipeline.load;
 
+import dev.firn.intake.InputFiles;
 import dev.firn.intake.Progress;
 import dev.firn.intake.Text;
 import dev.firn.intake.check.CheckedFile;
@@ -9,19 +10,23 @@ import dev.firn.pipeline.StagedFiles;
 import dev.firn.pipeline.UnreadColumns;
 import dev.firn.pipeline.load.LoadReport.FileOutcome;
 import dev.firn.pipeline.load.LoadReport.FileReport;
+import dev.firn.warehouse.TimeTravel;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** One attempt to land those of a load's files that the ledger does not have. */
 final class Arrivals {
-    private static final String KEPT = "kept the original in ";
+    static final String KEPT = "kept the original in ";
 
     private final Warehouse warehouse;
     private final Destination destination;
@@ -32,6 +37,7 @@ final class Arrivals {
     private final Path scratch;
     private final Ledger ledger;
     private final Map<String, Ledger.StandingLoad> earlierLoads = new HashMap<>();
+    private final Map<CheckedFile, PreparedCsv> prepared = new HashMap<>();
     private final List<OutgoingFile> files = new ArrayList<>();
     private final Set<String> columnNotesGiven = new HashSet<>();
     private final List<String> remarks = new ArrayList<>();
@@ -56,19 +62,20 @@ final class Arrivals {
     }
 
     /** Throws {@link Overtaken} if it must be tried again. */
-    LoadReport load(List<CheckedFile> candidates, List<String> notes) throws IOException {
-        remarks.addAll(notes);
+    LoadReport load(List<CheckedFile> candidates, InputFiles input) throws IOException {
+        remarks.addAll(input.notes());
         List<DeadLoad> dead = folder.deadLoads();
         Map<String, Ledger.StandingLoad> standing = ledger.latestLoads(candidates);
         earlierLoads.putAll(standing);
         StagedNames names = ledger.newNames(candidates.size());
+        ExportOrder order = new ExportOrder(input);
         List<FileReport> reports = new ArrayList<>();
-        for (CheckedFile file : candidates) {
+        for (CheckedFile file : inOrder(candidates, order)) {
             reports.add(add(file, names));
         }
         Map<OutgoingFile, String> unread = ledger.unreadColumns(files);
         if (!files.isEmpty()) {
-            land(standing, unread);
+            land(standing, unread, order);
         }
         List<String> emptied = unstageErased();
         reports.replaceAll(
@@ -80,18 +87,58 @@ final class Arrivals {
         return new LoadReport(reports, List.copyOf(remarks), UnreadColumns.sentences(lasting));
     }
 
+    /** The new files that have no version change places among themselves, so that the later export arrives later. */
+    private List<CheckedFile> inOrder(List<CheckedFile> candidates, ExportOrder order) throws IOException {
+        Map<ExportOrder.Export, CheckedFile> exports = new LinkedHashMap<>();
+        for (CheckedFile file : candidates) {
+            if (!isLoaded(file)
+                    && !prepare(file).positions().containsKey(destination.feed().version())) {
+                exports.putIfAbsent(
+                        new ExportOrder.Export(
+                                file.path(), prepare(file).times().latest()),
+                        file);
+            }
+        }
+        Set<CheckedFile> movable = Set.copyOf(exports.values());
+        Iterator<ExportOrder.Export> sorted =
+                order.sorted(List.copyOf(exports.keySet())).iterator();
+        return candidates.stream()
+                .map(file -> movable.contains(file) ? Objects.requireNonNull(exports.get(sorted.next())) : file)
+                .toList();
+    }
+
+    private PreparedCsv prepare(CheckedFile file) throws IOException {
+        PreparedCsv csv = prepared.get(file);
+        if (csv == null) {
+            csv = file.prepare(scratch.resolve("converted-" + prepared.size()), force, progress);
+            prepared.put(file, csv);
+        }
+        return csv;
+    }
+
+    private boolean isLoaded(CheckedFile file) {
+        Ledger.StandingLoad earlier = earlierLoads.get(file.fingerprint().contentHash());
+        return earlier != null && file.fingerprint().matches(earlier.fingerprint()) && !force;
+    }
+
     private FileReport add(CheckedFile file, StagedNames names) throws IOException {
         Ledger.StandingLoad earlier = earlierLoads.get(file.fingerprint().contentHash());
-        if (earlier != null && file.fingerprint().matches(earlier.fingerprint()) && !force) {
+        if (earlier != null && isLoaded(file)) {
             return new FileReport(
-                    file.path(), FileOutcome.ALREADY_LOADED, earlier.sourceFile(), 0, List.of(), file.profile());
+                    file.path(),
+                    FileOutcome.ALREADY_LOADED,
+                    earlier.sourceFile(),
+                    0,
+                    List.of(),
+                    file.profile(),
+                    file.conventions());
         }
         int index = files.size() + 1;
-        PreparedCsv csv = file.prepare(scratch.resolve("converted-" + index), force, progress);
+        PreparedCsv csv = prepare(file);
         List<String> notes = new ArrayList<>(file.columnNotes());
         notes.removeIf(note -> !columnNotesGiven.add(note));
         if (csv.rows() == 0) {
-            return new FileReport(file.path(), FileOutcome.NO_ROWS, "", 0, notes, file.profile());
+            return new FileReport(file.path(), FileOutcome.NO_ROWS, "", 0, notes, file.profile(), file.conventions());
         }
         OutgoingFile staged = new OutgoingFile(
                 file, csv, names.forCopy(index, file, stage.goesAsGzip(csv)), names.forOriginal(index, file));
@@ -102,7 +149,7 @@ final class Arrivals {
                 new Ledger.StandingLoad(file.fingerprint().text(), sourceFile));
 
         notes.addAll(csv.notes());
-        if (csv.converted()) {
+        if (staged.keepsOriginal()) {
             notes.add(KEPT + destination.originalsPath());
         }
         if (earlier != null && !file.fingerprint().matches(earlier.fingerprint())) {
@@ -110,10 +157,11 @@ final class Arrivals {
                     + earlier.sourceFile());
         }
         FileOutcome status = csv.converted() ? FileOutcome.CONVERTED : FileOutcome.LOADED_AS_IT_IS;
-        return new FileReport(file.path(), status, sourceFile, csv.rows(), notes, file.profile());
+        return new FileReport(file.path(), status, sourceFile, csv.rows(), notes, file.profile(), file.conventions());
     }
 
-    private void land(Map<String, Ledger.StandingLoad> standing, Map<OutgoingFile, String> unread) throws IOException {
+    private void land(Map<String, Ledger.StandingLoad> standing, Map<OutgoingFile, String> unread, ExportOrder order)
+            throws IOException {
         try {
             progress.start("Staging " + Text.count(files.size(), "file"), 0);
             folder.staging(files.stream().map(OutgoingFile::name).toList());
@@ -123,6 +171,7 @@ final class Arrivals {
             warehouse.execute("begin transaction");
             copy.copy(files);
             takeTurn(standing);
+            new Conflicts(warehouse, destination, copy.arrival(), files, force).refuse(order);
             ledger.record(files, unread);
             if (hasErasures) {
                 warehouse.execute("call ops.keep_out_erased(" + copy.arrival() + ")");
@@ -153,7 +202,7 @@ final class Arrivals {
                 || Destination.of(warehouse, destination.feed().name()).hasErasures();
     }
 
-    /** Removes the staged copies of the files that named an erased person, and returns those files. */
+    /** Removes the staged copies and old row versions of the files that named an erased person, and returns those files. */
     private List<String> unstageErased() {
         if (!hasErasures) {
             return List.of();
@@ -165,6 +214,7 @@ final class Arrivals {
             StagedFiles staged =
                     new StagedFiles(warehouse, List.of(destination.stagePath(), destination.originalsPath()));
             staged.of(naming).forEach(staged::remove);
+            TimeTravel.purge(warehouse);
         }
         return naming;
     }
@@ -174,7 +224,13 @@ final class Arrivals {
         notes.removeIf(note -> note.startsWith(KEPT));
         notes.add("it names an erased person: their cells were emptied, and no copy of it stays in the stage");
         return new FileReport(
-                report.file(), report.status(), report.sourceFile(), report.rows(), notes, report.profile());
+                report.file(),
+                report.status(),
+                report.sourceFile(),
+                report.rows(),
+                notes,
+                report.profile(),
+                report.conventions());
     }
 
     private void undo(Exception cause) {

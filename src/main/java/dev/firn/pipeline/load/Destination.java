@@ -5,13 +5,16 @@ import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.FeedColumn;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Statuses;
 import dev.firn.intake.check.StandingCurrencies;
 import dev.firn.sql.Name;
 import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -85,6 +88,19 @@ record Destination(FeedSchema feed, Name rawTable, String stagePath, String orig
                     "give it one of " + String.join(", ", words) + ", and deploy again.");
         }
         return choices[index];
+    }
+
+    /** The feed, with the words that its column of statuses may hold. */
+    FeedSchema withStatuses(Warehouse warehouse) {
+        if (feed.nameOf(ColumnRole.STATUS) == null) {
+            return feed;
+        }
+        Map<String, String> classes = new HashMap<>();
+        warehouse
+                .query("select status_word, status_class from ops.feed_statuses where feed = ?", feed.name())
+                .forEach(row -> classes.put(row.text("status_word"), row.text("status_class")));
+        return new FeedSchema(
+                feed.name(), feed.columns(), feed.keyColumns(), feed.version(), feed.deletion(), new Statuses(classes));
     }
 
     /** Only a feed with a column for its currency can say which it holds. */

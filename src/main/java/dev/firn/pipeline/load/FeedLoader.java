@@ -59,12 +59,15 @@ public final class FeedLoader {
         Destination destination = Destination.of(warehouse, feed);
         try (LoadFolder scratch = LoadFolder.create()) {
             List<CheckedFile> files = new Intake(
-                            destination.feed(), request, () -> destination.currencies(warehouse), progress)
+                            destination.withStatuses(warehouse),
+                            request,
+                            () -> destination.currencies(warehouse),
+                            progress)
                     .check(input.files(), scratch.emptied("drafts"));
             for (int attempt = 1; ; attempt++) {
                 try {
                     return new Arrivals(warehouse, destination, progress, force, compresses, scratch)
-                            .load(files, input.notes());
+                            .load(files, input);
                 } catch (Overtaken overtaken) {
                     if (attempt == ATTEMPTS) {
                         throw BronzeCopy.failed(String.valueOf(overtaken.getMessage()));

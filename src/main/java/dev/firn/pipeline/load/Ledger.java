@@ -1,14 +1,17 @@
 package dev.firn.pipeline.load;
 
 import dev.firn.intake.check.CheckedFile;
+import dev.firn.intake.profile.Profiles;
 import dev.firn.pipeline.UnreadColumns;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The table ops.loads, which knows a file by its content. COPY's own memory goes by name, and lasts 64 days. */
@@ -61,7 +64,7 @@ final class Ledger {
         return new StagedNames(row.instant("now"), row.optionalText("latest"), files);
     }
 
-    /** By file, what to record of its unread columns. Empty if none has any, or the project's ledger has no place for them. */
+    /** By file, what to record of its unread columns. */
     Map<OutgoingFile, String> unreadColumns(List<OutgoingFile> files) throws IOException {
         Map<OutgoingFile, String> unread = new HashMap<>();
         for (OutgoingFile file : files) {
@@ -70,34 +73,35 @@ final class Ledger {
                 unread.put(file, UnreadColumns.record(cells));
             }
         }
-        boolean isKept = !unread.isEmpty()
-                && warehouse.run("select * from ops.loads limit 0").columns().stream()
-                        .anyMatch(UnreadColumns.COLUMN::equalsIgnoreCase);
-        return isKept ? unread : Map.of();
+        return unread;
     }
 
+    /** The last three columns are filled where the project has them. */
     void record(List<OutgoingFile> files, Map<OutgoingFile, String> unread) {
+        Map<String, Function<OutgoingFile, Object>> columns = new LinkedHashMap<>();
+        columns.put("feed", file -> destination.feed().name());
+        columns.put("source_file", file -> destination.sourceFile(file.name()));
+        columns.put(
+                "original_name", file -> String.valueOf(file.checked().path().getFileName()));
+        columns.put("fingerprint", file -> file.checked().fingerprint().text());
+        columns.put("row_count", file -> file.csv().rows());
+        columns.put(UnreadColumns.COLUMN, file -> unread.getOrDefault(file, "{}"));
+        columns.put("column_count", file -> destination.feed().columns().size());
+        columns.put("conventions", file -> Profiles.text(file.checked().conventions()));
+        List<String> kept = warehouse.run("select * from ops.loads limit 0").columns();
+        Stream.of(UnreadColumns.COLUMN, "column_count", "conventions")
+                .filter(name -> kept.stream().noneMatch(name::equalsIgnoreCase))
+                .forEach(columns::remove);
         for (List<OutgoingFile> batch : Batches.of(files)) {
             warehouse.execute(
-                    "insert into ops.loads (feed, source_file, original_name, fingerprint, row_count%s) values %s"
+                    "insert into ops.loads (%s) values %s"
                             .formatted(
-                                    unread.isEmpty() ? "" : ", " + UnreadColumns.COLUMN,
-                                    repeated(unread.isEmpty() ? "(?, ?, ?, ?, ?)" : "(?, ?, ?, ?, ?, ?)", batch)),
+                                    String.join(", ", columns.keySet()),
+                                    repeated("(" + repeated("?", List.copyOf(columns.keySet())) + ")", batch)),
                     batch.stream()
-                            .flatMap(file -> unread.isEmpty()
-                                    ? values(file)
-                                    : Stream.concat(values(file), Stream.of(unread.getOrDefault(file, "{}"))))
+                            .flatMap(file -> columns.values().stream().map(value -> value.apply(file)))
                             .toArray());
         }
-    }
-
-    private Stream<Object> values(OutgoingFile file) {
-        return Stream.of(
-                destination.feed().name(),
-                destination.sourceFile(file.name()),
-                String.valueOf(file.checked().path().getFileName()),
-                file.checked().fingerprint().text(),
-                file.csv().rows());
     }
 
     private static String repeated(String marks, List<?> items) {

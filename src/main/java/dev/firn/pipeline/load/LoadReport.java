@@ -1,5 +1,6 @@
 package dev.firn.pipeline.load;
 
+import dev.firn.intake.ReadOptions;
 import dev.firn.intake.Text;
 import dev.firn.intake.profile.Profile;
 import java.nio.file.Path;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a load did, file by file in the order given.
+ * What a load did, file by file in the order of their arrival.
  *
  * @param notes what concerns no one file
  * @param advice what the load suggests for the feed
@@ -28,6 +29,7 @@ public record LoadReport(List<FileReport> files, List<String> notes, List<String
      * @param sourceFile what its rows have, or already had, in the raw table's source_file; empty if it has no rows
      * @param rows the rows that this load added, those to be rejected included
      * @param profile the one that it was read with
+     * @param conventions those that it was read with, given or not
      */
     public record FileReport(
             Path file,
@@ -35,7 +37,8 @@ public record LoadReport(List<FileReport> files, List<String> notes, List<String
             String sourceFile,
             long rows,
             List<String> notes,
-            Optional<Profile> profile) {
+            Optional<Profile> profile,
+            ReadOptions conventions) {
         String headline() {
             String outcome = switch (status) {
                 case LOADED_AS_IT_IS -> Text.count(rows, "row") + " loaded as " + sourceFile;
@@ -49,6 +52,16 @@ public record LoadReport(List<FileReport> files, List<String> notes, List<String
 
     public long rows() {
         return files.stream().mapToLong(FileReport::rows).sum();
+    }
+
+    /** The summary of a load into a warehouse that is thrown away. */
+    public List<String> trialLines() {
+        List<String> lines = new ArrayList<>(notes);
+        for (FileReport file : files) {
+            lines.add(Text.printable(file.file.toString()) + ": " + Text.count(file.rows, "row") + " would be loaded");
+            file.notes.stream().filter(note -> !note.startsWith(Arrivals.KEPT)).forEach(note -> lines.add("  " + note));
+        }
+        return lines;
     }
 
     /** The summary, as {@code firn load} prints it. */

@@ -57,7 +57,7 @@ final class StagePuts {
         List<Parcel> packed = new ArrayList<>();
         for (OutgoingFile file : files) {
             InputFile original = file.checked().file();
-            if (file.csv().converted()) {
+            if (file.keepsOriginal()) {
                 boolean compress = compresses && !original.isPacked() && original.size() >= WORTH_COMPRESSING;
                 originals.add(new Parcel(original.path(), file.originalName() + (compress ? GZIP : ""), compress));
             }
@@ -121,10 +121,8 @@ final class StagePuts {
             return;
         }
         parcels.forEach(parcel -> stagedPaths.add(stagePath + parcel.name));
-        String url =
-                "file://" + scratch.resolve(folder).toAbsolutePath().toString().replace(File.separatorChar, '/') + "/*";
-        List<Row> results = warehouse.query("put " + Quoting.literal(url) + " " + stagePath + " parallel = " + THREADS
-                + " auto_compress = false source_compression = " + compression);
+        List<Row> results = warehouse.query("put " + url(scratch.resolve(folder), "*") + " " + stagePath
+                + " parallel = " + THREADS + " auto_compress = false source_compression = " + compression);
         // A skipped name is another load's file, and not ours to remove.
         results.stream()
                 .filter(result -> result.text("status").equals("SKIPPED"))
@@ -139,6 +137,12 @@ final class StagePuts {
         if (results.size() != parcels.size()) {
             throw BronzeCopy.failed("PUT took " + results.size() + " of " + Text.count(parcels.size(), "file") + ".");
         }
+    }
+
+    /** A local folder, or a pattern in it, as PUT and GET take it. */
+    static String url(Path folder, String pattern) {
+        return Quoting.literal(
+                "file://" + folder.toAbsolutePath().toString().replace(File.separatorChar, '/') + "/" + pattern);
     }
 
     /** For a load that failed: the next attempt has new names, so these files would only take up room. */

@@ -69,8 +69,12 @@ final class StagedNames {
     }
 
     private String prefix(int index, CheckedFile file) {
-        return stamp + "_" + String.format(Locale.ROOT, indexFormat, index) + "_"
-                + file.fingerprint().contentHash().substring(0, 12) + "_";
+        return stamp + "_" + String.format(Locale.ROOT, indexFormat, index) + contentMark(file);
+    }
+
+    /** What the names of all loads of these bytes have in them. */
+    static String contentMark(CheckedFile file) {
+        return "_" + file.fingerprint().contentHash().substring(0, 12) + "_";
     }
 
     /** Nothing that a glob, a URL or a file system would read as anything else. The ledger keeps the real name. */

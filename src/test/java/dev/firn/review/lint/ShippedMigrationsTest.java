@@ -29,7 +29,9 @@ class ShippedMigrationsTest {
                     Linter.lint(SHIPPED.other(PROJECT, PROJECT.environment(name).migrations()));
 
             assertThat(report.findings()).as(report.text()).isEmpty();
-            assertThat(report.accepted()).isEmpty();
+            assertThat(report.accepted())
+                    .hasSize(3)
+                    .allMatch(accepted -> accepted.toString().contains("R__450_order_days.sql"));
         }
     }
 

@@ -60,7 +60,10 @@ class RehearsalTest {
     @Test
     void aColumnAddedThroughEveryLayerAndANewGoldFormulaAreAllThatTheDiffShows() {
         withCoupon(repository)
-                .edit(REPEATABLE + "R__400_gold_daily_revenue.sql", "status = 'PAID'", "status in ('PAID', 'PENDING')");
+                .edit(
+                        REPEATABLE + "R__400_gold_daily_revenue.sql",
+                        "status_class = 'PAID'",
+                        "status_class in ('PAID', 'OPEN')");
         assertThat(repository.firn("plan", "--base", "main").out()).startsWith("Plan: ready to deploy\n");
 
         RehearsalReport report = rehearse();

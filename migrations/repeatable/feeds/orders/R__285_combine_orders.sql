@@ -1,0 +1,82 @@
+-- The merge's way with orders that their newest row alone may not decide. It costs a search of
+-- Bronze, and so is taken only for those. R__205_decided_orders.sql has the rules.
+
+-- One row per such order in the batch.
+create or replace view ops.orders_to_combine as
+select order_id
+from ops.order_batch
+where reject_reason is null and (is_partial or is_deleted and updated_at is null)
+union
+select order_id
+from ops.order_batch
+where reject_reason is null and order_id in (select order_id from ops.combined_orders)
+union
+select refunds.order_id
+from ops.order_batch as refunds
+inner join ops.order_batch as sales
+    on refunds.order_id = sales.order_id and refunds.source_file = sales.source_file
+where refunds.status_class = 'REFUNDED'
+    and refunds.updated_at is null
+    and sales.status_class is distinct from 'REFUNDED'
+union
+-- One version has lines and another has none, whichever of them came first.
+select order_id
+from ops.order_batch
+where is_first_row and line_number is null and order_id in (
+    select order_id from ops.order_batch where line_number is not null
+    union all
+    select order_id from silver.order_lines
+)
+union
+select order_id
+from ops.order_batch as batch
+where line_number is not null
+    and order_id in (select order_id from silver.order_versions)
+    and not exists (
+        select 1 from silver.order_lines as order_lines where order_lines.order_id = batch.order_id
+    );
+
+-- Puts what all their standing rows come to in place of their rows in the batch.
+create or replace procedure ops.combine_orders()
+returns varchar
+language sql
+execute as owner
+as $$
+declare
+    first_arrival timestamp_ntz;
+    last_arrival timestamp_ntz;
+begin
+    insert into ops.combined_orders (order_id)
+    select order_id from ops.orders_to_combine
+    except
+    select order_id from ops.combined_orders;
+
+    -- The search reads the id's columns only. What it finds narrows the reading of whole rows.
+    insert into ops.found_rows (arrived_at, source_row)
+    select arrived_at, source_row
+    from ops.standing_orders
+    where order_id in (select order_id from ops.orders_to_combine);
+
+    select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
+    from ops.found_rows;
+
+    insert into ops.order_history
+    select *
+    from ops.standing_orders
+    where arrived_at between :first_arrival and :last_arrival
+        and source_row in (select source_row from ops.found_rows)
+        and reject_reason is null
+        and order_id in (select order_id from ops.orders_to_combine);
+
+    delete from ops.order_batch where order_id in (select order_id from ops.order_history);
+
+    insert into ops.order_batch
+    select * exclude (is_rebuild)
+    from ops.decided_orders
+    where not is_rebuild;
+
+    truncate table ops.order_history;
+    truncate table ops.found_rows;
+    return 'Combined';
+end;
+$$;
