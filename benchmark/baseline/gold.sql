@@ -5,17 +5,17 @@ from silver.orders;
 
 create table gold.daily_revenue as
 select
-    ordered_at::date as order_date,
+    order_date,
     channel,
     count(*) as orders,
-    sum(if(status = 'PAID', amount, 0)) as paid_revenue,
-    sum(if(status = 'REFUNDED', amount, 0)) as refunded_amount
+    sum(if(status_class = 'PAID', amount, 0)) as paid_revenue,
+    sum(if(status_class = 'REFUNDED', amount, 0)) as refunded_amount
 from silver.orders
 group by all;
 
 create table gold.daily_order_summary as
 select
-    ordered_at::date as order_date,
+    order_date,
     status,
     count(*) as order_count,
     sum(amount) as total_revenue,

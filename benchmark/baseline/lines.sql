@@ -11,7 +11,7 @@ select
     count(*) as line_count,
     sum(quantity)::integer as quantity,
     sum(amount)::decimal(18, 2) as amount,
-    bool_or(is_deleted) or (count(amount) = count(*) and sum(amount) > 0) as is_valid
+    bool_or(is_deleted or status = 'REFUNDED') or (count(amount) = count(*) and sum(amount) > 0) as is_valid
 from priced
 group by order_ref, updated_at;
 
@@ -35,7 +35,7 @@ with newest as (
     select *, sha256(order_ref) as digest
     from versions
     where is_valid
-    qualify row_number() over (partition by order_ref order by updated_at desc) = 1
+    qualify row_number() over (partition by order_ref order by amount is null and not is_deleted, updated_at desc) = 1
 )
 select
     * exclude (digest, is_valid),
@@ -57,9 +57,11 @@ select
     typed.status,
     winners.quantity,
     if(winners.line_count = 1, typed.unit_price, null) as unit_price,
-    winners.amount,
+    coalesce(winners.amount, 0) as amount,
     winners.updated_at,
-    winners.order_ref
+    winners.order_ref,
+    case status when 'PAID' then 'PAID' when 'SHIPPED' then 'PAID' when 'REFUNDED' then 'REFUNDED' end as status_class,
+    typed.ordered_at::date as order_date
 from typed
 inner join winners using (source_row)
 where not winners.is_deleted;
@@ -78,4 +80,6 @@ inner join winners using (order_ref, updated_at)
 where not winners.is_deleted;
 
 create view sold_lines as
-select sku, quantity, amount from silver.order_lines;
+select sku, quantity, amount
+from silver.order_lines
+where order_id in (select order_id from silver.orders where status_class = 'PAID');
