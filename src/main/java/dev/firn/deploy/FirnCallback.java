@@ -114,7 +114,7 @@ public final class FirnCallback implements Callback {
         if (event == Event.AFTER_VALIDATE || event == Event.AFTER_VALIDATE_ERROR) {
             Name table = Objects.requireNonNull(shadowed.get());
             shadowed.remove();
-            warehouse.execute("drop table " + table.sql());
+            ReplacedChecksums.unshadow(warehouse, table);
             return;
         }
         if (event == Event.BEFORE_MIGRATE) {

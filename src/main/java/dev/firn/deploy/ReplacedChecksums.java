@@ -3,6 +3,7 @@ package dev.firn.deploy;
 import dev.firn.project.Migration;
 import dev.firn.project.Replacement;
 import dev.firn.sql.Name;
+import dev.firn.sql.Quoting;
 import dev.firn.warehouse.History;
 import dev.firn.warehouse.Warehouse;
 import java.util.List;
@@ -25,6 +26,14 @@ final class ReplacedChecksums {
             record(warehouse, historyTable, replaced, line -> {});
         }
         return !replaced.isEmpty();
+    }
+
+    /** DROP TABLE takes the history itself in any session that lacks the copy, so that is looked for first. */
+    static void unshadow(Warehouse warehouse, Name historyTable) {
+        if (warehouse.query("show tables like " + Quoting.literal(historyTable.last()) + " in database").stream()
+                .anyMatch(table -> table.text("kind").equalsIgnoreCase("TEMPORARY"))) {
+            warehouse.execute("drop table " + historyTable.sql());
+        }
     }
 
     static void record(Warehouse warehouse, Name historyTable, List<Migration> replaced, Consumer<String> progress) {
