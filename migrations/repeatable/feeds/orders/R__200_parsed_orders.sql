@@ -50,6 +50,10 @@ classed as (
     select
         orders.*,
         case
+            -- Some exports call an order refunded of which only a part was.
+            when classes.status_class = 'REFUNDED'
+                and orders.refunded_amount > 0 and orders.refunded_amount < orders.amount
+                then 'PAID'
             when orders.status is not null then classes.status_class
             when orders.lacks_statuses then 'PAID'
             else 'OPEN'

@@ -11,17 +11,30 @@ with candidates as (
     select false as is_rebuild, * from ops.order_history
 ),
 
--- A deletion with no updated_at voids whatever arrived before it.
-uncleared as (
+-- Only the orders that may have such a row take the steps below.
+aged as (
     select
         candidates.*,
         is_deleted and updated_at is null as is_clearing,
         iff(is_line, 0, source_row) as place,
         dense_rank() over (
             partition by is_rebuild, order_id
-            order by updated_at nulls first, arrived_at, source_file, place
-        ) as age
+            order by updated_at desc nulls last, arrived_at desc, source_file desc, place desc
+        ) as age,
+        boolor_agg(
+            is_partial or is_clearing or updated_at is null and equal_null(status_class, 'REFUNDED')
+        ) over (partition by is_rebuild, order_id)
+        or boolor_agg(is_line) over (partition by is_rebuild, order_id)
+        and boolor_agg(is_first_row and line_number is null) over (partition by is_rebuild, order_id)
+            as is_combined
     from candidates
+),
+
+-- A deletion with no updated_at voids whatever arrived before it.
+uncleared as (
+    select *
+    from aged
+    where is_combined
     qualify count(iff(is_clearing and is_first_row, 1, null)) over (
         partition by is_rebuild, order_id order by arrived_at desc, source_file desc, place desc
     ) = iff(is_clearing, 1, 0)
@@ -63,33 +76,33 @@ based as (
     select
         standing.*,
         first_value(age) over (
-            partition by is_rebuild, order_id order by is_refund_row, age desc
+            partition by is_rebuild, order_id order by is_refund_row, age
         ) as base_age,
         first_value(updated_at) over (
-            partition by is_rebuild, order_id order by is_refund_row, age desc
+            partition by is_rebuild, order_id order by is_refund_row, age
         ) as base_updated_at,
         first_value(arrived_at) over (
-            partition by is_rebuild, order_id order by is_refund_row, age desc
+            partition by is_rebuild, order_id order by is_refund_row, age
         ) as base_arrived_at,
         first_value(source_file) over (
-            partition by is_rebuild, order_id order by is_refund_row, age desc
+            partition by is_rebuild, order_id order by is_refund_row, age
         ) as base_file,
         first_value(ordered_at) over (
-            partition by is_rebuild, order_id order by is_refund_row, age desc
+            partition by is_rebuild, order_id order by is_refund_row, age
         ) as base_ordered_at,
         first_value(is_deleted) over (
-            partition by is_rebuild, order_id order by is_refund_row, age desc
+            partition by is_rebuild, order_id order by is_refund_row, age
         ) as is_gone,
         first_value(is_refund_row) over (
-            partition by is_rebuild, order_id order by is_refund_row, age desc
+            partition by is_rebuild, order_id order by is_refund_row, age
         ) as has_no_sale,
-        max(iff(
+        min(iff(
             not is_refund_row and (is_deleted or sku is not null or line_number is not null),
             age,
             null
         )) over (partition by is_rebuild, order_id) as goods_age,
         -- Exports that overlap bring one refund twice.
-        max(age) over (
+        min(age) over (
             partition by is_rebuild, order_id, is_refund_row, ordered_at, updated_at, amount
         ) as last_copy_age
     from standing
@@ -102,7 +115,7 @@ totalled as (
         based.*,
         is_refund_row and is_first_row and age = last_copy_age and not is_gone and (
             has_no_sale
-            or age > base_age
+            or age < base_age
             or updated_at is not distinct from base_updated_at
             and (ordered_at > base_ordered_at or is_partial and source_file = base_file)
         ) as is_refund,
@@ -126,6 +139,10 @@ decided as (
         can_be_refunded and (is_all_back or refunds > 0 and refunds >= amount) as is_refunded
     from totalled
     where age = base_age or is_kept_line
+    union all by name
+    select *
+    from aged
+    where not is_combined and age = 1
 )
 
 select
@@ -138,10 +155,10 @@ select
     coalesce(quantity, kept_quantity) as quantity,
     coalesce(unit_price, kept_price) as unit_price,
     iff(has_no_sale, coalesce(ops.to_money(refunds), amount), amount) as amount,
-    coalesce(refunded_at, base_updated_at) as updated_at,
+    iff(is_combined, coalesce(refunded_at, base_updated_at), updated_at) as updated_at,
     is_deleted,
-    base_arrived_at as arrived_at,
-    base_file as source_file,
+    coalesce(base_arrived_at, arrived_at) as arrived_at,
+    coalesce(base_file, source_file) as source_file,
     source_row,
     reject_reason,
     order_ref,
@@ -161,7 +178,7 @@ select
     order_date,
     shop,
     source_line,
-    is_first_row and age = base_age as is_first_row,
+    is_first_row and age = coalesce(base_age, 1) as is_first_row,
     is_line,
     is_partial,
     is_rebuild

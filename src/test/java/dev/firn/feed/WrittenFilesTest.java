@@ -65,7 +65,7 @@ class WrittenFilesTest {
                     .doesNotContain("written-file-differs");
             String twin = project.git("ls-files", "*create_parcels.sql").strip();
             project.git("mv", twin, twin.replaceFirst("V[0-9]+", "V900"));
-            assertThat(project.ok("lint")).contains("0 errors, 0 warnings, 0 accepted", totals);
+            assertThat(project.ok("lint")).contains("0 errors, 0 warnings, " + totals);
         }
     }
 

@@ -156,11 +156,16 @@ final class ModelRules {
         String unstated = file.stream().allMatch(row -> text(row, "status") == null) ? "PAID" : "OPEN";
         String statusClass = status == null ? unstated : CLASSES.get(status);
         String time = first(rows, row -> text(row, text(row, "ordered_at") == null ? "order_date" : "ordered_at"));
+        BigDecimal refunded = first(
+                rows, row -> read(row, "refunded_amount", text -> money(text).abs()));
+        boolean isPartlyBack = "REFUNDED".equals(statusClass)
+                && refunded != null
+                && stated != null
+                && refunded.signum() > 0
+                && refunded.compareTo(stated) < 0;
         return new Sale(
-                statusClass,
-                first(
-                        rows,
-                        row -> read(row, "refunded_amount", text -> money(text).abs())),
+                isPartlyBack ? "PAID" : statusClass,
+                refunded,
                 LocalDate.parse(Objects.requireNonNull(time).substring(0, 10)),
                 text(rows.get(0), "shop"),
                 "REFUNDED".equals(statusClass) && (stated == null || stated.signum() <= 0));

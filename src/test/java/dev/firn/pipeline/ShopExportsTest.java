@@ -116,6 +116,16 @@ class ShopExportsTest extends OnWorkbench {
                 1,2026-03-04,60.00,shipped,15.00,Bank transfer
                 2,2026-03-04,7.00,cancelled,,Card
                 """);
+        followProposal("glued.csv", "missing-column", """
+                QTR_ID,ORDERLINENUMBER,ORDERNUMBER,ORDERDATE,SALES,STATUS
+                1,1,71,2026-03-06,4.00,Shipped
+                1,2,71,2026-03-06,2.00,Shipped
+                1,1,72,2026-03-06,9.00,Cancelled
+                """);
+        followProposal(
+                "taxed.csv",
+                "unread-column",
+                "order_id,order_date,quantity,unit_price,Total\n4,2026-03-07,2,5.00,10.50\n");
         followProposal("words.csv", "unknown-status", "order_id,order_date,amount,status\n3,2026-03-05,5.00,picked\n");
         bench.run();
 
@@ -124,7 +134,9 @@ class ShopExportsTest extends OnWorkbench {
                         "null|2026-03-01|10.80|21.60",
                         "null|2026-03-03|25.00|0.00",
                         "null|2026-03-04|45.00|15.00",
-                        "null|2026-03-05|5.00|0.00");
+                        "null|2026-03-05|5.00|0.00",
+                        "null|2026-03-06|6.00|0.00",
+                        "null|2026-03-07|10.50|0.00");
         assertThat(bench.rows("select ordered_at from silver.orders where order_ref = 'r1'"))
                 .containsExactly("2026-03-01T23:15");
     }

@@ -12,7 +12,7 @@ import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
 import dev.firn.intake.columns.FileSample;
 import dev.firn.intake.columns.Header;
-import dev.firn.intake.columns.SaleGuesses;
+import dev.firn.intake.columns.ProposedCommands;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.format.RowCursor;
@@ -26,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +110,12 @@ public final class CheckedFile {
      * @throws RefusedFileException for what matters only in a file that is about to be loaded
      */
     public PreparedCsv prepare(Path target, boolean force, Progress progress) throws IOException {
-        refuseUnreadSales();
+        // A profile is taken to know what it leaves unread.
+        if (profile == null && survey.hasLiveRows) {
+            ProposedCommands.unreadColumns(table, command).ifPresent(refusal -> {
+                throw refusal;
+            });
+        }
         String currency = table.feed().nameOf(ColumnRole.CURRENCY);
         List<String> currencyNotes =
                 currency == null ? List.of() : currencies.admit(path(), currency, survey.currencies);
@@ -145,31 +149,6 @@ public final class CheckedFile {
                 result.rows(),
                 notes,
                 result.times());
-    }
-
-    /** A profile is taken to know what it leaves unread. */
-    private void refuseUnreadSales() throws IOException {
-        if (profile != null || !survey.hasLiveRows) {
-            return;
-        }
-        SaleGuesses guesses = new SaleGuesses(table.feed(), table.options(), table.layout());
-        if (!guesses.flags().isEmpty()) {
-            throw new RefusedFileException(
-                    path(),
-                    Math.max(table.layout().headerLine(), 1),
-                    "unread-column",
-                    "Nothing reads "
-                            + Text.list(guesses.headings().stream()
-                                    .map(Text::quoted)
-                                    .toList())
-                            + ", which seems to say that not every row is a sale that was paid in full.",
-                    "say how to read it. These are guesses, so check each:\n    " + command + " "
-                            + String.join(" ", guesses.flags()) + "\n  If it says no such thing, pass "
-                            + guesses.headings().stream()
-                                    .map(heading -> ColumnRules.mapFlag(heading, ColumnRules.LEAVE_OUT))
-                                    .collect(Collectors.joining(" "))
-                            + ".");
-        }
     }
 
     private PassResult convert(List<BoundColumn> columns, Path target, Progress progress) throws IOException {

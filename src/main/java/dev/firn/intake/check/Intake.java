@@ -10,9 +10,9 @@ import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.FeedTable;
 import dev.firn.intake.columns.FileLayout;
-import dev.firn.intake.columns.Guesses;
 import dev.firn.intake.columns.Header;
 import dev.firn.intake.columns.ImpliedRules;
+import dev.firn.intake.columns.ProposedCommands;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.profile.Profile;
 import java.io.IOException;
@@ -194,7 +194,7 @@ public final class Intake {
     }
 
     private RefusedFileException missingColumns(Path path, ReadOptions options, FileLayout layout) throws IOException {
-        return Guesses.missingColumns(
+        return ProposedCommands.missingColumns(
                 path, feed, ImpliedRules.add(feed, options, layout, false), layout, command(path, layout));
     }
 

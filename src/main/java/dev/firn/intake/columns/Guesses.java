@@ -7,7 +7,6 @@ import dev.firn.intake.FeedSchema.FeedColumn;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.ReadOptions;
 import dev.firn.intake.ReadOptions.Repeats;
-import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.value.Currencies;
@@ -15,7 +14,7 @@ import dev.firn.intake.value.PlainForms;
 import dev.firn.intake.value.WrittenNumber;
 import dev.firn.intake.value.WrittenTime;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -23,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -76,6 +76,20 @@ public final class Guesses {
             "employee",
             "unit");
 
+    private static final Pattern KNOWN_WORD = Pattern.compile(Stream.of(
+                    KEY_WORDS,
+                    DEAL_WORDS,
+                    TIME_WORDS,
+                    MONEY_WORDS,
+                    NET_WORDS,
+                    OTHER_WORDS,
+                    List.of("order", "line", "item"))
+            .flatMap(List::stream)
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .collect(Collectors.joining("|")));
+    private static final Pattern TOTAL =
+            Pattern.compile("(grand|line|item|invoice|sales?|gross)*(total|gross|amount)+(price|paid|sales|incl.*)?");
+
     private static final Pattern LINE_NUMBER =
             Pattern.compile("(sales)?(order)?(line(item)?(no|nr|num|number|id)?|position)");
     private static final Pattern LINE_ITEM =
@@ -87,7 +101,7 @@ public final class Guesses {
     private final List<FileRow> sample;
     private final Map<Integer, String> guessed = new LinkedHashMap<>();
 
-    private Guesses(FeedSchema feed, Header header, FileLayout layout) throws IOException {
+    Guesses(FeedSchema feed, Header header, FileLayout layout) throws IOException {
         this.feed = feed;
         this.header = header;
         this.layout = layout;
@@ -117,38 +131,8 @@ public final class Guesses {
         return path.replaceFirst(".*\\.(?=[^ ])", "");
     }
 
-    /**
-     * The refusal of a file that lacks a required column, with a command that may load it.
-     *
-     * @param command the command so far
-     */
-    public static RefusedFileException missingColumns(
-            Path file, FeedSchema feed, ReadOptions options, FileLayout layout, String command) throws IOException {
-        Header header = new Header(feed, options, layout.names());
-        Guesses guesses = new Guesses(feed, header, layout);
-        List<String> flags = guesses.flags(options);
-        List<String> wanted = header.missing().stream()
-                .map(column -> column.alternative().isEmpty()
-                        ? column.name()
-                        : column.name() + " (or " + String.join(" and ", column.alternative()) + ")")
-                .toList();
-        boolean isData =
-                layout.headerLine() > 0 && layout.names().stream().anyMatch(name -> WrittenTime.parse(name) != null);
-        return new RefusedFileException(
-                file,
-                Math.max(layout.headerLine(), 1),
-                "missing-column",
-                "The feed " + feed.name() + " needs a column for " + String.join(", ", wanted) + ".\n  The header has "
-                        + Text.list(layout.names().stream().map(Text::quoted).toList()) + ".",
-                isData
-                        ? "if the file has no header, name its columns in their order, with - for one to skip:\n    "
-                                + command + " --columns '" + feed.key() + ",-,...'"
-                        : "say what the file calls them. These are guesses, so check each:\n    " + command + " "
-                                + String.join(" ", flags)
-                                + "\n  Add --save-as NAME to keep them. For another feed, pass --feed.");
-    }
-
-    private List<String> flags(ReadOptions options) throws IOException {
+    /** The options that would fill the missing columns, and the others that have a likely source. */
+    List<String> flags(ReadOptions options) throws IOException {
         Repeats repeats = options.repeats();
         List<String> unknown = new ArrayList<>();
         for (FeedColumn column : header.missing()) {
@@ -157,6 +141,7 @@ public final class Guesses {
                 unknown.add(ColumnRules.mapFlag("Their Column", column.name()));
             }
         }
+        guessTotal();
         for (FeedColumn column : feed.columns()) {
             boolean wanted = switch (column.role()) {
                 case NONE -> !column.required() && column.kind() != ValueKind.TIMESTAMP;
@@ -196,6 +181,46 @@ public final class Guesses {
                         .min(Comparator.comparingInt(other -> Math.abs(other - cell - 1)))
                         .map(other -> "+" + layout.names().get(other))
                         .orElse("");
+    }
+
+    /** The feed's column for an unread total, by its heading, in a file that lacks nothing. Mostly there is none. */
+    Map<String, String> total(boolean isLines) {
+        guessTotal();
+        Map<String, String> mapping = new LinkedHashMap<>();
+        guessed.forEach((cell, ours) -> mapping.put(layout.names().get(cell), isLines ? inLines(cell, ours) : ours));
+        return mapping;
+    }
+
+    /** Where the sum would be a quantity times a price, finds a total that differs from that, as by tax. */
+    private void guessTotal() {
+        for (FeedColumn sum : feed.columns()) {
+            List<Integer> factors = sum.alternative().stream()
+                    .flatMap(name -> header.cellsOf(name).stream())
+                    .toList();
+            if (sum.kind() == ValueKind.MONEY
+                    && factors.size() == 2
+                    && !isFilled(sum.name())
+                    && !header.has(feed.nameOf(ColumnRole.TOTAL))) {
+                IntStream.range(0, layout.names().size())
+                        .filter(cell -> header.isIgnored(cell) && fits(sum, cell) && sharesRows(cell))
+                        .filter(cell -> TOTAL.matcher(
+                                        Text.letters(lastStep(layout.names().get(cell))))
+                                .matches())
+                        .filter(cell -> sample.stream()
+                                .anyMatch(row -> Math.abs(number(row, cell)
+                                                - number(row, factors.get(0)) * number(row, factors.get(1)))
+                                        > 0.011))
+                        .findFirst()
+                        .ifPresent(cell -> guessed.put(cell, sum.name()));
+            }
+        }
+    }
+
+    /** Roughly, under whichever decimal mark it fits; NaN if it is no number. */
+    private static double number(FileRow row, int cell) {
+        WrittenNumber number = WrittenNumber.parse(row.text(cell), ValueKind.MONEY);
+        BigDecimal value = number == null ? null : number.withPoint() == null ? number.withComma() : number.withPoint();
+        return value == null ? Double.NaN : value.doubleValue();
     }
 
     private boolean isFilled(String column) {
@@ -260,7 +285,7 @@ public final class Guesses {
         if (column.role() == ColumnRole.LINE_NUMBER || column.role() == ColumnRole.LINE_ITEM) {
             return suggests(column.role(), name) ? STRONG : 0;
         }
-        List<String> words = Text.words(name.replace("#", " number"));
+        List<String> words = words(name);
         List<String> own = Text.words(column.name());
         long strangers = words.stream()
                 .filter(word -> OTHER_WORDS.contains(word) && !own.contains(word))
@@ -274,7 +299,7 @@ public final class Guesses {
                     + topic
                     + deal
                     + weight(KEY_WORDS, words)
-                    - (layout.source().arrayOf(cell).isEmpty() ? 0 : 3);
+                    - (layout.source().arrayOf(cell).isEmpty() && !suggests(ColumnRole.LINE_NUMBER, name) ? 0 : 3);
         }
         if (column.required() && column.kind() == ValueKind.TIMESTAMP) {
             return score + topic + weight(TIME_WORDS, words) + 1.5;
@@ -287,6 +312,20 @@ public final class Guesses {
                     - (words.stream().anyMatch(NET_WORDS::contains) ? 1.5 : 0);
         }
         return score + topic / 4;
+    }
+
+    /** A name's words, also where it runs known ones together, as ORDERNUMBER does. */
+    private static List<String> words(String name) {
+        return Text.words(name.replace("#", " number")).stream()
+                .flatMap(word -> {
+                    List<String> parts = KNOWN_WORD
+                            .matcher(word)
+                            .results()
+                            .map(MatchResult::group)
+                            .toList();
+                    return String.join("", parts).equals(word) ? parts.stream() : Stream.of(word);
+                })
+                .toList();
     }
 
     /** Nearly the column's name, or with its abbreviation, such as qty, as one of several words. */

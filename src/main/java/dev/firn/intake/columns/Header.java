@@ -266,7 +266,10 @@ public final class Header {
             notes.add("absent columns: " + Text.list(absent));
         }
         for (String column : withSuggestions ? absent : List.<String>of()) {
-            nearMiss(column).ifPresent(name -> notes.add("did you mean " + ColumnRules.mapFlag(name, column) + "?"));
+            // A likely status is refused, with more to go by than its spelling.
+            nearMiss(column)
+                    .filter(name -> !column.equals(feed.nameOf(ColumnRole.STATUS)))
+                    .ifPresent(name -> notes.add("did you mean " + ColumnRules.mapFlag(name, column) + "?"));
         }
         return notes;
     }

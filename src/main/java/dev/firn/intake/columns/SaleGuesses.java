@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * Finds the unread columns without which every row would count as a paid sale: a status, a refunded amount, and one
  * that sorts rows into sales, refunds and transfers. It proposes the options that read them.
  */
-public final class SaleGuesses {
+final class SaleGuesses {
     /** A column with more words than this is no list of kinds. */
     private static final int MOST_WORDS = 60;
 
@@ -49,12 +49,7 @@ public final class SaleGuesses {
     private final List<String> flags = new ArrayList<>();
     private final List<String> headings = new ArrayList<>();
 
-    /** For a file that lacks no required column. Its own column of statuses is left to the pass over its rows. */
-    public SaleGuesses(FeedSchema feed, ReadOptions options, FileLayout layout) throws IOException {
-        this(feed, options, layout, List.of());
-    }
-
-    /** {@code guessed} are the cells that other guesses have taken. */
+    /** {@code guessed} are the cells that other guesses have taken. With none, the file's own statuses are left to its check. */
     SaleGuesses(FeedSchema feed, ReadOptions options, FileLayout layout, Collection<Integer> guessed)
             throws IOException {
         this.feed = feed;
@@ -77,12 +72,12 @@ public final class SaleGuesses {
         }
     }
 
-    public List<String> flags() {
+    List<String> flags() {
         return flags;
     }
 
     /** The file's columns that the flags are about. */
-    public List<String> headings() {
+    List<String> headings() {
         return headings;
     }
 
