@@ -1,26 +1,14 @@
 -- Gives the orders in Silver their day under the setting timezone, which is '${timezone}'. Flyway
--- runs this again when that changes.
---
--- It also does what V026 leaves to the rules: orders from before it get their class, and those with
--- a cancellation, a refund row or a deletion that had no effect then are decided afresh. No other
--- change of a rule reaches the past here. That is for firn reprocess.
-create or replace procedure ops.date_orders()
+-- runs this again when that changes. It also does what V026 leaves to the rules. No other change of
+-- a rule reaches the past here: that is for firn reprocess.
+
+-- The batch holds every standing row. Orders from before V026 get their class along with their day.
+create or replace procedure ops.set_order_days()
 returns varchar
 language sql
 execute as owner
 as $$
 begin
-    begin transaction;
-    update ops.silver_state set locked_at = sysdate(), revision = revision + 1;
-
-    insert into ops.order_batch
-    select * from ops.standing_orders;
-
-    if (sqlrowcount = 0) then
-        rollback;
-        return 'No orders';
-    end if;
-
     update silver.orders as kept
     set
         order_date = batch.order_date,
@@ -34,7 +22,18 @@ begin
     where kept.order_id = batch.order_id
         and batch.is_first_row
         and kept.order_date is distinct from batch.order_date;
+    return 'Set';
+end;
+$$;
 
+-- Decides afresh the batch's orders that have a refund row, a deletion with no version, a version
+-- without lines, or a cancellation that was rejected for its amount. It empties the batch.
+create or replace procedure ops.merge_combined_orders()
+returns varchar
+language sql
+execute as owner
+as $$
+begin
     insert into ops.combined_orders (order_id)
     select distinct batch.order_id
     from ops.order_batch as batch
@@ -55,6 +54,29 @@ begin
         and rejects.source_row = batch.source_row;
 
     call ops.merge_order_files('retraction', null, null, false);
+    return 'Merged';
+end;
+$$;
+
+create or replace procedure ops.date_orders()
+returns varchar
+language sql
+execute as owner
+as $$
+begin
+    begin transaction;
+    update ops.silver_state set locked_at = sysdate(), revision = revision + 1;
+
+    insert into ops.order_batch
+    select * from ops.standing_orders;
+
+    if (sqlrowcount = 0) then
+        rollback;
+        return 'No orders';
+    end if;
+
+    call ops.set_order_days();
+    call ops.merge_combined_orders();
     commit;
 
     call ops.build_marts();
@@ -66,7 +88,5 @@ exception
 end;
 $$;
 
--- firn:allow rows-overwritten It takes its turn with the merge, through ops.silver_state.
--- firn:allow rows-overwritten The day and the class follow from Bronze, which stays as it is.
--- firn:allow rows-deleted Only the rejects that are valid rows now.
+-- firn:allow rows-overwritten It takes its turn with the merge, and writes what follows from Bronze.
 call ops.date_orders();

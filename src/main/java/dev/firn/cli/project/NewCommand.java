@@ -62,7 +62,7 @@ public final class NewCommand extends Subcommand {
                     ownEnvironment(), feed, name, ColumnKind.named(kind), isPersonal, Optional.ofNullable(header));
             edits.write().forEach(out()::println);
             out().println(
-                            "Next: `firn migrate`. Earlier files fill the column only if you load them again, with --force.");
+                            "Next: `firn migrate`, then `firn reprocess` to fill the column from the files that were loaded.");
             return Exit.OK;
         }
     }

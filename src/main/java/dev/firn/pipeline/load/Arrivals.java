@@ -137,6 +137,7 @@ final class Arrivals {
         PreparedCsv csv = prepare(file);
         List<String> notes = new ArrayList<>(file.columnNotes());
         notes.removeIf(note -> !columnNotesGiven.add(note));
+        notes.addAll(csv.notes());
         if (csv.rows() == 0) {
             return new FileReport(file.path(), FileOutcome.NO_ROWS, "", 0, notes, file.profile(), file.conventions());
         }
@@ -147,8 +148,6 @@ final class Arrivals {
         earlierLoads.put(
                 file.fingerprint().contentHash(),
                 new Ledger.StandingLoad(file.fingerprint().text(), sourceFile));
-
-        notes.addAll(csv.notes());
         if (staged.keepsOriginal()) {
             notes.add(KEPT + destination.originalsPath());
         }
