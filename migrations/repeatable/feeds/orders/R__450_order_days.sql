@@ -88,5 +88,7 @@ exception
 end;
 $$;
 
--- firn:allow rows-overwritten It takes its turn with the merge, and writes what follows from Bronze.
+-- firn:allow rows-overwritten It takes its turn with the merge, through ops.silver_state.
+-- firn:allow rows-overwritten The day and the class follow from Bronze, which stays as it is.
+-- firn:allow rows-deleted Only the rejects that are valid rows now.
 call ops.date_orders();

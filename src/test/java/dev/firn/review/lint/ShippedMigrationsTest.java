@@ -30,7 +30,7 @@ class ShippedMigrationsTest {
 
             assertThat(report.findings()).as(report.text()).isEmpty();
             assertThat(report.accepted())
-                    .hasSize(1)
+                    .hasSize(3)
                     .allMatch(accepted -> accepted.toString().contains("R__450_order_days.sql"));
         }
     }

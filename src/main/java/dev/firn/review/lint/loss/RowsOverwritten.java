@@ -83,8 +83,11 @@ final class RowsOverwritten extends StrictRule {
                 && named.name().last().equals(column);
     }
 
-    /** Added by the same proposal or, where releases cannot be told apart, by this file or the one before it. */
+    /** Added by the same proposal or, where releases cannot be told apart, by this file or the one before it. A repeatable runs again once the column is old. */
     private static boolean isNew(Subject subject, StoredRows.Write write, String column) {
+        if (write.step().file().isRepeatable()) {
+            return false;
+        }
         List<SourceFile> files = subject.files();
         int place = files.indexOf(write.step().file());
         List<SourceFile> recent = subject.change().filter(Change::isProposal).isPresent()
