@@ -81,7 +81,7 @@ public final class Controls {
     /** Stops what else spends credits. What it stops is on record first, so that only that is started again. */
     public void pauseTheRest() {
         locked("pause", (lock, memory, tasks) -> {
-            List<Spender> active = Spender.active(warehouse, target.settings());
+            List<BilledObject> active = BilledObject.active(warehouse, target.settings());
             lock.remember(
                     warehouse,
                     memory.withStopped(Stream.concat(memory.stopped().stream(), active.stream())
@@ -95,30 +95,30 @@ public final class Controls {
     public void resumeTheRest() {
         locked("resume", (lock, memory, tasks) -> {
             // What a clone has on record was stopped in its source.
-            Map<Spender, String> refused = turn(environment.isClone() ? List.of() : memory.stopped(), true);
+            Map<BilledObject, String> refused = turn(environment.isClone() ? List.of() : memory.stopped(), true);
             lock.remember(warehouse, memory.withStopped(List.copyOf(refused.keySet())));
             requireAll(refused);
         });
     }
 
     /** Returns what Snowflake said of each that it would not turn. */
-    private Map<Spender, String> turn(List<Spender> spenders, boolean starts) {
-        Map<Spender, String> refused = new LinkedHashMap<>();
-        for (Spender spender : spenders) {
+    private Map<BilledObject, String> turn(List<BilledObject> spenders, boolean starts) {
+        Map<BilledObject, String> refused = new LinkedHashMap<>();
+        for (BilledObject billed : spenders) {
             try {
-                warehouse.execute(spender.statement(starts));
-                results.accept((starts ? "Resumed " : "Suspended ") + spender);
+                warehouse.execute(billed.statement(starts));
+                results.accept((starts ? "Resumed " : "Suspended ") + billed);
             } catch (WarehouseException e) {
                 if (e.isConnectionFailure()) {
                     throw e;
                 }
-                refused.put(spender, String.valueOf(e.getMessage()).replace('\n', ' '));
+                refused.put(billed, String.valueOf(e.getMessage()).replace('\n', ' '));
             }
         }
         return refused;
     }
 
-    private void requireAll(Map<Spender, String> refused) {
+    private void requireAll(Map<BilledObject, String> refused) {
         if (!refused.isEmpty()) {
             throw new DeployException(
                     "task-refused",

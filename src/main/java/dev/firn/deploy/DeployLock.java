@@ -47,7 +47,7 @@ final class DeployLock {
     /** Waits for the lock, and returns what its earlier holders left. If this throws, the lock is not held. */
     Memory acquire(Warehouse warehouse, String holder) {
         DeploySettings settings = target.settings();
-        Patience patience = new Patience(settings.lockWait(), settings.poll());
+        PollingWait wait = new PollingWait(settings.lockWait(), settings.poll());
         String announced = "";
         // An expired lease is taken only at the second look, in case its renewal was merely queued behind a statement.
         boolean expired = false;
@@ -55,7 +55,7 @@ final class DeployLock {
             Optional<Holder> other = read(warehouse).holder();
             expired = other.filter(Holder::expired).isPresent();
             if (other.isPresent() && !expired) {
-                if (patience.isOver()) {
+                if (wait.isOver()) {
                     throw held(other.get());
                 }
                 if (!other.get().token().equals(announced)) {
@@ -67,7 +67,7 @@ final class DeployLock {
                                             other.get().description()));
                 }
             }
-            patience.pause();
+            wait.pause();
         }
         heartbeat.start();
         try {

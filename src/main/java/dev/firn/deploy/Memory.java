@@ -30,7 +30,7 @@ record Memory(
         boolean applied,
         Changes changes,
         Optional<Long> session,
-        List<Spender> stopped) {
+        List<BilledObject> stopped) {
     static final Memory EMPTY =
             new Memory(false, List.of(), List.of(), Optional.empty(), false, Changes.NONE, Optional.empty(), List.of());
 
@@ -56,7 +56,7 @@ record Memory(
         return new Memory(keepsRootsSuspended, held, paused, before, applied, changes, now, stopped);
     }
 
-    Memory withStopped(List<Spender> now) {
+    Memory withStopped(List<BilledObject> now) {
         return new Memory(keepsRootsSuspended, held, paused, before, applied, changes, session, now);
     }
 

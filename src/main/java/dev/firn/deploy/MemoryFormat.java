@@ -37,10 +37,10 @@ final class MemoryFormat {
         changes.put("unknown", memory.changes().unknown());
         memory.session().ifPresent(session -> json.put("session", session));
         memory.stopped()
-                .forEach(spender -> json.withArray("stopped")
+                .forEach(billed -> json.withArray("stopped")
                         .addObject()
-                        .put("sort", spender.sort().name().toLowerCase(Locale.ROOT))
-                        .set("name", json(spender.name())));
+                        .put("sort", billed.sort().name().toLowerCase(Locale.ROOT))
+                        .set("name", json(billed.name())));
         return json.toString();
     }
 
@@ -68,8 +68,8 @@ final class MemoryFormat {
                 json.optional("session").filter(JsonNode::isNumber).map(JsonNode::asLong),
                 json.path("stopped")
                         .valueStream()
-                        .map(each -> new Spender(
-                                Spender.Sort.valueOf(
+                        .map(each -> new BilledObject(
+                                BilledObject.Sort.valueOf(
                                         each.path("sort").asString().toUpperCase(Locale.ROOT)),
                                 name(each.path("name"))))
                         .toList());

@@ -73,7 +73,7 @@ record TaskControl(Warehouse warehouse, DeploySettings settings, Consumer<String
      * @return the roots still running when the limit passed
      */
     List<Name> drain(List<Name> roots) {
-        Patience patience = new Patience(settings.drainLimit(), settings.poll());
+        PollingWait wait = new PollingWait(settings.drainLimit(), settings.poll());
         boolean quietBefore = roots.isEmpty();
         List<Name> announced = List.of();
         while (!roots.isEmpty()) {
@@ -81,7 +81,7 @@ record TaskControl(Warehouse warehouse, DeploySettings settings, Consumer<String
                     .filter(roots::contains)
                     .toList();
             // A run that began just before the suspension may take a moment to show, so one quiet look is not enough.
-            if (running.isEmpty() ? quietBefore : patience.isOver()) {
+            if (running.isEmpty() ? quietBefore : wait.isOver()) {
                 return running;
             }
             if (!announced.containsAll(running)) {
@@ -90,7 +90,7 @@ record TaskControl(Warehouse warehouse, DeploySettings settings, Consumer<String
                 announced = running;
             }
             quietBefore = running.isEmpty();
-            patience.pause();
+            wait.pause();
         }
         return List.of();
     }

@@ -51,7 +51,7 @@ final class LintCommand extends ReviewCommand {
         LintReport report = ref == null
                 ? Linter.lint(Checkout.read(environment))
                 : Linter.lint(Base.atRef(environment, ref, scratch).change());
-        report = report.with(WrittenFiles.findings(environment.project()));
+        report = report.with(GeneratedFiles.findings(environment.project()));
         String formatted = switch (format) {
             case TEXT -> report.text();
             case JSON -> Json.print(report.json());

@@ -1,7 +1,7 @@
 package dev.firn.intake.check;
 
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import dev.firn.intake.value.Currencies;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ final class LoadCurrencies {
     private final Map<String, Mention> seen = new LinkedHashMap<>();
     private @Nullable StandingCurrencies standing;
 
-    private record Mention(Path file, Sightings first) {}
+    private record Mention(Path file, Occurrences first) {}
 
     /** The query costs a scan, so it is made only for a file that has a currency. */
     LoadCurrencies(Supplier<StandingCurrencies> query) {
@@ -34,7 +34,7 @@ final class LoadCurrencies {
     }
 
     /** Takes a file's first mention of a code or sign. */
-    void add(Path file, String currency, Sightings first) {
+    void add(Path file, String currency, Occurrences first) {
         seen.forEach((other, earlier) -> {
             if (!Currencies.mayBeSame(other, currency) && !standing().isSetting()) {
                 boolean sameFile = earlier.file.equals(file);
@@ -70,7 +70,7 @@ final class LoadCurrencies {
     }
 
     /** Refuses a file whose currency is not the warehouse's, and otherwise says what becomes of it. */
-    List<String> admit(Path file, String column, Map<String, Sightings> currencies) {
+    List<String> admit(Path file, String column, Map<String, Occurrences> currencies) {
         List<String> notes = new ArrayList<>();
         currencies.forEach((currency, first) -> {
             String code = codeOf(currency);

@@ -1,6 +1,6 @@
 package dev.firn.intake.check;
 
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -43,10 +43,10 @@ final class Remarks {
 
     private static final Pattern LOOK_ALIKE = Pattern.compile("\\p{L}+\\.|[\\uff01-\\uff5e]+");
 
-    private final Map<Remark, Sightings> counts = new EnumMap<>(Remark.class);
+    private final Map<Remark, Occurrences> counts = new EnumMap<>(Remark.class);
 
-    Sightings of(Remark remark) {
-        return counts.computeIfAbsent(remark, unused -> new Sightings());
+    Occurrences of(Remark remark) {
+        return counts.computeIfAbsent(remark, unused -> new Occurrences());
     }
 
     /** Text is never corrected, but "paid." would be a status of its own without anyone's noticing. */

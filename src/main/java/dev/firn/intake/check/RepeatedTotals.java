@@ -3,7 +3,7 @@ package dev.firn.intake.check;
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.ValueKind;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
@@ -18,7 +18,7 @@ final class RepeatedTotals {
     private final List<BoundColumn> columns;
     private final @Nullable String total;
     private final int amount;
-    private final Sightings repeats = new Sightings();
+    private final Occurrences repeats = new Occurrences();
     private boolean possible;
     private String lastKey = "";
     private String lastAmount = "";

@@ -48,7 +48,7 @@ final class RowConverter implements Closeable {
     private final UnaryOperator<String> codeOf;
     private final Remarks remarks = new Remarks();
     private final SharedKeys sharedKeys;
-    private final Prospects prospects;
+    private final RejectForecast forecast;
     private final RepeatedTotals repeatedTotals;
     private final StatusWords statuses;
     private final SeenTimes times;
@@ -76,7 +76,7 @@ final class RowConverter implements Closeable {
                 columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.CURRENCY);
         sharedKeys = new SharedKeys(table, columns);
         repeatedTotals = new RepeatedTotals(table, columns);
-        prospects = new Prospects(table, columns);
+        forecast = new RejectForecast(table, columns);
         statuses = new StatusWords(table, columns);
         times = new SeenTimes(columns);
     }
@@ -101,7 +101,7 @@ final class RowConverter implements Closeable {
         if (row.syntax() == RowSyntax.MULTILINE) {
             remarks.of(Remark.MULTILINE).add(line, "");
         }
-        prospects.startRow(row, shape);
+        forecast.startRow(row, shape);
         boolean deletion = table.isDeletion(row);
         for (int index = 0; index < values.length; index++) {
             BoundColumn column = columns.get(index);
@@ -116,7 +116,7 @@ final class RowConverter implements Closeable {
         changed |= !fault.isEmpty();
         String statusClass = fault.isEmpty() && unreadable.isEmpty() && !deletion ? statuses.add(line, values) : "";
         boolean isRefund = statusClass.equals(Statuses.REFUNDED);
-        prospects.endRow(values, deletion, isRefund || statusClass.equals(Statuses.CANCELLED));
+        forecast.endRow(values, deletion, isRefund || statusClass.equals(Statuses.CANCELLED));
         if (table.isLines() && !sharedKeys.hasKey(values)) {
             remarks.of(Remark.KEYLESS).add(line, "");
         } else if (fault.isEmpty()) {
@@ -129,7 +129,7 @@ final class RowConverter implements Closeable {
 
     /** Whether a {@link PlainRow} could tell it anything but its key. */
     boolean needsEveryRow() {
-        return !prospects.isHopeful();
+        return !forecast.isHopeful();
     }
 
     void pass(PlainRow row) throws IOException {
@@ -167,7 +167,7 @@ final class RowConverter implements Closeable {
                 times,
                 statuses,
                 sharedKeys.ambiguity().orElse(null),
-                prospects.refusal().orElse(null));
+                forecast.refusal().orElse(null));
     }
 
     private String note(Remark remark, String reason) {
@@ -187,7 +187,7 @@ final class RowConverter implements Closeable {
         if (value == null) {
             // It is passed on as it stands, for the reject to show.
             remarks.of(Remark.UNREADABLE).add(line, text);
-            prospects.addUnreadable(column, text);
+            forecast.addUnreadable(column, text);
             unreadable.set(columns.indexOf(column));
             value = text;
         }

@@ -3,7 +3,7 @@ package dev.firn.intake.check;
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Statuses;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
@@ -23,8 +23,8 @@ final class StatusWords {
     private final Statuses statuses;
     private final int index;
     private final List<Map.Entry<String, String>> seen = new ArrayList<>();
-    private final Map<String, Sightings> unlisted = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Sightings empty = new Sightings();
+    private final Map<String, Occurrences> unlisted = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Occurrences empty = new Occurrences();
 
     StatusWords(FeedTable table, List<BoundColumn> columns) {
         this.table = table;
@@ -56,7 +56,7 @@ final class StatusWords {
         if (!found.isEmpty() && seen.size() < MOST_REMEMBERED) {
             seen.add(Map.entry(word, found));
         } else if (found.isEmpty() && (unlisted.size() < MOST_REMEMBERED || unlisted.containsKey(word))) {
-            unlisted.computeIfAbsent(word, unused -> new Sightings()).add(line, word);
+            unlisted.computeIfAbsent(word, unused -> new Occurrences()).add(line, word);
         }
         return found;
     }
@@ -72,14 +72,14 @@ final class StatusWords {
 
     /** {@code command} is the one that was given, to which the refusal adds its guesses. */
     Optional<RefusedFileException> refusal(String command) {
-        return unlisted.values().stream().mapToLong(Sightings::firstLine).min().stream()
+        return unlisted.values().stream().mapToLong(Occurrences::firstLine).min().stream()
                 .mapToObj(line -> new RefusedFileException(
                         table.file().path(),
                         line,
                         "unknown-status",
                         "The list of statuses does not have "
                                 + Text.list(unlisted.values().stream()
-                                        .map(Sightings::first)
+                                        .map(Occurrences::first)
                                         .toList())
                                 + ", so it is not known whether such an order is revenue.",
                         "say whether each is PAID, REFUNDED, OPEN or CANCELLED. These are guesses, so check each:\n    "

@@ -5,7 +5,7 @@ import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
@@ -41,10 +41,10 @@ final class Survey {
     final Conventions conventions;
 
     /** Each code or sign, and where it first stands. */
-    final Map<String, Sightings> currencies = new LinkedHashMap<>();
+    final Map<String, Occurrences> currencies = new LinkedHashMap<>();
 
     /** Ids that are no whole numbers, in a key that should be one. */
-    final Sightings textIds = new Sightings();
+    final Occurrences textIds = new Occurrences();
 
     /** Whether there is a row that is no deletion. */
     boolean hasLiveRows;
@@ -59,7 +59,7 @@ final class Survey {
     boolean isWhole;
 
     private final @Nullable BoundColumn currencyColumn;
-    private final Sightings[] serials;
+    private final Occurrences[] serials;
     private final long[] dates;
     private long rowsSeen;
     private long numericIds;
@@ -93,7 +93,7 @@ final class Survey {
         this.draft = draft;
         conventions = new Conventions(table.file().path());
         currencyColumn = table.currencyColumn().orElse(null);
-        serials = table.columns().stream().map(column -> new Sightings()).toArray(Sightings[]::new);
+        serials = table.columns().stream().map(column -> new Occurrences()).toArray(Occurrences[]::new);
         dates = new long[serials.length];
     }
 
@@ -305,7 +305,7 @@ final class Survey {
 
     private void addCurrency(long line, String text, String currency) {
         if (!currency.isEmpty() && !currencies.containsKey(currency)) {
-            currencies.computeIfAbsent(currency, unused -> new Sightings()).add(line, text);
+            currencies.computeIfAbsent(currency, unused -> new Occurrences()).add(line, text);
         }
     }
 

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.intake.Progress;
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +42,7 @@ final class Decoding {
     private final @Nullable String detected;
     private final Charset charset;
     private final boolean assumed;
-    private final Sightings affected = new Sightings();
+    private final Occurrences affected = new Occurrences();
 
     Decoding(Path file, boolean gzip, byte[] head, @Nullable Charset declared) throws IOException {
         this.file = file;

@@ -2,7 +2,7 @@ package dev.firn.intake.value;
 
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.value.Evidence.Interpretation;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public final class Conventions {
             20,
             new Interpretation<>(DateOrder.DMY, "the day first", "--date-order dmy"),
             new Interpretation<>(DateOrder.MDY, "the month first", "--date-order mdy"));
-    private final Sightings mayBeYearFirst = new Sightings();
+    private final Occurrences mayBeYearFirst = new Occurrences();
     private final Path file;
     private boolean yearIsLast;
 

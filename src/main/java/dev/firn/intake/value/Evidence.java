@@ -1,7 +1,7 @@
 package dev.firn.intake.value;
 
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -12,11 +12,11 @@ final class Evidence<T> {
     /** How many values must contradict each stray one before the strays count as bad rows. */
     private static final int CLEAR_MAJORITY = 3;
 
-    final Sightings onlyFirst = new Sightings();
-    final Sightings onlySecond = new Sightings();
+    final Occurrences onlyFirst = new Occurrences();
+    final Occurrences onlySecond = new Occurrences();
 
     /** Values that fit both readings, and mean something else under each. */
-    final Sightings either = new Sightings();
+    final Occurrences either = new Occurrences();
 
     private final String noun;
     private final int tooManyForOne;
@@ -75,7 +75,7 @@ final class Evidence<T> {
         }
         boolean isFirst = onlyFirst.count() == most;
         if (either.count() >= tooManyForOne * Math.pow((double) most, 3)) {
-            Sightings few = isFirst ? onlyFirst : onlySecond;
+            Occurrences few = isFirst ? onlyFirst : onlySecond;
             throw unclear(
                     file,
                     few,
@@ -89,8 +89,8 @@ final class Evidence<T> {
     /** One option covers all the files of a load, and must not turn a file of the other kind into wrong values. */
     private void refuseContradiction(Path file, T declared) {
         boolean isFirst = declared.equals(first.convention);
-        Sightings agreeing = isFirst ? onlyFirst : onlySecond;
-        Sightings opposed = isFirst ? onlySecond : onlyFirst;
+        Occurrences agreeing = isFirst ? onlyFirst : onlySecond;
+        Occurrences opposed = isFirst ? onlySecond : onlyFirst;
         if (!agreeing.any() && opposed.count() > either.count() && either.any()) {
             Interpretation<T> stated = isFirst ? first : second;
             Interpretation<T> shown = isFirst ? second : first;
@@ -104,7 +104,7 @@ final class Evidence<T> {
         }
     }
 
-    RefusedFileException unclear(Path file, Sightings place, String cause) {
+    RefusedFileException unclear(Path file, Occurrences place, String cause) {
         return new RefusedFileException(
                 file,
                 place.firstLine(),

@@ -87,8 +87,8 @@ final class Comparison {
             Optional<String> should = value(wanted, aspect);
             Optional<String> is = value(found, aspect);
             List<String> sql = List.of();
-            if (Mends.goByAspect(object.kind())) {
-                sql = Mends.of(object, aspect, should, is, reference.recipes());
+            if (RepairSql.goByAspect(object.kind())) {
+                sql = RepairSql.of(object, aspect, should, is, reference.recipes());
             } else if (!isRedefined) {
                 sql = whole(object, reference.recipes().toRedefine(object));
                 isRedefined = true;

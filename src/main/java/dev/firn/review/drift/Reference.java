@@ -130,7 +130,7 @@ final class Reference {
     /** What no migration says of a warehouse or a schema is the account's to decide. */
     boolean knows(ObjectKey object, String aspect) {
         if (object.kind().depth() < 3
-                && !recipes.states(object, Mends.option(aspect).toUpperCase(Locale.ROOT))) {
+                && !recipes.states(object, RepairSql.option(aspect).toUpperCase(Locale.ROOT))) {
             return false;
         }
         return !doubtfulSettings.contains(object.unsigned())

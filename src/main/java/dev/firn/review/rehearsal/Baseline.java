@@ -37,7 +37,7 @@ public final class Baseline {
     final boolean makesUpRows;
 
     /** The tables that made-up rows go into. */
-    final List<Inlet> inlets;
+    final List<InputTable> inputs;
 
     /** What went wrong in the base itself. */
     final Set<String> notes = new LinkedHashSet<>();
@@ -84,11 +84,11 @@ public final class Baseline {
             feeds = sandbox.feeds();
             deliveries = files.limitedTo(feeds);
             sandbox.load(deliveries.merged());
-            inlets = makesUpRows ? Inlet.of(sandbox.warehouse(), checkout) : List.of();
-            sandbox.deliver(inlets, inlet -> MadeUpRecords.existing(inlet, ComparedLiterals.in(checkout)));
+            inputs = makesUpRows ? InputTable.of(sandbox.warehouse(), checkout) : List.of();
+            sandbox.deliver(inputs, input -> MadeUpRecords.existing(input, ComparedLiterals.in(checkout)));
             sandbox.run().forEach(step -> notes.add(failsAlready(step.name())));
             sandbox.load(deliveries.waiting());
-            sandbox.deliver(inlets, inlet -> MadeUpRecords.waiting(inlet, ComparedLiterals.in(checkout)));
+            sandbox.deliver(inputs, input -> MadeUpRecords.waiting(input, ComparedLiterals.in(checkout)));
             backlog = Backlog.of(sandbox.warehouse());
         }
     }
@@ -113,7 +113,7 @@ public final class Baseline {
             } catch (RefusedFileException refused) {
                 own.add("The base refuses a file, so its side of the diff lacks those rows: " + refused.getMessage());
             }
-            Played played = makesUpRows ? trial.play(sandbox.warehouse(), inlets) : Played.NOTHING;
+            Played played = makesUpRows ? trial.play(sandbox.warehouse(), inputs) : Played.NOTHING;
             Map<Name, RunReport.Step> failing = new LinkedHashMap<>();
             played.failures().forEach(step -> failing.put(step.name(), step));
             sandbox.run().forEach(step -> failing.put(step.name(), step));

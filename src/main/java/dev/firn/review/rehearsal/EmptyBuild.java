@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class EmptyBuild implements AutoCloseable {
     private final Environment environment;
     private final Path folder;
-    private @Nullable Alongside<?> started;
+    private @Nullable BackgroundTask<?> started;
 
     public EmptyBuild(Environment environment, Throwaway scratch) {
         this.environment = environment;
@@ -20,7 +20,7 @@ public final class EmptyBuild implements AutoCloseable {
 
     /** Deploys on a thread of its own, and not only once the rehearsal has got that far. */
     public void start() {
-        started = new Alongside<>("firn-empty-build", this::deploy);
+        started = new BackgroundTask<>("firn-empty-build", this::deploy);
     }
 
     private MigrateResult deploy() {

@@ -23,7 +23,7 @@ final class MadeUpRecords {
     private static final int SHUFFLED = 24;
     private static final int EXISTING = MadeUpField.IDS - 2;
 
-    private final Inlet inlet;
+    private final InputTable input;
     private final ComparedLiterals literals;
     private final Random random;
     private final List<MadeUpField> others;
@@ -35,12 +35,12 @@ final class MadeUpRecords {
             this(name, rows, List.of());
         }
 
-        void into(Inlet inlet, Warehouse warehouse) {
+        void into(InputTable input, Warehouse warehouse) {
             if (!rows.isEmpty()) {
-                inlet.insert(warehouse, "made-up/" + inlet.table().last().toLowerCase(Locale.ROOT) + "-" + name, rows);
+                input.insert(warehouse, "made-up/" + input.table().last().toLowerCase(Locale.ROOT) + "-" + name, rows);
             }
             if (!deleted.isEmpty()) {
-                inlet.delete(warehouse, deleted);
+                input.delete(warehouse, deleted);
             }
         }
     }
@@ -48,29 +48,29 @@ final class MadeUpRecords {
     /** What comes after the deploy: new rows, then changes to them and to those from before it. */
     record Later(List<Delivery> first, List<Delivery> revised, Delivery widest) {}
 
-    private MadeUpRecords(Inlet inlet, ComparedLiterals literals, int keys) {
-        this.inlet = inlet;
+    private MadeUpRecords(InputTable input, ComparedLiterals literals, int keys) {
+        this.input = input;
         this.literals = literals;
         this.keys = keys;
-        random = new Random(inlet.table().display().hashCode() + keys);
-        others = inlet.with(Part.OTHER);
+        random = new Random(input.table().display().hashCode() + keys);
+        others = input.with(Part.OTHER);
     }
 
     /** The rows that ids elsewhere refer to, which are there before the deploy. */
-    static Delivery existing(Inlet inlet, ComparedLiterals literals) {
-        MadeUpRecords maker = new MadeUpRecords(inlet, literals, 0);
+    static Delivery existing(InputTable input, ComparedLiterals literals) {
+        MadeUpRecords maker = new MadeUpRecords(input, literals, 0);
         return new Delivery(
                 "1-existing", Stream.generate(maker::shuffled).limit(EXISTING).toList());
     }
 
     /** The rows that wait in streams during the deploy. */
-    static Delivery waiting(Inlet inlet, ComparedLiterals literals) {
-        MadeUpRecords maker = new MadeUpRecords(inlet, literals, MadeUpField.IDS);
+    static Delivery waiting(InputTable input, ComparedLiterals literals) {
+        MadeUpRecords maker = new MadeUpRecords(input, literals, MadeUpField.IDS);
         return new Delivery("2-waiting", List.of(maker.plain(), maker.shuffled()));
     }
 
-    static Later later(Inlet inlet, ComparedLiterals literals) {
-        return new MadeUpRecords(inlet, literals, MadeUpField.IDS + 2).later();
+    static Later later(InputTable input, ComparedLiterals literals) {
+        return new MadeUpRecords(input, literals, MadeUpField.IDS + 2).later();
     }
 
     private Later later() {
@@ -93,17 +93,17 @@ final class MadeUpRecords {
         IntStream.rangeClosed(1, 3).forEach(key -> revised.add(version(rekeyed(shuffled(), key), 3)));
 
         List<Delivery> firsts = new ArrayList<>(List.of(new Delivery("3-new", first)));
-        if (inlet.isFeed()) {
+        if (input.isFeed()) {
             // A tie between two files of one batch. The winner by its file is the loser by its row.
             firsts.add(new Delivery("3-tied", List.of(other(first.get(1)))));
         }
         List<Delivery> revisions = new ArrayList<>(List.of(new Delivery("5-revised", revised, deleted)));
-        if (!inlet.with(Part.LINE_NUMBER).isEmpty()) {
+        if (!input.with(Part.LINE_NUMBER).isEmpty()) {
             List<Map<String, String>> lines = lines();
             List<Map<String, String>> again = new ArrayList<>(lines.subList(0, lines.size() / 3));
             for (MadeUpField field : others) {
                 Map<String, String> line =
-                        with(plain(), inlet.with(Part.LINE_NUMBER).get(0), "1");
+                        with(plain(), input.with(Part.LINE_NUMBER).get(0), "1");
                 lines.add(line);
                 changedAlone(line, field).ifPresent(again::add);
             }
@@ -129,27 +129,27 @@ final class MadeUpRecords {
         first.addAll(rows);
         revised.addAll(List.of(
                 rows.get(0), version(other(rows.get(1)), 1), version(other(rows.get(2)), 3), other(rows.get(3))));
-        if (!inlet.isFeed()) {
+        if (!input.isFeed()) {
             return List.of(rows.get(4));
         }
         // Several rows for one key in one file, which only a feed promises to take.
         first.addAll(List.of(other(rows.get(4)), version(other(rows.get(5)), 1)));
-        for (MadeUpField version : inlet.with(Part.VERSION)) {
+        for (MadeUpField version : input.with(Part.VERSION)) {
             first.add(without(other(rows.get(5)), version));
             revised.add(without(other(rows.get(4)), version));
         }
-        for (MadeUpField flag : inlet.with(Part.DELETED)) {
+        for (MadeUpField flag : input.with(Part.DELETED)) {
             revised.addAll(
                     List.of(with(version(rows.get(6), 3), flag, "true"), with(version(rows.get(7), 1), flag, "true")));
             first.add(with(version(rows.get(8), 3), flag, "true"));
             revised.add(rows.get(8));
         }
-        for (MadeUpField textKey : inlet.with(Part.TEXT_KEY)) {
+        for (MadeUpField textKey : input.with(Part.TEXT_KEY)) {
             Stream.of("#m1", "#M1", "007")
                     .forEach(ref ->
-                            first.add(with(without(plain(), inlet.with(Part.KEY).get(0)), textKey, ref)));
+                            first.add(with(without(plain(), input.with(Part.KEY).get(0)), textKey, ref)));
         }
-        for (MadeUpField field : inlet.fields()) {
+        for (MadeUpField field : input.fields()) {
             if (field.sort() != Sort.TEXT && field.part() != Part.LINE_NUMBER) {
                 first.add(with(plain(), field, "unreadable"));
             }
@@ -163,7 +163,7 @@ final class MadeUpRecords {
             int key = ++keys;
             for (int line = 1; line <= 1 + order % 3; line++) {
                 Map<String, String> row = rekeyed(order % 2 == 0 ? other(plain()) : shuffled(), key);
-                lines.add(with(row, inlet.with(Part.LINE_NUMBER).get(0), order < 4 ? String.valueOf(10 * line) : ""));
+                lines.add(with(row, input.with(Part.LINE_NUMBER).get(0), order < 4 ? String.valueOf(10 * line) : ""));
             }
         }
         Collections.shuffle(lines, random);
@@ -181,8 +181,8 @@ final class MadeUpRecords {
                     values.get(
                             random.nextInt(Math.min(values.size(), field.sort() == Sort.NUMBER ? 5 : values.size()))));
         }
-        if (!inlet.currency().isEmpty()) {
-            inlet.with(Part.CURRENCY).forEach(field -> row.put(field.name(), inlet.currency()));
+        if (!input.currency().isEmpty()) {
+            input.with(Part.CURRENCY).forEach(field -> row.put(field.name(), input.currency()));
         }
         return row;
     }
@@ -246,13 +246,13 @@ final class MadeUpRecords {
 
     private Map<String, String> rekeyed(Map<String, String> row, int key) {
         Map<String, String> changed = new TreeMap<>(row);
-        inlet.with(Part.KEY).forEach(field -> changed.put(field.name(), field.id(key)));
+        input.with(Part.KEY).forEach(field -> changed.put(field.name(), field.id(key)));
         return changed;
     }
 
     private Map<String, String> version(Map<String, String> row, int rank) {
         Map<String, String> changed = new TreeMap<>(row);
-        inlet.with(Part.VERSION).forEach(field -> changed.put(field.name(), field.version(rank)));
+        input.with(Part.VERSION).forEach(field -> changed.put(field.name(), field.version(rank)));
         return changed;
     }
 

@@ -44,10 +44,10 @@ record MadeUpTrial(Map<Name, Later> rows) {
     }
 
     /** Where both have a table, the rows are made for the base's. */
-    static MadeUpTrial of(List<Inlet> base, List<Inlet> head, ComparedLiterals literals) {
+    static MadeUpTrial of(List<InputTable> base, List<InputTable> head, ComparedLiterals literals) {
         Map<Name, Later> rows = new LinkedHashMap<>();
-        base.forEach(inlet -> rows.put(inlet.table(), MadeUpRecords.later(inlet, literals)));
-        head.forEach(inlet -> rows.computeIfAbsent(inlet.table(), table -> MadeUpRecords.later(inlet, literals)));
+        base.forEach(input -> rows.put(input.table(), MadeUpRecords.later(input, literals)));
+        head.forEach(input -> rows.computeIfAbsent(input.table(), table -> MadeUpRecords.later(input, literals)));
         return new MadeUpTrial(rows);
     }
 
@@ -58,20 +58,20 @@ record MadeUpTrial(Map<Name, Later> rows) {
                 .sum();
     }
 
-    Played play(Warehouse warehouse, List<Inlet> inlets) {
+    Played play(Warehouse warehouse, List<InputTable> inputs) {
         Map<Name, String> refused = new LinkedHashMap<>();
         Set<Name> unwoken = new TreeSet<>();
         try (ClockRun clock = new ClockRun(warehouse)) {
-            deliver(warehouse, inlets, Later::first, refused);
+            deliver(warehouse, inputs, Later::first, refused);
             List<RunReport.Step> failures = new ArrayList<>(clock.turn(Duration.ofDays(1)));
             List<Name> tables = List.copyOf(rows.keySet());
             List<Streams.Stream> streams = Streams.list(warehouse, List.of());
             for (int turn = 0; turn < Math.min(tables.size(), MOST_TURNS); turn++) {
                 int now = turn;
                 // From the end, so that a table which the change adds mostly has its turn alone.
-                List<Inlet> due = inlets.stream()
-                        .filter(inlet ->
-                                Math.min(tables.size() - 1 - tables.indexOf(inlet.table()), MOST_TURNS - 1) == now)
+                List<InputTable> due = inputs.stream()
+                        .filter(input ->
+                                Math.min(tables.size() - 1 - tables.indexOf(input.table()), MOST_TURNS - 1) == now)
                         .toList();
                 deliver(warehouse, due, Later::revised, refused);
                 failures.addAll(clock.turn(SOON));
@@ -93,28 +93,28 @@ record MadeUpTrial(Map<Name, Later> rows) {
     }
 
     /** The widest values come last and apart, since what they overflow may stop every other row. */
-    void deliverWidest(Warehouse warehouse, List<Inlet> inlets) {
-        deliver(warehouse, inlets, later -> List.of(later.widest()), new LinkedHashMap<>());
+    void deliverWidest(Warehouse warehouse, List<InputTable> inputs) {
+        deliver(warehouse, inputs, later -> List.of(later.widest()), new LinkedHashMap<>());
     }
 
     private void deliver(
-            Warehouse warehouse, List<Inlet> inlets, Function<Later, List<Delivery>> which, Map<Name, String> refused) {
-        for (Inlet inlet : inlets) {
-            Later later = rows.get(inlet.table());
+            Warehouse warehouse, List<InputTable> inputs, Function<Later, List<Delivery>> which, Map<Name, String> refused) {
+        for (InputTable input : inputs) {
+            Later later = rows.get(input.table());
             if (later != null) {
-                which.apply(later).forEach(delivery -> deliver(warehouse, inlet, delivery, refused));
+                which.apply(later).forEach(delivery -> deliver(warehouse, input, delivery, refused));
             }
         }
     }
 
-    static void deliver(Warehouse warehouse, Inlet inlet, Delivery delivery, Map<Name, String> refused) {
+    static void deliver(Warehouse warehouse, InputTable input, Delivery delivery, Map<Name, String> refused) {
         try {
-            delivery.into(inlet, warehouse);
+            delivery.into(input, warehouse);
         } catch (WarehouseException refusal) {
             if (refusal.isConnectionFailure()) {
                 throw refusal;
             }
-            refused.putIfAbsent(inlet.table(), String.valueOf(refusal.getMessage()));
+            refused.putIfAbsent(input.table(), String.valueOf(refusal.getMessage()));
         }
     }
 }

@@ -120,16 +120,16 @@ public final class Rehearsal {
     }
 
     private void exercise(Sandbox upgraded) {
-        List<Inlet> inlets = baseline.makesUpRows ? Inlet.of(upgraded.warehouse(), change.head()) : List.of();
+        List<InputTable> inputs = baseline.makesUpRows ? InputTable.of(upgraded.warehouse(), change.head()) : List.of();
         trial = baseline.makesUpRows
-                ? MadeUpTrial.of(baseline.inlets, inlets, ComparedLiterals.in(change.base(), change.head()))
+                ? MadeUpTrial.of(baseline.inputs, inputs, ComparedLiterals.in(change.base(), change.head()))
                 : MadeUpTrial.NONE;
-        try (Alongside<BaseOutcome> notUpgraded = new Alongside<>("firn-base", () -> baseline.outcome(trial))) {
-            exercise(upgraded, inlets, notUpgraded);
+        try (BackgroundTask<BaseOutcome> notUpgraded = new BackgroundTask<>("firn-base", () -> baseline.outcome(trial))) {
+            exercise(upgraded, inputs, notUpgraded);
         }
     }
 
-    private void exercise(Sandbox upgraded, List<Inlet> inlets, Alongside<BaseOutcome> notUpgraded) {
+    private void exercise(Sandbox upgraded, List<InputTable> inputs, BackgroundTask<BaseOutcome> notUpgraded) {
         Arrangement arrangement =
                 Arrangement.of(upgraded, environment, change.upgrade().end());
         differences.addAll(arrangement.differencesFrom(baseline.arrangement));
@@ -140,7 +140,7 @@ public final class Rehearsal {
         faults.attempt("load", "", () -> upgraded.load(baseline.deliveries.later()));
         Played played = Played.NOTHING;
         if (baseline.makesUpRows) {
-            played = trial.play(upgraded.warehouse(), inlets);
+            played = trial.play(upgraded.warehouse(), inputs);
             done.add("Made up %s for %s, and let the schedules take them by the clock."
                     .formatted(
                             Names.count(trial.count(), "row"),
@@ -160,7 +160,7 @@ public final class Rehearsal {
         compare(upgraded, before);
         if (baseline.isStrict && isClean()) {
             probe(checks, upgraded, before);
-            tryWidest(upgraded, inlets, before);
+            tryWidest(upgraded, inputs, before);
         }
         if (isClean()) {
             progress.accept("Building the work tree from empty");
@@ -264,12 +264,12 @@ public final class Rehearsal {
         }
     }
 
-    private void tryWidest(Sandbox upgraded, List<Inlet> inlets, BaseOutcome before) {
-        trial.deliverWidest(upgraded.warehouse(), inlets);
+    private void tryWidest(Sandbox upgraded, List<InputTable> inputs, BaseOutcome before) {
+        trial.deliverWidest(upgraded.warehouse(), inputs);
         List<RunReport.Step> failures = upgraded.run();
         if (!failures.isEmpty()) {
             try (Sandbox old = baseline.reopen(before, scratch)) {
-                trial.deliverWidest(old.warehouse(), baseline.inlets);
+                trial.deliverWidest(old.warehouse(), baseline.inputs);
                 Set<Name> already = old.run().stream().map(RunReport.Step::name).collect(Collectors.toSet());
                 faults.ofSteps(
                         failures.stream()
@@ -300,8 +300,8 @@ public final class Rehearsal {
     }
 
     private List<RunReport.Step> replay(Sandbox fresh) {
-        List<Inlet> inlets = baseline.makesUpRows ? Inlet.of(fresh.warehouse(), change.head()) : List.of();
-        fresh.deliver(inlets, inlet -> MadeUpRecords.existing(inlet, ComparedLiterals.in(change.base())));
+        List<InputTable> inputs = baseline.makesUpRows ? InputTable.of(fresh.warehouse(), change.head()) : List.of();
+        fresh.deliver(inputs, input -> MadeUpRecords.existing(input, ComparedLiterals.in(change.base())));
         List<RunReport.Step> failures = new ArrayList<>();
         Deliveries files = baseline.deliveries;
         for (var batch : List.of(files.merged(), files.waiting(), files.later())) {
@@ -309,7 +309,7 @@ public final class Rehearsal {
             failures.addAll(fresh.run());
         }
         if (baseline.makesUpRows) {
-            failures.addAll(trial.play(fresh.warehouse(), inlets).failures());
+            failures.addAll(trial.play(fresh.warehouse(), inputs).failures());
             failures.addAll(fresh.run());
         }
         return failures;

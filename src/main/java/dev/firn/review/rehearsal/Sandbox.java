@@ -71,8 +71,8 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** A table that refuses these rows refuses the later ones too, and is reported then. */
-    void deliver(List<Inlet> inlets, Function<Inlet, MadeUpRecords.Delivery> rows) {
-        inlets.forEach(inlet -> MadeUpTrial.deliver(warehouse, inlet, rows.apply(inlet), new HashMap<>()));
+    void deliver(List<InputTable> inputs, Function<InputTable, MadeUpRecords.Delivery> rows) {
+        inputs.forEach(input -> MadeUpTrial.deliver(warehouse, input, rows.apply(input), new HashMap<>()));
     }
 
     /** Runs every graph and refreshes every dynamic table, and returns the steps that failed. */

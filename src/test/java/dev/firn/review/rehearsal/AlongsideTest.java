@@ -12,7 +12,7 @@ class AlongsideTest {
     @Test
     void theCallerGoesOnAndThenGetsTheResult() {
         CompletableFuture<String> fromCaller = new CompletableFuture<String>().orTimeout(1, TimeUnit.MINUTES);
-        try (Alongside<String> work = new Alongside<>("test", fromCaller::join)) {
+        try (BackgroundTask<String> work = new BackgroundTask<>("test", fromCaller::join)) {
             fromCaller.complete("rows");
 
             assertThat(work.result()).isEqualTo("rows");
@@ -22,7 +22,7 @@ class AlongsideTest {
     @Test
     void aFailureIsThrownAsItself() {
         RuntimeException failure = new IllegalStateException("refused");
-        try (Alongside<String> work = new Alongside<>("test", () -> {
+        try (BackgroundTask<String> work = new BackgroundTask<>("test", () -> {
             throw failure;
         })) {
             assertThatThrownBy(work::result).isSameAs(failure);
@@ -35,7 +35,7 @@ class AlongsideTest {
         CompletableFuture<Boolean> later =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, 200, TimeUnit.MILLISECONDS);
 
-        new Alongside<String>("test", () -> {
+        new BackgroundTask<String>("test", () -> {
                     ended.set(later.join());
                     throw new IllegalStateException("unasked");
                 })

@@ -5,7 +5,7 @@ import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.FeedColumn;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Sightings;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
@@ -22,13 +22,13 @@ import java.util.function.Predicate;
  * Foresees that every row of a file would be rejected, which is a mistake about the file and not about its rows. It
  * stops looking at the first row, or in a file of lines the first run of lines, that may count.
  */
-final class Prospects {
+final class RejectForecast {
     private static final int FEWEST_ROWS = 10;
 
     private final FeedTable table;
     private final List<BoundColumn> columns;
     private final List<String> names;
-    private final Map<Obstacle, Sightings> obstacles = new LinkedHashMap<>();
+    private final Map<Obstacle, Occurrences> obstacles = new LinkedHashMap<>();
     private boolean hopeful;
     private long rows;
     private long line;
@@ -40,7 +40,7 @@ final class Prospects {
 
     private record Obstacle(String cause, String next) {}
 
-    Prospects(FeedTable table, List<BoundColumn> columns) {
+    RejectForecast(FeedTable table, List<BoundColumn> columns) {
         this.table = table;
         this.columns = columns;
         names = columns.stream().map(BoundColumn::name).toList();
@@ -147,7 +147,7 @@ final class Prospects {
                                 .filter(known -> known.cause.equals(cause))
                                 .findFirst()
                                 .orElse(new Obstacle(cause, next)),
-                        unused -> new Sightings())
+                        unused -> new Occurrences())
                 .add(line, value);
     }
 

@@ -5,10 +5,10 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Work on another of a rehearsal's warehouses, begun at once on a thread of its own. */
-final class Alongside<T> implements AutoCloseable {
+final class BackgroundTask<T> implements AutoCloseable {
     private final CompletableFuture<T> started;
 
-    Alongside(String threadName, Supplier<T> work) {
+    BackgroundTask(String threadName, Supplier<T> work) {
         started = CompletableFuture.supplyAsync(work, task -> new Thread(task, threadName).start());
     }
 

@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  * @param isKeyed whether a new row replaces the one with its key, as a primary key promises
  * @param currency the one that its rows may state; empty for none
  */
-record Inlet(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fields, String currency) {
+record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fields, String currency) {
     private static final int ANY_LENGTH = 1000;
 
-    static List<Inlet> of(Warehouse warehouse, Checkout checkout) {
-        List<Inlet> inlets = new ArrayList<>(ofFeeds(warehouse));
+    static List<InputTable> of(Warehouse warehouse, Checkout checkout) {
+        List<InputTable> inputs = new ArrayList<>(ofFeeds(warehouse));
         Set<Id> written = checkout.objects().objects().stream()
                 .filter(DatabaseObject::runsLater)
                 .flatMap(code -> checkout.objects().usage(code).ids(Usage.Access.WRITE, Usage.Access.EMPTY).stream())
@@ -44,22 +44,22 @@ record Inlet(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fiel
             if (!written.contains(table.id())
                     && columns.containsKey(table.name())
                     && !checkout.isBookkeepingOfFeeds(table)
-                    && inlets.stream().noneMatch(inlet -> inlet.table().equals(table.name()))) {
-                ofTable(table, columns.getOrDefault(table.name(), List.of())).ifPresent(inlets::add);
+                    && inputs.stream().noneMatch(input -> input.table().equals(table.name()))) {
+                ofTable(table, columns.getOrDefault(table.name(), List.of())).ifPresent(inputs::add);
             }
         }
-        return inlets;
+        return inputs;
     }
 
-    private static List<Inlet> ofFeeds(Warehouse warehouse) {
+    private static List<InputTable> ofFeeds(Warehouse warehouse) {
         Map<String, List<Row>> feeds = warehouse.queryIfExists("""
                         select feeds.raw_table, feeds.key_column, feeds.version_column, feeds.deletion_column, feed_columns.*
                         from ops.feeds as feeds inner join ops.feed_columns as feed_columns on feed_columns.feed = feeds.feed
                         order by feeds.feed, feed_columns.column_position""").stream()
                 .collect(Collectors.groupingBy(row -> row.text("feed"), LinkedHashMap::new, Collectors.toList()));
-        List<Inlet> inlets = new ArrayList<>();
+        List<InputTable> inputs = new ArrayList<>();
         feeds.forEach((feed, columns) -> {
-            List<MadeUpField> fields = columns.stream().map(Inlet::ofFeed).toList();
+            List<MadeUpField> fields = columns.stream().map(InputTable::ofFeed).toList();
             String currency = fields.stream().noneMatch(field -> field.part() == Part.CURRENCY)
                     ? ""
                     : warehouse
@@ -69,9 +69,9 @@ record Inlet(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fiel
                             .findFirst()
                             .map(row -> row.text("currency"))
                             .orElse("");
-            inlets.add(new Inlet(Name.parse(columns.get(0).text("raw_table")), true, false, fields, currency));
+            inputs.add(new InputTable(Name.parse(columns.get(0).text("raw_table")), true, false, fields, currency));
         });
-        return inlets;
+        return inputs;
     }
 
     private static MadeUpField ofFeed(Row column) {
@@ -103,7 +103,7 @@ record Inlet(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fiel
     }
 
     /** Empty if it needs a value of a type for which none is made up. */
-    private static Optional<Inlet> ofTable(DatabaseObject table, List<Row> columns) {
+    private static Optional<InputTable> ofTable(DatabaseObject table, List<Row> columns) {
         List<MadeUpField> fields = new ArrayList<>();
         for (Row column : columns) {
             String name = column.text("column_name");
@@ -139,7 +139,7 @@ record Inlet(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fiel
             }
         }
         boolean isKeyed = !table.primaryKey().isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
-        return Optional.of(new Inlet(table.name(), false, isKeyed, fields, "")).filter(inlet -> !fields.isEmpty());
+        return Optional.of(new InputTable(table.name(), false, isKeyed, fields, "")).filter(input -> !fields.isEmpty());
     }
 
     private static Optional<Sort> sort(String type) {

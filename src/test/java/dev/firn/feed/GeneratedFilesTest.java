@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code firn new} does to a project's files. Nothing here is deployed. */
-class WrittenFilesTest {
+class GeneratedFilesTest {
     private static final String FEEDS = DeclaredFeeds.FOLDER + "/";
     private static final String RULES = FEEDS + "customers/R__210_parsed_customers.sql";
     private static final String MERGE = FEEDS + "customers/R__310_merge_customer_files.sql";

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lint's word on the files that are written from feeds' declarations, of which lint itself knows nothing. */
-final class WrittenFiles {
+final class GeneratedFiles {
     private static final String RULE = "written-file-differs";
 
-    private WrittenFiles() {}
+    private GeneratedFiles() {}
 
     static List<Finding> findings(Project project) {
         return DeclaredFeeds.find(project).stream()

@@ -9,11 +9,11 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The SQL that puts one aspect of a table, a schema or a warehouse back. Other objects are defined again, whole. */
-final class Mends {
+final class RepairSql {
     private static final String NOT_NULL = " not null";
     private static final String DEFAULT = " with a default";
 
-    private Mends() {}
+    private RepairSql() {}
 
     static boolean goByAspect(ObjectKind kind) {
         return kind == ObjectKind.TABLE || kind == ObjectKind.SCHEMA || kind == ObjectKind.WAREHOUSE;

@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.List;
 
 /** A bounded wait made of short pauses. */
-final class Patience {
+final class PollingWait {
     private final long deadline;
     private final Duration pause;
 
-    Patience(Duration limit, Duration pause) {
+    PollingWait(Duration limit, Duration pause) {
         this.deadline = System.nanoTime() + limit.toNanos();
         this.pause = pause;
     }

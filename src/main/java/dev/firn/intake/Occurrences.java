@@ -1,7 +1,7 @@
 package dev.firn.intake;
 
 /** How often something was seen in a file, and where first. */
-public final class Sightings {
+public final class Occurrences {
     private long count;
     private long firstLine;
     private String firstValue = "";

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Something other than a task that spends credits by itself. */
-record Spender(Sort sort, Name name) {
+record BilledObject(Sort sort, Name name) {
     /** The stored names are these, in lower case. */
     enum Sort {
         ALERT("alter alert if exists %s suspend", "alter alert if exists %s resume"),
@@ -34,20 +34,20 @@ record Spender(Sort sort, Name name) {
     }
 
     /** Those that are at work now, and can be stopped without loss. */
-    static List<Spender> active(Warehouse warehouse, DeploySettings settings) {
-        List<Spender> found = new ArrayList<>();
+    static List<BilledObject> active(Warehouse warehouse, DeploySettings settings) {
+        List<BilledObject> found = new ArrayList<>();
         shown(warehouse, "alerts", row -> row.text("state").equalsIgnoreCase("started"))
-                .forEach(name -> found.add(new Spender(Sort.ALERT, name)));
+                .forEach(name -> found.add(new BilledObject(Sort.ALERT, name)));
         Pipes.states(warehouse, settings).forEach((name, state) -> {
             if (state.equals("RUNNING")) {
-                found.add(new Spender(Sort.PIPE, name));
+                found.add(new BilledObject(Sort.PIPE, name));
             }
         });
         List<DynamicTables.DynamicTable> tables = DynamicTables.list(warehouse, settings.schemas());
         Set<Name> kept = DynamicTables.keptRunning(tables);
         tables.stream()
                 .filter(table -> !table.suspended() && !kept.contains(table.name()))
-                .forEach(table -> found.add(new Spender(Sort.DYNAMIC_TABLE, table.name())));
+                .forEach(table -> found.add(new BilledObject(Sort.DYNAMIC_TABLE, table.name())));
         shown(
                         warehouse,
                         "tables",
@@ -55,8 +55,8 @@ record Spender(Sort sort, Name name) {
                                         .orElse("")
                                         .equals("ON")
                                 && !row.text("is_dynamic").equals("Y"))
-                .forEach(name -> found.add(new Spender(Sort.CLUSTERING, name)));
-        return found.stream().filter(spender -> settings.covers(spender.name)).toList();
+                .forEach(name -> found.add(new BilledObject(Sort.CLUSTERING, name)));
+        return found.stream().filter(billed -> settings.covers(billed.name)).toList();
     }
 
     private static Stream<Name> shown(Warehouse warehouse, String kind, Predicate<Row> isActive) {
