@@ -62,7 +62,6 @@ public final class Placeholders {
                             zone -> zone.isEmpty()
                                     || ZoneId.getAvailableZoneIds().contains(zone),
                             "empty, or a zone such as \"Europe/Berlin\"")),
-            entry("lint_history", new Shape("strict|lenient", "\"strict\" or \"lenient\"")),
             entry("roots", new Shape("started|suspended", "\"started\" or \"suspended\"")),
             entry(
                     "task_schemas",

@@ -103,7 +103,7 @@ public final class Linter {
                             problem -> accept(rule, problem.place()).ifPresent(reason -> reasons.put(problem, reason)));
             problems.values()
                     .forEach(problem -> findings.add(finding(
-                            rule.id(), rule.severity(subject), problem, Optional.ofNullable(reasons.get(problem)))));
+                            rule.id(), rule.severity(), problem, Optional.ofNullable(reasons.get(problem)))));
         }
         return findings;
     }

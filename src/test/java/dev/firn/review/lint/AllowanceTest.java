@@ -114,11 +114,10 @@ class AllowanceTest {
     }
 
     @Test
-    void aStrictRuleOnlyWarnsOfTheReleasedHistoryOfAProjectThatHasNotAsked() {
-        Setup lenient = new Setup(true, true, false, List.of(), Set.of());
-        Checkout head = Sources.checkout(Map.of("V2", "delete from core.notes where id < 0;"), lenient, "");
+    void aLossIsAnErrorInReleasedHistoryAsInAChange() {
+        Checkout head = Sources.checkout(Map.of("V2", "delete from core.notes where id < 0;"));
 
-        assertThat(Linter.lint(head).text()).contains("warning [rows-deleted]", "0 errors");
+        assertThat(Linter.lint(head).text()).contains("error [rows-deleted]");
         assertThat(Linter.lint(Change.between(Sources.checkout(Map.of()), head, List.of()))
                         .text())
                 .contains("error [rows-deleted]");

@@ -70,9 +70,9 @@ class RulesTest {
             }
         });
         boolean isOurs = !example.contains("\nany project\n");
-        Setup setup = new Setup(isOurs, isOurs, true, stated(example, "misnamed"), Set.of());
+        Setup setup = new Setup(isOurs, isOurs, stated(example, "misnamed"), Set.of());
         stated(example, "misnamed").forEach(path -> marked.add(path + ":1"));
-        Checkout before = Sources.checkout(base, new Setup(isOurs, isOurs, true, List.of(), Set.of()), "old");
+        Checkout before = Sources.checkout(base, new Setup(isOurs, isOurs, List.of(), Set.of()), "old");
         Checkout after = Sources.checkout(head, setup, "new");
         assertReport(rule, example, marked, Linter.lint(Change.between(before, after, List.of())));
         if (base.isEmpty()) {

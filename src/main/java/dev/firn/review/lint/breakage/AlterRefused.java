@@ -1,8 +1,9 @@
 package dev.firn.review.lint.breakage;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Names;
@@ -20,9 +21,9 @@ import java.util.function.Consumer;
  *
  * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/alter-table">ALTER TABLE</a>
  */
-final class AlterRefused extends StrictRule {
+final class AlterRefused extends Rule {
     AlterRefused() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

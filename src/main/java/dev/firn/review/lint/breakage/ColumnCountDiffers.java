@@ -1,8 +1,9 @@
 package dev.firn.review.lint.breakage;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Catalog;
 import dev.firn.review.model.DatabaseObject;
@@ -24,9 +25,9 @@ import java.util.function.Consumer;
  *
  * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/create-view#usage-notes">CREATE VIEW</a>
  */
-final class ColumnCountDiffers extends StrictRule {
+final class ColumnCountDiffers extends Rule {
     ColumnCountDiffers() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

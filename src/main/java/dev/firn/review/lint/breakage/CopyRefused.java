@@ -1,8 +1,9 @@
 package dev.firn.review.lint.breakage;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Step;
 import dev.firn.sql.ObjectKind;
@@ -22,9 +23,9 @@ import java.util.stream.Stream;
  * @see <a href="https://docs.snowflake.com/en/user-guide/data-load-transform">Transforming a load</a>
  * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/create-pipe#usage-notes">CREATE PIPE</a>
  */
-final class CopyRefused extends StrictRule {
+final class CopyRefused extends Rule {
     CopyRefused() {
-        super(Basis.HISTORY);
+        super(Severity.ERROR, Basis.HISTORY);
     }
 
     @Override

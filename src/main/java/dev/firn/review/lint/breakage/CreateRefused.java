@@ -1,8 +1,9 @@
 package dev.firn.review.lint.breakage;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Action;
 import dev.firn.review.model.DatabaseObject;
@@ -19,9 +20,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** A CREATE that Snowflake refuses, given what exists by then. */
-final class CreateRefused extends StrictRule {
+final class CreateRefused extends Rule {
     CreateRefused() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

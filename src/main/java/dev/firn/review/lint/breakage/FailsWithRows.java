@@ -1,8 +1,9 @@
 package dev.firn.review.lint.breakage;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Names;
@@ -17,9 +18,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A change that an empty table takes, and so every test, and a table with rows does not. */
-final class FailsWithRows extends StrictRule {
+final class FailsWithRows extends Rule {
     FailsWithRows() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.firn.review.lint.breakage;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Names;
@@ -12,9 +13,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** An object is replaced, and a role that could use it no longer can. */
-final class GrantsLost extends StrictRule {
+final class GrantsLost extends Rule {
     GrantsLost() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.firn.review.lint.cost;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Step;
@@ -11,9 +12,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** CREATE ... IF NOT EXISTS says something new about an object that exists, and so is passed over. */
-final class EditNeverApplies extends StrictRule {
+final class EditNeverApplies extends Rule {
     EditNeverApplies() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.firn.review.lint.cost;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Action;
 import dev.firn.review.model.DatabaseObject;
@@ -19,9 +20,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** OR REPLACE gives a routine other argument types, so nothing is replaced and callers may keep the old one. */
-final class OverloadLeftBehind extends StrictRule {
+final class OverloadLeftBehind extends Rule {
     OverloadLeftBehind() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

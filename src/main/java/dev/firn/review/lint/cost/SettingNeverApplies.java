@@ -1,8 +1,9 @@
 package dev.firn.review.lint.cost;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.SourceFile;
@@ -16,9 +17,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** A placeholder gets a new value, and a versioned file that uses it has run already. */
-final class SettingNeverApplies extends StrictRule {
+final class SettingNeverApplies extends Rule {
     SettingNeverApplies() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.firn.review.lint.cost;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Id;
@@ -13,9 +14,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A change stops a task that ran and does not start it again, in a project whose deploys do not either. */
-final class TaskLeftSuspended extends StrictRule {
+final class TaskLeftSuspended extends Rule {
     TaskLeftSuspended() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

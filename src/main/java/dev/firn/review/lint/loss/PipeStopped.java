@@ -1,8 +1,9 @@
 package dev.firn.review.lint.loss;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Step;
@@ -18,9 +19,9 @@ import java.util.stream.Stream;
  *
  * @see <a href="https://docs.snowflake.com/en/user-guide/data-load-snowpipe-manage">Managing Snowpipe</a>
  */
-final class PipeStopped extends StrictRule {
+final class PipeStopped extends Rule {
     PipeStopped() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

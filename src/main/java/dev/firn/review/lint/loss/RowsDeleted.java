@@ -1,8 +1,9 @@
 package dev.firn.review.lint.loss;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Id;
 import dev.firn.review.model.Step;
@@ -14,9 +15,9 @@ import dev.firn.sql.tree.Statement;
 import java.util.function.Consumer;
 
 /** A migration deletes some of the rows or the files that were there before it. */
-final class RowsDeleted extends StrictRule {
+final class RowsDeleted extends Rule {
     RowsDeleted() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

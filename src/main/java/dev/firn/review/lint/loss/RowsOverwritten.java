@@ -1,8 +1,9 @@
 package dev.firn.review.lint.loss;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Names;
@@ -16,9 +17,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A migration updates values that were there before it. Filling a new or an empty column loses nothing. */
-final class RowsOverwritten extends StrictRule {
+final class RowsOverwritten extends Rule {
     RowsOverwritten() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.firn.review.lint.loss;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.Id;
@@ -18,9 +19,9 @@ import java.util.function.Consumer;
  *
  * @see <a href="https://docs.snowflake.com/en/user-guide/streams-intro">Streams</a>
  */
-final class StreamStranded extends StrictRule {
+final class StreamStranded extends Rule {
     StreamStranded() {
-        super(Basis.CHANGE);
+        super(Severity.ERROR, Basis.CHANGE);
     }
 
     @Override

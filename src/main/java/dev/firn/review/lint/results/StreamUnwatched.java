@@ -1,8 +1,9 @@
 package dev.firn.review.lint.results;
 
+import dev.firn.review.lint.rule.Rule;
+import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.lint.rule.StrictRule;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Action;
 import dev.firn.review.model.Catalog;
@@ -29,9 +30,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A task or its graph consumes a stream whose rows alone do not make its WHEN true. */
-final class StreamUnwatched extends StrictRule {
+final class StreamUnwatched extends Rule {
     StreamUnwatched() {
-        super(Basis.END_STATE);
+        super(Severity.ERROR, Basis.END_STATE);
     }
 
     @Override

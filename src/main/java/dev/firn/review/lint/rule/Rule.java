@@ -29,7 +29,7 @@ public abstract class Rule {
         return getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
     }
 
-    public Severity severity(Subject subject) {
+    public final Severity severity() {
         return severity;
     }
 
