@@ -102,9 +102,9 @@ public final class Controls {
     }
 
     /** Returns what Snowflake said of each that it would not turn. */
-    private Map<BilledObject, String> turn(List<BilledObject> spenders, boolean starts) {
+    private Map<BilledObject, String> turn(List<BilledObject> objects, boolean starts) {
         Map<BilledObject, String> refused = new LinkedHashMap<>();
-        for (BilledObject billed : spenders) {
+        for (BilledObject billed : objects) {
             try {
                 warehouse.execute(billed.statement(starts));
                 results.accept((starts ? "Resumed " : "Suspended ") + billed);

@@ -32,7 +32,7 @@ import java.util.zip.GZIPOutputStream;
 /** Runs one file's records over JDBC. */
 final class RecordRunner {
     private static final Pattern ORDER_BY = Pattern.compile("(?i)\\border\\s+by\\b");
-    private static final Duration TASK_PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TASK_TIMEOUT = Duration.ofMinutes(3);
 
     /** The local engine's number for a statement that it does not model. */
     private static final int NOT_MODELLED = 999_001;
@@ -199,7 +199,7 @@ final class RecordRunner {
         session().execute("execute task " + task);
         Duration pause = site.environment().deploySettings().poll();
         List<Row> previous = List.of();
-        for (long start = System.nanoTime(); System.nanoTime() - start < TASK_PATIENCE.toNanos(); ) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < TASK_TIMEOUT.toNanos(); ) {
             List<Row> runs = runs().stream()
                     .filter(run -> !before.contains(identity(run)))
                     .toList();
@@ -213,7 +213,7 @@ final class RecordRunner {
             previous = runs;
             LockSupport.parkNanos(pause.toNanos());
         }
-        throw new TestFailure(task + " did not finish within " + TASK_PATIENCE);
+        throw new TestFailure(task + " did not finish within " + TASK_TIMEOUT);
     }
 
     private List<Row> runs() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * the locks of the other.
  */
 final class ExitGuard implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final long REPEAT_MILLIS = 200;
 
     private final Connection connection;
@@ -53,7 +53,7 @@ final class ExitGuard implements AutoCloseable {
     /** A warehouse that does not answer must not hold up the exit. */
     private void stopInTime() {
         CompletableFuture.runAsync(this::stop, task -> new Thread(task, "firn-cancel").start())
-                .completeOnTimeout(null, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .completeOnTimeout(null, TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .join();
     }
 

@@ -37,12 +37,12 @@ final class Host implements Engine {
         this.server = LocalServer.start(this, folder, port, signIn -> {});
     }
 
-    static Lease lease(Path stateFolder, Duration patience) throws SQLException {
-        return lease(stateFolder, patience, 0);
+    static Lease lease(Path stateFolder, Duration timeout) throws SQLException {
+        return lease(stateFolder, timeout, 0);
     }
 
     /** Joins this JVM's host or a running server, or else opens the folder once it is free. */
-    static Lease lease(Path stateFolder, Duration patience, int port) throws SQLException {
+    static Lease lease(Path stateFolder, Duration timeout, int port) throws SQLException {
         try {
             Path folder =
                     (Files.isDirectory(stateFolder) ? stateFolder : Files.createDirectories(stateFolder)).toRealPath();
@@ -54,7 +54,7 @@ final class Host implements Engine {
                     return lease.get();
                 }
                 Duration waited = Duration.ofNanos(System.nanoTime() - start);
-                if (waited.compareTo(patience) >= 0 || Thread.currentThread().isInterrupted()) {
+                if (waited.compareTo(timeout) >= 0 || Thread.currentThread().isInterrupted()) {
                     throw new SQLException(
                             "The local warehouse " + folder + " is held by " + FolderLock.holder(folder)
                                     + ". Try again when that has finished, or share the warehouse with `firn serve`.",

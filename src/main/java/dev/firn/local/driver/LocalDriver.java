@@ -57,7 +57,7 @@ public final class LocalDriver implements Driver {
         }
         Properties properties = given == null ? new Properties() : given;
         Properties setUp = BootstrapScript.properties(properties);
-        try (Lease lease = Host.lease(folder(url), patience(properties))) {
+        try (Lease lease = Host.lease(folder(url), timeout(properties))) {
             try {
                 Properties forServer = forServer(properties, lease.endpoint());
                 forServer.putAll(setUp);
@@ -117,7 +117,7 @@ public final class LocalDriver implements Driver {
                 .resolve(path);
     }
 
-    static Duration patience(Properties properties) throws SQLException {
+    static Duration timeout(Properties properties) throws SQLException {
         String seconds = properties.getProperty(WAIT, System.getenv().getOrDefault("FIRN_WAIT_SECONDS", DEFAULT_WAIT));
         if (!seconds.matches("[0-9]{1,9}")) {
             throw new SQLException("FIRN_WAIT_SECONDS and " + WAIT + " take a whole number, not " + seconds, "08001");
@@ -137,7 +137,7 @@ public final class LocalDriver implements Driver {
         }
         if (given.stringPropertyNames().stream().noneMatch(LOCK_TIMEOUT::equalsIgnoreCase)) {
             properties.setProperty(
-                    LOCK_TIMEOUT, Long.toString(Math.min(patience(given).toSeconds(), LONGEST_LOCK_TIMEOUT)));
+                    LOCK_TIMEOUT, Long.toString(Math.min(timeout(given).toSeconds(), LONGEST_LOCK_TIMEOUT)));
         }
         properties.setProperty("password", endpoint.secret());
         // A loopback server that does not answer is gone, and the usual retries would take minutes to find that out.

@@ -34,7 +34,7 @@ public final class SharedWarehouse implements AutoCloseable {
      */
     public static SharedWarehouse open(String url, int port) throws SQLException, IOException {
         Path folder = LocalDriver.folder(url);
-        Lease lease = Host.lease(folder, LocalDriver.patience(new Properties()), port);
+        Lease lease = Host.lease(folder, LocalDriver.timeout(new Properties()), port);
         Host host = lease.host();
         if (host == null) {
             throw new SQLException(

@@ -34,7 +34,7 @@ public final class Transaction {
     private final List<Runnable> beforeCommit = new ArrayList<>();
     private final List<Runnable> afterEnd = new ArrayList<>();
     private String lastSql = "";
-    private Duration patience = Duration.ofHours(12);
+    private Duration timeout = Duration.ofHours(12);
     private volatile RunningStatement statement = new RunningStatement();
     private volatile @Nullable OpenTransaction visible;
 
@@ -83,7 +83,7 @@ public final class Transaction {
 
     /** Marks the start of a client's statement, which waits this long for another's transaction. */
     public RunningStatement startStatement(Duration lockTimeout) {
-        patience = lockTimeout;
+        timeout = lockTimeout;
         statement = new RunningStatement();
         return statement;
     }
@@ -213,10 +213,10 @@ public final class Transaction {
                         store.transactions().forEach(OpenTransaction::markBlocking);
                         return store.transactions().isEmpty() || statement.isCancelled();
                     },
-                    patience);
+                    timeout);
             statement.requireNotCancelled();
             store.transactions().stream().findFirst().ifPresent(holder -> {
-                throw holder.refusal(statement.id(), patience);
+                throw holder.refusal(statement.id(), timeout);
             });
             return work.get();
         });
@@ -233,7 +233,7 @@ public final class Transaction {
         OpenTransaction waiter = show();
         waiter.waitIn(statement.id());
         try {
-            store.awaitTurn(statement, patience);
+            store.awaitTurn(statement, timeout);
         } finally {
             waiter.waitIn(null);
             if (begunAt == null) {
