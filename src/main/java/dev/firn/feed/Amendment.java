@@ -28,7 +28,7 @@ final class Amendment {
         this.edits = edits;
     }
 
-    /** Brings the written files in line with other declarations. */
+    /** Brings the generated files in line with other declarations. */
     void follow(DeclaredFeeds after) {
         Map<Path, String> old = before.written();
         after.written().forEach((file, text) -> {

@@ -31,7 +31,7 @@ public final class DeclaredFeeds {
     private final String task;
     private final List<FeedDeclaration> feeds;
 
-    /** A written file that is not what the declarations now give, from this line on. It is 0 if the file is missing. */
+    /** A generated file that is not what the declarations now give, from this line on. It is 0 if the file is missing. */
     public record Mismatch(String path, int line) {}
 
     private DeclaredFeeds(Project project, String task, List<FeedDeclaration> feeds) {

@@ -28,7 +28,7 @@ record FeedDeclaration(
      * @param number the last two digits of its files' numbers
      * @param ownsBucket whether a pipe of its own reads all of {@code bronze.bucket}
      * @param followed the streams on its Silver tables that tasks of the merge's graph read
-     * @param slots where its rules take a new column; empty if they began as written ones
+     * @param slots where its rules take a new column; empty if they began as generated ones
      * @param lineColumns those of its table of lines, if a column has the role line_number
      * @param derivedColumns those that the rules give Silver beside the declared ones
      * @param combines whether several rows of a key may decide it together, through {@code ops.combine_<feed>}

@@ -95,7 +95,7 @@ public final class NewCommand extends Subcommand {
                     DeclaredFeeds.of(ownEnvironment().project()).rewrite().write();
             written.forEach(out()::println);
             if (written.isEmpty()) {
-                out().println("Every written file matches its declaration.");
+                out().println("Every generated file matches its declaration.");
             }
             return Exit.OK;
         }
