@@ -14,6 +14,9 @@ public final class EngineException extends RuntimeException {
     /** Ours, not Snowflake's: the statement or its result is beyond a stated limit of the engine. */
     public static final int LIMIT = 999_003;
 
+    /** Ours, not Snowflake's: the engine has gone wrong on a statement that it took to be within its model. */
+    public static final int FAULT = 999_004;
+
     private static final long serialVersionUID = 1L;
 
     private final int code;

@@ -68,6 +68,13 @@ final class DuckErrors {
             return new EngineException(100_046, "22003", "Number out of representable range: " + detail(line));
         } else if (has(line, "Conversion Error|Invalid Input Error")) {
             return new EngineException(100_069, "22000", detail(line));
+        } else if (has(line, "Parser Error|Catalog Error|INTERNAL Error|Referenced (column|table) .* not found")) {
+            // The engine resolves every name and writes all of DuckDB's SQL itself.
+            return new EngineException(
+                    EngineException.FAULT,
+                    "XX000",
+                    "The local engine failed on this statement, which was undone. That is a fault in Firn, and says"
+                            + " nothing about the statement: please report it. DuckDB said: " + line);
         }
         return EngineException.unsupported("this statement, which DuckDB refused (" + line + ")");
     }
