@@ -418,8 +418,31 @@
     </plugins>
   </build>
 
-  <!-- On these systems Snowflake's driver needs JNA to keep a browser sign-in's token for the next login. -->
   <profiles>
+    <profile>
+      <!-- mvn test -Pquick: the tests that deploy nothing, and the pipeline against its model. -->
+      <id>quick</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>dev/firn/*Test.java</include>
+                <include>dev/firn/intake/**/*Test.java</include>
+                <include>dev/firn/local/**/*Test.java</include>
+                <include>dev/firn/project/*Test.java</include>
+                <include>dev/firn/review/lint/*Test.java</include>
+                <include>dev/firn/sql/*Test.java</include>
+                <include>**/SqlFilesTest.java</include>
+                <include>**/PipelinePropertyTest.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- On these systems Snowflake's driver needs JNA to keep a browser sign-in's token for the next login. -->
     <profile>
       <id>keychain</id>
       <activation>
