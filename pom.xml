@@ -6,7 +6,7 @@
 
   <groupId>dev.firn</groupId>
   <artifactId>firn</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
 
   <name>Firn</name>
   <description>An incremental orders pipeline for Snowflake, deployed by Flyway and testable with no account.</description>
