@@ -1,7 +1,7 @@
 package dev.firn.intake.check;
 
-import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Occurrences;
+import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.value.Currencies;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.firn.intake.check;
 
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.FeedSchema.ColumnRole;
-import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Occurrences;
+import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Statuses;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;

@@ -2,10 +2,10 @@ package dev.firn.intake.check;
 
 import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.ValueKind;
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;

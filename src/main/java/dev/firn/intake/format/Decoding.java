@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.Progress;
 import dev.firn.intake.RefusedFileException;
-import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.firn.intake.value;
 
+import dev.firn.intake.Occurrences;
 import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
-import dev.firn.intake.Occurrences;
 import dev.firn.intake.value.Evidence.Interpretation;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

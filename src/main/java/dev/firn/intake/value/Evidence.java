@@ -1,7 +1,7 @@
 package dev.firn.intake.value;
 
-import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Occurrences;
+import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import java.nio.file.Path;
 import java.util.Locale;

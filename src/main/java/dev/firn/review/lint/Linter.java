@@ -102,8 +102,8 @@ public final class Linter {
                     .forEach(
                             problem -> accept(rule, problem.place()).ifPresent(reason -> reasons.put(problem, reason)));
             problems.values()
-                    .forEach(problem -> findings.add(finding(
-                            rule.id(), rule.severity(), problem, Optional.ofNullable(reasons.get(problem)))));
+                    .forEach(problem -> findings.add(
+                            finding(rule.id(), rule.severity(), problem, Optional.ofNullable(reasons.get(problem)))));
         }
         return findings;
     }

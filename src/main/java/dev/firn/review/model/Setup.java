@@ -19,8 +19,7 @@ import java.util.stream.Collectors;
  * @param misnamed the files that Flyway passes over
  * @param recorded the fingerprints of the findings in its baseline
  */
-public record Setup(
-        boolean usesCallback, boolean followsLayout, List<String> misnamed, Set<String> recorded) {
+public record Setup(boolean usesCallback, boolean followsLayout, List<String> misnamed, Set<String> recorded) {
     public static final String BASELINE = "firn-baseline.txt";
     public static final Setup OURS = new Setup(true, true, List.of(), Set.of());
 
@@ -29,7 +28,6 @@ public record Setup(
         return new Setup(
                 environment.usesCallback(),
                 project.hasEnvFolder(),
-                
                 project.hasEnvFolder()
                         ? List.of()
                         : environment.misnamedFiles().stream()

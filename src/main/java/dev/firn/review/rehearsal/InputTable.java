@@ -139,7 +139,8 @@ record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField>
             }
         }
         boolean isKeyed = !table.primaryKey().isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
-        return Optional.of(new InputTable(table.name(), false, isKeyed, fields, "")).filter(input -> !fields.isEmpty());
+        return Optional.of(new InputTable(table.name(), false, isKeyed, fields, ""))
+                .filter(input -> !fields.isEmpty());
     }
 
     private static Optional<Sort> sort(String type) {

@@ -98,7 +98,10 @@ record MadeUpTrial(Map<Name, Later> rows) {
     }
 
     private void deliver(
-            Warehouse warehouse, List<InputTable> inputs, Function<Later, List<Delivery>> which, Map<Name, String> refused) {
+            Warehouse warehouse,
+            List<InputTable> inputs,
+            Function<Later, List<Delivery>> which,
+            Map<Name, String> refused) {
         for (InputTable input : inputs) {
             Later later = rows.get(input.table());
             if (later != null) {

@@ -124,7 +124,8 @@ public final class Rehearsal {
         trial = baseline.makesUpRows
                 ? MadeUpTrial.of(baseline.inputs, inputs, ComparedLiterals.in(change.base(), change.head()))
                 : MadeUpTrial.NONE;
-        try (BackgroundTask<BaseOutcome> notUpgraded = new BackgroundTask<>("firn-base", () -> baseline.outcome(trial))) {
+        try (BackgroundTask<BaseOutcome> notUpgraded =
+                new BackgroundTask<>("firn-base", () -> baseline.outcome(trial))) {
             exercise(upgraded, inputs, notUpgraded);
         }
     }
