@@ -109,9 +109,11 @@ public final class RowWriter {
             ChangeLog.createLog(context, table);
         }
         if (watched) {
+            // Only a reader of changes can ask for a row that came and went within one transaction.
+            String seen = table.logged() ? "" : " where " + StoredTable.VERSION + " < " + version;
             context.transaction()
                     .execute("insert into " + table.log() + " by name select *, " + version + " as "
-                            + StoredTable.RETIRED + " from (" + images + ")");
+                            + StoredTable.RETIRED + " from (" + images + ")" + seen);
         }
         long count = context.transaction().execute("delete from " + table.table() + " where " + condition);
         if (count > 0) {
