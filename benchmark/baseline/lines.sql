@@ -31,8 +31,9 @@ inner join bronze.orders as raw on raw.rowid = priced.raw_row
 where not versions.is_valid;
 
 create temp table winners as
+-- A refund with no amount gives an order its time, but decides only one that has no other version.
 with newest as (
-    select *, sha256(order_ref) as digest
+    select *, sha256(order_ref) as digest, if(is_deleted, updated_at, max(updated_at) over (partition by order_ref)) as changed_at
     from versions
     where is_valid
     qualify row_number() over (partition by order_ref order by amount is null and not is_deleted, updated_at desc) = 1
@@ -45,7 +46,7 @@ from newest;
 drop table versions;
 
 create table silver.order_versions as
-select order_id, is_deleted, updated_at, source_row, order_ref from winners;
+select order_id, is_deleted, changed_at as updated_at, source_row, order_ref from winners;
 
 create table silver.orders as
 select
@@ -58,7 +59,7 @@ select
     winners.quantity,
     if(winners.line_count = 1, typed.unit_price, null) as unit_price,
     coalesce(winners.amount, 0) as amount,
-    winners.updated_at,
+    winners.changed_at as updated_at,
     winners.order_ref,
     case status when 'PAID' then 'PAID' when 'SHIPPED' then 'PAID' when 'REFUNDED' then 'REFUNDED' end as status_class,
     typed.ordered_at::date as order_date
