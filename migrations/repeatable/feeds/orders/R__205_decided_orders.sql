@@ -1,40 +1,40 @@
 -- What an order's rows come to. Mostly that is its newest version, but three kinds of row say too
 -- little by themselves: a deletion with no updated_at, a refund row, and a version without lines.
 
--- One row per row of each order's deciding version, and per line that it keeps from an earlier one.
--- The rules serve the checks, for all of Bronze, and the merge, for ops.order_history. A query
--- names one of the two by is_rebuild, and the other is then not read.
-create or replace view ops.decided_orders as
+-- One row per valid row, with its version's place among those of its order, the newest first. The
+-- rules serve the checks, for all of Bronze, and the merge, for ops.order_history. A query names one
+-- of the two by is_rebuild, and the other is not read as long as each step here is used only once.
+create or replace view ops.aged_orders as
 with candidates as (
     select true as is_rebuild, * from ops.standing_orders where reject_reason is null
     union all
     select false as is_rebuild, * from ops.order_history
-),
+)
 
--- Only the orders that may have such a row take the steps below.
-aged as (
-    select
-        candidates.*,
-        is_deleted and updated_at is null as is_clearing,
-        iff(is_line, 0, source_row) as place,
-        dense_rank() over (
-            partition by is_rebuild, order_id
-            order by updated_at desc nulls last, arrived_at desc, source_file desc, place desc
-        ) as age,
-        boolor_agg(
-            is_partial or is_clearing or updated_at is null and equal_null(status_class, 'REFUNDED')
-        ) over (partition by is_rebuild, order_id)
-        or boolor_agg(is_line) over (partition by is_rebuild, order_id)
-        and boolor_agg(is_first_row and line_number is null) over (partition by is_rebuild, order_id)
-            as is_combined
-    from candidates
-),
+select
+    candidates.*,
+    is_deleted and updated_at is null as is_clearing,
+    iff(is_line, 0, source_row) as place,
+    dense_rank() over (
+        partition by is_rebuild, order_id
+        order by updated_at desc nulls last, arrived_at desc, source_file desc, place desc
+    ) as age,
+    boolor_agg(
+        is_partial or is_clearing or updated_at is null and equal_null(status_class, 'REFUNDED')
+    ) over (partition by is_rebuild, order_id)
+    or boolor_agg(is_line) over (partition by is_rebuild, order_id)
+    and boolor_agg(is_first_row and line_number is null) over (partition by is_rebuild, order_id)
+        as may_combine
+from candidates;
 
+-- For the orders that may have such a row: one row per row of the deciding version, and per line
+-- that it keeps from an earlier one.
+create or replace view ops.decided_orders as
 -- A deletion with no updated_at voids whatever arrived before it.
-uncleared as (
+with uncleared as (
     select *
-    from aged
-    where is_combined
+    from ops.aged_orders
+    where may_combine or not is_rebuild
     qualify count(iff(is_clearing and is_first_row, 1, null)) over (
         partition by is_rebuild, order_id order by arrived_at desc, source_file desc, place desc
     ) = iff(is_clearing, 1, 0)
@@ -139,10 +139,6 @@ decided as (
         can_be_refunded and (is_all_back or refunds > 0 and refunds >= amount) as is_refunded
     from totalled
     where age = base_age or is_kept_line
-    union all by name
-    select *
-    from aged
-    where not is_combined and age = 1
 )
 
 select
@@ -155,10 +151,10 @@ select
     coalesce(quantity, kept_quantity) as quantity,
     coalesce(unit_price, kept_price) as unit_price,
     iff(has_no_sale, coalesce(ops.to_money(refunds), amount), amount) as amount,
-    iff(is_combined, coalesce(refunded_at, base_updated_at), updated_at) as updated_at,
+    coalesce(refunded_at, base_updated_at) as updated_at,
     is_deleted,
-    coalesce(base_arrived_at, arrived_at) as arrived_at,
-    coalesce(base_file, source_file) as source_file,
+    base_arrived_at as arrived_at,
+    base_file as source_file,
     source_row,
     reject_reason,
     order_ref,
@@ -178,14 +174,24 @@ select
     order_date,
     shop,
     source_line,
-    is_first_row and age = coalesce(base_age, 1) as is_first_row,
+    is_first_row and age = base_age as is_first_row,
     is_line,
     is_partial,
     is_rebuild
 from decided;
 
--- One row per order, live or deleted, as a rebuild from Bronze gives it.
+-- One row per row that decides an order or one of its lines, in a rebuild from Bronze.
+create or replace view ops.rebuilt_order_rows as
+select * exclude (is_rebuild, is_clearing, place, age, may_combine)
+from ops.aged_orders
+where is_rebuild and not may_combine and age = 1
+union all
+select * exclude (is_rebuild)
+from ops.decided_orders
+where is_rebuild;
+
+-- One row per order, live or deleted.
 create or replace view ops.rebuilt_orders as
 select *
-from ops.decided_orders
-where is_rebuild and is_first_row;
+from ops.rebuilt_order_rows
+where is_first_row;

@@ -36,7 +36,13 @@ where line_number is not null
         select 1 from silver.order_lines as order_lines where order_lines.order_id = batch.order_id
     );
 
--- Puts what all their standing rows come to in place of their rows in the batch.
+-- Holds that view's rows for the length of a merge, so that it is worked out once.
+create or replace transient table ops.orders_being_combined data_retention_time_in_days = 1 as
+select order_id
+from ops.order_batch
+where false;
+
+-- Puts what all those orders' standing rows come to in place of their rows in the batch.
 create or replace procedure ops.combine_orders()
 returns varchar
 language sql
@@ -47,7 +53,7 @@ declare
     last_arrival timestamp_ntz;
 begin
     insert into ops.combined_orders (order_id)
-    select order_id from ops.orders_to_combine
+    select order_id from ops.orders_being_combined
     except
     select order_id from ops.combined_orders;
 
@@ -55,7 +61,7 @@ begin
     insert into ops.found_rows (arrived_at, source_row)
     select arrived_at, source_row
     from ops.standing_orders
-    where order_id in (select order_id from ops.orders_to_combine);
+    where order_id in (select order_id from ops.orders_being_combined);
 
     select min(arrived_at), max(arrived_at) into :first_arrival, :last_arrival
     from ops.found_rows;
@@ -66,7 +72,7 @@ begin
     where arrived_at between :first_arrival and :last_arrival
         and source_row in (select source_row from ops.found_rows)
         and reject_reason is null
-        and order_id in (select order_id from ops.orders_to_combine);
+        and order_id in (select order_id from ops.orders_being_combined);
 
     delete from ops.order_batch where order_id in (select order_id from ops.order_history);
 

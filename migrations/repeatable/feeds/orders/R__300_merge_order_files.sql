@@ -47,12 +47,15 @@ begin
     end if;
 
     -- A key that its newest row alone does not decide starts afresh, from what all its rows come to.
-    select count(*) into :combined_count from ops.orders_to_combine;
+    insert into ops.orders_being_combined select * from ops.orders_to_combine;
+    combined_count := sqlrowcount;
     if (combined_count > 0) then
         call ops.combine_orders();
 
         delete from silver.order_versions
-        where order_id in (select order_id from ops.orders_to_combine);
+        where order_id in (select order_id from ops.orders_being_combined);
+
+        truncate table ops.orders_being_combined;
     end if;
 
     -- Each key's newest row in the batch becomes its version, unless the one on record is newer.

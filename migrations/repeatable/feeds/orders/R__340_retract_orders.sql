@@ -41,8 +41,10 @@ begin
             select order_id from silver.order_versions where source_file = :file_path
         );
 
-    if (exists (select 1 from ops.orders_to_combine)) then
+    insert into ops.orders_being_combined select * from ops.orders_to_combine;
+    if (sqlrowcount > 0) then
         call ops.combine_orders();
+        truncate table ops.orders_being_combined;
     end if;
 
     insert into ops.corrections (corrected_at, table_name, row_key, correction)

@@ -6,8 +6,8 @@ with sides as (
     select
         order_id, line_number, line_sku as sku, line_quantity as quantity,
         line_unit_price as unit_price, line_amount as amount, order_ref, 1 as expected
-    from ops.decided_orders
-    where is_rebuild and line_number is not null and not is_deleted
+    from ops.rebuilt_order_rows
+    where line_number is not null and not is_deleted
     union all
     select order_id, line_number, sku, quantity, unit_price, amount, order_ref, 0 as expected
     from silver.order_lines
