@@ -12,6 +12,7 @@ import dev.firn.sql.SqlSyntaxException;
 import dev.firn.warehouse.DynamicTables;
 import dev.firn.warehouse.History;
 import dev.firn.warehouse.Tasks;
+import dev.firn.warehouse.TimeTravel;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.time.Duration;
@@ -54,12 +55,26 @@ public final class Runner {
     public RunReport run(List<String> roots, Consumer<Step> progress) {
         List<Step> steps = new ArrayList<>();
         Consumer<Step> record = progress.andThen(steps::add);
-        for (Graph graph : graphs(roots)) {
+        List<Graph> graphs = graphs(roots);
+        int erasedBefore = mergedFilesOfErased();
+        for (Graph graph : graphs) {
             starting.accept("Running " + graph.root().name().display());
             GraphRun.start(warehouse, graph).await(settings.poll(), WAIT_LIMIT).forEach(record);
         }
         refreshTables(record);
+        if (mergedFilesOfErased() > erasedBefore) {
+            TimeTravel.purge(warehouse);
+        }
         return new RunReport(List.copyOf(steps));
+    }
+
+    /** How many merged files named an erased person. Until the merge, Bronze's stream holds their rows as they came. */
+    private int mergedFilesOfErased() {
+        return warehouse.queryIfExists("""
+                        select distinct erased.source_file
+                        from ops.erased_files as erased
+                        inner join ops.merged_files as merged on erased.source_file = merged.source_file\
+                        """).size();
     }
 
     void refreshTables(Consumer<Step> progress) {

@@ -91,9 +91,12 @@ class EraseTest extends OnWorkbench {
                 .toString();
         assertThat(bench.ok("load", later)).contains("names an erased person").doesNotContain("kept the original");
         assertThat(traces()).isEmpty();
+        bench.ok("run");
+        assertThat(filesWithTraces()).isEmpty();
         bench.land("customers", "piped.csv", "customer_id,customer_name\nK-77,Zelda\n");
         bench.land("orders", "piped.csv", Workbench.HEADER + hers(9));
-        bench.run();
+        bench.ok("run");
+        assertThat(filesWithTraces()).isEmpty();
         assertThat(bench.ok("reprocess")).contains("Nothing in Silver changed");
         assertThat(traces()).isEmpty();
         assertThat(bench.rows("select order_id from silver.orders where customer_id is null order by 1"))

@@ -10,7 +10,6 @@ import dev.firn.pipeline.StagedFiles;
 import dev.firn.pipeline.UnreadColumns;
 import dev.firn.pipeline.load.LoadReport.FileOutcome;
 import dev.firn.pipeline.load.LoadReport.FileReport;
-import dev.firn.warehouse.TimeTravel;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -201,7 +200,7 @@ final class Arrivals {
                 || Destination.of(warehouse, destination.feed().name()).hasErasures();
     }
 
-    /** Removes the staged copies and old row versions of the files that named an erased person, and returns those files. */
+    /** Removes the staged copies of the files that named an erased person, and returns those files. */
     private List<String> unstageErased() {
         if (!hasErasures) {
             return List.of();
@@ -213,7 +212,6 @@ final class Arrivals {
             StagedFiles staged =
                     new StagedFiles(warehouse, List.of(destination.stagePath(), destination.originalsPath()));
             staged.of(naming).forEach(staged::remove);
-            TimeTravel.purge(warehouse);
         }
         return naming;
     }
