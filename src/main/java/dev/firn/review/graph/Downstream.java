@@ -1,10 +1,10 @@
 package dev.firn.review.graph;
 
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Usage;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Follows a change to whatever reads its results, one statement at a time. */
 public final class Downstream {
-    private final Catalog catalog;
+    private final Schema schema;
     private final Map<Id, Set<String>> changed;
     private final Map<Id, Affected> affected = new LinkedHashMap<>();
     private final Deque<Id> toFollow = new ArrayDeque<>();
@@ -24,8 +24,8 @@ public final class Downstream {
     /** An object that was not edited, and how the change gets to it: "reads silver.orders". */
     public record Affected(DatabaseObject object, String because) {}
 
-    private Downstream(Catalog catalog, Map<Id, Set<String>> changed) {
-        this.catalog = catalog;
+    private Downstream(Schema schema, Map<Id, Set<String>> changed) {
+        this.schema = schema;
         this.changed = new HashMap<>(changed);
     }
 
@@ -34,12 +34,12 @@ public final class Downstream {
      *
      * @param changed the edited objects, each with the columns that changed; none if all of it did
      */
-    public static List<Affected> of(Catalog catalog, Map<Id, Set<String>> changed) {
-        Downstream search = new Downstream(catalog, changed);
+    public static List<Affected> of(Schema schema, Map<Id, Set<String>> changed) {
+        Downstream search = new Downstream(schema, changed);
         search.toFollow.addAll(changed.keySet());
         changed.keySet().stream()
-                .flatMap(id -> catalog.find(id).stream())
-                .forEach(writer -> search.markOutputs(writer, catalog.usage(writer)));
+                .flatMap(id -> schema.find(id).stream())
+                .forEach(writer -> search.markOutputs(writer, schema.usage(writer)));
         while (!search.toFollow.isEmpty()) {
             search.follow(search.toFollow.remove());
         }
@@ -48,8 +48,8 @@ public final class Downstream {
 
     private void follow(Id source) {
         Set<String> columns = changed.getOrDefault(source, Set.of());
-        for (DatabaseObject reader : catalog.objects()) {
-            for (Usage usage : statements.computeIfAbsent(reader, catalog::usageOfEachStatement)) {
+        for (DatabaseObject reader : schema.objects()) {
+            for (Usage usage : statements.computeIfAbsent(reader, schema::usageOfEachStatement)) {
                 boolean reads = usage.inputs().contains(source)
                         && (columns.isEmpty()
                                 || reader.isCustomIncremental()
@@ -75,7 +75,7 @@ public final class Downstream {
     }
 
     private void mark(Id id, String because) {
-        catalog.find(id)
+        schema.find(id)
                 .filter(object -> !changed.containsKey(id) && !affected.containsKey(id))
                 .ifPresent(object -> {
                     affected.put(id, new Affected(object, because));

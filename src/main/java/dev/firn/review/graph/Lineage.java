@@ -1,13 +1,13 @@
 package dev.firn.review.graph;
 
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.FeedRoute;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Usage;
 import dev.firn.review.report.Picture;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
 import dev.firn.sql.tree.Create;
@@ -35,7 +35,7 @@ public final class Lineage {
             ObjectKind.DYNAMIC_TABLE,
             ObjectKind.TASK);
 
-    private final Catalog catalog;
+    private final Schema schema;
     private final Predicate<DatabaseObject> isShown;
     private final Predicate<Id> isShownIfUnknown;
     private final Set<Edge> edges = new LinkedHashSet<>();
@@ -59,9 +59,9 @@ public final class Lineage {
     private record Edge(Id from, Id to, Link link) {}
 
     private Lineage(Checkout checkout, boolean showsBookkeeping) {
-        this.catalog = checkout.objects();
+        this.schema = checkout.objects();
         this.isShown = object -> DRAWN.contains(object.kind()) && (showsBookkeeping || !checkout.isBookkeeping(object));
-        Set<Id> temporary = catalog.objects().stream()
+        Set<Id> temporary = schema.objects().stream()
                 .flatMap(code -> Trees.find(code.body().orElse(null), Create.class).stream()
                         .filter(create -> create.modifiers().contains("TEMPORARY"))
                         .map(create -> code.namespace().id(create.kind(), create.name())))
@@ -71,7 +71,7 @@ public final class Lineage {
                 && (showsBookkeeping
                         || !checkout.setup().followsLayout()
                         || !id.name().parent().equals(checkout.home().schema()));
-        FeedRoute.in(catalog).forEach(route -> add(route.stage(), route.rawTable(), Link.LOAD));
+        FeedRoute.in(schema).forEach(route -> add(route.stage(), route.rawTable(), Link.LOAD));
         nodes().forEach(this::connect);
     }
 
@@ -86,12 +86,12 @@ public final class Lineage {
 
     /** Marks the changed objects, with them the tasks and views whose code changed, and whatever lies downstream. */
     public Picture ofChange(Map<Id, Set<String>> changed) {
-        Set<Id> affected = Downstream.of(catalog, changed).stream()
+        Set<Id> affected = Downstream.of(schema, changed).stream()
                 .map(each -> each.object().id())
                 .collect(Collectors.toSet());
         return picture(id -> {
-            boolean runsChangedCode = catalog.find(id).stream()
-                    .flatMap(node -> catalog.reach(node).stream())
+            boolean runsChangedCode = schema.find(id).stream()
+                    .flatMap(node -> schema.reach(node).stream())
                     .anyMatch(part -> part.isRoutine() && changed.containsKey(part.id()));
             return changed.containsKey(id) || runsChangedCode
                     ? Picture.Mark.CHANGED
@@ -110,7 +110,7 @@ public final class Lineage {
                 ids.stream()
                         .map(id -> new Picture.Box(
                                 id.toString(),
-                                catalog.find(id).map(DatabaseObject::kindWords).orElse(Names.words(id.family())),
+                                schema.find(id).map(DatabaseObject::kindWords).orElse(Names.words(id.family())),
                                 marks.apply(id)))
                         .toList(),
                 edges.stream()
@@ -123,7 +123,7 @@ public final class Lineage {
     }
 
     private List<DatabaseObject> nodes() {
-        return catalog.objects().stream().filter(isShown).toList();
+        return schema.objects().stream().filter(isShown).toList();
     }
 
     private void connect(DatabaseObject node) {
@@ -134,14 +134,14 @@ public final class Lineage {
         inputs.removeAll(outputs);
         // A table that it also reads through a view or a stream is upstream in the picture already.
         inputs.removeAll(inputs.stream()
-                .flatMap(input -> catalog.find(input).filter(isShown).stream())
+                .flatMap(input -> schema.find(input).filter(isShown).stream())
                 .filter(input -> input.is(ObjectKind.VIEW) || input.is(ObjectKind.STREAM))
-                .flatMap(input -> catalog.usage(input).inputs().stream())
+                .flatMap(input -> schema.usage(input).inputs().stream())
                 .collect(Collectors.toSet()));
         inputs.forEach(input -> add(input, node.id(), Link.ROWS));
         outputs.forEach(output -> add(node.id(), output, Link.ROWS));
         Stream.concat(node.parents().stream(), node.finalizes().stream())
-                .filter(catalog::has)
+                .filter(schema::has)
                 .forEach(parent -> add(parent, node.id(), Link.AFTER));
         if (node.is(ObjectKind.TABLE)) {
             Stream<Id> cloned = node.create().definition() instanceof Definition.Copy copy && copy.withRows()
@@ -151,8 +151,8 @@ public final class Lineage {
                             cloned,
                             node.body().stream()
                                     .flatMap(query ->
-                                            catalog.usage(query, Position.START, node.namespace()).inputs().stream()))
-                    .filter(source -> catalog.has(source) && !source.equals(node.id()))
+                                            schema.usage(query, Position.START, node.namespace()).inputs().stream()))
+                    .filter(source -> schema.has(source) && !source.equals(node.id()))
                     .forEach(source -> add(source, node.id(), Link.ONCE));
         }
     }
@@ -160,11 +160,11 @@ public final class Lineage {
     /** Looks through routines, and through the views that are not drawn. */
     private void collect(DatabaseObject object, Set<Id> inputs, Set<Id> outputs, Set<Id> seen) {
         if (seen.add(object.id())) {
-            Usage usage = catalog.usage(object);
+            Usage usage = schema.usage(object);
             inputs.addAll(usage.inputs());
             outputs.addAll(usage.outputs());
             usage.ids(Usage.Access.READ, Usage.Access.CONSUME, Usage.Access.CALL).stream()
-                    .flatMap(id -> catalog.find(id).stream())
+                    .flatMap(id -> schema.find(id).stream())
                     .filter(used -> used.isRoutine() || (used.is(ObjectKind.VIEW) && !isShown.test(used)))
                     .forEach(used -> collect(used, inputs, outputs, seen));
         }
@@ -172,7 +172,7 @@ public final class Lineage {
 
     private void add(Id from, Id to, Link link) {
         if (Stream.of(from, to)
-                .allMatch(id -> catalog.find(id).map(isShown::test).orElseGet(() -> isShownIfUnknown.test(id)))) {
+                .allMatch(id -> schema.find(id).map(isShown::test).orElseGet(() -> isShownIfUnknown.test(id)))) {
             edges.add(new Edge(from, to, link));
         }
     }

@@ -1,7 +1,7 @@
 package dev.firn.review.lint;
 
 import dev.firn.review.lint.rule.Place;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;

@@ -2,11 +2,11 @@ package dev.firn.review.lint;
 
 import dev.firn.project.Replacement;
 import dev.firn.review.lint.rule.Severity;
-import dev.firn.review.model.Names;
 import dev.firn.review.model.Setup;
-import dev.firn.review.model.SourceFile;
 import dev.firn.review.report.Json;
 import dev.firn.review.report.PlainText;
+import dev.firn.schema.Names;
+import dev.firn.schema.SourceFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

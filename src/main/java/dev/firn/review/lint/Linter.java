@@ -9,7 +9,7 @@ import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.tree.Create;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

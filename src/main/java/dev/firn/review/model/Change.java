@@ -1,6 +1,8 @@
 package dev.firn.review.model;
 
 import dev.firn.project.Migration;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Timeline;
 import dev.firn.warehouse.History;
 import java.util.ArrayList;
 import java.util.Comparator;

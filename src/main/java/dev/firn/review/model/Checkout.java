@@ -3,6 +3,13 @@ package dev.firn.review.model;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.project.Project;
+import dev.firn.schema.Action;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Timeline;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
@@ -16,7 +23,7 @@ import java.util.stream.Stream;
 /** One state of the project as an environment sees it: its migrations, and what they build from nothing. */
 public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Timeline fromEmpty) {
     public static Checkout of(List<SourceFile> files, Namespace home, Setup setup) {
-        return new Checkout(files, home, setup, Timeline.replay(Catalog.EMPTY, files, home));
+        return new Checkout(files, home, setup, Timeline.replay(Schema.EMPTY, files, home));
     }
 
     /** Needs no credentials and no connection. */
@@ -67,7 +74,7 @@ public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Time
                 setup);
     }
 
-    public Catalog objects() {
+    public Schema objects() {
         return fromEmpty.end();
     }
 

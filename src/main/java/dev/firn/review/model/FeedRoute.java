@@ -1,5 +1,10 @@
 package dev.firn.review.model;
 
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Statements;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Expression;
@@ -22,8 +27,8 @@ public record FeedRoute(String feed, Id stage, Id rawTable) {
     private static final Id FEEDS = Id.relation(Name.of("OPS", "FEEDS"));
 
     /** Those feeds whose name, stage path and raw table are written out, or joined with {@code ||}. */
-    public static List<FeedRoute> in(Catalog catalog) {
-        return catalog.find(FEEDS).stream()
+    public static List<FeedRoute> in(Schema schema) {
+        return schema.find(FEEDS).stream()
                 .flatMap(view -> view.body().stream()
                         .flatMap(body -> body instanceof Query query ? rows(query).stream() : Stream.empty())
                         .flatMap(row -> route(row, view.namespace()).stream()))

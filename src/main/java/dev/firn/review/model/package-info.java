@@ -1,4 +1,4 @@
-/** What the migrations build, worked out from their text alone: objects, their columns, and what uses what. */
+/** A project as one commit has it, and the change between two such states. */
 @NullMarked
 package dev.firn.review.model;
 

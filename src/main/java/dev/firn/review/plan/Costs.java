@@ -1,9 +1,9 @@
 package dev.firn.review.plan;
 
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Timeline;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Timeline;
 import dev.firn.sql.ObjectKind;
 import java.util.List;
 import java.util.Locale;
@@ -78,9 +78,9 @@ final class Costs {
                 .replaceFirst("^([456])X", "X$1"));
     }
 
-    private static Optional<String> size(String warehouse, Catalog catalog) {
+    private static Optional<String> size(String warehouse, Schema schema) {
         return Names.parse(warehouse)
-                .flatMap(name -> catalog.find(Id.of(ObjectKind.WAREHOUSE, name)))
+                .flatMap(name -> schema.find(Id.of(ObjectKind.WAREHOUSE, name)))
                 .map(found -> found.options().word("WAREHOUSE_SIZE").orElse("XSMALL"));
     }
 

@@ -1,12 +1,12 @@
 package dev.firn.review.plan;
 
 import dev.firn.review.base.Base;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.SourceFile;
-import dev.firn.review.model.Step;
 import dev.firn.review.plan.PlannedStep.Impact;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Wording;
 import dev.firn.sql.effect.Effect;

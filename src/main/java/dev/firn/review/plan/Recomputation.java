@@ -3,14 +3,14 @@ package dev.firn.review.plan;
 import dev.firn.deploy.RefreshChoice;
 import dev.firn.project.DeploySettings;
 import dev.firn.project.Migration;
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Change;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.SourceFile;
-import dev.firn.review.model.Step;
-import dev.firn.review.model.Usage;
 import dev.firn.review.plan.PlannedStep.Impact;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Step;
+import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class Recomputation {
 
     /** @param rows what the plan says about each step of the upgrade */
     static List<PlannedStep> of(Change change, DeploySettings settings, Map<Step, PlannedStep> rows) {
-        Catalog end = change.upgrade().end();
+        Schema end = change.upgrade().end();
         Set<Id> replaced = new HashSet<>();
         Set<Id> recomputed = new HashSet<>();
         rows.forEach((step, row) -> {
@@ -74,10 +74,10 @@ final class Recomputation {
                 .toList();
     }
 
-    private static void collect(Catalog catalog, DatabaseObject reader, Set<Id> upstream) {
-        for (Id id : catalog.usage(reader).ids(Usage.Access.READ, Usage.Access.CONSUME, Usage.Access.CALL)) {
+    private static void collect(Schema schema, DatabaseObject reader, Set<Id> upstream) {
+        for (Id id : schema.usage(reader).ids(Usage.Access.READ, Usage.Access.CONSUME, Usage.Access.CALL)) {
             if (upstream.add(id)) {
-                catalog.find(id).ifPresent(source -> collect(catalog, source, upstream));
+                schema.find(id).ifPresent(source -> collect(schema, source, upstream));
             }
         }
     }

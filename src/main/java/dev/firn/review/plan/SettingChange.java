@@ -1,9 +1,9 @@
 package dev.firn.review.plan;
 
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Privilege;
-import dev.firn.review.model.Timeline;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Privilege;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Timeline;
 import dev.firn.sql.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,8 +56,8 @@ record SettingChange(String object, String setting, String before, String after)
                 .toList();
     }
 
-    private static Map<String, Map<String, String>> privileges(Catalog catalog) {
-        return catalog.privileges().stream()
+    private static Map<String, Map<String, String>> privileges(Schema schema) {
+        return schema.privileges().stream()
                 .sorted(Comparator.comparing(Privilege::name))
                 .collect(Collectors.groupingBy(
                         Privilege::subject,

@@ -5,13 +5,13 @@ import dev.firn.deploy.TaskSteps;
 import dev.firn.project.DeploySettings;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Statements;
-import dev.firn.review.model.Step;
-import dev.firn.review.model.Timeline;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Statements;
+import dev.firn.schema.Step;
+import dev.firn.schema.Timeline;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
@@ -109,15 +109,15 @@ final class TaskForecast {
                 .toList();
     }
 
-    private PlannedStep row(TaskSteps.Step step, Catalog catalog) {
+    private PlannedStep row(TaskSteps.Step step, Schema schema) {
         String effect;
         if (stopped().contains(step.task())) {
             effect = "stops, and is not resumed";
         } else if (released().contains(step.task())) {
             effect = "starts, as the roots no longer stay suspended";
         } else if (step.action() == TaskSteps.Action.SUSPEND) {
-            boolean reads = catalog.find(Id.of(ObjectKind.TASK, step.task()))
-                    .filter(task -> !catalog.streamsConsumedBy(task).isEmpty())
+            boolean reads = schema.find(Id.of(ObjectKind.TASK, step.task()))
+                    .filter(task -> !schema.streamsConsumedBy(task).isEmpty())
                     .isPresent();
             effect = reads ? "new rows wait in its streams" : "its graph is paused";
         } else if (before.stream().noneMatch(task -> task.name().equals(step.task()))) {
@@ -199,8 +199,8 @@ final class TaskForecast {
                 task.inGraphObject());
     }
 
-    private Stream<DatabaseObject> tasksOf(Catalog catalog) {
-        return catalog.all(ObjectKind.TASK).stream()
+    private Stream<DatabaseObject> tasksOf(Schema schema) {
+        return schema.all(ObjectKind.TASK).stream()
                 .filter(task -> settings.covers(task.name()))
                 .sorted(Comparator.comparing(DatabaseObject::name));
     }

@@ -1,7 +1,7 @@
 package dev.firn.review.rehearsal;
 
 import dev.firn.project.Environment;
-import dev.firn.review.model.Catalog;
+import dev.firn.schema.Schema;
 import dev.firn.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +12,12 @@ import java.util.stream.Collectors;
 /** A warehouse just after a deploy, apart from its rows: its objects, who may use them, and what runs when. */
 record Arrangement(SchemaSnapshot schema, GrantSnapshot grants, ScheduleSnapshot schedules) {
     /** The environment is the project's own, and not the sandbox's. */
-    static Arrangement of(Sandbox sandbox, Environment environment, Catalog catalog) {
+    static Arrangement of(Sandbox sandbox, Environment environment, Schema schema) {
         Warehouse warehouse = sandbox.warehouse();
         return new Arrangement(
                 SchemaSnapshot.of(warehouse),
                 GrantSnapshot.of(sandbox.environment()),
-                ScheduleSnapshot.of(warehouse, catalog, environment.keepsRootsSuspended()));
+                ScheduleSnapshot.of(warehouse, schema, environment.keepsRootsSuspended()));
     }
 
     List<Difference> differencesFrom(Arrangement base) {

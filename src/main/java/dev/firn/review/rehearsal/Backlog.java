@@ -1,11 +1,11 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.review.model.Action;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Timeline;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.Action;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Timeline;
+import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;

@@ -1,11 +1,11 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Change;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.Row;
@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 
 /** Damages tables in transactions that are rolled back, to see whether an edited check notices what it used to. */
 final class CheckProbe {
-    private final Catalog before;
-    private final Catalog after;
+    private final Schema before;
+    private final Schema after;
 
     private record Damage(String description, String statement) {}
 

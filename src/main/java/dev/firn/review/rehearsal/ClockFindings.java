@@ -1,10 +1,10 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Change;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
 import dev.firn.review.rehearsal.MadeUpTrial.Played;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Schema;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import java.util.ArrayList;
@@ -14,19 +14,19 @@ import java.util.List;
 record ClockFindings(Change change, Played before, Played after) {
     List<Difference> find(List<String> notChecked) {
         List<Difference> differences = new ArrayList<>();
-        Catalog catalog = change.upgrade().end();
-        for (DatabaseObject task : catalog.all(ObjectKind.TASK)) {
+        Schema schema = change.upgrade().end();
+        for (DatabaseObject task : schema.all(ObjectKind.TASK)) {
             if (after.ran().contains(task.name())) {
                 continue;
             }
             boolean isNew = !change.base().objects().has(task.id());
-            if (roots(task, catalog).stream().anyMatch(after.distant()::contains)) {
+            if (roots(task, schema).stream().anyMatch(after.distant()::contains)) {
                 notChecked.add("The schedule of %s, whose next run is more than a day off. It was run by hand."
                         .formatted(task));
             } else if (before.ran().contains(task.name())) {
                 differences.add(Difference.of(
                         task.toString(), "%s ran by the clock in the base, and no longer does.".formatted(task)));
-            } else if (isNew && roots(task, catalog).stream().noneMatch(after.looked()::contains)) {
+            } else if (isNew && roots(task, schema).stream().noneMatch(after.looked()::contains)) {
                 differences.add(
                         Difference.of(task.toString(), "%s never runs by itself: nothing starts it.".formatted(task)));
             } else {
@@ -34,10 +34,10 @@ record ClockFindings(Change change, Played before, Played after) {
             }
         }
         for (Name stream : after.unwoken()) {
-            List<String> readers = catalog.all(ObjectKind.TASK).stream()
-                    .filter(task -> catalog.streamsConsumedBy(task).contains(Id.relation(stream)))
+            List<String> readers = schema.all(ObjectKind.TASK).stream()
+                    .filter(task -> schema.streamsConsumedBy(task).contains(Id.relation(stream)))
                     .filter(task -> change.base().objects().has(Id.relation(stream))
-                            || roots(task, catalog).stream().noneMatch(after.rare()::contains))
+                            || roots(task, schema).stream().noneMatch(after.rare()::contains))
                     .map(DatabaseObject::toString)
                     .toList();
             if (!before.unwoken().contains(stream) && !readers.isEmpty()) {
@@ -57,14 +57,14 @@ record ClockFindings(Change change, Played before, Played after) {
         return differences;
     }
 
-    private static List<Name> roots(DatabaseObject task, Catalog catalog) {
+    private static List<Name> roots(DatabaseObject task, Schema schema) {
         List<Id> above = new ArrayList<>(task.parents());
         task.finalizes().ifPresent(above::add);
         return above.isEmpty()
                 ? List.of(task.name())
                 : above.stream()
-                        .flatMap(id -> catalog.find(id).stream())
-                        .flatMap(parent -> roots(parent, catalog).stream())
+                        .flatMap(id -> schema.find(id).stream())
+                        .flatMap(parent -> roots(parent, schema).stream())
                         .distinct()
                         .toList();
     }

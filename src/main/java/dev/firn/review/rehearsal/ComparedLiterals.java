@@ -1,7 +1,7 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.review.model.Action;
 import dev.firn.review.model.Checkout;
+import dev.firn.schema.Action;
 import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Expression.Operator;

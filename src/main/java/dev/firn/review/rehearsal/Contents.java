@@ -2,10 +2,10 @@ package dev.firn.review.rehearsal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.DatabaseObject;
 import dev.firn.review.model.FeedRoute;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Schema;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
@@ -117,15 +117,15 @@ record Contents(Map<Name, Unloaded> tables, Map<Name, String> unreadable) {
      * are loaded into are left out.
      */
     private static List<Name> refined(Checkout checkout) {
-        Catalog catalog = checkout.objects();
-        Set<Name> rawSchemas = FeedRoute.in(catalog).stream()
+        Schema schema = checkout.objects();
+        Set<Name> rawSchemas = FeedRoute.in(schema).stream()
                 .map(route -> route.rawTable().name().parent())
                 .collect(Collectors.toSet());
-        return catalog.objects().stream()
+        return schema.objects().stream()
                 .filter(object -> object.kind().isRelation() && !object.is(ObjectKind.STREAM))
                 .filter(object -> !checkout.isBookkeepingOfFeeds(object)
                         && !CheckProbe.isCheck(object)
-                        && !catalog.isWorkTable(object)
+                        && !schema.isWorkTable(object)
                         && !rawSchemas.contains(object.name().parent()))
                 .map(DatabaseObject::name)
                 .toList();

@@ -3,10 +3,10 @@ package dev.firn.review.rehearsal;
 import static java.util.stream.Collectors.joining;
 
 import dev.firn.failure.Failure;
-import dev.firn.review.model.Names;
 import dev.firn.review.rehearsal.Contents.Unloaded;
 import dev.firn.review.rehearsal.Contents.UnloadedColumn;
 import dev.firn.review.rehearsal.TableDiff.Presence;
+import dev.firn.schema.Names;
 import dev.firn.sql.Name;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -8,7 +8,7 @@ import dev.firn.project.Project;
 import dev.firn.project.ProjectException;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.FeedRoute;
-import dev.firn.review.model.Names;
+import dev.firn.schema.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;

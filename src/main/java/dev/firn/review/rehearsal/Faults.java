@@ -5,12 +5,12 @@ import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
 import dev.firn.project.ProjectException;
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Change;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.SourceFile;
 import dev.firn.review.rehearsal.RehearsalReport.Fault;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.WarehouseException;
@@ -104,10 +104,10 @@ final class Faults {
 
     /** The files that define a task or a relation and all that it calls; only the changed ones, if there are any. */
     String whereToLook(Name name) {
-        Catalog catalog = change.upgrade().end();
+        Schema schema = change.upgrade().end();
         List<SourceFile> files =
-                catalog.find(Id.of(ObjectKind.TASK, name)).or(() -> catalog.find(Id.relation(name))).stream()
-                        .flatMap(object -> catalog.reach(object).stream())
+                schema.find(Id.of(ObjectKind.TASK, name)).or(() -> schema.find(Id.relation(name))).stream()
+                        .flatMap(object -> schema.reach(object).stream())
                         .map(object -> object.defined().file())
                         .distinct()
                         .toList();

@@ -1,7 +1,7 @@
 package dev.firn.review.rehearsal;
 
 import dev.firn.project.Environment;
-import dev.firn.review.model.Names;
+import dev.firn.schema.Names;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;

@@ -3,11 +3,11 @@ package dev.firn.review.rehearsal;
 import static java.util.stream.Collectors.joining;
 
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Usage;
 import dev.firn.review.rehearsal.MadeUpField.Part;
 import dev.firn.review.rehearsal.MadeUpField.Sort;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;

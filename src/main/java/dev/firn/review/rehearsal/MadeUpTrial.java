@@ -1,9 +1,9 @@
 package dev.firn.review.rehearsal;
 
 import dev.firn.pipeline.RunReport;
-import dev.firn.review.model.Id;
 import dev.firn.review.rehearsal.MadeUpRecords.Delivery;
 import dev.firn.review.rehearsal.MadeUpRecords.Later;
+import dev.firn.schema.Id;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Streams;
 import dev.firn.warehouse.Warehouse;

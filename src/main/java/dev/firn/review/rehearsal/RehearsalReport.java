@@ -1,10 +1,10 @@
 package dev.firn.review.rehearsal;
 
 import dev.firn.pipeline.Correction;
-import dev.firn.review.model.Names;
 import dev.firn.review.report.Document;
 import dev.firn.review.report.Picture;
 import dev.firn.review.report.Report;
+import dev.firn.schema.Names;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

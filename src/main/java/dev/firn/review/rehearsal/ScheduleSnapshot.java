@@ -1,7 +1,7 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.Id;
+import dev.firn.schema.Id;
+import dev.firn.schema.Schema;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.DynamicTables;
@@ -36,7 +36,7 @@ record ScheduleSnapshot(Map<String, Map<String, String>> runners) {
             "USER_TASK_TIMEOUT_MS");
 
     /** A rehearsal always starts the roots, so it is told whether the environment would. */
-    static ScheduleSnapshot of(Warehouse warehouse, Catalog catalog, boolean keepsRootsSuspended) {
+    static ScheduleSnapshot of(Warehouse warehouse, Schema schema, boolean keepsRootsSuspended) {
         ScheduleSnapshot snapshot = new ScheduleSnapshot(new TreeMap<>());
         for (Task task : Tasks.list(warehouse, List.of())) {
             Map<String, String> settings = snapshot.of(task.name());
@@ -49,7 +49,7 @@ record ScheduleSnapshot(Map<String, Map<String, String>> runners) {
                             .map(Name::display)
                             .sorted()
                             .collect(Collectors.joining(", ")));
-            catalog.find(Id.of(ObjectKind.TASK, task.name()))
+            schema.find(Id.of(ObjectKind.TASK, task.name()))
                     .ifPresent(declared -> TASK_OPTIONS.forEach(option -> settings.put(
                             option.toLowerCase(Locale.ROOT),
                             declared.options().word(option).orElse(""))));

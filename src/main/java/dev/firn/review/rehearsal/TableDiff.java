@@ -1,6 +1,6 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.review.model.Names;
+import dev.firn.schema.Names;
 import dev.firn.sql.Name;
 import java.math.BigDecimal;
 import java.util.ArrayList;

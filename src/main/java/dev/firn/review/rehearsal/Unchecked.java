@@ -1,7 +1,7 @@
 package dev.firn.review.rehearsal;
 
 import dev.firn.review.model.Change;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.Script;
 import dev.firn.sql.Wording;
 import java.util.ArrayList;

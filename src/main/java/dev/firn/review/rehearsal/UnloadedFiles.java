@@ -3,9 +3,9 @@ package dev.firn.review.rehearsal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;

@@ -10,13 +10,13 @@ import dev.firn.local.api.Session;
 import dev.firn.local.engine.LocalEngine;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Namespace;
 import dev.firn.review.model.Setup;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.Id;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -129,7 +129,7 @@ class ModelAgainstEngineTest {
         return refused;
     }
 
-    private static void assertSame(Catalog model, Session session, String database, String history) {
+    private static void assertSame(Schema model, Session session, String database, String history) {
         Set<String> expected = new TreeSet<>();
         for (String kind : List.of("table", "view", "dynamic table", "stream", "task", "stage", "pipe")) {
             rows(session, "show " + kind + "s in database " + database).stream()

@@ -8,7 +8,7 @@ import dev.firn.project.Project;
 import dev.firn.review.ScratchRepository;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.ObjectKind;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,13 +5,13 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Shape;
-import dev.firn.review.model.Step;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Shape;
+import dev.firn.schema.Step;
+import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.effect.Effect;
 import dev.firn.sql.tree.Dml;
@@ -32,7 +32,7 @@ final class ColumnCountDiffers extends Rule {
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
-        Catalog end = subject.end();
+        Schema end = subject.end();
         for (Step step : subject.steps()) {
             if (step.was()
                     .flatMap(was -> step.now()
@@ -78,14 +78,14 @@ final class ColumnCountDiffers extends Rule {
     private static void check(Subject.Part part, Dml.Insert insert, Consumer<Objection> report) {
         Id table = part.relation(insert.target().name());
         int wanted = insert.columns().isEmpty()
-                ? part.catalog()
+                ? part.schema()
                         .find(table)
                         .map(DatabaseObject::shape)
                         .filter(Shape::complete)
                         .map(shape -> shape.columns().size())
                         .orElse(0)
                 : insert.columns().size();
-        Shape result = part.catalog()
+        Shape result = part.schema()
                 .usage(insert.rows(), part.run().position(), part.namespace())
                 .result();
         // Such a join shows a shared column once under *, which the model does not follow.

@@ -1,7 +1,7 @@
 package dev.firn.review.lint.breakage;
 
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Names;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Names;
 import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Definition;
 import java.util.ArrayList;

@@ -5,10 +5,10 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Privilege;
-import dev.firn.review.model.Step;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Names;
+import dev.firn.schema.Privilege;
+import dev.firn.schema.Step;
 import java.util.List;
 import java.util.function.Consumer;
 

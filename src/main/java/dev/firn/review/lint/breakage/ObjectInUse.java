@@ -5,11 +5,11 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Step;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Step;
+import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
@@ -24,7 +24,7 @@ final class ObjectInUse extends Rule {
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
-        Catalog end = subject.end();
+        Schema end = subject.end();
         for (Step step : subject.steps()) {
             if (!(step.statement() instanceof Command.Drop)
                     && !(step.statement() instanceof Alter)

@@ -6,9 +6,9 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Timeline;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.Id;
+import dev.firn.schema.Timeline;
+import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Create;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class UnknownObject extends Rule {
         for (Subject.Need need : needs) {
             for (Usage.Reference reference : need.usage().references()) {
                 Id id = reference.id();
-                if (!need.catalog().has(id)
+                if (!need.schema().has(id)
                         && isOurs(subject, id)
                         && !createdByCode.contains(id)
                         && !isExplained(subject, need, id)) {

@@ -5,9 +5,9 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.Namespace;
-import dev.firn.review.model.Step;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Step;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Expression;
@@ -63,12 +63,12 @@ final class CopyTransformUnlisted extends Rule {
         }
     }
 
-    private static Stream<String> unlisted(Staging.Load load, Namespace namespace, Catalog catalog) {
+    private static Stream<String> unlisted(Staging.Load load, Namespace namespace, Schema schema) {
         Stream<String> functions = Trees.find(load.select(), Expression.Call.class).stream()
                 .map(Expression.Call::name)
                 .filter(name -> name.size() == 1
                         && !LISTED.matcher(name.last()).matches()
-                        && !catalog.has(namespace.id(ObjectKind.FUNCTION, name)))
+                        && !schema.has(namespace.id(ObjectKind.FUNCTION, name)))
                 .map(Name::last);
         Stream<String> operators = Trees.find(load.select(), Expression.Operation.class).stream()
                 .filter(operation -> ARITHMETIC.contains(operation.operator()))

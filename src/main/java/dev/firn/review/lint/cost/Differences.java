@@ -1,6 +1,6 @@
 package dev.firn.review.lint.cost;
 
-import dev.firn.review.model.DatabaseObject;
+import dev.firn.schema.DatabaseObject;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Wording;
 import java.util.Map;

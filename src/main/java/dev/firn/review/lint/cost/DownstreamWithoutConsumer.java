@@ -5,8 +5,8 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Schema;
 import dev.firn.sql.ObjectKind;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ final class DownstreamWithoutConsumer extends Rule {
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
-        Catalog end = subject.end();
+        Schema end = subject.end();
         List<DatabaseObject> tables = end.all(ObjectKind.DYNAMIC_TABLE);
         for (DatabaseObject table : tables) {
             // A table whose query could not be read may be the consumer.

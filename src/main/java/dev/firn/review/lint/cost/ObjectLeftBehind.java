@@ -5,7 +5,7 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.DatabaseObject;
+import dev.firn.schema.DatabaseObject;
 import dev.firn.sql.Position;
 import java.util.function.Consumer;
 

@@ -5,10 +5,10 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Names;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
 import java.util.List;
@@ -23,7 +23,7 @@ final class StreamTaskWithoutWhen extends Rule {
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
-        Catalog end = subject.end();
+        Schema end = subject.end();
         for (DatabaseObject task : end.all(ObjectKind.TASK)) {
             List<Id> streams = end.streamsConsumedBy(task);
             // A child runs only when its root has, and has a warehouse awake by then.

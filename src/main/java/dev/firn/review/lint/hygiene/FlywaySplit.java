@@ -6,7 +6,7 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.SourceFile;
 import java.util.function.Consumer;
 
 /** Flyway would cut a script into other statements than Snowflake sees in it. */

@@ -6,7 +6,7 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.Position;
 import java.util.List;
 import java.util.function.Consumer;

@@ -3,10 +3,10 @@ package dev.firn.review.lint.loss;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Step;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
@@ -61,14 +61,14 @@ final class Losses {
                 .filter(object -> holdsState(object, subject.end()) && !keepsPosition(step));
     }
 
-    private static boolean holdsState(DatabaseObject object, Catalog catalog) {
+    private static boolean holdsState(DatabaseObject object, Schema schema) {
         return object.is(ObjectKind.STREAM)
                 || object.is(ObjectKind.PIPE)
                 || object.is(ObjectKind.SCHEMA)
                 || object.isInternalStage()
                 || object.isStatefulDynamicTable()
-                || !catalog.streamsOn(object.id()).isEmpty()
-                || (object.is(ObjectKind.TABLE) && !catalog.isWorkTable(object) && !object.isRebuiltByItsFile());
+                || !schema.streamsOn(object.id()).isEmpty()
+                || (object.is(ObjectKind.TABLE) && !schema.isWorkTable(object) && !object.isRebuiltByItsFile());
     }
 
     /** Whether the step creates a stream AT the position of the one that it replaces. */
@@ -80,10 +80,10 @@ final class Losses {
     }
 
     /** Who reads an object, for a message; the fallback if nothing does. */
-    static String readers(Catalog catalog, List<DatabaseObject> streams, String fallback) {
-        List<DatabaseObject> tasks = catalog.all(ObjectKind.TASK).stream()
+    static String readers(Schema schema, List<DatabaseObject> streams, String fallback) {
+        List<DatabaseObject> tasks = schema.all(ObjectKind.TASK).stream()
                 .filter(task -> streams.stream()
-                        .anyMatch(stream -> catalog.streamsConsumedBy(task).contains(stream.id())))
+                        .anyMatch(stream -> schema.streamsConsumedBy(task).contains(stream.id())))
                 .toList();
         return tasks.isEmpty() ? fallback : Names.list(tasks);
     }

@@ -5,10 +5,10 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Names;
-import dev.firn.review.model.Step;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +34,8 @@ final class ReplacedByRepeatable extends Rule {
         }
     }
 
-    private static String state(DatabaseObject object, Catalog catalog) {
-        List<DatabaseObject> streams = catalog.streamsOn(object.id());
+    private static String state(DatabaseObject object, Schema schema) {
+        List<DatabaseObject> streams = schema.streamsOn(object.id());
         if (!streams.isEmpty()) {
             return "the unread rows of " + Names.list(streams);
         }

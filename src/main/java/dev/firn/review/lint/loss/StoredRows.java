@@ -1,12 +1,12 @@
 package dev.firn.review.lint.loss;
 
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Namespace;
-import dev.firn.review.model.Statements;
-import dev.firn.review.model.Step;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Statements;
+import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
 import dev.firn.sql.effect.Effect;
@@ -76,7 +76,7 @@ final class StoredRows {
 
     /** A table that a repeatable merges constants into, and that no code writes, has all its rows in the repository. */
     private static boolean isReferenceData(Subject subject, DatabaseObject table) {
-        Catalog end = subject.end();
+        Schema end = subject.end();
         List<Step> fills = subject.head().fromEmpty().steps().stream()
                 .filter(step -> step.target().equals(Optional.of(table.id())))
                 .filter(step -> step.statement() instanceof Dml.Insert

@@ -4,7 +4,7 @@ import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Names;
+import dev.firn.schema.Names;
 import java.util.function.Consumer;
 
 /** What a stream is on is dropped or replaced, and the stream stays. */

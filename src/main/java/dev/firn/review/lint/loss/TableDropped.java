@@ -4,8 +4,8 @@ import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Step;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
 import java.util.function.Consumer;
 

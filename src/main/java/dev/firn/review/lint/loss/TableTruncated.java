@@ -5,8 +5,8 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Step;
+import dev.firn.schema.Id;
+import dev.firn.schema.Step;
 import dev.firn.sql.effect.Effect;
 import java.util.function.Consumer;
 

@@ -1,11 +1,11 @@
 package dev.firn.review.lint.results;
 
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Namespace;
-import dev.firn.review.model.Statements;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Statements;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -48,7 +48,7 @@ final class BatchFlow {
             return Statements.columnNames(merge).contains("METADATA$ACTION")
                     && Trees.find(merge.source(), Relation.Table.class).stream()
                             .anyMatch(table -> table.changes() == Relation.Changes.DEFAULT
-                                    || part.catalog()
+                                    || part.schema()
                                             .find(part.relation(table.name()))
                                             .filter(stream -> stream.is(ObjectKind.STREAM) && !stream.isAppendOnly())
                                             .isPresent());
@@ -62,9 +62,9 @@ final class BatchFlow {
     }
 
     /** What the names in a query mean. */
-    private record Context(Namespace namespace, Catalog catalog, Map<String, Optional<Batch>> ctes) {
+    private record Context(Namespace namespace, Schema schema, Map<String, Optional<Batch>> ctes) {
         static Context of(Subject.Part part) {
-            return new Context(part.namespace(), part.catalog(), Map.of());
+            return new Context(part.namespace(), part.schema(), Map.of());
         }
 
         Id id(Relation.Table table) {
@@ -106,7 +106,7 @@ final class BatchFlow {
         if (table.changes() != null) {
             return changes("the changes of " + id, id, table.changes() == Relation.Changes.APPEND_ONLY, context);
         }
-        Optional<DatabaseObject> object = context.catalog().find(id);
+        Optional<DatabaseObject> object = context.schema().find(id);
         if (object.flatMap(DatabaseObject::streamSource).isPresent()) {
             return changes(
                     id.toString(),
@@ -121,9 +121,9 @@ final class BatchFlow {
                 ? object.get()
                         .body()
                         .flatMap(body -> body instanceof Query query
-                                ? query(query, new Context(object.get().namespace(), context.catalog(), Map.of()))
+                                ? query(query, new Context(object.get().namespace(), context.schema(), Map.of()))
                                 : Optional.empty())
-                : workTable(id, context.catalog());
+                : workTable(id, context.schema());
         visiting.remove(id);
         return batch;
     }
@@ -131,7 +131,7 @@ final class BatchFlow {
     /** The net changes of a table that has one row for each key are its present state, so none of them is stale. */
     private Optional<Batch> changes(String stream, Id source, boolean appendOnly, Context context) {
         boolean isKeyed = !writes(source, Dml.Merge.class).isEmpty()
-                || context.catalog()
+                || context.schema()
                         .find(source)
                         .filter(table -> table.is(ObjectKind.DYNAMIC_TABLE)
                                 || !table.primaryKey().isEmpty())
@@ -139,8 +139,8 @@ final class BatchFlow {
         return Optional.of(new Batch(stream, Optional.empty(), Map.of(), appendOnly || !isKeyed, false));
     }
 
-    private Optional<Batch> workTable(Id table, Catalog catalog) {
-        if (!catalog.isEmptiedByCode(table)) {
+    private Optional<Batch> workTable(Id table, Schema schema) {
+        if (!schema.isEmptiedByCode(table)) {
             return Optional.empty();
         }
         return writes(table, Dml.class).stream()
@@ -201,7 +201,7 @@ final class BatchFlow {
     private Optional<Batch> query(QueryBody body, Context context) {
         if (body instanceof Query query) {
             Map<String, Optional<Batch>> ctes = new HashMap<>(context.ctes());
-            Context inner = new Context(context.namespace(), context.catalog(), ctes);
+            Context inner = new Context(context.namespace(), context.schema(), ctes);
             query.with().forEach(cte -> ctes.put(cte.name(), query(cte.query(), inner)));
             return query(query.body(), inner);
         } else if (body instanceof QueryBody.SetOperation operation) {

@@ -4,8 +4,8 @@ import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Statements;
+import dev.firn.schema.Id;
+import dev.firn.schema.Statements;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Dml;
@@ -76,8 +76,8 @@ final class MergeWithoutGuard extends Rule {
     }
 
     private static boolean compares(Subject.Part part, Expression.Call call) {
-        return part.catalog().find(part.namespace().id(ObjectKind.FUNCTION, call.name())).stream()
-                .flatMap(function -> part.catalog().reach(function).stream())
+        return part.schema().find(part.namespace().id(ObjectKind.FUNCTION, call.name())).stream()
+                .flatMap(function -> part.schema().reach(function).stream())
                 .anyMatch(function -> function.body()
                         .map(body -> orderings(body).findAny().isPresent())
                         .orElse(true));

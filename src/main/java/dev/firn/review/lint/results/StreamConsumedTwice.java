@@ -4,9 +4,9 @@ import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Action;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
+import dev.firn.schema.Action;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Block;
@@ -119,7 +119,7 @@ final class StreamConsumedTwice extends Rule {
                 // https://docs.snowflake.com/en/sql-reference/transactions: DDL commits the open transaction.
                 inTransaction = false;
             } else if (part != null && statement instanceof Command.Call call) {
-                part.catalog()
+                part.schema()
                         .find(part.namespace()
                                 .id(ObjectKind.PROCEDURE, call.call().name()))
                         .ifPresent(this::call);
@@ -141,7 +141,7 @@ final class StreamConsumedTwice extends Rule {
         }
 
         private void consume(Subject.Part part) {
-            for (Id stream : part.catalog().streamsConsumedBy(part.run(), part.namespace())) {
+            for (Id stream : part.schema().streamsConsumedBy(part.run(), part.namespace())) {
                 if (committed.contains(stream)) {
                     report.accept(new Objection(
                             part.place(),

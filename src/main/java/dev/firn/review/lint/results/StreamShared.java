@@ -5,9 +5,9 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Names;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
 import dev.firn.sql.ObjectKind;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +20,7 @@ final class StreamShared extends Rule {
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
-        Catalog end = subject.end();
+        Schema end = subject.end();
         for (DatabaseObject stream : end.all(ObjectKind.STREAM)) {
             List<DatabaseObject> tasks = end.all(ObjectKind.TASK).stream()
                     .filter(task -> end.streamsConsumedBy(task).contains(stream.id()))

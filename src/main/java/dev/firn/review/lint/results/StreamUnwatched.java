@@ -5,12 +5,12 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Action;
-import dev.firn.review.model.Catalog;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Namespace;
-import dev.firn.review.model.Statements;
+import dev.firn.schema.Action;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.Statements;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
 import dev.firn.sql.Quoting;
@@ -37,7 +37,7 @@ final class StreamUnwatched extends Rule {
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
-        Catalog end = subject.end();
+        Schema end = subject.end();
         for (DatabaseObject task : end.all(ObjectKind.TASK)) {
             Optional<Expression> when = task.conditioned()
                     .flatMap(Action::condition)
@@ -71,12 +71,12 @@ final class StreamUnwatched extends Rule {
     }
 
     /** Rows that the graph itself brings about are there only when it runs. */
-    private static boolean isFedBy(Set<Id> written, Id relation, Catalog catalog, Set<Id> seen) {
+    private static boolean isFedBy(Set<Id> written, Id relation, Schema schema, Set<Id> seen) {
         return written.contains(relation)
                 || (seen.add(relation)
-                        && catalog.find(relation).stream()
-                                .flatMap(object -> catalog.usage(object).inputs().stream())
-                                .anyMatch(source -> isFedBy(written, source, catalog, seen)));
+                        && schema.find(relation).stream()
+                                .flatMap(object -> schema.usage(object).inputs().stream())
+                                .anyMatch(source -> isFedBy(written, source, schema, seen)));
     }
 
     /** The condition when this stream alone has rows; empty if it depends on anything else. */

@@ -4,8 +4,8 @@ import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Statements;
+import dev.firn.schema.Id;
+import dev.firn.schema.Statements;
 import dev.firn.sql.DataType;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Dml;
@@ -55,7 +55,7 @@ final class UpdateTakenForDelete extends Rule {
     private static List<Id> changeReads(Subject.Part part, Dml dml) {
         return Trees.find(dml, Relation.Table.class).stream()
                 .filter(table -> table.changes() == Relation.Changes.DEFAULT
-                        || part.catalog()
+                        || part.schema()
                                 .find(part.relation(table.name()))
                                 .filter(object -> object.is(ObjectKind.STREAM) && !object.isAppendOnly())
                                 .isPresent())

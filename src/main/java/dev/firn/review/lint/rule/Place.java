@@ -1,8 +1,8 @@
 package dev.firn.review.lint.rule;
 
-import dev.firn.review.model.Action;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.SourceFile;
+import dev.firn.schema.Action;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.SourceFile;
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;
 import java.util.Collection;

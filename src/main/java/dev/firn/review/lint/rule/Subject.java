@@ -1,17 +1,17 @@
 package dev.firn.review.lint.rule;
 
-import dev.firn.review.model.Action;
-import dev.firn.review.model.Catalog;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
-import dev.firn.review.model.DatabaseObject;
-import dev.firn.review.model.Id;
-import dev.firn.review.model.Namespace;
-import dev.firn.review.model.SourceFile;
-import dev.firn.review.model.Statements;
-import dev.firn.review.model.Step;
-import dev.firn.review.model.Timeline;
-import dev.firn.review.model.Usage;
+import dev.firn.schema.Action;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Statements;
+import dev.firn.schema.Step;
+import dev.firn.schema.Timeline;
+import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
@@ -36,7 +36,7 @@ public record Subject(Checkout head, List<SourceFile> files, Timeline deploy, Op
     public record Program(List<Part> parts, List<Block.Step> steps) {}
 
     /** One statement of a program, with what its names mean. */
-    public record Part(Action action, Block.Run run, String owner, Namespace namespace, Catalog catalog) {
+    public record Part(Action action, Block.Run run, String owner, Namespace namespace, Schema schema) {
         public Place place() {
             return Place.in(action, run.position());
         }
@@ -47,7 +47,7 @@ public record Subject(Checkout head, List<SourceFile> files, Timeline deploy, Op
     }
 
     /** What one statement or definition needs, and the objects among which it is looked for. */
-    public record Need(Action action, String owner, Usage usage, Catalog catalog, Optional<Step> step) {}
+    public record Need(Action action, String owner, Usage usage, Schema schema, Optional<Step> step) {}
 
     public static Subject whole(Checkout checkout) {
         return new Subject(checkout, checkout.files(), checkout.fromEmpty(), Optional.empty());
@@ -58,7 +58,7 @@ public record Subject(Checkout head, List<SourceFile> files, Timeline deploy, Op
     }
 
     /** The objects once the deploy is over. */
-    public Catalog end() {
+    public Schema end() {
         return deploy.end();
     }
 

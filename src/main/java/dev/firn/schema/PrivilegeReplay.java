@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -18,7 +18,7 @@ import java.util.Set;
 final class PrivilegeReplay {
     private PrivilegeReplay() {}
 
-    static Catalog after(Step step) {
+    static Schema after(Step step) {
         Set<Privilege> held = new LinkedHashSet<>(step.before().privileges());
         if (step.statement() instanceof Command.Grant grant) {
             for (Privilege privilege : named(grant, step)) {

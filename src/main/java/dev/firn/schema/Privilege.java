@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import java.util.Locale;
 import java.util.Optional;

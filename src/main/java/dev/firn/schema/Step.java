@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One action of a deploy, with the objects as they were before it and as it left them. */
-public record Step(Action action, Namespace namespace, Catalog before, Catalog after) {
+public record Step(Action action, Namespace namespace, Schema before, Schema after) {
     public Statement statement() {
         return action.statement();
     }

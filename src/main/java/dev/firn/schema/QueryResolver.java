@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
@@ -35,7 +35,7 @@ final class QueryResolver {
             Definition.Column.of("METADATA$ISUPDATE", DataType.NULL),
             Definition.Column.of("METADATA$ROW_ID", DataType.NULL));
 
-    private final Catalog catalog;
+    private final Schema schema;
     private final Namespace namespace;
     private final List<Usage.Reference> references = new ArrayList<>();
     private final Set<Usage.ColumnUse> columns = new LinkedHashSet<>();
@@ -44,8 +44,8 @@ final class QueryResolver {
     private Scope.@Nullable Source self;
     private Usage.Access reading = Usage.Access.READ;
 
-    QueryResolver(Catalog catalog, Namespace namespace) {
-        this.catalog = catalog;
+    QueryResolver(Schema schema, Namespace namespace) {
+        this.schema = schema;
         this.namespace = namespace;
     }
 
@@ -76,7 +76,7 @@ final class QueryResolver {
             Scope scope = new Scope(outer);
             for (Query.Cte cte : query.with()) {
                 // Within itself the name is the CTE only if it is recursive, so its columns are left open.
-                if (cte.recursive() || !catalog.has(namespace.id(ObjectKind.TABLE, Name.of(cte.name())))) {
+                if (cte.recursive() || !schema.has(namespace.id(ObjectKind.TABLE, Name.of(cte.name())))) {
                     scope.addCte(new Scope.Source(cte.name(), Shape.UNKNOWN, List.of()));
                 }
                 scope.addCte(named(query(cte.query(), scope), cte.name(), cte.columns()));
@@ -207,9 +207,8 @@ final class QueryResolver {
                 .or(() -> Optional.ofNullable(self).filter(own -> table.name().equals(Name.of(own.alias()))))
                 .orElseGet(() -> {
                     refer(ObjectKind.TABLE, table.name(), access, table.position());
-                    Id holder = catalog.streamSource(id).orElse(id);
-                    Shape shape =
-                            catalog.find(holder).map(DatabaseObject::shape).orElse(Shape.UNKNOWN);
+                    Id holder = schema.streamSource(id).orElse(id);
+                    Shape shape = schema.find(holder).map(DatabaseObject::shape).orElse(Shape.UNKNOWN);
                     if (!holder.equals(id) || table.changes() != null) {
                         shape = new Shape(
                                 Stream.concat(shape.columns().stream(), OF_CHANGES.stream())
@@ -263,7 +262,7 @@ final class QueryResolver {
         Name name = call.name();
         Statements.testedStream(call)
                 .ifPresent(stream -> refer(ObjectKind.STREAM, stream, Usage.Access.NAME, call.position()));
-        if (name.size() > 1 || catalog.has(namespace.id(ObjectKind.FUNCTION, name))) {
+        if (name.size() > 1 || schema.has(namespace.id(ObjectKind.FUNCTION, name))) {
             refer(ObjectKind.FUNCTION, name, Usage.Access.CALL, call.position());
         } else if (TAKES_DATE_PART.contains(name.last()) && call.arguments().size() > 1) {
             List<Expression> values = new ArrayList<>(call.arguments());

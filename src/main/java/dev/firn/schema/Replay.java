@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -22,35 +22,35 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one action does to the catalog. A statement that would fail is taken to do what it says. */
+/** What one action does to the schema. A statement that would fail is taken to do what it says. */
 final class Replay {
-    private final Catalog catalog;
+    private final Schema schema;
     private final Namespace namespace;
     private final Action action;
 
-    Replay(Catalog catalog, Namespace namespace, Action action) {
-        this.catalog = catalog;
+    Replay(Schema schema, Namespace namespace, Action action) {
+        this.schema = schema;
         this.namespace = namespace;
         this.action = action;
     }
 
-    Catalog apply() {
+    Schema apply() {
         Statement statement = action.statement();
         if (statement instanceof Create create) {
             return create(create);
         } else if (statement instanceof Command.Drop drop) {
             return drop(drop);
         } else if (statement instanceof Alter alter) {
-            return catalog.find(namespace.id(alter.kind(), alter.name()))
+            return schema.find(namespace.id(alter.kind(), alter.name()))
                     .map(object -> alter(object, alter.change()))
-                    .orElse(catalog);
+                    .orElse(schema);
         }
-        Catalog after = catalog;
+        Schema after = schema;
         for (Expression.Call call : Trees.find(statement, Expression.Call.class)) {
             Optional<DatabaseObject> root = Statements.namedIn(call, "SYSTEM$TASK_DEPENDENTS_ENABLE")
-                    .flatMap(name -> catalog.find(namespace.id(ObjectKind.TASK, name)));
+                    .flatMap(name -> schema.find(namespace.id(ObjectKind.TASK, name)));
             for (DatabaseObject task : root.stream()
-                    .flatMap(first -> Stream.concat(Stream.of(first), catalog.below(first).stream()))
+                    .flatMap(first -> Stream.concat(Stream.of(first), schema.below(first).stream()))
                     .toList()) {
                 after = after.with(task.with(copy -> copy.started = true));
             }
@@ -58,11 +58,11 @@ final class Replay {
         return after;
     }
 
-    private Catalog create(Create create) {
+    private Schema create(Create create) {
         Id id = namespace.id(create.kind(), create.name());
-        Optional<DatabaseObject> old = catalog.find(id);
+        Optional<DatabaseObject> old = schema.find(id);
         if (old.isPresent() && create.mode() == Create.Mode.IF_NOT_EXISTS) {
-            return catalog;
+            return schema;
         }
         Namespace own = create.kind().depth() == 3 ? namespace.in(id.name().parent()) : namespace;
         // The query of a CREATE TABLE AS runs in the session; any other body belongs to its object's schema.
@@ -79,7 +79,7 @@ final class Replay {
         describe(object, create.definition());
         old.filter(earlier -> create.mode() == Create.Mode.OR_ALTER)
                 .ifPresent(earlier -> noteAdded(object, earlier.shape()));
-        return (create.mode() == Create.Mode.OR_REPLACE ? withoutContents(id) : catalog).with(object);
+        return (create.mode() == Create.Mode.OR_REPLACE ? withoutContents(id) : schema).with(object);
     }
 
     private void noteAdded(DatabaseObject table, Shape before) {
@@ -101,7 +101,7 @@ final class Replay {
             object.frozen = table.frozenWhere() != null;
             object.clustering = text(table.clusterBy());
         } else if (definition instanceof Definition.Copy copy) {
-            catalog.find(namespace.id(ObjectKind.TABLE, copy.source())).ifPresent(source -> {
+            schema.find(namespace.id(ObjectKind.TABLE, copy.source())).ifPresent(source -> {
                 object.shape = source.shape();
                 object.clustering = source.clustering;
                 object.primaryKey = source.primaryKey;
@@ -122,7 +122,7 @@ final class Replay {
     /** An unqualified name is looked for in the session's schema, and then beside the object. */
     private Id relatedTo(DatabaseObject object, ObjectKind kind, Name written) {
         Id inSession = namespace.id(kind, written);
-        return catalog.has(inSession) ? inSession : object.namespace().id(kind, written);
+        return schema.has(inSession) ? inSession : object.namespace().id(kind, written);
     }
 
     private static String text(@Nullable Fragment clause) {
@@ -130,7 +130,7 @@ final class Replay {
     }
 
     private Shape result(DatabaseObject object) {
-        return UsageReader.of(object, catalog).result();
+        return UsageReader.of(object, schema).result();
     }
 
     private static void addKey(DatabaseObject object, Definition.Key key) {
@@ -139,13 +139,13 @@ final class Replay {
         }
     }
 
-    private Catalog drop(Command.Drop drop) {
+    private Schema drop(Command.Drop drop) {
         Id id = namespace.id(drop.kind(), drop.name());
         Map<String, Action> others =
-                new TreeMap<>(catalog.find(id).map(DatabaseObject::overloads).orElse(Map.of()));
+                new TreeMap<>(schema.find(id).map(DatabaseObject::overloads).orElse(Map.of()));
         others.remove(Signatures.of(drop.signature()));
         if (!others.isEmpty()) {
-            return catalog.with(catalog.find(id).orElseThrow().with(copy -> {
+            return schema.with(schema.find(id).orElseThrow().with(copy -> {
                 copy.overloads = others;
                 if (!others.containsValue(copy.defined)) {
                     copy.defined = others.values().iterator().next();
@@ -157,14 +157,14 @@ final class Replay {
     }
 
     /** Without what a schema or a database holds. */
-    private Catalog withoutContents(Id container) {
+    private Schema withoutContents(Id container) {
         if (container.family() != ObjectKind.SCHEMA && container.family() != ObjectKind.DATABASE) {
-            return catalog;
+            return schema;
         }
         List<String> prefix = container.name().parts();
         boolean isOwnDatabase =
                 container.family() == ObjectKind.DATABASE && prefix.get(0).equals(namespace.database());
-        return catalog.changed(objects -> objects.keySet().removeIf(id -> {
+        return schema.changed(objects -> objects.keySet().removeIf(id -> {
             boolean isOurs = id.name().size() < id.family().depth();
             if (container.family() == ObjectKind.SCHEMA) {
                 return id.family().depth() == 3 && id.name().parent().equals(container.name());
@@ -174,29 +174,29 @@ final class Replay {
         }));
     }
 
-    private Catalog alter(DatabaseObject object, Alter.Change change) {
+    private Schema alter(DatabaseObject object, Alter.Change change) {
         if (change instanceof Alter.Rename rename) {
             return move(Map.of(object.id(), namespace.id(object.kind(), rename.to())));
         } else if (change instanceof Alter.Swap swap) {
             Id other = namespace.id(object.kind(), swap.with());
-            return other.equals(object.id()) ? catalog : move(Map.of(object.id(), other, other, object.id()));
+            return other.equals(object.id()) ? schema : move(Map.of(object.id(), other, other, object.id()));
         }
-        return catalog.with(object.with(copy -> edit(copy, change)));
+        return schema.with(object.with(copy -> edit(copy, change)));
     }
 
     /** A stream follows its table to the new name, and a schema takes its objects along. */
-    private Catalog move(Map<Id, Id> moves) {
+    private Schema move(Map<Id, Id> moves) {
         UnaryOperator<Id> moved = id -> {
-            Id schema = id.family().depth() == 3
+            Id container = id.family().depth() == 3
                     ? moves.get(Id.of(ObjectKind.SCHEMA, id.name().parent()))
                     : null;
-            return schema == null
+            return container == null
                     ? moves.getOrDefault(id, id)
-                    : new Id(id.family(), schema.name().child(id.name().last()));
+                    : new Id(id.family(), container.name().child(id.name().last()));
         };
-        return catalog.changed(objects -> {
+        return schema.changed(objects -> {
             objects.clear();
-            catalog.objects().stream()
+            schema.objects().stream()
                     .map(object -> object.with(copy -> {
                         copy.name = moved.apply(object.id()).name();
                         copy.source = object.streamSource().map(moved).orElse(null);

@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;

@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
@@ -30,22 +30,22 @@ final class UsageReader {
 
     private final Scope variables = new Scope(null);
 
-    private UsageReader(Catalog catalog, Namespace namespace) {
-        this.resolver = new QueryResolver(catalog, namespace);
+    private UsageReader(Schema schema, Namespace namespace) {
+        this.resolver = new QueryResolver(schema, namespace);
     }
 
     /** What an object's definition uses. */
-    static Usage of(DatabaseObject object, Catalog catalog) {
-        return definition(object, catalog, true);
+    static Usage of(DatabaseObject object, Schema schema) {
+        return definition(object, schema, true);
     }
 
     /** The part of it that Snowflake looks up when the object is created. */
-    static Usage atCreation(DatabaseObject object, Catalog catalog) {
-        return definition(object, catalog, !object.runsLater());
+    static Usage atCreation(DatabaseObject object, Schema schema) {
+        return definition(object, schema, !object.runsLater());
     }
 
-    private static Usage definition(DatabaseObject object, Catalog catalog, boolean withBody) {
-        UsageReader reader = new UsageReader(catalog, object.namespace());
+    private static Usage definition(DatabaseObject object, Schema schema, boolean withBody) {
+        UsageReader reader = new UsageReader(schema, object.namespace());
         Position position = object.defined().position();
         if (object.create().definition() instanceof Definition.Routine routine) {
             routine.parameters().forEach(parameter -> reader.variables.addAlias(parameter.name(), parameter.type()));
@@ -68,8 +68,8 @@ final class UsageReader {
     }
 
     /** What a statement uses at the moment that it runs. */
-    static Usage of(Statement statement, Position position, Catalog catalog, Namespace namespace) {
-        UsageReader reader = new UsageReader(catalog, namespace);
+    static Usage of(Statement statement, Position position, Schema schema, Namespace namespace) {
+        UsageReader reader = new UsageReader(schema, namespace);
         return reader.resolver.usage(reader.read(statement, position));
     }
 

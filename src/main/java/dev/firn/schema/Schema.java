@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
@@ -17,15 +17,15 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The objects that exist at one moment of the history. Immutable. */
-public final class Catalog {
-    public static final Catalog EMPTY = new Catalog(new LinkedHashMap<>(), Set.of());
+public final class Schema {
+    public static final Schema EMPTY = new Schema(new LinkedHashMap<>(), Set.of());
 
     private final Map<Id, DatabaseObject> objects;
     private final Map<DatabaseObject, Usage> usages = new HashMap<>();
 
     private final Set<Privilege> privileges;
 
-    private Catalog(Map<Id, DatabaseObject> objects, Set<Privilege> privileges) {
+    private Schema(Map<Id, DatabaseObject> objects, Set<Privilege> privileges) {
         this.objects = objects;
         this.privileges = privileges;
     }
@@ -35,7 +35,7 @@ public final class Catalog {
         return privileges;
     }
 
-    /** An object of an earlier catalog, under whatever name it has here; empty if it was dropped or replaced. */
+    /** An object of an earlier schema, under whatever name it has here; empty if it was dropped or replaced. */
     public Optional<DatabaseObject> laterSelf(DatabaseObject earlier) {
         return objects.values().stream()
                 .filter(object -> object.born().equals(earlier.born()))
@@ -186,17 +186,17 @@ public final class Catalog {
         return modifiers.contains("TEMPORARY") || (modifiers.contains("TRANSIENT") && isEmptiedByCode(table.id()));
     }
 
-    Catalog changed(Consumer<Map<Id, DatabaseObject>> change) {
+    Schema changed(Consumer<Map<Id, DatabaseObject>> change) {
         Map<Id, DatabaseObject> copy = new LinkedHashMap<>(objects);
         change.accept(copy);
-        return new Catalog(copy, privileges);
+        return new Schema(copy, privileges);
     }
 
-    Catalog with(Set<Privilege> held) {
-        return new Catalog(objects, Collections.unmodifiableSet(held));
+    Schema with(Set<Privilege> held) {
+        return new Schema(objects, Collections.unmodifiableSet(held));
     }
 
-    Catalog with(DatabaseObject object) {
+    Schema with(DatabaseObject object) {
         return changed(all -> all.put(object.id(), object));
     }
 }

@@ -1,4 +1,4 @@
-package dev.firn.review.model;
+package dev.firn.schema;
 
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.effect.Effect;
@@ -8,22 +8,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Migrations replayed in order, without running them. */
-public record Timeline(Catalog start, List<Step> steps, Catalog end) {
+public record Timeline(Schema start, List<Step> steps, Schema end) {
     /** Each file starts in {@code home}, whatever the one before it did to the session. */
-    public static Timeline replay(Catalog start, List<SourceFile> files, Namespace home) {
+    public static Timeline replay(Schema start, List<SourceFile> files, Namespace home) {
         List<Step> steps = new ArrayList<>();
-        Catalog catalog = start;
+        Schema schema = start;
         for (SourceFile file : files) {
             Namespace namespace = home;
             for (Action action : file.actions()) {
-                Catalog after = PrivilegeReplay.after(
-                        new Step(action, namespace, catalog, new Replay(catalog, namespace, action).apply()));
-                steps.add(new Step(action, namespace, catalog, after));
-                catalog = after;
+                Schema after = PrivilegeReplay.after(
+                        new Step(action, namespace, schema, new Replay(schema, namespace, action).apply()));
+                steps.add(new Step(action, namespace, schema, after));
+                schema = after;
                 namespace = after(action.statement(), namespace);
             }
         }
-        return new Timeline(start, List.copyOf(steps), catalog);
+        return new Timeline(start, List.copyOf(steps), schema);
     }
 
     /** The steps that come after one of this timeline's. */
