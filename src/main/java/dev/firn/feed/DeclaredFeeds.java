@@ -24,7 +24,9 @@ public final class DeclaredFeeds {
 
     private static final String MARK = "-- Written by firn new sql. Remove this line to keep the file by hand.\n";
     private static final String LISTS = "lists.toml";
-    private static final String FEEDS_VIEW = "R__140_feeds.sql";
+    private static final Comparator<FeedDeclaration> ORDER = Comparator.comparing(
+                    (FeedDeclaration feed) -> feed.handWritten().number())
+            .thenComparing(FeedDeclaration::name);
     private static final Pattern TOKEN = Pattern.compile("--.*|'[^']*'|\\w+|\\S");
 
     private final Project project;
@@ -46,15 +48,11 @@ public final class DeclaredFeeds {
         if (!Files.exists(folder.resolve(LISTS))) {
             return Optional.empty();
         }
-        // The lists keep the order that they have, which after a merge in git may be any.
-        String listed = Files.exists(folder.resolve(FEEDS_VIEW)) ? FileEdits.read(folder.resolve(FEEDS_VIEW)) : "";
         try (Stream<Path> entries = Files.list(folder)) {
             List<FeedDeclaration> feeds = entries.filter(entry -> Files.exists(entry.resolve("feed.toml")))
-                    .sorted()
                     .map(entry -> new DeclarationFile(project, entry.resolve("feed.toml"))
                             .feed(String.valueOf(entry.getFileName())))
-                    .sorted(Comparator.comparing(
-                            feed -> listed.indexOf("('" + feed.name() + "',"), Integer::compareUnsigned))
+                    .sorted(ORDER)
                     .toList();
             return Optional.of(
                     new DeclaredFeeds(project, new DeclarationFile(project, folder.resolve(LISTS)).task(), feeds));
@@ -92,11 +90,14 @@ public final class DeclaredFeeds {
         return feeds.stream().map(FeedDeclaration::name).toList();
     }
 
-    /** With this feed in place of the one of its name, or else last. */
+    /** With this feed in place of any of its name. */
     DeclaredFeeds with(FeedDeclaration feed) {
-        List<FeedDeclaration> all = new ArrayList<>(feeds);
-        named(feed.name()).ifPresentOrElse(old -> all.set(all.indexOf(old), feed), () -> all.add(feed));
-        return new DeclaredFeeds(project, task, all);
+        Stream<FeedDeclaration> others =
+                feeds.stream().filter(other -> !other.name().equals(feed.name()));
+        return new DeclaredFeeds(
+                project,
+                task,
+                Stream.concat(others, Stream.of(feed)).sorted(ORDER).toList());
     }
 
     Path folder(FeedDeclaration feed) {
@@ -104,8 +105,9 @@ public final class DeclaredFeeds {
     }
 
     Path rules(FeedDeclaration feed) {
-        return folder(feed)
-                .resolve("R__2%s_parsed_%s.sql".formatted(feed.handWritten().number(), feed.name()));
+        return new MigrationFolders(project)
+                .place("repeatable/3_rules/R__2%s_parsed_%s.sql"
+                        .formatted(feed.handWritten().number(), feed.name()));
     }
 
     /** Whether other feeds' pipes need a stage of their own. */
@@ -115,42 +117,46 @@ public final class DeclaredFeeds {
 
     /** The text of every file that is written, and written again, from the declarations. */
     Map<Path, String> written() {
-        Map<Path, String> files = new LinkedHashMap<>();
-        Path s3 = project.root().resolve("migrations/s3");
+        Map<String, String> files = new LinkedHashMap<>();
         for (FeedDeclaration feed : feeds) {
-            Map<String, Object> model = TemplateModel.of(feed);
-            String number = feed.handWritten().number();
-            Path folder = folder(feed);
-            files.put(folder.resolve("R__270_forget_" + feed.name() + ".sql"), Templates.file("forget.sql", model));
-            if (feed.person().isPresent()) {
-                files.put(folder.resolve("R__275_erase_" + feed.name() + ".sql"), Templates.file("erase.sql", model));
-            }
-            files.put(folder.resolve("R__280_reject_" + feed.name() + ".sql"), Templates.file("reject.sql", model));
-            files.put(folder.resolve("R__360_known_" + feed.name() + ".sql"), Templates.file("known.sql", model));
-            files.put(folder.resolve("R__340_retract_" + feed.name() + ".sql"), Templates.file("retract.sql", model));
-            files.put(
-                    folder.resolve("R__3%s_merge_%s_files.sql".formatted(number, feed.singular())),
-                    Templates.file("merge.sql", model));
-            files.put(
-                    folder.resolve("R__5%s_check_%s.sql".formatted(number, feed.name())),
-                    Templates.file("check.sql", model));
-            if (feed.hasPipe()) {
-                model.put("bucket", isBucketTaken() ? "bronze.feeds_bucket" : "bronze.bucket");
-                files.put(s3.resolve("R__730_" + feed.name() + "_pipe.sql"), Templates.file("pipe.sql", model));
-                if (isBucketTaken()) {
-                    files.put(s3.resolve("R__705_s3_feeds_stage.sql"), Templates.file("feeds-bucket.sql", model));
-                }
-            }
+            files.putAll(ofFeed(feed));
         }
         Map<String, Object> lists = TemplateModel.of(feeds, task);
-        Path folder = project.root().resolve(FOLDER);
-        files.put(folder.resolve(FEEDS_VIEW), Templates.file("list-feeds.sql", lists));
-        files.put(folder.resolve("R__320_" + task + ".sql"), Templates.file("list-merges.sql", lists));
-        files.put(folder.resolve("R__590_silver_differences.sql"), Templates.file("list-differences.sql", lists));
-        files.put(folder.resolve("R__595_feed_corrections.sql"), Templates.file("list-corrections.sql", lists));
-        files.put(folder.resolve("R__630_renew_stream.sql"), Templates.file("list-streams.sql", lists));
-        files.put(folder.resolve("R__640_erase.sql"), Templates.file("list-erasures.sql", lists));
-        files.replaceAll((path, text) -> MARK + "\n" + text);
+        files.put("repeatable/1_stage/R__140_feeds.sql", Templates.file("list-feeds.sql", lists));
+        files.put("repeatable/2_stream/R__320_" + task + ".sql", Templates.file("list-merges.sql", lists));
+        files.put("repeatable/checks/R__590_silver_differences.sql", Templates.file("list-differences.sql", lists));
+        files.put("repeatable/recovery/R__595_feed_corrections.sql", Templates.file("list-corrections.sql", lists));
+        files.put("repeatable/recovery/R__630_renew_stream.sql", Templates.file("list-streams.sql", lists));
+        files.put("repeatable/erasure/R__640_erase.sql", Templates.file("list-erasures.sql", lists));
+        MigrationFolders folders = new MigrationFolders(project);
+        Map<Path, String> placed = new LinkedHashMap<>();
+        files.forEach((path, text) -> placed.put(folders.place(path), MARK + "\n" + text));
+        return placed;
+    }
+
+    Map<String, String> ofFeed(FeedDeclaration feed) {
+        String name = feed.name();
+        String number = feed.handWritten().number();
+        Map<String, String> templates = new LinkedHashMap<>();
+        templates.put("repeatable/4_merge/R__280_reject_" + name, "reject");
+        templates.put("repeatable/4_merge/R__3%s_merge_%s_files".formatted(number, feed.singular()), "merge");
+        templates.put("repeatable/checks/R__360_known_" + name, "known");
+        templates.put("repeatable/checks/R__5%s_check_%s".formatted(number, name), "check");
+        templates.put("repeatable/recovery/R__270_forget_" + name, "forget");
+        templates.put("repeatable/recovery/R__340_retract_" + name, "retract");
+        if (feed.person().isPresent()) {
+            templates.put("repeatable/erasure/R__275_erase_" + name, "erase");
+        }
+        if (feed.hasPipe()) {
+            templates.put("s3/R__730_" + name + "_pipe", "pipe");
+            if (isBucketTaken()) {
+                templates.put("s3/R__705_s3_feeds_stage", "feeds-bucket");
+            }
+        }
+        Map<String, Object> model = TemplateModel.of(feed);
+        model.put("bucket", isBucketTaken() ? "bronze.feeds_bucket" : "bronze.bucket");
+        Map<String, String> files = new LinkedHashMap<>();
+        templates.forEach((path, template) -> files.put(path + ".sql", Templates.file(template + ".sql", model)));
         return files;
     }
 
@@ -199,18 +205,7 @@ public final class DeclaredFeeds {
                 edits.put(file, text);
             }
         });
-        addMergeRule(edits);
         return edits;
-    }
-
-    /** Has git keep both sides' lines where two branches have each added a feed to the lists. */
-    void addMergeRule(FileEdits edits) {
-        Path attributes = project.root().resolve(FOLDER).resolve(".gitattributes");
-        if (!Files.exists(attributes)) {
-            edits.create(
-                    attributes,
-                    "# Two branches that each add a feed both keep their lines in these lists.\n/R__*.sql merge=union\n");
-        }
     }
 
     private static boolean isKeptByHand(Path file) {

@@ -69,7 +69,10 @@ public final class NewColumn {
                     "Choose another name.");
         }
         List<Path> rules = new ArrayList<>(List.of(before.rules(old)));
-        old.handWritten().slots().forEach(slot -> rules.add(before.folder(old).resolve(slot.file())));
+        old.handWritten()
+                .slots()
+                .forEach(slot ->
+                        rules.add(new MigrationFolders(environment.project()).place("repeatable/" + slot.file())));
         Pattern alias =
                 Pattern.compile("(?i)\\bas (" + column.name() + "|" + column.cleaned() + "),?$", Pattern.MULTILINE);
         for (Path file : rules) {
@@ -112,7 +115,9 @@ public final class NewColumn {
         old.handWritten()
                 .slots()
                 .forEach(slot -> amendment.insert(
-                        before.folder(old).resolve(slot.file()), slot.before(), Templates.lines(slot.add(), model)));
+                        new MigrationFolders(environment.project()).place("repeatable/" + slot.file()),
+                        slot.before(),
+                        Templates.lines(slot.add(), model)));
         amendment.follow(before.with(feed));
         amendment.requirePlaced("""
                 Put back the lines named there and try again. Or do it all by hand: add the column to each step of the rules as

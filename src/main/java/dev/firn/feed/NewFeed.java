@@ -57,7 +57,6 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
         Amendment lists = new Amendment(before, edits);
         lists.follow(after);
         lists.requirePlaced("Undo those edits, or have `firn new sql` write the files afresh, and try again.");
-        after.addMergeRule(edits);
         if (!proposal.options().equals(ReadOptions.DETECT)) {
             Profiles profiles = Profiles.ofProject(project.root());
             edits.create(profiles.file(name), Profiles.text(new Profile(name, name, List.of(), proposal.options())));
@@ -88,8 +87,8 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
         for (FeedDeclaration feed : List.of(proposed, proposed.withSingular(proposed.name()))) {
             DeclaredFeeds after = before.with(feed);
             Map<String, Object> model = TemplateModel.of(feed);
-            Stream<String> own = after.written().entrySet().stream()
-                    .filter(file -> file.getKey().startsWith(after.folder(feed)))
+            Stream<String> own = after.ofFeed(feed).entrySet().stream()
+                    .filter(file -> !file.getKey().startsWith("s3/"))
                     .map(Map.Entry::getValue);
             clash = created(Stream.concat(
                             own, Stream.of(Templates.file("tables.sql", model), Templates.file("rules.sql", model))))

@@ -16,7 +16,7 @@ public record BronzeLoss(String feed, String file, long recorded, long left) {
     public static final String REMEDY = "Put the rows back from Time Travel, or load the file again with --force."
             + " To let Silver lose them too, give reprocess --accept-loss.";
 
-    private static final String MIGRATION = "/dev/firn/bundle/migrations/repeatable/R__155_bronze_losses.sql";
+    private static final String MIGRATION = "/dev/firn/bundle/migrations/repeatable/recovery/R__155_bronze_losses.sql";
 
     /** Those that nobody has accepted. */
     public static List<BronzeLoss> find(Warehouse warehouse, List<Feed> feeds) {

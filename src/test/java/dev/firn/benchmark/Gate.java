@@ -18,7 +18,7 @@ final class Gate {
     static void measure(Path folder) throws IOException, InterruptedException {
         Path project = committedProject(folder.resolve("gate"));
         double before = Timed.firn(project, "migrate").seconds();
-        Path file = project.resolve("migrations/repeatable/R__410_gold_daily_order_summary.sql");
+        Path file = project.resolve("migrations/repeatable/5_gold/R__410_gold_daily_order_summary.sql");
         String text = Files.readString(file);
         if (!text.contains("count(*)::")) {
             throw new IllegalStateException("The edit no longer fits " + file);

@@ -17,7 +17,7 @@ final class RoundTrips {
         Count stock;
         try (CountedSite site = new CountedSite(parent)) {
             // Only the callback makes the lock's table, so its grant goes to another.
-            Path grants = site.folder.resolve("migrations/repeatable/R__900_grants.sql");
+            Path grants = site.folder.resolve("migrations/repeatable/setup/R__900_grants.sql");
             Files.writeString(grants, Files.readString(grants).replace("ops.deploy_lock", "ops.loads"));
             stock = site.deployWithoutCallback();
         }
@@ -47,7 +47,7 @@ final class RoundTrips {
                 "12 and 2 more",
                 extra.statements() <= 12 && extra.logins() <= 2);
         Files.writeString(
-                site.folder.resolve("migrations/repeatable/feeds/R__320_merge_orders.sql"),
+                site.folder.resolve("migrations/repeatable/2_stream/R__320_merge_orders.sql"),
                 "-- Edited.\n",
                 StandardOpenOption.APPEND);
         Report.fact(

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** What {@code firn new} does to a project's files. Nothing here is deployed. */
 class GeneratedFilesTest {
     private static final String FEEDS = DeclaredFeeds.FOLDER + "/";
-    private static final String RULES = FEEDS + "customers/R__210_parsed_customers.sql";
-    private static final String MERGE = FEEDS + "customers/R__310_merge_customer_files.sql";
+    private static final String RULES = "migrations/repeatable/3_rules/R__210_parsed_customers.sql";
+    private static final String MERGE = "migrations/repeatable/4_merge/R__310_merge_customer_files.sql";
 
     @TempDir
     Path folder;
@@ -37,8 +37,9 @@ class GeneratedFilesTest {
                 "--person",
                 "customer_id");
 
-        try (Stream<Path> files = Files.list(folder.resolve(FEEDS + "customers"))) {
-            assertThat(files)
+        try (Stream<Path> files = Files.walk(folder.resolve("migrations/repeatable"))) {
+            assertThat(files.filter(
+                            file -> Files.isRegularFile(file) && file.toString().contains("customer")))
                     .hasSize(9)
                     .allSatisfy(file -> assertThat(file).hasSameTextualContentAs(folder.relativize(file)));
         }
@@ -48,7 +49,7 @@ class GeneratedFilesTest {
     }
 
     @Test
-    void twoBranchesThatEachAddAFeedMergeWithNoConflictButTheVersion() throws IOException {
+    void twoBranchesThatEachAddAFeedAreSettledByNewSqlButForTheVersion() throws IOException {
         for (ScratchRepository project : List.of(
                 ScratchRepository.ofEmpty(folder.resolve("empty")),
                 ScratchRepository.ofShipped(folder.resolve("shipped")))) {
@@ -58,7 +59,8 @@ class GeneratedFilesTest {
                 project.ok("new", "feed", feed, "--from", sample("id,fee\n1,2.50\n"));
                 project.commit();
             }
-            project.git("merge", "parcels");
+            project.git("merge", "--strategy-option=ours", "parcels");
+            project.ok("new", "sql");
 
             assertThat(project.firn("lint").out())
                     .contains("[duplicate-version]")
@@ -111,7 +113,10 @@ class GeneratedFilesTest {
         assertThat(project.read(MERGE)).contains("-- Ours.", "credit = newest.credit");
         project.ok("lint", "--base", "main");
 
-        project.edit(FEEDS + "orders/R__180_typed_orders.sql", "end as detail_fault", "END AS detail_fault")
+        project.edit(
+                        "migrations/repeatable/3_rules/R__180_typed_orders.sql",
+                        "end as detail_fault",
+                        "END AS detail_fault")
                 .commit();
         Outcome refused = project.firn("new", "column", "orders", "fee", "--kind", "money");
 

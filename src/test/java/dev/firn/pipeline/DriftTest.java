@@ -16,7 +16,8 @@ class DriftTest extends OnWorkbench {
         bench.write(
                 "migrations/versioned/V900__pending.sql",
                 "alter table silver.rejected_orders add column note varchar;");
-        bench.edit("migrations/repeatable/R__410_gold_daily_order_summary.sql", "sum(amount)::", "max(amount)::");
+        bench.edit(
+                "migrations/repeatable/5_gold/R__410_gold_daily_order_summary.sql", "sum(amount)::", "max(amount)::");
         execute("""
                 alter dynamic table gold.daily_revenue set target_lag = '600 seconds';
                 alter dynamic table gold.customer_totals suspend;

@@ -7,8 +7,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a freshly deployed pipeline of its own. */
 abstract class OnWorkbench {
-    static final String RULES = "migrations/repeatable/feeds/orders/R__200_parsed_orders.sql";
-    static final String MERGE = "migrations/repeatable/feeds/orders/R__300_merge_order_files.sql";
+    static final String RULES = "migrations/repeatable/3_rules/R__200_parsed_orders.sql";
+    static final String MERGE = "migrations/repeatable/4_merge/R__300_merge_order_files.sql";
 
     Workbench bench;
 

@@ -61,11 +61,11 @@ class StatusTest extends OnWorkbench {
                         "refresh-failing gold.deleted_orders",
                         "refresh-failing gold.orders_enriched");
 
-        bench.edit("migrations/repeatable/R__420_gold_custom_incremental.sql", "-- Today's", "-- The current");
+        bench.edit("migrations/repeatable/5_gold/R__420_gold_custom_incremental.sql", "-- Today's", "-- The current");
         assertThat(bench.firn("migrate").err()).contains("refresh-failed", "an updated REFRESH USING");
 
         bench.edit(
-                "migrations/repeatable/R__420_gold_custom_incremental.sql",
+                "migrations/repeatable/5_gold/R__420_gold_custom_incremental.sql",
                 "\n        on ",
                 "\n        on 'note' is not null and ");
         bench.ok("migrate");

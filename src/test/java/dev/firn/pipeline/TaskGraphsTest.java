@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** The two graphs on their schedules, whole and broken. */
 class TaskGraphsTest extends OnWorkbench {
-    private static final String EXPORT = "migrations/repeatable/R__440_export_marts.sql";
+    private static final String EXPORT = "migrations/repeatable/5_gold/R__440_export_marts.sql";
     private static final String EXPORT_HEADER = "\"sku\",\"orders\",\"units\",\"revenue\"";
 
     @Test

@@ -62,11 +62,11 @@ class VerifyTest extends OnWorkbench {
     @Test
     void aDailyTableThatLosesMoneyOrOrdersFails() {
         bench.edit(
-                "migrations/repeatable/R__410_gold_daily_order_summary.sql",
+                "migrations/repeatable/5_gold/R__410_gold_daily_order_summary.sql",
                 "sum(amount)::number(38, 2)",
                 "max(amount)::number(38, 2)");
         bench.edit(
-                "migrations/repeatable/R__400_gold_daily_revenue.sql",
+                "migrations/repeatable/5_gold/R__400_gold_daily_revenue.sql",
                 "from silver.orders",
                 "from silver.orders where order_id > 1");
         bench.ok("migrate");
@@ -97,11 +97,14 @@ class VerifyTest extends OnWorkbench {
 
     @Test
     void goldThatHasDriftedFailsItsChecks() {
-        String custom = "migrations/repeatable/R__420_gold_custom_incremental.sql";
+        String custom = "migrations/repeatable/5_gold/R__420_gold_custom_incremental.sql";
         bench.edit(custom, "amount, -amount", "amount, 0");
         bench.edit(custom, "status = changed.status", "status = enriched.status");
         for (String file : List.of("R__400_gold_daily_revenue.sql", "R__410_gold_daily_order_summary.sql")) {
-            bench.edit("migrations/repeatable/" + file, "from silver.orders", "from silver.orders where order_id > 1");
+            bench.edit(
+                    "migrations/repeatable/5_gold/" + file,
+                    "from silver.orders",
+                    "from silver.orders where order_id > 1");
         }
         bench.ok("migrate");
         bench.loadOrders("a.csv", order(1));

@@ -36,7 +36,7 @@ final class Skeleton {
             "create_column_fills");
 
     private static final Pattern PLAIN_REPEATABLE =
-            Pattern.compile("migrations/(repeatable/R__(1[0-9]{2}|6[0-9]{2}|9[0-9]{2})_|s3/R__700_|alerts/).*");
+            Pattern.compile("migrations/(repeatable/\\w+/R__(1[0-35-6]0|155|6[0-2][05]|900)_|s3/R__700_|alerts/).*");
 
     private final SortedMap<String, byte[]> program;
     private final SortedMap<String, byte[]> files;

@@ -24,8 +24,11 @@ class LineageTest {
     @Test
     void aChangedProcedureMarksItsTaskAndNothingElse() {
         ScratchRepository repository = ScratchRepository.ofShipped(folder)
-                .edit("migrations/repeatable/R__430_gold_sku_sales.sql", "sum(amount)", "max(amount)")
-                .edit("migrations/repeatable/R__400_gold_daily_revenue.sql", "create", "-- Only a comment.\ncreate");
+                .edit("migrations/repeatable/5_gold/R__430_gold_sku_sales.sql", "sum(amount)", "max(amount)")
+                .edit(
+                        "migrations/repeatable/5_gold/R__400_gold_daily_revenue.sql",
+                        "create",
+                        "-- Only a comment.\ncreate");
 
         assertThat(repository.firn("graph", "--base", "main").out().lines().filter(line -> line.endsWith(":::changed")))
                 .singleElement()

@@ -23,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Changes to the real pipeline, each in a repository of its own. They all have one base, which is built once. */
 class RehearsalTest {
     private static final String REPEATABLE = "migrations/repeatable/";
-    private static final String MERGE = REPEATABLE + "feeds/orders/R__300_merge_order_files.sql";
+    private static final String MERGE = REPEATABLE + "4_merge/R__300_merge_order_files.sql";
 
     private static Throwaway shared;
     private static Baseline baseline;
@@ -61,7 +61,7 @@ class RehearsalTest {
     void aColumnAddedThroughEveryLayerAndANewGoldFormulaAreAllThatTheDiffShows() {
         withCoupon(repository)
                 .edit(
-                        REPEATABLE + "R__400_gold_daily_revenue.sql",
+                        REPEATABLE + "5_gold/R__400_gold_daily_revenue.sql",
                         "status_class = 'PAID'",
                         "status_class in ('PAID', 'OPEN')");
         assertThat(repository.firn("plan", "--base", "main").out()).startsWith("Plan: ready to deploy\n");
@@ -143,7 +143,7 @@ class RehearsalTest {
 
     @Test
     void aRelaxedRuleIsReprocessedAndTheReportSaysThatTheDeployWillNeedIt() {
-        repository.edit(REPEATABLE + "feeds/orders/R__200_parsed_orders.sql", "when amount <= 0", "when amount < 0");
+        repository.edit(REPEATABLE + "3_rules/R__200_parsed_orders.sql", "when amount <= 0", "when amount < 0");
 
         RehearsalReport report = rehearse();
 
@@ -155,7 +155,7 @@ class RehearsalTest {
     @Test
     void aBrokenMergeIsNotPassedOffAsAChangedRule() {
         repository.edit(
-                REPEATABLE + "feeds/R__320_merge_orders.sql",
+                REPEATABLE + "2_stream/R__320_merge_orders.sql",
                 "call ops.merge_order_files('arrival', :first_at, :last_at, :has_erasures);",
                 "null;");
 
