@@ -4,6 +4,7 @@ import dev.firn.failure.Failure;
 import dev.firn.pipeline.Corrections;
 import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.FeedFiles;
+import dev.firn.pipeline.FeedLedgers;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.sql.Name;
@@ -109,16 +110,27 @@ record NewClone(Warehouse warehouse, Environment source, Environment copy, Consu
 
     /** What waited in the source's streams cannot be read from the clone's. */
     private void catchUp(List<Feed> feeds) {
+        try {
+            FeedLedgers.requireCurrent(warehouse);
+        } catch (Failure failure) {
+            if (!failure.id().equals(FeedLedgers.OLDER_SCHEMA)) {
+                throw failure;
+            }
+            // A clone is where an upgrade is tried first.
+            progress.accept(
+                    "The source has an older schema. After `firn migrate%1$s`, `firn reprocess%1$s` merges the files that were waiting in it."
+                            .formatted(copy.options()));
+            return;
+        }
         List<Streams.Stream> streams = Streams.list(warehouse, List.of());
         int waiting = feeds.stream()
                 .mapToInt(feed -> new FeedFiles(warehouse, feed, streams).lost().size())
                 .sum();
         boolean isLogBehind = warehouse
                 .queryIfExists(
-                        "select * from ops.builds where table_name not in (select table_name from ops.current_builds)")
+                        "select stream_name from ops.builds where table_name not in (select table_name from ops.current_builds)")
                 .stream()
-                .anyMatch(build ->
-                        !build.has("stream_name") || build.value("stream_name").isPresent());
+                .anyMatch(build -> build.value("stream_name").isPresent());
         if (waiting > 0 || isLogBehind) {
             new Corrections(warehouse, copy).reprocess(false);
             progress.accept(

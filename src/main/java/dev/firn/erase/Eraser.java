@@ -4,6 +4,7 @@ import dev.firn.erase.ErasureReport.Holding;
 import dev.firn.failure.Failure;
 import dev.firn.intake.Text;
 import dev.firn.pipeline.FeedFiles;
+import dev.firn.pipeline.FeedLedgers;
 import dev.firn.pipeline.LoadTurn;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
@@ -50,10 +51,13 @@ public final class Eraser {
         Map<Name, Long> found = holdings();
         long loads = loadCount();
         List<Row> files = new ArrayList<>(eraseRows(isConfirmed));
-        // A load that had its turn meanwhile saw no erasure, and the erasure may not have seen its rows. Later ones see
-        // it.
-        if (isConfirmed && LoadTurn.take(warehouse) && loadCount() != loads) {
-            files.addAll(eraseRows(true));
+        if (isConfirmed) {
+            // A load that had its turn meanwhile saw no erasure, and the erasure may not have seen its rows.
+            // Later ones see it.
+            LoadTurn.take(warehouse);
+            if (loadCount() != loads) {
+                files.addAll(eraseRows(true));
+            }
         }
         files.addAll(warehouse.query("select feed, source_file from ops.erased_files"));
 
@@ -126,19 +130,13 @@ public final class Eraser {
 
     /** Any feed's files may name the person, but one feed at least must know them. */
     private List<Row> deployedFeeds() {
-        List<Row> all = warehouse.queryIfExists("select * from ops.feeds order by feed");
-        if (all.isEmpty()) {
-            throw Failure.notDeployed("feeds");
-        }
-        List<Row> personal = all.stream()
-                .filter(feed ->
-                        feed.has("person_column") && feed.value("person_column").isPresent())
+        FeedLedgers.requireCurrent(warehouse);
+        List<Row> all = warehouse.query("select * from ops.feeds order by feed");
+        List<String> known = all.stream()
+                .flatMap(feed -> feed.optionalText("person_column").stream())
+                .distinct()
                 .toList();
-        if (personal.stream().noneMatch(feed -> feed.text("person_column").equals(person.column()))) {
-            List<String> known = personal.stream()
-                    .map(feed -> feed.text("person_column"))
-                    .distinct()
-                    .toList();
+        if (!known.contains(person.column())) {
             throw Failure.badInput(
                     "no-person-column",
                     "no deployed feed knows a person by %s.".formatted(Text.quoted(person.column())),

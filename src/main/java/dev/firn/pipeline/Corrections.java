@@ -23,6 +23,7 @@ public final class Corrections {
     public Corrections(Warehouse warehouse, Environment environment) {
         this.warehouse = warehouse;
         this.schemas = environment.deploySettings().schemas();
+        FeedLedgers.requireCurrent(warehouse);
     }
 
     public Correction reprocess(boolean dryRun) {
@@ -35,9 +36,8 @@ public final class Corrections {
      * @param acceptsLoss go on although Bronze has lost rows, so that Silver loses them too
      */
     public Correction reprocess(boolean dryRun, boolean acceptsLoss) {
-        Feed.requireDeployed(warehouse);
         List<String> notes = new ArrayList<>();
-        List<BronzeLoss> losses = BronzeLoss.find(warehouse, Feed.all(warehouse));
+        List<BronzeLoss> losses = BronzeLoss.find(warehouse);
         if (!acceptsLoss) {
             refuse(losses);
         } else if (!losses.isEmpty()) {
@@ -100,7 +100,7 @@ public final class Corrections {
     private Correction retract(Candidate file, boolean dryRun) {
         String done = (dryRun ? "Would retract " : "Retracted ") + file.path();
         if (file.isLoaded()) {
-            refuse(BronzeLoss.find(warehouse, Feed.all(warehouse)).stream()
+            refuse(BronzeLoss.find(warehouse).stream()
                     .filter(loss -> !loss.file().equals(file.path()))
                     .toList());
             List<Row> counts = warehouse.query("call ops.retract(?, " + dryRun + ")", file.path());

@@ -36,14 +36,14 @@ public final class ExpectedObjects {
     private final List<Expected> objects = new ArrayList<>();
     private Name schema;
 
-    /** Knows of none without the setting {@code expect_objects}, or if the database is ahead of the files. */
+    /** Knows of none if the setting {@code expect_objects} is false, or if the database is ahead of the files. */
     public ExpectedObjects(Warehouse warehouse, Environment environment) {
         this.warehouse = warehouse;
         this.schema = environment.historySchema();
         if (environment
                 .placeholder("expect_objects")
-                .filter("true"::equalsIgnoreCase)
-                .isEmpty()) {
+                .filter("false"::equalsIgnoreCase)
+                .isPresent()) {
             return;
         }
         List<Migration> files = environment.migrations();

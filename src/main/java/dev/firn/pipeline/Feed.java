@@ -50,11 +50,4 @@ public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable
                         .anyMatch(effect -> effect.creates(ObjectKind.VIEW)
                                 && effect.targets().get(0).tail(2).equals(Name.of("OPS", "FEEDS")));
     }
-
-    /** Fails with advice where a bare "does not exist" would otherwise be the answer. */
-    static void requireDeployed(Warehouse warehouse) {
-        if (all(warehouse).isEmpty()) {
-            throw Failure.notDeployed("feeds");
-        }
-    }
 }

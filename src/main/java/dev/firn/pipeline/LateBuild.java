@@ -15,7 +15,7 @@ import java.util.Optional;
  * A table in {@code ops.builds} that has not caught up with Silver. Its check returns no rows meanwhile, whatever the
  * table holds.
  *
- * @param behindFor empty if the project does not record when the table was built
+ * @param behindFor empty if no build of it is on record
  */
 public record LateBuild(Name table, Standing standing, Optional<Duration> behindFor) {
     /** Whether waiting will mend it. */
@@ -27,6 +27,7 @@ public record LateBuild(Name table, Standing standing, Optional<Duration> behind
         CHANGES_LOST
     }
 
+    /** None in a project that builds no table by a task, and so has no {@code ops.builds}. */
     public static List<LateBuild> find(Warehouse warehouse, Deadlines deadlines) {
         return warehouse.queryIfExists("""
                         select builds.* from ops.builds as builds
@@ -49,8 +50,7 @@ public record LateBuild(Name table, Standing standing, Optional<Duration> behind
 
     private static LateBuild of(Warehouse warehouse, Deadlines deadlines, Row row) {
         Name table = Name.parse(row.text("table_name"));
-        Optional<Instant> since = (row.has("built_at") ? row.optionalInstant("built_at") : Optional.<Instant>empty())
-                .flatMap(built -> firstChangeAfter(warehouse, built));
+        Optional<Instant> since = row.optionalInstant("built_at").flatMap(built -> firstChangeAfter(warehouse, built));
         return new LateBuild(
                 table,
                 since.map(time -> standing(warehouse, deadlines, row, time)).orElse(Standing.DUE),

@@ -15,7 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The columns that a feed's files keep bringing and that the feed lacks, as {@code ops.loads} records them. */
 public final class UnreadColumns {
-    public static final String COLUMN = "unread_columns";
 
     /** The cells that a kind is guessed from. */
     public static final int SAMPLE_ROWS = 200;
@@ -49,14 +48,12 @@ public final class UnreadColumns {
 
     /** Those that both of the feed's last two loads had, and that it has not gained since. */
     public static List<Unread> of(Warehouse warehouse, String feed) {
-        List<JsonNode> loads =
-                warehouse
-                        .query("select * from ops.loads where feed = ? order by source_file desc limit 2", feed)
-                        .stream()
-                        .flatMap(
-                                row -> (row.has(COLUMN) ? row.optionalText(COLUMN) : Optional.<String>empty()).stream())
-                        .map(JsonMapper.shared()::readTree)
-                        .toList();
+        List<JsonNode> loads = warehouse
+                .query("select unread_columns from ops.loads where feed = ? order by source_file desc limit 2", feed)
+                .stream()
+                .flatMap(row -> row.optionalText("unread_columns").stream())
+                .map(JsonMapper.shared()::readTree)
+                .toList();
         if (loads.size() < 2 || loads.get(0).isEmpty()) {
             return List.of();
         }

@@ -41,6 +41,9 @@ public final class Verifier {
     public Verification verify() {
         boolean hasFeeds = Feed.areUsedBy(warehouse, environment);
         List<Check> checks = checks(hasFeeds);
+        if (hasFeeds) {
+            FeedLedgers.requireCurrent(warehouse);
+        }
         Map<Check, CheckResult> passed = new HashMap<>();
         List<CheckResult> results = new ArrayList<>();
         List<RunReport.Step> refreshes = new ArrayList<>();
@@ -165,7 +168,7 @@ public final class Verifier {
 
     private CheckResult lostRows() {
         List<String> columns = List.of("FEED", "SOURCE_FILE", "RECORDED_ROWS", "ROWS_LEFT");
-        List<BronzeLoss> losses = BronzeLoss.find(warehouse, Feed.all(warehouse));
+        List<BronzeLoss> losses = BronzeLoss.find(warehouse);
         List<Row> sample = losses.stream()
                 .limit(SAMPLE_ROWS)
                 .map(loss -> new Row(columns, Arrays.asList(loss.feed(), loss.file(), loss.recorded(), loss.left())))

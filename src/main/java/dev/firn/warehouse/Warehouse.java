@@ -31,7 +31,6 @@ public final class Warehouse implements AutoCloseable {
     private final ExitGuard guard;
     private final @Nullable LockWatch watch;
 
-    /** What points a command at the environment, for remedies. */
     private final String options;
 
     private Optional<Name> forPipeline = Optional.empty();
@@ -113,7 +112,7 @@ public final class Warehouse implements AutoCloseable {
         return run(sql, binds).rows();
     }
 
-    /** No rows if the query names something that does not exist, as before the first deploy. */
+    /** For what not every database has: the history before the first deploy, or a table that only some projects make. */
     public List<Row> queryIfExists(String sql) {
         try {
             return query(sql);
@@ -188,7 +187,8 @@ public final class Warehouse implements AutoCloseable {
         }
     }
 
-    String options() {
+    /** What points a command at the environment, for remedies. */
+    public String options() {
         return options;
     }
 

@@ -11,6 +11,7 @@ import net.snowflake.client.api.exception.SnowflakeSQLException;
 public final class WarehouseException extends Failure {
     private static final long serialVersionUID = 1L;
     private static final int LOCK_TIMEOUT = 625;
+    private static final int INVALID_IDENTIFIER = 904;
     private static final int DOES_NOT_EXIST = 2003;
     private static final int CANNOT_BE_SHOWN = 2043;
     private static final int INSUFFICIENT_PRIVILEGES = 3001;
@@ -68,6 +69,10 @@ public final class WarehouseException extends Failure {
     /** Whether the statement named something that does not exist or that the role cannot see. */
     public boolean isMissingObject() {
         return errorCode() == DOES_NOT_EXIST || errorCode() == CANNOT_BE_SHOWN;
+    }
+
+    public boolean isMissingColumn() {
+        return errorCode() == INVALID_IDENTIFIER;
     }
 
     /** Whether the role sees the object and lacks the privilege that the statement needs. */

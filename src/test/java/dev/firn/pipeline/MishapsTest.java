@@ -103,15 +103,6 @@ class MishapsTest extends OnWorkbench {
         }
         assertThat(bench.count("silver.orders")).isEqualTo(3);
 
-        // As in the projects that earlier releases wrote.
-        for (String older : List.of("view ops.bronze_losses", "table ops.accepted_losses")) {
-            execute("alter " + older + " rename to " + older.substring(older.indexOf(' ')) + "_away");
-            assertThat(bench.finding("verify")).contains("FAILED  lost rows");
-        }
-        execute(
-                "alter view ops.bronze_losses_away rename to ops.bronze_losses",
-                "alter table ops.accepted_losses_away rename to ops.accepted_losses");
-
         bench.load("orders", "a.csv", orders);
         assertThat(bench.ok("reprocess", "--accept-loss", "--dry-run")).contains("would be accepted");
         assertThat(bench.count("ops.accepted_losses")).isZero();

@@ -9,6 +9,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,6 +52,13 @@ class ReleasedWarehouseTest {
     void theOrdersOfFormatTwoFollowTodaysRules() throws IOException {
         open("2-shop.zip");
         String logged = rows("select max(changed_at) from silver.order_changes");
+        assertThat(Outcome.firn(folder, "status").out()).contains("[older-schema]", "ops.merge_orders");
+        for (String command : List.of("load a.csv", "verify", "reprocess", "retract a.csv", "erase customer_id=C-1")) {
+            Outcome refused = Outcome.firn(folder, command.split(" ", -1));
+            assertThat(refused.exit()).as(command).isEqualTo(2);
+            assertThat(refused.err()).containsOnlyOnce("older schema").contains("firn migrate");
+        }
+        assertThat(Outcome.firn(folder, "clone", "create", "trial").err()).contains("firn reprocess --clone trial");
         String revenue = "select order_date, paid_revenue, refunded_amount from gold.daily_revenue order by 1";
 
         ok("migrate");

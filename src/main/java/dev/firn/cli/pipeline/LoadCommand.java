@@ -18,7 +18,6 @@ import dev.firn.pipeline.load.LoadReport;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.warehouse.Warehouse;
-import dev.firn.warehouse.WarehouseException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -181,12 +180,6 @@ final class LoadCommand extends Subcommand {
 
     @Override
     public Failure explain(Failure failure) {
-        if (failure instanceof WarehouseException refusal && refusal.isMissingObject()) {
-            return Failure.badInput(
-                    "not-deployed",
-                    refusal.getMessage(),
-                    "The pipeline may not be deployed. Run `firn migrate --env " + environmentName() + "` first.");
-        }
         return failure instanceof RefusedFileException ? failure.withDetail("Nothing was loaded.") : failure;
     }
 

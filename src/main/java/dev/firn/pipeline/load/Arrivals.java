@@ -185,9 +185,7 @@ final class Arrivals {
 
     /** After the COPY, so that loads upload and copy side by side. Only what is read from here on is sure to last. */
     private void takeTurn(Map<String, Ledger.StandingLoad> standing) {
-        if (!LoadTurn.take(warehouse)) {
-            remarks.add(LoadTurn.UNGUARDED);
-        }
+        LoadTurn.take(warehouse);
         if (!force
                 && !standing.entrySet()
                         .containsAll(ledger.latestLoads(files.stream()

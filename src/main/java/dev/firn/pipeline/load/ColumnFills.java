@@ -13,7 +13,6 @@ import dev.firn.intake.profile.Profile;
 import dev.firn.intake.profile.Profiles;
 import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.StagedFiles;
-import dev.firn.pipeline.UnreadColumns;
 import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
@@ -47,14 +46,14 @@ public final class ColumnFills implements AutoCloseable {
 
     /** Returns what to tell the user. */
     public List<String> find() throws IOException {
+        warehouse.usePipelineWarehouse();
         for (Feed feed : Feed.all(warehouse)) {
             Destination destination = Destination.of(warehouse, feed.name());
             List<Row> loads = warehouse.query("""
                             select * from ops.loads
                             where feed = ? and source_file in (select source_file from ops.standing_loads)
                             order by source_file""", feed.name()).stream()
-                    .filter(load -> load.has("column_count")
-                            && !wanted(destination, load).isEmpty())
+                    .filter(load -> !wanted(destination, load).isEmpty())
                     .toList();
             if (!loads.isEmpty()) {
                 try (LoadFolder scratch = LoadFolder.create()) {
@@ -76,7 +75,7 @@ public final class ColumnFills implements AutoCloseable {
                     profiles.usualFor(destination.feed().name()).rules().mapping();
             later =
                     JsonMapper.shared()
-                            .readTree(load.optionalText(UnreadColumns.COLUMN).orElse("{}"))
+                            .readTree(load.optionalText("unread_columns").orElse("{}"))
                             .propertyNames()
                             .stream()
                             .flatMap(header -> destination.feed().column(mapping.getOrDefault(header, header)).stream())

@@ -67,19 +67,18 @@ final class Conflicts {
         if (!compares && !mayDouble && !hasRepeatedHours) {
             return;
         }
-        KnownRows.of(warehouse, destination, arrival).ifPresent(known -> {
-            if (compares) {
-                for (KnownRows.Replacement replacement : known.replacements(atRisk)) {
-                    refuse(replacement, order);
-                }
+        KnownRows known = new KnownRows(warehouse, destination, arrival);
+        if (compares) {
+            for (KnownRows.Replacement replacement : known.replacements(atRisk)) {
+                refuse(replacement, order);
             }
-            if (mayDouble) {
-                known.doubled(Objects.requireNonNull(source)).ifPresent(found -> refuseDoubled(found, source));
-            }
-            if (hasRepeatedHours) {
-                files.values().forEach(file -> refuseRepeatedHours(file, known));
-            }
-        });
+        }
+        if (mayDouble) {
+            known.doubled(Objects.requireNonNull(source)).ifPresent(found -> refuseDoubled(found, source));
+        }
+        if (hasRepeatedHours) {
+            files.values().forEach(file -> refuseRepeatedHours(file, known));
+        }
     }
 
     private boolean canBeEmptied(FeedColumn column) {

@@ -26,8 +26,6 @@ import java.util.stream.Stream;
  */
 record Destination(FeedSchema feed, Name rawTable, String stagePath, String originalsPath, boolean hasErasures) {
     static Destination of(Warehouse warehouse, String feed) {
-        warehouse.usePipelineWarehouse();
-        // Every column, because a project need not have the later ones, such as role.
         List<Row> all = warehouse.query("""
                 select feeds.*, feed_columns.* exclude (feed)
                 from ops.feeds as feeds
@@ -56,7 +54,7 @@ record Destination(FeedSchema feed, Name rawTable, String stagePath, String orig
                 Name.parse(first.text("raw_table")),
                 first.text("stage_path"),
                 first.text("originals_path"),
-                first.has("has_erasures") && first.isTrue("has_erasures"));
+                first.isTrue("has_erasures"));
     }
 
     /** A date is spelled as a time is. The rules tell them apart. */
@@ -70,9 +68,7 @@ record Destination(FeedSchema feed, Name rawTable, String stagePath, String orig
                 row.optionalText("alternative")
                         .map(names -> List.of(names.strip().split(" *, *")))
                         .orElse(List.of()),
-                row.has("role") && row.value("role").isPresent()
-                        ? choice(row, "role", ColumnRole.values())
-                        : ColumnRole.NONE);
+                row.value("role").isPresent() ? choice(row, "role", ColumnRole.values()) : ColumnRole.NONE);
     }
 
     private static <T extends Enum<T>> T choice(Row row, String column, T[] choices) {

@@ -6,6 +6,7 @@ import dev.firn.intake.ReadOptions;
 import dev.firn.intake.check.CheckedFile;
 import dev.firn.intake.check.Intake;
 import dev.firn.intake.check.LoadRequest;
+import dev.firn.pipeline.FeedLedgers;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,6 +57,8 @@ public final class FeedLoader {
      */
     public LoadReport load(String feed, List<Path> filesAndFolders, LoadRequest request, boolean force) {
         InputFiles input = InputFiles.of(filesAndFolders);
+        warehouse.usePipelineWarehouse();
+        FeedLedgers.requireCurrent(warehouse);
         Destination destination = Destination.of(warehouse, feed);
         try (LoadFolder scratch = LoadFolder.create()) {
             List<CheckedFile> files = new Intake(

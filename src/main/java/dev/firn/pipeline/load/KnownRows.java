@@ -10,7 +10,6 @@ import dev.firn.intake.check.SeenTimes.RepeatedHour;
 import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
-import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,27 +46,16 @@ final class KnownRows {
     /** An order of a file that is there already, once with a shop and once without. */
     record Doubled(String file, String id, String shop) {}
 
-    /** Empty if the project has no such view. {@code arrival} is this load's time, as SQL. */
-    static Optional<KnownRows> of(Warehouse warehouse, Destination destination, String arrival) {
+    /** {@code arrival} is this load's time, as SQL. */
+    KnownRows(Warehouse warehouse, Destination destination, String arrival) {
         String view = "ops.known_" + destination.feed().name();
-        try {
-            List<String> columns =
-                    warehouse.run("select * from " + view + " limit 0").columns();
-            return Optional.of(new KnownRows(warehouse, destination, arrival, view, columns));
-        } catch (WarehouseException failure) {
-            if (failure.isMissingObject()) {
-                return Optional.empty();
-            }
-            throw failure;
-        }
-    }
-
-    private KnownRows(Warehouse warehouse, Destination destination, String arrival, String view, List<String> columns) {
         this.warehouse = warehouse;
         this.feed = destination.feed();
         this.arrival = arrival;
-        this.columns =
-                columns.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        // Only a feed with lines or statuses has the columns about those.
+        this.columns = warehouse.run("select * from " + view + " limit 0").columns().stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .toList();
         // As a constant, the first arrival spares the parsing of all that came before.
         String firstWaiting = warehouse
                 .queryOne(

@@ -8,10 +8,8 @@ import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The table ops.loads, which knows a file by its content. COPY's own memory goes by name, and lasts 64 days. */
@@ -76,30 +74,21 @@ final class Ledger {
         return unread;
     }
 
-    /** The last three columns are filled where the project has them. */
     void record(List<OutgoingFile> files, Map<OutgoingFile, String> unread) {
-        Map<String, Function<OutgoingFile, Object>> columns = new LinkedHashMap<>();
-        columns.put("feed", file -> destination.feed().name());
-        columns.put("source_file", file -> destination.sourceFile(file.name()));
-        columns.put(
-                "original_name", file -> String.valueOf(file.checked().path().getFileName()));
-        columns.put("fingerprint", file -> file.checked().fingerprint().text());
-        columns.put("row_count", file -> file.csv().rows());
-        columns.put(UnreadColumns.COLUMN, file -> unread.getOrDefault(file, "{}"));
-        columns.put("column_count", file -> destination.feed().columns().size());
-        columns.put("conventions", file -> Profiles.text(file.checked().conventions()));
-        List<String> kept = warehouse.run("select * from ops.loads limit 0").columns();
-        Stream.of(UnreadColumns.COLUMN, "column_count", "conventions")
-                .filter(name -> kept.stream().noneMatch(name::equalsIgnoreCase))
-                .forEach(columns::remove);
         for (List<OutgoingFile> batch : Batches.of(files)) {
             warehouse.execute(
-                    "insert into ops.loads (%s) values %s"
-                            .formatted(
-                                    String.join(", ", columns.keySet()),
-                                    repeated("(" + repeated("?", List.copyOf(columns.keySet())) + ")", batch)),
+                    "insert into ops.loads (feed, source_file, original_name, fingerprint, row_count, unread_columns,"
+                            + " column_count, conventions) values " + repeated("(?, ?, ?, ?, ?, ?, ?, ?)", batch),
                     batch.stream()
-                            .flatMap(file -> columns.values().stream().map(value -> value.apply(file)))
+                            .flatMap(file -> Stream.<Object>of(
+                                    destination.feed().name(),
+                                    destination.sourceFile(file.name()),
+                                    String.valueOf(file.checked().path().getFileName()),
+                                    file.checked().fingerprint().text(),
+                                    file.csv().rows(),
+                                    unread.getOrDefault(file, "{}"),
+                                    destination.feed().columns().size(),
+                                    Profiles.text(file.checked().conventions())))
                             .toArray());
         }
     }

@@ -2,9 +2,11 @@ package dev.firn.pipeline.status;
 
 import dev.firn.failure.Failure;
 import dev.firn.pipeline.ArrivedFile;
+import dev.firn.pipeline.BronzeLoss;
 import dev.firn.pipeline.Durations;
 import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.FeedFiles;
+import dev.firn.pipeline.FeedLedgers;
 import dev.firn.pipeline.UnreadColumns;
 import dev.firn.warehouse.Streams;
 import dev.firn.warehouse.Task;
@@ -46,24 +48,37 @@ public record FeedStatus(
         List<Feed> feeds;
         try {
             feeds = Feed.of(inspection.warehouse(), inspection.environment());
-        } catch (Failure failure) {
-            if (!failure.id().equals("not-deployed")) {
-                throw failure;
+            if (feeds.isEmpty()) {
+                return List.of();
             }
-            inspection.report(
-                    "no-feeds",
-                    "feeds",
-                    "The view ops.feeds cannot be seen.",
-                    "Run %s, or check the role's grants.".formatted(inspection.command("migrate")));
+            FeedLedgers.requireCurrent(inspection.warehouse());
+        } catch (Failure failure) {
+            // The rest of the status still stands, and a failed deploy may be the cause.
+            switch (failure.id()) {
+                case "not-deployed" ->
+                    inspection.report(
+                            "no-feeds",
+                            "feeds",
+                            "The view ops.feeds cannot be seen.",
+                            "Run %s, or check the role's grants.".formatted(inspection.command("migrate")));
+                case FeedLedgers.OLDER_SCHEMA ->
+                    inspection.report(
+                            failure.id(),
+                            "feeds",
+                            "Not inspected, since " + failure.account().reason(),
+                            failure.account().remedy());
+                default -> throw failure;
+            }
             return List.of();
         }
+        List<BronzeLoss> losses = BronzeLoss.find(inspection.warehouse());
         return feeds.stream()
                 .map(feed -> {
                     inspectWiring(inspection, feed, tasks);
                     FeedFiles files = new FeedFiles(inspection.warehouse(), feed, streams);
                     FeedStatus status = read(inspection, feed, files);
                     new FileHealth(inspection, feed)
-                            .inspect(files, tasks, !status.rejects().isEmpty());
+                            .inspect(files, tasks, !status.rejects().isEmpty(), losses);
                     return status;
                 })
                 .toList();

@@ -23,7 +23,7 @@ final class FileHealth {
         this.feed = feed;
     }
 
-    void inspect(FeedFiles files, List<Task> tasks, boolean hasRejects) {
+    void inspect(FeedFiles files, List<Task> tasks, boolean hasRejects, List<BronzeLoss> allLosses) {
         List<ArrivedFile> unmerged = files.unmerged();
         inspectLost(unmerged.stream()
                 .filter(file -> file.state() == ArrivedFile.State.LOST)
@@ -41,13 +41,12 @@ final class FileHealth {
                         "Send a corrected file under a new name, then clear this one with %s."
                                 .formatted(inspection.command("retract FILE"))));
         if (hasRejects) {
-            inspection
-                    .environment()
-                    .placeholder("max_rejected_percent")
-                    .map(Integer::valueOf)
-                    .ifPresent(this::inspectRejects);
+            inspectRejects(Integer.parseInt(
+                    inspection.environment().placeholder("max_rejected_percent").orElse("90")));
         }
-        List<BronzeLoss> losses = BronzeLoss.find(inspection.warehouse(), List.of(feed));
+        List<BronzeLoss> losses = allLosses.stream()
+                .filter(loss -> loss.feed().equals(feed.name()))
+                .toList();
         if (!losses.isEmpty()) {
             inspection.report("rows-lost", feed.name(), BronzeLoss.describe(losses), BronzeLoss.REMEDY);
         }

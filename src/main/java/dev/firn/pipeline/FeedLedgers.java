@@ -1,0 +1,34 @@
+package dev.firn.pipeline;
+
+import dev.firn.failure.Failure;
+import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
+
+/** The tables and views in {@code ops} that commands about feeds read. They are read only as this release makes them. */
+public final class FeedLedgers {
+    public static final String OLDER_SCHEMA = "older-schema";
+
+    /** Names the newest column and the newest view. A release that comes to need others names those here. */
+    private static final String NEWEST = "select loads.conventions from ops.loads as loads, ops.bronze_losses limit 0";
+
+    private FeedLedgers() {}
+
+    /** To be called before a command reads or changes anything of a feed. */
+    public static void requireCurrent(Warehouse warehouse) {
+        try {
+            warehouse.run(NEWEST);
+        } catch (WarehouseException e) {
+            if (!e.isMissingObject() && !e.isMissingColumn()) {
+                throw e;
+            }
+            // Fails first if nothing is deployed at all.
+            Feed.all(warehouse);
+            throw Failure.badInput(
+                            OLDER_SCHEMA,
+                            "this database has an older schema than this release of Firn reads.",
+                            "Deploy with `firn migrate%s`. In a project that an earlier `firn init` wrote, use the ./firn that it carries."
+                                    .formatted(warehouse.options()))
+                    .causedBy(e);
+        }
+    }
+}
