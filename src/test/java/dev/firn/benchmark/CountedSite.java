@@ -1,7 +1,9 @@
 package dev.firn.benchmark;
 
-import dev.firn.benchmark.CountingEngine.Count;
+import dev.firn.benchmark.StatementCounter.Count;
 import dev.firn.deploy.Deployer;
+import dev.firn.local.api.Engine;
+import dev.firn.local.engine.LocalEngine;
 import dev.firn.local.server.Endpoint;
 import dev.firn.local.server.LocalServer;
 import dev.firn.pipeline.RunReport;
@@ -16,18 +18,19 @@ import java.util.List;
 import net.snowflake.client.api.driver.SnowflakeDriver;
 import org.flywaydb.core.Flyway;
 
-/** A new project whose local environment is served by a {@link CountingEngine}. */
+/** A new project whose local environment has its statements counted. */
 final class CountedSite implements AutoCloseable {
     final Path folder;
-    private final CountingEngine engine;
+    private final StatementCounter counter = new StatementCounter();
+    private final Engine engine;
     private final LocalServer server;
 
     CountedSite(Path parent) throws IOException {
         folder = Files.createTempDirectory(parent, "counted");
         InProcess.require("init", folder.toString());
         Path state = folder.resolve(".firn");
-        engine = new CountingEngine(state);
-        server = LocalServer.start(engine, state, 0, signIn -> {});
+        engine = LocalEngine.open(state, counter);
+        server = LocalServer.start(engine, state, 0, signIn -> counter.signedIn());
         Endpoint endpoint = server.endpoint();
         Path settings = folder.resolve("env/local.toml");
         String url = endpoint.url() + "&user=FIRN&password=" + endpoint.secret() + "&" + Endpoint.PROVISION + "=true";
@@ -43,7 +46,7 @@ final class CountedSite implements AutoCloseable {
     }
 
     Count deploy() {
-        return engine.count(() -> new Deployer(environment(), line -> {}).migrate());
+        return counter.count(() -> new Deployer(environment(), line -> {}).migrate());
     }
 
     Count deployWithoutCallback() {
@@ -59,7 +62,7 @@ final class CountedSite implements AutoCloseable {
                 .defaultSchema(environment.historySchema().last())
                 .placeholders(environment.placeholders())
                 .load();
-        return engine.count(flyway::migrate);
+        return counter.count(flyway::migrate);
     }
 
     void addFeed(String name) throws IOException {
@@ -73,7 +76,7 @@ final class CountedSite implements AutoCloseable {
                 folder.resolve("orders.csv"), "order_id,ordered_at,amount\n" + orderId + ",2026-03-01,5.00\n");
         InProcess.require("load", file.toString(), "--project", folder.toString());
         try (Warehouse warehouse = Warehouse.connect(environment())) {
-            Count count = engine.count(() -> {
+            Count count = counter.count(() -> {
                 RunReport report = new Runner(warehouse, environment()).run(List.of("ops.merge_orders"), step -> {});
                 if (report.steps().stream().anyMatch(RunReport.Step::failed)) {
                     throw new IllegalStateException(report.toString());

@@ -1,6 +1,6 @@
 package dev.firn.benchmark;
 
-import dev.firn.benchmark.CountingEngine.Count;
+import dev.firn.benchmark.StatementCounter.Count;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -23,19 +23,7 @@ public interface Engine extends AutoCloseable {
             @Nullable String warehouse,
             boolean provision,
             @Nullable String bootstrap,
-            Map<String, String> parameters) {
-        /** A login with no bootstrap script. */
-        public Login(
-                String user,
-                @Nullable String role,
-                @Nullable String database,
-                @Nullable String schema,
-                @Nullable String warehouse,
-                boolean provision,
-                Map<String, String> parameters) {
-            this(user, role, database, schema, warehouse, provision, null, parameters);
-        }
-    }
+            Map<String, String> parameters) {}
 
     Session connect(Login login);
 

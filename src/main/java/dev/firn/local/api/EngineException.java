@@ -52,6 +52,13 @@ public final class EngineException extends RuntimeException {
                 390_111, "08003", "Session no longer exists. New login required to access the service.");
     }
 
+    public static EngineException statementCount(int actual, int desired) {
+        return new EngineException(
+                8,
+                "0A000",
+                "Actual statement count " + actual + " did not match the desired statement count " + desired + ".");
+    }
+
     public static EngineException cancelled() {
         return new EngineException(604, "57014", "SQL execution canceled");
     }

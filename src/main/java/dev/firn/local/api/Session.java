@@ -2,7 +2,6 @@ package dev.firn.local.api;
 
 import java.time.ZoneId;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One client's conversation with the engine. Runs one statement at a time. */
@@ -16,26 +15,7 @@ public interface Session extends AutoCloseable {
             ZoneId zone,
             boolean autocommit,
             int statementCount,
-            String lastQueryId) {
-        /** Of a session that takes one statement at a time and keeps no ids. */
-        public State(
-                String role,
-                @Nullable String database,
-                @Nullable String schema,
-                @Nullable String warehouse,
-                ZoneId zone,
-                boolean autocommit) {
-            this(
-                    role,
-                    database,
-                    schema,
-                    warehouse,
-                    zone,
-                    autocommit,
-                    1,
-                    UUID.randomUUID().toString());
-        }
-    }
+            String lastQueryId) {}
 
     /**
      * Runs exactly one statement.
@@ -64,6 +44,9 @@ public interface Session extends AutoCloseable {
 
     /** From any thread: rolls back the session's transaction, if it has kept another waiting. */
     void abortIfBlocking();
+
+    /** Leaves work until the session has closed. */
+    void afterClose(Runnable work);
 
     /** Rolls back an open transaction. */
     @Override

@@ -23,7 +23,12 @@ public final class NumberFormats {
     }
 
     static void addTo(Operations all) {
-        all.add("FORMAT_NUMBER", "01", given -> format(new BigDecimal(given.text(0)), given.text(1)));
+        all.add("FORMAT_NUMBER", "01", given -> {
+            if (given.text(0).matches("-?(nan|inf)")) {
+                throw EngineException.unsupported("a number format for NaN or infinity");
+            }
+            return format(new BigDecimal(given.text(0)), given.text(1));
+        });
         all.add("READ_NUMBER", "01", given -> {
             String number = read(given.text(0).strip(), given.text(1));
             if (number == null && !given.flag(2, false)) {

@@ -25,7 +25,8 @@ final class BootstrapScript {
         Properties properties = new Properties();
         String path = given.getProperty(PATH, "");
         if (!path.isEmpty()) {
-            properties.setProperty(Endpoint.BOOTSTRAP, edited(read(path), given.getProperty(EDITS, "")) + "\n");
+            properties.setProperty(
+                    Endpoint.BOOTSTRAP, Endpoint.packed(edited(read(path), given.getProperty(EDITS, "")) + "\n"));
             String role = System.getenv().getOrDefault(given.getProperty(ROLE_VARIABLE, "FIRN_ROLE"), "");
             if (!role.isBlank()) {
                 properties.setProperty("role", role);

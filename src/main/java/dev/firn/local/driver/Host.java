@@ -2,7 +2,6 @@ package dev.firn.local.driver;
 
 import dev.firn.local.api.Engine;
 import dev.firn.local.api.EngineException;
-import dev.firn.local.api.Result;
 import dev.firn.local.api.Session;
 import dev.firn.local.engine.LocalEngine;
 import dev.firn.local.server.LocalServer;
@@ -11,14 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** A state folder that this JVM holds, with its engine and server. It closes when its last user leaves. */
 final class Host implements Engine {
@@ -142,7 +139,9 @@ final class Host implements Engine {
             throw new EngineException(390_111, "08004", "The local warehouse has closed.");
         }
         try {
-            return new Tenant(engine.join().connect(login));
+            Session session = engine.join().connect(login);
+            session.afterClose(this::release);
+            return session;
         } catch (RuntimeException problem) {
             release();
             throw problem;
@@ -179,54 +178,6 @@ final class Host implements Engine {
         }
         if (last) {
             close();
-        }
-    }
-
-    /** A session that keeps the host open. */
-    private final class Tenant implements Session {
-        private final Session session;
-
-        Tenant(Session session) {
-            this.session = session;
-        }
-
-        @Override
-        public Result run(String sql, List<? extends @Nullable Object> binds) {
-            return session.run(sql, binds);
-        }
-
-        @Override
-        public Result runForEach(String sql, List<List<@Nullable Object>> rows) {
-            return session.runForEach(sql, rows);
-        }
-
-        @Override
-        public State state() {
-            return session.state();
-        }
-
-        @Override
-        public long id() {
-            return session.id();
-        }
-
-        @Override
-        public void cancel() {
-            session.cancel();
-        }
-
-        @Override
-        public void abortIfBlocking() {
-            session.abortIfBlocking();
-        }
-
-        @Override
-        public void close() {
-            try {
-                session.close();
-            } finally {
-                release();
-            }
         }
     }
 }

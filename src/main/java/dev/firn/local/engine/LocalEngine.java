@@ -33,11 +33,9 @@ import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Query;
-import dev.firn.sql.tree.Statement;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The local engine over one state folder. */
@@ -47,7 +45,7 @@ public final class LocalEngine implements Engine {
     private final TaskRunner tasks = new TaskRunner();
     private final OpenSessions sessions = new OpenSessions();
 
-    private LocalEngine(Store store, Consumer<Statement> observer) {
+    private LocalEngine(Store store, Features.Observer observer) {
         this.store = store;
         this.features = new Features(observer);
         Definitions.register(features);
@@ -84,11 +82,11 @@ public final class LocalEngine implements Engine {
 
     /** Opens the folder, or creates it. Only one process can have it open. */
     public static Engine open(Path stateFolder) {
-        return open(stateFolder, statement -> {});
+        return open(stateFolder, new Features.Observer() {});
     }
 
-    /** The same, with an observer that is shown every statement, those of tasks and procedures too. */
-    public static Engine open(Path stateFolder, Consumer<Statement> observer) {
+    /** The same, for a caller that counts statements. */
+    public static Engine open(Path stateFolder, Features.Observer observer) {
         LocalEngine engine = new LocalEngine(Store.open(stateFolder), observer);
         // A process that was killed leaves its sessions' temporary objects behind.
         Removal.dropAll(engine.ownContext(false), Context::isTemporary);

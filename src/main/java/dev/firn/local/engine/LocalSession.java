@@ -36,6 +36,7 @@ final class LocalSession implements Session {
     private final Context context;
     private final OpenSessions sessions;
     private final SessionActivity activity;
+    private Runnable afterClose = () -> {};
 
     LocalSession(Context context, OpenSessions sessions) {
         this.context = context;
@@ -65,6 +66,7 @@ final class LocalSession implements Session {
             Statement statement = Unmodelled.refuseIn(Parser.statement(spelledOut(folded(piece.text()))));
             List<Value> parameters = new ArrayList<>();
             binds.forEach(bind -> parameters.add(Value.of(bind)));
+            context.features().observer().sent();
             activity.requireNotAborted(statement);
             sessions.actAhead(context, piece.text());
             if (!(statement instanceof Command.Show show && LockListings.covers(show))) {
@@ -99,10 +101,7 @@ final class LocalSession implements Session {
             throw EngineException.compilation(900, "42601", "Empty SQL statement.");
         }
         if (pieces.size() > 1) {
-            throw new EngineException(
-                    8,
-                    "0A000",
-                    "Actual statement count " + pieces.size() + " did not match the desired statement count 1.");
+            throw EngineException.statementCount(pieces.size(), 1);
         }
         return pieces.get(0);
     }
@@ -176,8 +175,17 @@ final class LocalSession implements Session {
     }
 
     @Override
+    public void afterClose(Runnable work) {
+        afterClose = work;
+    }
+
+    @Override
     public void close() {
-        sessions.remove(context);
-        activity.end();
+        try {
+            sessions.remove(context);
+            activity.end();
+        } finally {
+            afterClose.run();
+        }
     }
 }

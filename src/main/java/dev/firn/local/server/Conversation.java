@@ -23,6 +23,9 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One signed-in client and its statements in flight. */
 final class Conversation {
@@ -42,7 +45,7 @@ final class Conversation {
     private final SignIn signIn;
     private final Uploads uploads;
     private final @Nullable ProcessHandle client;
-    private final Map<String, CompletableFuture<WireJson>> running = new ConcurrentHashMap<>();
+    private final Map<String, CompletableFuture<JsonNode>> running = new ConcurrentHashMap<>();
     private final Requests requests;
     private volatile long lastHeard = System.nanoTime();
     private @Nullable PendingPut upload;
@@ -56,19 +59,19 @@ final class Conversation {
     }
 
     /** Starts a statement, unless the driver is repeating a request that is still running. */
-    WireJson submit(String request, WireJson body, Executor executor) {
+    JsonNode submit(String request, JsonNode body, Executor executor) {
         var unused = running.computeIfAbsent(
                 request, id -> CompletableFuture.supplyAsync(() -> run(request, body), executor));
         return await(request);
     }
 
-    WireJson await(String request) {
-        CompletableFuture<WireJson> reply = running.get(request);
+    JsonNode await(String request) {
+        CompletableFuture<JsonNode> reply = running.get(request);
         if (reply == null) {
             throw new EngineException(709, "02000", "Statement " + request + " not found");
         }
-        WireJson pending = Replies.inProgress(request);
-        WireJson answer = reply.copy()
+        JsonNode pending = Replies.inProgress(request);
+        JsonNode answer = reply.copy()
                 .completeOnTimeout(pending, POLL.toSeconds(), TimeUnit.SECONDS)
                 .exceptionally(problem -> Replies.failure(explain(problem)))
                 .join();
@@ -113,7 +116,7 @@ final class Conversation {
         }
     }
 
-    private synchronized WireJson run(String request, WireJson body) {
+    private synchronized JsonNode run(String request, JsonNode body) {
         requests.begin(request);
         try {
             return run(body);
@@ -122,47 +125,44 @@ final class Conversation {
         }
     }
 
-    private WireJson run(WireJson body) {
+    private JsonNode run(JsonNode body) {
         try {
             endUpload(true);
             uploads.publishComplete();
-            if (body.text("asyncExec").equals("true")) {
+            if (body.path("asyncExec").asBoolean(false)) {
                 throw EngineException.unsupported("asynchronous queries");
             }
-            if (body.text("describeOnly").equals("true")) {
-                return describe(body.text("sqlText"));
+            String sql = body.path("sqlText").asString("");
+            if (body.path("describeOnly").asBoolean(false)) {
+                return describe(sql);
             }
-            WireJson bindings = body.object("bindings");
-            String asked = body.object("parameters").text("MULTI_STATEMENT_COUNT");
+            JsonNode bindings = body.path("bindings");
+            String asked = body.path("parameters").path("MULTI_STATEMENT_COUNT").asString("");
             int count = asked.matches("[0-9]{1,9}")
                     ? Integer.parseInt(asked)
-                    : body.text("sqlText").contains(";") ? session.state().statementCount() : 1;
-            if (count != 1 && (count > 1 || Script.split(body.text("sqlText")).size() > 1)) {
-                return several(body.text("sqlText"), count, bindings);
+                    : sql.contains(";") ? session.state().statementCount() : 1;
+            if (count != 1 && (count > 1 || Script.split(sql).size() > 1)) {
+                return several(sql, count, bindings);
             }
-            if (bindings.object("1").value("value") instanceof List<?> first) {
+            if (bindings.path("1").path("value") instanceof ArrayNode first) {
                 Result total = session.runForEach(
-                        body.text("sqlText"),
+                        sql,
                         IntStream.range(0, first.size())
                                 .mapToObj(row -> binds(
                                         bindings,
-                                        value -> value instanceof List<?> values && values.size() == first.size()
-                                                ? values.get(row)
+                                        value -> value.isArray() && value.size() == first.size()
+                                                ? value.get(row)
                                                 : bindings))
                                 .toList());
-                return Replies.rows(
-                        total,
-                        session.state(),
-                        signIn.parameters(),
-                        bindings.names().size());
+                return Replies.rows(total, session.state(), signIn.parameters(), bindings.size());
             }
             List<@Nullable Object> binds = binds(bindings, value -> value);
-            Result result = session.run(body.text("sqlText"), binds);
+            Result result = session.run(sql, binds);
             Result.Transfer transfer = result.transfer();
             if (transfer == null) {
                 return Replies.rows(result, session.state(), signIn.parameters(), binds.size());
             }
-            if (!TRANSFER.matcher(body.text("sqlText")).lookingAt()) {
+            if (!TRANSFER.matcher(sql).lookingAt()) {
                 throw new EngineException(
                         EngineException.UNSUPPORTED,
                         "0A000",
@@ -180,21 +180,17 @@ final class Conversation {
     }
 
     /** They run in turn, and those before one that fails stay done. https://docs.snowflake.com/en/developer-guide/sql-api/submitting-multiple-statements */
-    private WireJson several(String sql, int count, WireJson bindings) {
+    private JsonNode several(String sql, int count, JsonNode bindings) {
         List<Script.Piece> pieces = Script.split(sql);
         if (count != 0 && count != pieces.size()) {
-            throw new EngineException(
-                    8,
-                    "0A000",
-                    "Actual statement count " + pieces.size() + " did not match the desired statement count " + count
-                            + ".");
+            throw EngineException.statementCount(pieces.size(), count);
         }
-        if (!bindings.names().isEmpty()
+        if (!bindings.isEmpty()
                 || pieces.stream()
                         .anyMatch(piece -> TRANSFER.matcher(piece.text()).lookingAt())) {
             throw EngineException.unsupported("binds, PUT or GET in a request of several statements");
         }
-        List<WireJson> each = new ArrayList<>();
+        List<ObjectNode> each = new ArrayList<>();
         for (Script.Piece piece : pieces) {
             int from = (piece.comments().isEmpty()
                             ? piece.position()
@@ -202,19 +198,20 @@ final class Conversation {
                     .offset();
             Result result = session.run(
                     sql.substring(from, piece.position().offset() + piece.text().length()));
-            WireJson reply = Replies.rows(result, session.state(), signIn.parameters(), 0);
+            ObjectNode reply = Replies.rows(result, session.state(), signIn.parameters(), 0);
             if (piece.snowflakeOnly().isPresent()) {
-                reply.object("data").with("queryId", UUID.randomUUID().toString());
+                reply.withObjectProperty("data")
+                        .put("queryId", UUID.randomUUID().toString());
             }
             each.add(reply);
         }
-        each.forEach(
-                reply -> running.put(reply.object("data").text("queryId"), CompletableFuture.completedFuture(reply)));
+        each.forEach(reply ->
+                running.put(reply.path("data").path("queryId").asString(), CompletableFuture.completedFuture(reply)));
         return Replies.several(each, session.state(), signIn.parameters());
     }
 
     /** The engine has no separate compile step, so a query is run for its columns and nothing else is run at all. */
-    private WireJson describe(String sql) {
+    private JsonNode describe(String sql) {
         List<Token> tokens = Lexer.tokens(sql).stream()
                 .filter(token -> token.kind() != Token.Kind.COMMENT)
                 .toList();
@@ -241,14 +238,15 @@ final class Conversation {
         }
     }
 
-    private static List<@Nullable Object> binds(WireJson bindings, UnaryOperator<@Nullable Object> pick) {
+    private static List<@Nullable Object> binds(JsonNode bindings, UnaryOperator<JsonNode> pick) {
         List<@Nullable Object> values = new ArrayList<>();
-        for (int mark = 1; mark <= bindings.names().size(); mark++) {
-            if (bindings.value(Integer.toString(mark)) == null) {
+        for (int mark = 1; mark <= bindings.size(); mark++) {
+            JsonNode binding = bindings.path(Integer.toString(mark));
+            if (!binding.isObject()) {
                 throw EngineException.compilation(2049, "42601", "Bind variable " + mark + " not set.");
             }
-            WireJson binding = bindings.object(Integer.toString(mark));
-            values.add(WireValues.decode(binding.text("type"), pick.apply(binding.value("value"))));
+
+            values.add(WireValues.decode(binding.path("type").asString(""), pick.apply(binding.path("value"))));
         }
         return values;
     }

@@ -1,5 +1,9 @@
 package dev.firn.local.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Base64;
+
 /** Where a server listens, and the secret that it asks for. */
 public record Endpoint(int port, String secret) {
     /** The connection property that carries the secret when the password does not, as with a key pair. */
@@ -8,7 +12,7 @@ public record Endpoint(int port, String secret) {
     /** The connection property that has the database and the warehouse created if they are missing. */
     public static final String PROVISION = "FIRN_PROVISION";
 
-    /** The connection property with the text of the script that sets the account up. */
+    /** The connection property with the script that sets the account up, {@link #packed}. */
     public static final String BOOTSTRAP = "FIRN_BOOTSTRAP";
 
     /** The connection property with the client's process id; its session ends when that process does. */
@@ -18,6 +22,15 @@ public record Endpoint(int port, String secret) {
     public String url() {
         return "jdbc:snowflake://127.0.0.1:" + port + "/?ssl=off&account=local&disablePlatformDetection=true"
                 + "&disableOCSPChecks=true&CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED=false";
+    }
+
+    /** Snowflake's driver URL-encodes every connection property for each statement, which takes long on a script as it is. */
+    public static String packed(String script) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(script.getBytes(UTF_8));
+    }
+
+    static String unpacked(String property) {
+        return new String(Base64.getUrlDecoder().decode(property), UTF_8);
     }
 
     @Override

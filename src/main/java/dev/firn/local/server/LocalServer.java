@@ -28,11 +28,13 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Puts an engine on a loopback port. The caller still owns the engine. No thread here keeps the JVM alive. */
 public final class LocalServer implements AutoCloseable {
     static final int MAX_REQUEST_BYTES = 16 << 20;
-    static final int MAX_ANONYMOUS_BYTES = 64 << 10;
+    static final int MAX_ANONYMOUS_BYTES = 96 << 10;
 
     private static final long STACK_BYTES = 16L << 20;
 
@@ -122,9 +124,13 @@ public final class LocalServer implements AutoCloseable {
     }
 
     private void answer(HttpExchange exchange, String token, byte[] body) throws IOException {
-        WireJson reply;
+        JsonNode reply;
         try {
-            reply = protocol.answer(exchange.getRequestURI().getPath(), query(exchange), token, WireJson.parse(body));
+            reply = protocol.answer(
+                    exchange.getRequestURI().getPath(),
+                    query(exchange),
+                    token,
+                    JsonMapper.shared().readTree(body));
         } catch (JacksonException malformed) {
             exchange.sendResponseHeaders(HTTP_BAD_REQUEST, -1);
             return;
@@ -148,10 +154,10 @@ public final class LocalServer implements AutoCloseable {
         }
     }
 
-    private static void send(HttpExchange exchange, WireJson reply) throws IOException {
+    private static void send(HttpExchange exchange, JsonNode reply) throws IOException {
         exchange.getResponseHeaders().set("Content-Type", "application/json; charset=utf-8");
         exchange.sendResponseHeaders(HTTP_OK, 0);
-        reply.writeTo(exchange.getResponseBody());
+        JsonMapper.shared().writeValue(exchange.getResponseBody(), reply);
     }
 
     private static String header(HttpExchange exchange, String name) {

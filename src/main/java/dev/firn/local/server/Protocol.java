@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,6 +21,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** What each of the driver's requests means, and who may make it. */
 final class Protocol {
@@ -49,9 +51,9 @@ final class Protocol {
         return conversations.containsKey(token);
     }
 
-    WireJson answer(String path, Map<String, String> query, String token, WireJson body) {
+    JsonNode answer(String path, Map<String, String> query, String token, JsonNode body) {
         if (path.equals(LOGIN)) {
-            return signIn(query, body.object("data"));
+            return signIn(query, body.path("data"));
         }
         Conversation conversation = conversations.get(token);
         if (conversation == null) {
@@ -67,7 +69,7 @@ final class Protocol {
             case "/session" -> end(token, true);
             case "/session/heartbeat", "/telemetry/send" -> Replies.success(null);
             case "/queries/v1/abort-request" -> {
-                conversation.cancel(body.text("requestId"));
+                conversation.cancel(body.path("requestId").asString(""));
                 yield Replies.success(null);
             }
             default -> throw EngineException.unsupported("the request " + path);
@@ -93,7 +95,7 @@ final class Protocol {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private WireJson end(String token, boolean graceful) {
+    private JsonNode end(String token, boolean graceful) {
         Conversation conversation = conversations.remove(token);
         if (conversation != null) {
             conversation.close(graceful);
@@ -101,18 +103,27 @@ final class Protocol {
         return Replies.success(null);
     }
 
-    private WireJson signIn(Map<String, String> query, WireJson data) {
+    private JsonNode signIn(Map<String, String> query, JsonNode data) {
         Map<String, String> parameters = new TreeMap<>();
-        WireJson given = data.object("SESSION_PARAMETERS");
-        given.names().forEach(name -> parameters.put(name.toUpperCase(Locale.ROOT), given.text(name)));
-        if (!isSecret(parameters.remove(Endpoint.SECRET)) && !isSecret(data.text("PASSWORD"))) {
+        data.path("SESSION_PARAMETERS")
+                .forEachEntry((name, value) -> parameters.put(name.toUpperCase(Locale.ROOT), value.asString("")));
+        if (!isSecret(parameters.remove(Endpoint.SECRET))
+                && !isSecret(data.path("PASSWORD").asString(""))) {
             throw new EngineException(390_100, "08004", "Incorrect username or password was specified.");
         }
         boolean provision = Boolean.parseBoolean(parameters.remove(Endpoint.PROVISION));
-        String bootstrap = parameters.remove(Endpoint.BOOTSTRAP);
+        String bootstrap = Optional.ofNullable(parameters.remove(Endpoint.BOOTSTRAP))
+                .map(Endpoint::unpacked)
+                .orElse(null);
         ProcessHandle client = process(parameters.remove(Endpoint.CLIENT_PROCESS));
-        String user = data.text("LOGIN_NAME").isEmpty() ? "FIRN" : data.text("LOGIN_NAME");
-        SignIn signIn = new SignIn(user, data.text("AUTHENTICATOR"), data.text("TOKEN"), parameters);
+        String user = data.path("LOGIN_NAME").asString("").isEmpty()
+                ? "FIRN"
+                : data.path("LOGIN_NAME").asString("");
+        SignIn signIn = new SignIn(
+                user,
+                data.path("AUTHENTICATOR").asString(""),
+                data.path("TOKEN").asString(""),
+                parameters);
         observer.accept(signIn);
         Session session = engine.connect(new Engine.Login(
                 user,

@@ -13,6 +13,8 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The bodies that the driver expects in answer to its requests. */
 final class Replies {
@@ -23,47 +25,47 @@ final class Replies {
 
     private Replies() {}
 
-    static WireJson success(@Nullable WireJson data) {
-        return new WireJson().with("success", true).with("data", data);
+    static ObjectNode object() {
+        return JsonMapper.shared().createObjectNode();
     }
 
-    static WireJson failure(EngineException problem) {
+    static ObjectNode success(@Nullable ObjectNode data) {
+        return object().put("success", true).set("data", data);
+    }
+
+    static ObjectNode failure(EngineException problem) {
         String code = "%06d".formatted(problem.code());
-        WireJson data = new WireJson()
-                .with("errorCode", code)
-                .with("sqlState", problem.sqlState())
-                .with("queryId", UUID.randomUUID());
-        return new WireJson()
-                .with("success", false)
-                .with("code", code)
-                .with("message", problem.getMessage())
-                .with("data", data);
+        ObjectNode data = object().put("errorCode", code)
+                .put("sqlState", problem.sqlState())
+                .put("queryId", UUID.randomUUID().toString());
+        return object().put("success", false)
+                .put("code", code)
+                .put("message", problem.getMessage())
+                .set("data", data);
     }
 
     /** Tells the driver to ask again, which keeps a long statement clear of its socket timeout. */
-    static WireJson inProgress(String request) {
-        return success(new WireJson().with("getResultUrl", "/queries/" + request + "/result"))
-                .with("code", "333333");
+    static ObjectNode inProgress(String request) {
+        return success(object().put("getResultUrl", "/queries/" + request + "/result"))
+                .put("code", "333333");
     }
 
-    static WireJson signedIn(String token, long sessionId, Session.State state, Map<String, String> requested) {
-        WireJson where = new WireJson()
-                .with("databaseName", state.database())
-                .with("schemaName", state.schema())
-                .with("warehouseName", state.warehouse())
-                .with("roleName", state.role());
-        return success(new WireJson()
-                .with("token", token)
-                .with("masterToken", token)
-                .with("masterValidityInSeconds", Conversation.IDLE_LIMIT.toSeconds())
-                .with("sessionId", sessionId)
-                .with("serverVersion", Engine.VERSION)
-                .with("newClientForUpgrade", null)
-                .with("sessionInfo", where)
-                .with("parameters", parameters(state, requested)));
+    static ObjectNode signedIn(String token, long sessionId, Session.State state, Map<String, String> requested) {
+        ObjectNode where = object().put("databaseName", state.database())
+                .put("schemaName", state.schema())
+                .put("warehouseName", state.warehouse())
+                .put("roleName", state.role());
+        return success(object().put("token", token)
+                .put("masterToken", token)
+                .put("masterValidityInSeconds", Conversation.IDLE_LIMIT.toSeconds())
+                .put("sessionId", sessionId)
+                .put("serverVersion", Engine.VERSION)
+                .putNull("newClientForUpgrade")
+                .set("sessionInfo", where)
+                .putPOJO("parameters", parameters(state, requested)));
     }
 
-    static WireJson rows(Result result, Session.State state, Map<String, String> requested, int binds) {
+    static ObjectNode rows(Result result, Session.State state, Map<String, String> requested, int binds) {
         long size = 0;
         for (List<@Nullable Object> row : result.rows()) {
             for (Object value : row) {
@@ -81,31 +83,30 @@ final class Replies {
         List<?> rows = result.rows().stream()
                 .map(row -> row.stream().map(WireValues::encode).toList())
                 .toList();
-        return success(new WireJson()
-                .with("queryId", state.lastQueryId())
-                .with("statementTypeId", typeId(result.kind()))
-                .with("queryResultFormat", "json")
-                .with("version", 1)
-                .with("numberOfBinds", binds)
-                .with(
+        return success(object().put("queryId", state.lastQueryId())
+                .put("statementTypeId", typeId(result.kind()))
+                .put("queryResultFormat", "json")
+                .put("version", 1)
+                .put("numberOfBinds", binds)
+                .putPOJO(
                         "rowtype",
                         result.columns().stream().map(WireValues::describe).toList())
-                .with("rowset", rows)
-                .with("total", result.rows().size())
-                .with("returned", result.rows().size())
-                .with("finalDatabaseName", state.database())
-                .with("finalSchemaName", state.schema())
-                .with("finalWarehouseName", state.warehouse())
-                .with("finalRoleName", state.role())
-                .with("parameters", parameters(state, requested)));
+                .putPOJO("rowset", rows)
+                .put("total", result.rows().size())
+                .put("returned", result.rows().size())
+                .put("finalDatabaseName", state.database())
+                .put("finalSchemaName", state.schema())
+                .put("finalWarehouseName", state.warehouse())
+                .put("finalRoleName", state.role())
+                .putPOJO("parameters", parameters(state, requested)));
     }
 
     /** The answer to several statements at once. The driver then asks for each one's own by its id. */
-    static WireJson several(List<WireJson> each, Session.State state, Map<String, String> requested) {
+    static ObjectNode several(List<ObjectNode> each, Session.State state, Map<String, String> requested) {
         Function<String, String> list = name -> each.stream()
-                .map(reply -> String.valueOf(reply.object("data").value(name)))
+                .map(reply -> reply.path("data").path(name).asString())
                 .collect(Collectors.joining(","));
-        WireJson reply = rows(
+        ObjectNode reply = rows(
                 new Result(
                         Result.Kind.DDL,
                         List.of(new Result.Column("multiple statement execution", DataType.TEXT)),
@@ -113,37 +114,35 @@ final class Replies {
                 state,
                 requested,
                 0);
-        reply.object("data")
-                .with("queryId", UUID.randomUUID())
-                .with("statementTypeId", 0xA000)
-                .with("resultIds", list.apply("queryId"))
-                .with("resultTypes", list.apply("statementTypeId"));
+        reply.withObjectProperty("data")
+                .put("queryId", UUID.randomUUID().toString())
+                .put("statementTypeId", 0xA000)
+                .put("resultIds", list.apply("queryId"))
+                .put("resultTypes", list.apply("statementTypeId"));
         return reply;
     }
 
     /** Instructions for the driver, which then copies the files to or from {@code folder} itself. */
-    static WireJson transfer(Result.Kind kind, Result.Transfer transfer, Path folder) {
+    static ObjectNode transfer(Result.Kind kind, Result.Transfer transfer, Path folder) {
         boolean upload = kind == Result.Kind.PUT;
-        WireJson stage = new WireJson()
-                .with("locationType", "LOCAL_FS")
-                .with("location", folder.toAbsolutePath())
-                .with("isClientSideEncrypted", false)
-                .with("creds", new WireJson());
-        return success(new WireJson()
-                .with("queryId", UUID.randomUUID())
-                .with("command", upload ? "UPLOAD" : "DOWNLOAD")
-                .with("src_locations", upload ? List.of(transfer.local()) : transfer.files())
-                .with("localLocation", transfer.local())
-                .with("autoCompress", transfer.autoCompress())
-                .with("sourceCompression", transfer.sourceCompression())
-                .with("overwrite", transfer.overwrite())
-                .with("parallel", 1)
-                .with("encryptionMaterial", null)
-                .with("stageInfo", stage));
+        ObjectNode stage = object().put("locationType", "LOCAL_FS")
+                .put("location", folder.toAbsolutePath().toString())
+                .put("isClientSideEncrypted", false)
+                .set("creds", object());
+        return success(object().put("queryId", UUID.randomUUID().toString())
+                .put("command", upload ? "UPLOAD" : "DOWNLOAD")
+                .putPOJO("src_locations", upload ? List.of(transfer.local()) : transfer.files())
+                .put("localLocation", transfer.local())
+                .put("autoCompress", transfer.autoCompress())
+                .put("sourceCompression", transfer.sourceCompression())
+                .put("overwrite", transfer.overwrite())
+                .put("parallel", 1)
+                .putNull("encryptionMaterial")
+                .set("stageInfo", stage));
     }
 
     /** The settings that the driver mirrors: an account's defaults, unless the client asked for others. */
-    private static List<WireJson> parameters(Session.State state, Map<String, String> requested) {
+    private static List<ObjectNode> parameters(Session.State state, Map<String, String> requested) {
         Map<String, Object> values = new LinkedHashMap<>();
         values.put("DATE_OUTPUT_FORMAT", "YYYY-MM-DD");
         values.put("TIME_OUTPUT_FORMAT", "HH24:MI:SS");
@@ -164,7 +163,7 @@ final class Replies {
         values.put("TIMEZONE", state.zone().getId());
         values.put("AUTOCOMMIT", state.autocommit());
         return values.entrySet().stream()
-                .map(entry -> new WireJson().with("name", entry.getKey()).with("value", entry.getValue()))
+                .map(entry -> object().put("name", entry.getKey()).putPOJO("value", entry.getValue()))
                 .toList();
     }
 

@@ -15,6 +15,8 @@ import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Values as they cross the wire: always text, with times counted from the epoch.
@@ -31,7 +33,7 @@ final class WireValues {
 
     private WireValues() {}
 
-    static WireJson describe(Result.Column column) {
+    static ObjectNode describe(Result.Column column) {
         DataType type = column.type();
         String name = switch (type.kind()) {
             case NUMBER -> "fixed";
@@ -40,13 +42,13 @@ final class WireValues {
             case VARIANT, OBJECT, ARRAY, BINARY, BOOLEAN, DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 type.kind().name().toLowerCase(Locale.ROOT);
         };
-        return new WireJson()
-                .with("name", column.name())
-                .with("type", name)
-                .with("nullable", true)
-                .with("length", type.is(DataType.Kind.TEXT) || type.is(DataType.Kind.BINARY) ? type.precision() : 0)
-                .with("precision", type.is(DataType.Kind.NUMBER) ? type.precision() : 0)
-                .with("scale", type.timestamp() || type.is(DataType.Kind.TIME) ? NANO_DIGITS : type.scale());
+        return Replies.object()
+                .put("name", column.name())
+                .put("type", name)
+                .put("nullable", true)
+                .put("length", type.is(DataType.Kind.TEXT) || type.is(DataType.Kind.BINARY) ? type.precision() : 0)
+                .put("precision", type.is(DataType.Kind.NUMBER) ? type.precision() : 0)
+                .put("scale", type.timestamp() || type.is(DataType.Kind.TIME) ? NANO_DIGITS : type.scale());
     }
 
     static @Nullable String encode(@Nullable Object value) {
@@ -70,13 +72,14 @@ final class WireValues {
         return value == null ? null : value.toString();
     }
 
-    static @Nullable Object decode(String type, @Nullable Object value) {
-        if (value == null) {
+    static @Nullable Object decode(String type, JsonNode value) {
+        if (value.isNull() || value.isMissingNode()) {
             return null;
         }
-        if (!(value instanceof String text)) {
+        if (value.isContainer()) {
             throw EngineException.unsupported("binding an object, or arrays together with single values");
         }
+        String text = value.asString();
         try {
             return switch (type) {
                 case "TEXT" -> text;

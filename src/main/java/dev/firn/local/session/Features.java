@@ -28,11 +28,23 @@ public final class Features {
     private final List<Schedule> schedules = new ArrayList<>();
     private final List<Consumer<Context>> arrivals = new ArrayList<>();
 
-    private final Consumer<Statement> observer;
+    private final Observer observer;
 
-    /** The observer is shown every statement before it runs, those of tasks and procedures too. */
-    public Features(Consumer<Statement> observer) {
+    public Features(Observer observer) {
         this.observer = observer;
+    }
+
+    /** Is told of statements before they run. */
+    public interface Observer {
+        /** One that a client sent. */
+        default void sent() {}
+
+        /** Any statement, those of tasks and procedures too. */
+        default void runs() {}
+    }
+
+    public Observer observer() {
+        return observer;
     }
 
     /** A function that the engine answers itself, once per statement, from constant arguments. */
@@ -116,7 +128,7 @@ public final class Features {
             throw EngineException.unsupported(
                     "the statement " + statement.getClass().getSimpleName());
         }
-        observer.accept(statement);
+        observer.runs();
         return handler.apply(context, statement);
     }
 }

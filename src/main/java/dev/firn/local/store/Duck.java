@@ -142,7 +142,9 @@ public final class Duck implements AutoCloseable {
                 }
                 results[row] = Operations.apply(name, arguments);
             }
-        } catch (EngineException failure) {
+        } catch (RuntimeException problem) {
+            EngineException failure =
+                    problem instanceof EngineException known ? known : DuckErrors.fault(name + " threw " + problem);
             throw new IllegalArgumentException(DuckErrors.MARK + failure.code() + ":" + failure.sqlState() + ":"
                     + failure.getMessage() + DuckErrors.END);
         }

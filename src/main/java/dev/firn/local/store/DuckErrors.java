@@ -6,7 +6,10 @@ import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Restates DuckDB's errors as Snowflake's where there is a counterpart, and as the engine's own where there is none. */
+/**
+ * Restates DuckDB's errors as Snowflake's where there is a counterpart. A statement is "not modelled" only where DuckDB
+ * says that it lacks a feature. Any other error is the engine's fault.
+ */
 final class DuckErrors {
     static final String MARK = "snowflake:";
     /** Closes the message of an operation in Java, after which DuckDB may add its own. */
@@ -14,6 +17,14 @@ final class DuckErrors {
 
     private static final Pattern RAISED = Pattern.compile(MARK + "([0-9]+):(\\w{5}):(.*)", Pattern.DOTALL);
     private static final Pattern NOT_NULL = Pattern.compile("NOT NULL constraint failed: [^.]*\\.(.*)");
+
+    /** The engine resolves every name and writes all of DuckDB's SQL itself, so these are its own whatever they quote. */
+    private static final Pattern OURS = Pattern.compile(
+            "(Original error: \"?|FATAL Error: )?((Parser|Catalog|INTERNAL) Error|Binder Error: Referenced)");
+
+    /** Rules that Snowflake and DuckDB share, and that the engine therefore does not check itself. */
+    private static final Pattern LEFT_TO_DUCKDB = Pattern.compile(
+            "\\w+ Error: (GROUPING |at least one window function|In a DISTINCT aggregate|RANGE frames|Frame (start|end)|QUANTILE |Invalid escape string)");
 
     private DuckErrors() {}
 
@@ -41,6 +52,10 @@ final class DuckErrors {
                     Integer.parseInt(raised.group(1)),
                     raised.group(2),
                     raised.group(3).split(END, 2)[0]);
+        } else if (LEFT_TO_DUCKDB.matcher(line).lookingAt()) {
+            return EngineException.compilation(2, "0A000", detail(line));
+        } else if (OURS.matcher(line).lookingAt()) {
+            return fault(line);
         } else if (notNull.find()) {
             return new EngineException(100_072, "22000", "NULL result in a non-nullable column " + notNull.group(1));
         } else if (has(line, "division by zero|modulo by zero")) {
@@ -66,17 +81,21 @@ final class DuckErrors {
             return EngineException.limit("The statement nests too deeply for the local engine. Split it into steps.");
         } else if (has(line, "Out of Range Error|Overflow|out of range|to DECIMAL")) {
             return new EngineException(100_046, "22003", "Number out of representable range: " + detail(line));
-        } else if (has(line, "Conversion Error|Invalid Input Error")) {
+        } else if (has(line, "Conversion Error|Invalid Input Error|Unknown TimeZone")) {
             return new EngineException(100_069, "22000", detail(line));
-        } else if (has(line, "Parser Error|Catalog Error|INTERNAL Error|Referenced (column|table) .* not found")) {
-            // The engine resolves every name and writes all of DuckDB's SQL itself.
-            return new EngineException(
-                    EngineException.FAULT,
-                    "XX000",
-                    "The local engine failed on this statement, which was undone. That is a fault in Firn, and says"
-                            + " nothing about the statement: please report it. DuckDB said: " + line);
+        } else if (has(
+                line, "Not implemented Error|Binder Error.*(not (yet )?(supported|implemented)|unsupported|LATERAL)")) {
+            return EngineException.unsupported("this statement, which DuckDB cannot run (" + line + ")");
         }
-        return EngineException.unsupported("this statement, which DuckDB refused (" + line + ")");
+        return fault(line);
+    }
+
+    static EngineException fault(String cause) {
+        return new EngineException(
+                EngineException.FAULT,
+                "XX000",
+                "The local engine failed on this statement, which was undone. That is a fault in Firn, and says"
+                        + " nothing about the statement: please report it. The cause: " + cause);
     }
 
     private static boolean has(String line, String alternatives) {

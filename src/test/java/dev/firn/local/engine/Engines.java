@@ -12,7 +12,8 @@ final class Engines {
     private Engines() {}
 
     static Session connect(Engine engine) {
-        return engine.connect(new Engine.Login("tester", null, "db", null, "test_wh", true, Map.of("TIMEZONE", "UTC")));
+        return engine.connect(
+                new Engine.Login("tester", null, "db", null, "test_wh", true, null, Map.of("TIMEZONE", "UTC")));
     }
 
     static void run(Session session, String script) {

@@ -80,8 +80,8 @@ class StateFormatTest {
         assertThat(folder.resolve("format")).hasContent("2");
 
         try (Engine engine = LocalEngine.open(folder);
-                Session session =
-                        engine.connect(new Engine.Login("tester", null, "firn", "mine", "spare", true, Map.of()))) {
+                Session session = engine.connect(
+                        new Engine.Login("tester", null, "firn", "mine", "spare", true, null, Map.of()))) {
             for (String answer : Files.readString(FORMATS.resolve("1-demo.txt")).split("\n\n", -1)) {
                 List<String> lines = answer.lines().toList();
                 assertThat(columns(session.run(lines.get(0)), lines.get(1)))

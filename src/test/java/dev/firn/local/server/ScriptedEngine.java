@@ -5,6 +5,7 @@ import dev.firn.local.api.Result;
 import dev.firn.local.api.Session;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 
@@ -24,7 +25,15 @@ final class ScriptedEngine implements Engine {
 
             @Override
             public State state() {
-                return new State("R", login.database(), login.schema(), login.warehouse(), ZoneId.of("UTC"), true);
+                return new State(
+                        "R",
+                        login.database(),
+                        login.schema(),
+                        login.warehouse(),
+                        ZoneId.of("UTC"),
+                        true,
+                        1,
+                        UUID.randomUUID().toString());
             }
 
             @Override
@@ -37,6 +46,11 @@ final class ScriptedEngine implements Engine {
 
             @Override
             public void abortIfBlocking() {}
+
+            @Override
+            public void afterClose(Runnable work) {
+                throw new UnsupportedOperationException("Only the local driver asks for this");
+            }
 
             @Override
             public void close() {

@@ -39,7 +39,7 @@ class BucketTest {
     void open(@TempDir Path folder) {
         state = folder.resolve("a [b] c=d");
         engine = LocalEngine.open(state);
-        session = engine.connect(new Engine.Login("tester", null, "shop", "public", "wh", true, Map.of()));
+        session = engine.connect(new Engine.Login("tester", null, "shop", "public", "wh", true, null, Map.of()));
         session.run("create table t (id int, text varchar)");
         session.run("create stage s url = 's3://shop/in/' credentials = (aws_key_id = 'k' aws_secret_key = 'hush')");
     }

@@ -47,7 +47,7 @@ class StandardLinesTest {
         int standard = 0;
         try (Engine engine = LocalEngine.open(state);
                 Session session =
-                        engine.connect(new Engine.Login("tester", null, "db", "public", "wh", true, Map.of()))) {
+                        engine.connect(new Engine.Login("tester", null, "db", "public", "wh", true, null, Map.of()))) {
             session.run("create stage s");
             session.run("create table t (n int, a varchar, b varchar)");
             Path stage = Objects.requireNonNull(

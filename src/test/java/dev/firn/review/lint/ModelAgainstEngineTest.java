@@ -211,7 +211,7 @@ class ModelAgainstEngineTest {
     }
 
     private static Session session(Engine engine, String database) {
-        return engine.connect(new Engine.Login("TESTER", "ACCOUNTADMIN", database, null, "WORK", true, Map.of()));
+        return engine.connect(new Engine.Login("TESTER", "ACCOUNTADMIN", database, null, "WORK", true, null, Map.of()));
     }
 
     private static SourceFile file(int version, String sql) {
