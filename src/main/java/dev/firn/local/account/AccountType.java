@@ -229,16 +229,10 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
                     .text("size", AccountType::size)
                     .number("auto_suspend", entry -> WarehouseRules.autoSuspend(entry.options()))
                     .text("auto_resume", entry -> entry.options().flag("AUTO_RESUME", true))
-                    .text(
-                            "resource_monitor",
-                            entry -> entry.options().text("RESOURCE_MONITOR").orElse("null"))
-                    .text(
-                            "generation",
-                            entry -> entry.options().text("GENERATION").orElse("2"));
+                    .text("resource_monitor", Listing.option("RESOURCE_MONITOR", "null"))
+                    .text("generation", Listing.option("GENERATION", "2"));
         } else if (kind == ObjectKind.RESOURCE_MONITOR) {
-            listing.text(
-                            "credit_quota",
-                            entry -> entry.options().text("CREDIT_QUOTA").orElse(null))
+            listing.text("credit_quota", Listing.option("CREDIT_QUOTA", null))
                     .text(
                             "frequency",
                             entry -> entry.options().word("FREQUENCY").orElse("MONTHLY"));

@@ -10,7 +10,6 @@ import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Options;
 import java.util.List;
 import java.util.Locale;
@@ -102,11 +101,6 @@ public record Integrations(ObjectKind kind, OptionRules options, List<String> re
                 kind,
                 rules.apply(OptionRules.of(kind)),
                 required.isEmpty() ? List.of() : List.of(required.split(" ", -1))));
-    }
-
-    @Override
-    public Entry define(Context context, Create create, Entry fresh) {
-        return reconfigure(context, fresh, fresh);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.firn.local.account;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
@@ -81,6 +82,11 @@ final class ShareType implements ObjectType {
     @Override
     public void dropped(Context context, Entry share) {
         Ownership.afterDrop(context, share);
+    }
+
+    @Override
+    public Result describe(Context context, Entry entry) {
+        throw EngineException.unsupported("DESCRIBE SHARE");
     }
 
     @Override

@@ -217,7 +217,7 @@ final class AlertRunner implements Schedule {
                 .time("SCHEDULED_TIME", AlertRun::scheduled)
                 .time("COMPLETED_TIME", AlertRun::completed)
                 .text("SCHEDULED_FROM", AlertRun::origin)
-                .of(Stream.concat(context.transaction().events(AlertRun.class, null, null).stream(), upcoming)
+                .of(Stream.concat(context.history().of(AlertRun.class, null, null).stream(), upcoming)
                         .filter(run -> !run.scheduled().isBefore(start)
                                 && !run.scheduled().isAfter(end)
                                 && name.map(run.name().last()::equalsIgnoreCase).orElse(true))

@@ -24,7 +24,6 @@ import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.Statement;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Creating, altering and resuming alerts. See https://docs.snowflake.com/en/user-guide/alerts */
 public final class AlertType implements ObjectType {
@@ -144,8 +143,8 @@ public final class AlertType implements ObjectType {
     @Override
     public Listing<Entry> listing(Context context) {
         return Listing.ofSchemaObjects()
-                .text("warehouse", alert -> alert.options().text("WAREHOUSE").orElse(null))
-                .text("schedule", alert -> alert.options().text("SCHEDULE").orElse(null))
+                .text("warehouse", Listing.option("WAREHOUSE", null))
+                .text("schedule", Listing.option("SCHEDULE", null))
                 .text("state", alert -> AlertState.of(alert).next() == null ? "suspended" : "started")
                 .text(
                         "condition",
@@ -154,10 +153,5 @@ public final class AlertType implements ObjectType {
                         "action",
                         alert -> alert.get(Definition.Alert.class).action().text())
                 .text("owner_role_type", alert -> "ROLE");
-    }
-
-    @Override
-    public Result describe(Context context, Entry alert) {
-        return listing(context).of(Stream.of(alert));
     }
 }

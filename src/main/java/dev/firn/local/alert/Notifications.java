@@ -7,6 +7,7 @@ import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
+import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.AccountClock;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Event;
@@ -14,7 +15,6 @@ import dev.firn.local.store.Stored;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.tree.Options;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -135,8 +135,8 @@ public final class Notifications {
     }
 
     private static List<String> recipients(Entry integration, JsonNode options) {
-        List<String> all =
-                new ArrayList<>(options.has("toAddress") ? List.of() : addresses(integration, "DEFAULT_RECIPIENTS"));
+        List<String> all = new ArrayList<>(
+                options.has("toAddress") ? List.of() : OptionRules.listed(integration.options(), "DEFAULT_RECIPIENTS"));
         if (all.isEmpty() && options.path("toAddress").isEmpty()) {
             throw Errors.refused("The integration " + integration.name()
                     + " has no DEFAULT_RECIPIENTS, and the call gives no toAddress.");
@@ -148,7 +148,7 @@ public final class Notifications {
 
     private static Notification mail(
             Context context, Entry integration, String type, String body, String subject, List<String> recipients) {
-        List<String> allowed = addresses(integration, "ALLOWED_RECIPIENTS");
+        List<String> allowed = OptionRules.listed(integration.options(), "ALLOWED_RECIPIENTS");
         List<String> others = recipients.stream()
                 .filter(address -> !address.contains("@")
                         || (!allowed.isEmpty() && allowed.stream().noneMatch(address::equalsIgnoreCase)))
@@ -162,13 +162,6 @@ public final class Notifications {
         }
         return new Notification(
                 integration.name().last(), context.now(), context.queries().running(), type, body, subject, recipients);
-    }
-
-    private static List<String> addresses(Entry integration, String option) {
-        return integration.options().value(option).stream()
-                .flatMap(list -> list.items().stream())
-                .map(Options.Value::text)
-                .toList();
     }
 
     /** The one key and value of a JSON object, or of each of an array of them. */
@@ -237,7 +230,7 @@ public final class Notifications {
                 .text("ID", sent -> new UUID(0, AccountClock.micros(sent.created())))
                 .number("ATTEMPT", sent -> 1)
                 .column("MESSAGE_SOURCE_INFO", DataType.OBJECT, Notification::sourceInfo)
-                .of(context.transaction().events(Notification.class, null, null).stream()
+                .of(context.history().of(Notification.class, null, null).stream()
                         .filter(sent -> !sent.created().isBefore(start)
                                 && !sent.created().isAfter(end)
                                 && name.map(sent.integration()::equals).orElse(true))

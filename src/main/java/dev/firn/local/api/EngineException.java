@@ -41,8 +41,12 @@ public final class EngineException extends RuntimeException {
                         + " locally, put '-- firn:snowflake-only <reason>' on the line before it.");
     }
 
+    public static EngineException storage(String message) {
+        return new EngineException(STORAGE, "58030", message);
+    }
+
     public static EngineException storage(String message, Throwable cause) {
-        EngineException failure = new EngineException(STORAGE, "58030", message);
+        EngineException failure = storage(message);
         failure.initCause(cause);
         return failure;
     }

@@ -1,5 +1,6 @@
 package dev.firn.local.dynamic;
 
+import dev.firn.local.query.Translator;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
@@ -43,9 +44,8 @@ final class Blockers {
                                 .findFirst()
                                 .map(type -> "a subquery outside FROM"),
                         Trees.find(trees, Relation.Join.class).stream()
-                                .filter(join -> join.kind().matches("LEFT|RIGHT|FULL")
-                                        && join.on() != null
-                                        && !isEquality(join.on()))
+                                .filter(join ->
+                                        join.kind().matches("LEFT|RIGHT|FULL") && !Translator.isEqualities(join.on()))
                                 .findFirst()
                                 .map(join -> "an outer join on something other than equality"),
                         Stream.of(Expression.Grouping.class, Relation.Pivot.class, Relation.Unpivot.class)
@@ -76,12 +76,5 @@ final class Blockers {
                 .map(call -> call.name().sql())
                 .filter(name -> name.matches(names))
                 .findFirst();
-    }
-
-    private static boolean isEquality(Expression condition) {
-        return condition instanceof Expression.Operation operation
-                && (operation.operator() == Expression.Operator.EQUAL
-                        || (operation.operator() == Expression.Operator.AND
-                                && operation.operands().stream().allMatch(Blockers::isEquality)));
     }
 }

@@ -15,9 +15,9 @@ import dev.firn.local.store.RowEstimate;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.Counts;
+import dev.firn.local.table.Insertion;
 import dev.firn.local.table.RowWriter;
 import dev.firn.local.table.Storage;
-import dev.firn.local.table.Writes;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
@@ -125,7 +125,7 @@ final class DeclarativeRefresh implements Refresher {
         String action = full
                 ? "FULL"
                 : state.refreshed() != null && (state.reinitialize() || replaced) ? "REINITIALIZE" : "INCREMENTAL";
-        String rows = Writes.fitting(
+        String rows = Insertion.selecting(
                 translator, writer, List.of(), full ? result : fromTotals().orElse(result));
         return new Done(
                 action,

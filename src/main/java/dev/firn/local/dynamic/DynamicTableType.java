@@ -2,7 +2,6 @@ package dev.firn.local.dynamic;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
-import dev.firn.local.session.Access;
 import dev.firn.local.session.Attachments;
 import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
@@ -12,7 +11,6 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.Listing;
-import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
@@ -21,8 +19,7 @@ import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.ColumnEdits;
 import dev.firn.local.table.Storage;
-import dev.firn.local.table.TableHistory;
-import dev.firn.local.table.TableType;
+import dev.firn.local.table.StoredType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
@@ -44,7 +41,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Creating, altering and reading dynamic tables. */
-public final class DynamicTableType implements ObjectType {
+public final class DynamicTableType implements StoredType {
     public static void register(Features features) {
         features.add(new DynamicTableType());
         features.addSchedule(new RefreshRunner());
@@ -134,14 +131,6 @@ public final class DynamicTableType implements ObjectType {
 
     @Override
     public Entry alter(Context context, Entry table, Alter.Change change) {
-        if (change instanceof Alter.ClusterBy cluster) {
-            return Clustering.set(context, table, cluster.key());
-        }
-        if (change instanceof Alter.Swap swap) {
-            Entry other = context.access().require(context.require(kind(), swap.with()), Access.OWNERSHIP);
-            context.transaction().save(other.renamed(table.name()));
-            return table.renamed(other.name());
-        }
         if (change instanceof Alter.Freeze freeze) {
             Definition.DynamicTable old = table.get(Definition.DynamicTable.class);
             String clustering = table.get(Clustering.class).key();
@@ -168,7 +157,7 @@ public final class DynamicTableType implements ObjectType {
             throw Errors.refused(
                     "ALTER cannot add, drop or retype a column of a dynamic table. Change its definition.");
         }
-        return ObjectType.super.alter(context, table, change);
+        return StoredType.super.alter(context, table, change);
     }
 
     // https://docs.snowflake.com/en/user-guide/dynamic-tables/privileges
@@ -192,7 +181,7 @@ public final class DynamicTableType implements ObjectType {
             return RefreshRunner.now(context.actingFor(table), table, "MANUAL");
         }
         if (!verb.words().matches("SUSPEND|RESUME")) {
-            return ObjectType.super.verb(context, table, verb);
+            return StoredType.super.verb(context, table, verb);
         }
         return context.transaction().write(() -> {
             if (verb.words().equals("SUSPEND")) {
@@ -217,19 +206,8 @@ public final class DynamicTableType implements ObjectType {
     }
 
     @Override
-    public void dropped(Context context, Entry table) {
-        Storage.drop(context, table);
-    }
-
-    @Override
     public Listing<Entry> listing(Context context) {
         return RefreshHistory.listing(context);
-    }
-
-    @Override
-    public Result describe(Context context, Entry table) {
-        StoredTable stored = table.get(StoredTable.class);
-        return TableType.describe(stored.columns(), stored.keys());
     }
 
     /** A clone keeps its rows and its place in its sources, and is suspended. https://docs.snowflake.com/en/user-guide/dynamic-tables/cloning */
@@ -272,11 +250,6 @@ public final class DynamicTableType implements ObjectType {
                         .collect(Collectors.toMap(
                                 offset -> ids.getOrDefault(offset.getKey(), offset.getKey()), Map.Entry::getValue)))))
                 .orElse(table);
-    }
-
-    @Override
-    public DuckQuery readPast(Context context, Entry table, Relation.Table clauses) {
-        return TableHistory.read(context, table, clauses);
     }
 
     @Override

@@ -53,7 +53,6 @@ final class KeptTotals {
     }
 
     private static long count(Context context, DuckQuery rows) {
-        return context.transaction()
-                .query("select count(*) from (" + rows.sql() + ")", row -> row.next() ? row.getLong(1) : 0);
+        return context.transaction().number("select count(*) from (" + rows.sql() + ")");
     }
 }

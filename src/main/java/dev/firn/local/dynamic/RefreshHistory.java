@@ -24,8 +24,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** SHOW DYNAMIC TABLES, and the functions DYNAMIC_TABLES and DYNAMIC_TABLE_REFRESH_HISTORY. JSON comes as text. */
 final class RefreshHistory {
@@ -37,14 +38,11 @@ final class RefreshHistory {
         return Listing.ofSchemaObjects()
                 .text("cluster_by", Clustering::shown)
                 .number("rows", table -> TableType.rowCount(context, table))
-                .text("target_lag", table -> table.options().text("TARGET_LAG").orElse(null))
+                .text("target_lag", Listing.option("TARGET_LAG", null))
                 .text("scheduler", table -> table.options().word("SCHEDULER").orElse("ENABLE"))
                 .text("refresh_mode", table -> RefreshState.of(table).mode())
                 .text("refresh_mode_reason", table -> RefreshState.of(table).modeReason())
-                .text(
-                        "warehouse",
-                        monitored.apply(
-                                table -> table.options().text("WAREHOUSE").orElse(null)))
+                .text("warehouse", monitored.apply(Listing.option("WAREHOUSE", null)))
                 .text(
                         "initialization_warehouse",
                         table ->
@@ -93,9 +91,10 @@ final class RefreshHistory {
                 .column(
                         "SCHEDULING_STATE",
                         DataType.OBJECT,
-                        table -> suspension(table)
-                                .map(why -> "{\"state\":\"SUSPENDED\",\"reason_code\":\"" + why.reason() + "\"}")
-                                .orElse("{\"state\":\"ACTIVE\"}"))
+                        table -> JsonMapper.shared()
+                                .writeValueAsString(suspension(table)
+                                        .map(why -> Map.of("state", "SUSPENDED", "reason_code", why.reason()))
+                                        .orElse(Map.of("state", "ACTIVE"))))
                 .time("LATEST_DATA_TIMESTAMP", RefreshHistory::dataTimestamp)
                 .of(context.catalog()
                         .all(ObjectKind.DYNAMIC_TABLE)
@@ -127,22 +126,24 @@ final class RefreshHistory {
                         run -> run.done() == null ? null : run.done().action())
                 .text("REFRESH_TRIGGER", RefreshRun::trigger)
                 .number("TARGET_LAG_SEC", run -> run.lagSeconds() == 0 ? null : run.lagSeconds())
-                .of(context
-                        .transaction()
-                        .eventsOutliving(
-                                RefreshRun.class,
-                                start.plus(RefreshRunner.HISTORY_KEPT).minusSeconds(1))
-                        .stream()
-                        .filter(run -> !run.started().isBefore(start)
-                                && !run.started().isAfter(end)
-                                && (!errorsOnly || run.done() == null))
-                        .filter(run -> wanted.test(new Name(run.name()))
-                                && new Name(run.name())
-                                        .sql()
-                                        .toUpperCase(Locale.ROOT)
-                                        .startsWith(prefix))
-                        .sorted(Comparator.comparing(RefreshRun::started).reversed())
-                        .limit(given.limit(100)));
+                .of(
+                        context
+                                .history()
+                                .outliving(
+                                        RefreshRun.class,
+                                        start.plus(RefreshRunner.HISTORY_KEPT).minusSeconds(1))
+                                .stream()
+                                .filter(run -> !run.started().isBefore(start)
+                                        && !run.started().isAfter(end)
+                                        && (!errorsOnly || run.done() == null))
+                                .filter(run -> wanted.test(new Name(run.name()))
+                                        && new Name(run.name())
+                                                .sql()
+                                                .toUpperCase(Locale.ROOT)
+                                                .startsWith(prefix))
+                                .sorted(Comparator.comparing(RefreshRun::started)
+                                        .reversed())
+                                .limit(given.limit(100)));
     }
 
     /** The history spells its keys numInsertedRows; a manual refresh answers with insertedRows. */
@@ -152,13 +153,14 @@ final class RefreshHistory {
             return null;
         }
         Counts counts = done.counts();
-        String json = "{\"numInsertedRows\":" + counts.inserted() + ",\"numDeletedRows\":" + counts.deleted()
-                + (done.action().equals("CUSTOM_INCREMENTAL") ? ",\"numUpdatedRows\":" + counts.updated() : "") + "}";
-        return ofHistory
-                ? json
-                : Pattern.compile("num(.)")
-                        .matcher(json)
-                        .replaceAll(key -> key.group(1).toLowerCase(Locale.ROOT));
+        ObjectNode json = JsonMapper.shared()
+                .createObjectNode()
+                .put(ofHistory ? "numInsertedRows" : "insertedRows", counts.inserted())
+                .put(ofHistory ? "numDeletedRows" : "deletedRows", counts.deleted());
+        if (done.action().equals("CUSTOM_INCREMENTAL")) {
+            json.put(ofHistory ? "numUpdatedRows" : "updatedRows", counts.updated());
+        }
+        return json.toString();
     }
 
     private static Predicate<Name> named(Context context, Arguments given) {

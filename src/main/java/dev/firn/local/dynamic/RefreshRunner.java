@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Refreshes a dynamic table after those that it reads, by hand or when its target lag is up, and keeps the history. */
 final class RefreshRunner implements Schedule {
@@ -120,19 +121,7 @@ final class RefreshRunner implements Schedule {
                         context.transaction()
                                 .save(latest.with(RefreshState.of(latest)
                                         .succeeded(RefreshState.seen(refresher.read()), Freshness.now(context))));
-                        return record(
-                                context,
-                                table,
-                                new RefreshRun(
-                                        table.name().parts(),
-                                        trigger,
-                                        started,
-                                        context.now(),
-                                        lagSeconds(table),
-                                        "SUCCEEDED",
-                                        done,
-                                        0,
-                                        ""));
+                        return record(context, table, trigger, started, "SUCCEEDED", done, null);
                     }));
         } catch (EngineException failure) {
             return failed(context, table, trigger, started, "FAILED", failure);
@@ -150,27 +139,28 @@ final class RefreshRunner implements Schedule {
             if (counts && after.failures() >= FAILURES_BEFORE_SUSPENSION) {
                 Chains.suspend(context, table, "SUSPENDED_DUE_TO_ERRORS");
             }
-            return record(
-                    context,
-                    table,
-                    new RefreshRun(
-                            table.name().parts(),
-                            trigger,
-                            started,
-                            context.now(),
-                            lagSeconds(table),
-                            state,
-                            null,
-                            failure.code(),
-                            failure.getMessage()));
+            return record(context, table, trigger, started, state, null, failure);
         });
     }
 
-    static long lagSeconds(Entry table) {
-        return Chains.lag(table).map(Duration::toSeconds).orElse(0L);
-    }
-
-    private static RefreshRun record(Context context, Entry table, RefreshRun run) {
+    private static RefreshRun record(
+            Context context,
+            Entry table,
+            String trigger,
+            Instant started,
+            String state,
+            Refresher.@Nullable Done done,
+            @Nullable EngineException failure) {
+        RefreshRun run = new RefreshRun(
+                table.name().parts(),
+                trigger,
+                started,
+                context.now(),
+                Chains.lag(table).map(Duration::toSeconds).orElse(0L),
+                state,
+                done,
+                failure == null ? 0 : failure.code(),
+                failure == null ? "" : failure.getMessage());
         context.transaction().record(new Event(table.id(), "", run.started().plus(HISTORY_KEPT), run));
         return run;
     }

@@ -42,7 +42,7 @@ final class HistoryPurge {
         return context.transaction().alone(() -> {
             Removal.purge(context, Instant.MAX);
             SortedSet<String> holders = context.transaction().write(() -> purgeTables(context, database));
-            context.transaction().redactEvents();
+            context.history().redact();
             ScratchFolder.clear(context);
             context.store().rewriteFile();
             return String.join("\n", holders);

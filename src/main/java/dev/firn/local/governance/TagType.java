@@ -1,5 +1,6 @@
 package dev.firn.local.governance;
 
+import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Attachments;
@@ -44,7 +45,7 @@ final class TagType implements ObjectType {
                         options -> List.copyOf(options.values().keySet()).indexOf(ALLOWED) > 0,
                         "ALLOWED_VALUES must come before the other options of a tag.")
                 .refusing(
-                        options -> values(options).size() > MOST_VALUES,
+                        options -> OptionRules.listed(options, ALLOWED).size() > MOST_VALUES,
                         "A tag can have at most " + MOST_VALUES + " allowed values.");
     }
 
@@ -54,14 +55,7 @@ final class TagType implements ObjectType {
     }
 
     private static List<String> allowed(Entry tag) {
-        return values(tag.options());
-    }
-
-    private static List<String> values(Options options) {
-        return options.value(ALLOWED).stream()
-                .flatMap(value -> value.items().stream())
-                .map(Options.Value::text)
-                .toList();
+        return OptionRules.listed(tag.options(), ALLOWED);
     }
 
     @Override
@@ -70,7 +64,8 @@ final class TagType implements ObjectType {
             return ObjectType.super.verb(context, tag, verb);
         }
         Set<String> values = new LinkedHashSet<>(allowed(tag));
-        values(verb.options()).forEach(verb.words().startsWith("ADD") ? values::add : values::remove);
+        OptionRules.listed(verb.options(), ALLOWED)
+                .forEach(verb.words().startsWith("ADD") ? values::add : values::remove);
         Options changed = Options.NONE.with(
                 ALLOWED,
                 new Options.Value(
@@ -96,6 +91,11 @@ final class TagType implements ObjectType {
                                 .map(Quoting::literal)
                                 .collect(Collectors.joining(", ", " allowed_values ", "")))
                 + DdlText.comment(tag);
+    }
+
+    @Override
+    public Result describe(Context context, Entry entry) {
+        throw EngineException.unsupported("DESCRIBE TAG");
     }
 
     @Override

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves values between Java and DuckDB. */
-final class Constants {
+public final class Constants {
     private Constants() {}
 
     static String sql(Value value) {
@@ -67,7 +67,7 @@ final class Constants {
     }
 
     /** A query that gives exactly these rows. */
-    static DuckQuery rows(Result result) {
+    public static DuckQuery rows(Result result) {
         List<Result.Column> columns = result.columns();
         StringJoiner rows = new StringJoiner(", ");
         for (List<@Nullable Object> row : result.rows()) {

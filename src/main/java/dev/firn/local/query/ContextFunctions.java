@@ -72,11 +72,7 @@ final class ContextFunctions {
                 DataType.TEXT,
                 "json_object('application/json', #0)::VARCHAR");
         table.add("SNOWFLAKE.NOTIFICATION.INTEGRATION", "T", DataType.TEXT, "json_object(#0, json_object())::VARCHAR");
-        table.add(
-                "SNOWFLAKE.NOTIFICATION.SANITIZE_WEBHOOK_CONTENT",
-                "T",
-                DataType.TEXT,
-                "replace(#0, 'SNOWFLAKE_WEBHOOK_SECRET', 'REDACTED')");
+
         add(
                 table,
                 "CURRENT_DATABASE",

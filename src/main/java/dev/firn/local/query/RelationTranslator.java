@@ -342,18 +342,10 @@ final class RelationTranslator {
     private String matchCondition(Relation.Join join, ColumnScope scope) {
         if (!(join.matchCondition() instanceof Expression.Operation match)
                 || !match.operator().name().matches("(LESS|GREATER).*")
-                || !isEqualities(join.on())) {
+                || !Translator.isEqualities(join.on())) {
             throw Errors.refused(
                     "ASOF JOIN takes one of >=, >, <= and < in MATCH_CONDITION, and only = and AND in ON.");
         }
         return translator.condition(match, scope);
-    }
-
-    private static boolean isEqualities(@Nullable Expression on) {
-        return on == null
-                || (on instanceof Expression.Operation operation
-                        && (operation.operator() == Expression.Operator.EQUAL
-                                || (operation.operator() == Expression.Operator.AND
-                                        && operation.operands().stream().allMatch(RelationTranslator::isEqualities))));
     }
 }

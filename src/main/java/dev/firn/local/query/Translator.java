@@ -86,11 +86,6 @@ public final class Translator {
         return new QueryTranslator(this, ColumnScope.NONE).query(query);
     }
 
-    /** A query that gives exactly these rows. */
-    public static DuckQuery rows(Result result) {
-        return Constants.rows(result);
-    }
-
     /**
      * For the changes of a view: reads tables from elsewhere, each with {@link #IDENTITY} as its last column. Every SELECT
      * then ends in one too, made of those of its sources.
@@ -366,6 +361,15 @@ public final class Translator {
     /** A value of a VALUES clause, which cannot be semi-structured. */
     public static void requireFitForValues(Typed value) {
         QueryTranslator.inValues(value);
+    }
+
+    /** Whether a join's condition, if it has one, is made of = and AND alone. */
+    public static boolean isEqualities(@Nullable Expression on) {
+        return on == null
+                || (on instanceof Expression.Operation operation
+                        && (operation.operator() == Expression.Operator.EQUAL
+                                || (operation.operator() == Expression.Operator.AND
+                                        && operation.operands().stream().allMatch(Translator::isEqualities))));
     }
 
     /** Whether the call is of an aggregate or a window function. */

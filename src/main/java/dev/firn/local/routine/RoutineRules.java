@@ -56,7 +56,7 @@ final class RoutineRules {
             throw Errors.refused(subject + " needs its code, after AS or in IMPORTS.");
         } else if (isProcedure
                 && language.matches("JAVA|SCALA")
-                && listed(options, "PACKAGES").noneMatch(name -> name.contains("snowpark"))) {
+                && OptionRules.listed(options, "PACKAGES").stream().noneMatch(name -> name.contains("snowpark"))) {
             throw Errors.refused(subject + " needs Snowpark among its PACKAGES.");
         } else if (options.value("SECRETS")
                         .filter(secrets -> !secrets.nested().isEmpty())
@@ -88,16 +88,11 @@ final class RoutineRules {
     }
 
     private static boolean repeatsAFile(Options options) {
-        List<String> files = Stream.concat(listed(options, "IMPORTS"), options.text("TARGET_PATH").stream())
+        List<String> files = Stream.concat(
+                        OptionRules.listed(options, "IMPORTS").stream(), options.text("TARGET_PATH").stream())
                 .map(path -> path.substring(path.lastIndexOf('/') + 1))
                 .filter(name -> !name.isEmpty())
                 .toList();
         return files.stream().distinct().count() < files.size();
-    }
-
-    private static Stream<String> listed(Options options, String name) {
-        return options.value(name).stream()
-                .flatMap(list -> list.items().stream())
-                .map(Options.Value::text);
     }
 }

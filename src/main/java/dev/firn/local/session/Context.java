@@ -4,6 +4,7 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.store.AccountCatalog;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.EventHistory;
 import dev.firn.local.store.Store;
 import dev.firn.local.store.Transaction;
 import dev.firn.sql.Name;
@@ -81,6 +82,10 @@ public final class Context {
 
     public Transaction transaction() {
         return transaction;
+    }
+
+    public EventHistory history() {
+        return new EventHistory(store, transaction);
     }
 
     public AccountCatalog catalog() {

@@ -42,6 +42,11 @@ public final class Listing<T> {
                 .text("comment", Entry::comment);
     }
 
+    /** An option's text, or what stands for it where the object has none. */
+    public static Cell<Entry> option(String name, @Nullable String otherwise) {
+        return entry -> entry.options().text(name).orElse(otherwise);
+    }
+
     public Listing<T> text(String name, Cell<T> cell) {
         return column(name, DataType.TEXT, item -> Objects.toString(cell.of(item), null));
     }

@@ -10,6 +10,7 @@ import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Relation;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * What is particular to one kind of object. The engine does the rest: names, IF EXISTS, OR REPLACE, options, renaming
@@ -25,7 +26,7 @@ public interface ObjectType {
 
     /** Checks a new object and attaches its facets. One that it replaces still exists, and is dropped next. */
     default Entry define(Context context, Create create, Entry fresh) {
-        return fresh;
+        return reconfigure(context, fresh, fresh);
     }
 
     /** CREATE OR ALTER of an existing object. {@code after} has the new options and the old facets. */
@@ -106,7 +107,8 @@ public interface ObjectType {
         return true;
     }
 
+    /** For most kinds, the object's row of SHOW. */
     default Result describe(Context context, Entry entry) {
-        throw EngineException.unsupported("DESCRIBE " + kind().words());
+        return listing(context).of(Stream.of(entry));
     }
 }

@@ -138,6 +138,14 @@ public final class OptionRules {
         }
     }
 
+    /** The items of an option that is a list; none if it is not set. */
+    public static List<String> listed(Options options, String name) {
+        return options.value(name).stream()
+                .flatMap(list -> list.items().stream())
+                .map(Options.Value::text)
+                .toList();
+    }
+
     public static EngineException invalid(String name, String value) {
         return EngineException.compilation(1008, "22023", "invalid value [" + value + "] for parameter '" + name + "'");
     }

@@ -8,6 +8,7 @@ import dev.firn.sql.Position;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -49,36 +50,27 @@ record Conversion(
         return new Conversion(column, translator.casts().assign(attempt, column), text.sql(), type, failing);
     }
 
-    Fault fault(@Nullable String found, long record, long line) {
-        if (found == null) {
-            return new Fault(100_072, "NULL result in a non-nullable column", record, line, 1, column.name());
-        }
+    /** Its line is not known yet. */
+    Fault fault(@Nullable String found, long record) {
+        Map.Entry<Integer, String> error =
+                found == null ? Map.entry(100_072, "NULL result in a non-nullable column") : error(found);
+        return new Fault(error.getKey(), error.getValue(), record, 0, 1, column.name());
+    }
+
+    private Map.Entry<Integer, String> error(String found) {
         String quoted = " '" + found + "' is not recognized";
         return switch (type.kind()) {
-            case NUMBER, FLOAT -> new Fault(100_038, "Numeric value" + quoted, record, line, 1, column.name());
-            case BOOLEAN -> new Fault(100_037, "Boolean value" + quoted, record, line, 1, column.name());
-            case DATE -> new Fault(100_040, "Date" + quoted, record, line, 1, column.name());
-            case TIME -> new Fault(100_108, "Time" + quoted, record, line, 1, column.name());
-            case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
-                new Fault(100_035, "Timestamp" + quoted, record, line, 1, column.name());
-            case BINARY ->
-                new Fault(
-                        100_115,
-                        "The following string is not a legal encoded value: '" + found + "'",
-                        record,
-                        line,
-                        1,
-                        column.name());
-            case VARIANT, OBJECT, ARRAY ->
-                new Fault(100_069, "Error parsing JSON: " + found, record, line, 1, column.name());
+            case NUMBER, FLOAT -> Map.entry(100_038, "Numeric value" + quoted);
+            case BOOLEAN -> Map.entry(100_037, "Boolean value" + quoted);
+            case DATE -> Map.entry(100_040, "Date" + quoted);
+            case TIME -> Map.entry(100_108, "Time" + quoted);
+            case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ -> Map.entry(100_035, "Timestamp" + quoted);
+            case BINARY -> Map.entry(100_115, "The following string is not a legal encoded value: '" + found + "'");
+            case VARIANT, OBJECT, ARRAY -> Map.entry(100_069, "Error parsing JSON: " + found);
             case TEXT, NULL, OTHER ->
-                new Fault(
+                Map.entry(
                         100_074,
-                        "User character length limit (" + type.precision() + ") exceeded by string '" + found + "'",
-                        record,
-                        line,
-                        1,
-                        column.name());
+                        "User character length limit (" + type.precision() + ") exceeded by string '" + found + "'");
         };
     }
 

@@ -130,11 +130,9 @@ final class CopyIntoStage {
                                     : "_COL_" + index));
         }
         return context.transaction()
-                .query(
-                        "copy (select " + list + " from (" + rows.sql() + ")) to "
-                                + Duck.literal(folder.resolve("data_0.csv").toString())
-                                + " (format parquet, return_files true)",
-                        written -> written.next() ? written.getLong(1) : 0L);
+                .number("copy (select " + list + " from (" + rows.sql() + ")) to "
+                        + Duck.literal(folder.resolve("data_0.csv").toString())
+                        + " (format parquet, return_files true)");
     }
 
     private long write(String lines, Path folder) {
@@ -148,7 +146,7 @@ final class CopyIntoStage {
                         options.flag("HEADER", false) && !format.holdsDocuments(),
                         format.recordDelimiter().equals("\n") ? "\\n" : "\\r\\n",
                         single ? "" : ", file_size_bytes " + maxFileSize);
-        return context.transaction().query(sql, written -> written.next() ? written.getLong(1) : 0L);
+        return context.transaction().number(sql);
     }
 
     private void publish(Path folder) throws IOException {

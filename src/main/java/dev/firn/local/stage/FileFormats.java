@@ -10,7 +10,6 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Options;
 import java.util.List;
 import java.util.Optional;
@@ -64,11 +63,6 @@ final class FileFormats implements ObjectType {
     @Override
     public Listing<Entry> listing(Context context) {
         return Listing.ofSchemaObjects().text("type", entry -> new StagedFormat(entry.options()).type());
-    }
-
-    @Override
-    public Entry define(Context context, Create create, Entry fresh) {
-        return reconfigure(context, fresh, fresh);
     }
 
     @Override

@@ -63,18 +63,6 @@ record FileInStage(String name, String url, Path path, long size, Instant writte
         return format.charset().equals(UTF_8) ? stream : new AsUtf8(stream, format.charset());
     }
 
-    /**
-     * Gives the file a second name, which outlasts its removal, if its bytes are the text that {@link #open} gives.
-     * Returns whether it did.
-     */
-    boolean linkAsText(StagedFormat format, Path link) {
-        try (InputStream text = open(format)) {
-            return text instanceof BufferedInputStream && Files.exists(Files.createLink(link, path.toRealPath()));
-        } catch (IOException | UnsupportedOperationException damagedOrNoLinks) {
-            return false;
-        }
-    }
-
     /** Tells a changed file from one that was only written again. A CRC is taken at the speed of memory. */
     String contentKey() {
         try (CheckedInputStream stream = new CheckedInputStream(Files.newInputStream(path), new CRC32C())) {

@@ -22,7 +22,6 @@ import java.util.stream.Collectors;
  * @see <a href="https://docs.snowflake.com/en/user-guide/querying-metadata">Querying metadata</a>
  */
 record FileScope(String name, String contentKey, Instant modified, Instant scanned, int fields, int longest) {
-    static final String ROW_NUMBER_NAME = "METADATA$FILE_ROW_NUMBER";
 
     /** Narrow enough for DuckDB to compute with in 64 bits. */
     private static final DataType ROW_NUMBER = DataType.number(15, 0);
@@ -48,7 +47,8 @@ record FileScope(String name, String contentKey, Instant modified, Instant scann
                 "METADATA$FILE_LAST_MODIFIED", Typed.of(Value.of(LocalDateTime.ofInstant(modified, ZoneOffset.UTC))));
         columns.put("METADATA$START_SCAN_TIME", Typed.of(Value.of(scanned)));
         columns.put(
-                ROW_NUMBER_NAME, new Typed("cast(" + Scan.NUMBER + " as " + Duck.type(ROW_NUMBER) + ")", ROW_NUMBER));
+                "METADATA$FILE_ROW_NUMBER",
+                new Typed("cast(" + Scan.NUMBER + " as " + Duck.type(ROW_NUMBER) + ")", ROW_NUMBER));
         return columns.entrySet().stream()
                 .map(column -> new ColumnScope.Member(relation, column.getKey(), column.getValue(), false))
                 .toList();

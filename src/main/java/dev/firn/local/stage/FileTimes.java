@@ -20,7 +20,7 @@ final class FileTimes {
     static Instant onAccountClock(Context context, Instant written) {
         Duration ahead = Duration.ZERO;
         if (!context.store().clock().advanced().isZero()) {
-            for (ClockMove move : context.transaction().events(ClockMove.class, ACCOUNT, null)) {
+            for (ClockMove move : context.history().of(ClockMove.class, ACCOUNT, null)) {
                 ahead = move.sinceMicros() <= AccountClock.micros(written) ? move.ahead() : ahead;
             }
         }

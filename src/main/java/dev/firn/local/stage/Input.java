@@ -1,7 +1,12 @@
 package dev.firn.local.stage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 
 /** A window on a stream of bytes, with a little look-ahead. */
@@ -11,6 +16,8 @@ final class Input {
 
     private final InputStream stream;
     private final byte[] bytes = new byte[WINDOW];
+    private final CharsetDecoder decoder = UTF_8.newDecoder();
+    private final CharBuffer character = CharBuffer.allocate(4);
     private int position;
     private int limit;
     private long windowStart;
@@ -59,27 +66,16 @@ final class Input {
 
     /** The length of the well-formed UTF-8 sequence that comes next, or zero. */
     int characterLength() throws IOException {
-        peek(3);
-        return position < limit ? characterLength(bytes, position, limit) : 1;
-    }
-
-    static int characterLength(byte[] bytes, int at, int limit) {
-        int lead = bytes[at] & 0xFF;
-        if (lead < 0x80) {
+        if (peek(0) < 0x80) {
             return 1;
         }
+        int lead = peek(0);
         int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-        if (lead < 0xC2 || lead > 0xF4 || at + length > limit) {
+        if (peek(length - 1) == END) {
             return 0;
         }
-        // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
-        int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-        int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-        boolean valid = (bytes[at + 1] & 0xFF) >= least && (bytes[at + 1] & 0xFF) <= most;
-        for (int ahead = 2; ahead < length; ahead++) {
-            valid &= (bytes[at + ahead] & 0xC0) == 0x80;
-        }
-        return valid ? length : 0;
+        ByteBuffer sequence = ByteBuffer.wrap(bytes, position, length);
+        return decoder.reset().decode(sequence, character.clear(), true).isError() ? 0 : length;
     }
 
     private boolean fill(int wanted) throws IOException {

@@ -36,7 +36,7 @@ final class LoadHistory {
 
     /** Oldest first; of one file name if that is given. */
     List<LoadedFile> loads(@Nullable String name) {
-        return context.transaction().events(LoadedFile.class, table.id(), name).stream()
+        return context.history().of(LoadedFile.class, table.id(), name).stream()
                 .filter(load -> load.truncations() == truncations)
                 .toList();
     }

@@ -109,16 +109,12 @@ record LoadPlan(
 
     Scan.Shape shape() {
         if (format.holdsDocuments()) {
-            return new Scan.Shape(1, 0, true, true, true);
+            return new Scan.Shape(1, 0, true);
         }
-        boolean readsNumbers = Trees.find(statement.select(), Expression.Column.class).stream()
-                .anyMatch(column -> column.name().last().equals(FileScope.ROW_NUMBER_NAME));
         if (!statement.select().isEmpty()) {
-            return new Scan.Shape(
-                    fieldsIn(statement.select()).max().orElse(0), 0, true, readsNumbers, stage.isExternal());
+            return new Scan.Shape(fieldsIn(statement.select()).max().orElse(0), 0, true);
         }
-        return new Scan.Shape(
-                columns.size(), format.checksColumnCount() ? columns.size() : 0, false, false, stage.isExternal());
+        return new Scan.Shape(columns.size(), format.checksColumnCount() ? columns.size() : 0, false);
     }
 
     /** What fills each column. By name, a column that the header lacks gets NULL and not its default. */

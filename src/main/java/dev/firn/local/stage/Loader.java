@@ -128,11 +128,8 @@ final class Loader {
     }
 
     private Failures findFailures(Scan scan, List<Conversion> fallible, int most) {
-        // Most files have none, and this query needs no numbers, so it can use every core.
-        if (!context.transaction()
-                .query(
-                        "select 1 from " + scan.relation() + " where " + anyFails(fallible) + " limit 1",
-                        ResultSet::next)) {
+        // Most files have none, and this query is quicker than the one that explains them.
+        if (!context.transaction().finds("select 1 from " + scan.relation() + " where " + anyFails(fallible))) {
             return new Failures(0, List.of());
         }
         String culprit = IntStream.range(0, fallible.size())
@@ -153,7 +150,7 @@ final class Loader {
         List<Fault> faults = new ArrayList<>();
         while (rows.next()) {
             count = rows.getLong(1);
-            faults.add(fallible.get(rows.getInt(3)).fault(rows.getString(4), rows.getLong(2), 0));
+            faults.add(fallible.get(rows.getInt(3)).fault(rows.getString(4), rows.getLong(2)));
         }
         Iterator<Long> lines = (faults.isEmpty()
                         ? List.<Long>of()

@@ -114,22 +114,19 @@ final class Pipe {
     List<FileInStage> announced() {
         List<FileInStage> files =
                 entry.options().flag("AUTO_INGEST", false) && !entry.has(CLONED) ? files() : List.of();
-        Set<NoticedFile> noticed = files.isEmpty()
-                ? Set.of()
-                : new HashSet<>(context.transaction().events(NoticedFile.class, entry.id(), null));
+        Set<NoticedFile> noticed =
+                files.isEmpty() ? Set.of() : new HashSet<>(context.history().of(NoticedFile.class, entry.id(), null));
         return files.stream()
                 .filter(file -> !noticed.contains(new NoticedFile(file.name(), file.written())))
                 .toList();
     }
 
     List<TakenName> taken() {
-        return context.transaction().events(TakenName.class, entry.id(), null);
+        return context.history().of(TakenName.class, entry.id(), null);
     }
 
     boolean hasTaken(FileInStage file) {
-        return !context.transaction()
-                .events(TakenName.class, entry.id(), file.name())
-                .isEmpty();
+        return !context.history().of(TakenName.class, entry.id(), file.name()).isEmpty();
     }
 
     /** Whether a COPY statement has loaded the file into the pipe's table. */

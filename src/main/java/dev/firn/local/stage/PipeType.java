@@ -30,7 +30,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Pipes as objects: their definition, REFRESH and status. https://docs.snowflake.com/en/sql-reference/sql/create-pipe */
@@ -248,10 +247,5 @@ final class PipeType implements ObjectType {
                 + pipe.options().flag("AUTO_INGEST", false)
                 + DdlText.options(pipe.options().without(List.of("AUTO_INGEST", "PIPE_EXECUTION_PAUSED")), " ") + " as "
                 + pipe.get(Pipe.PipeSource.class).copy().text();
-    }
-
-    @Override
-    public Result describe(Context context, Entry pipe) {
-        return listing(context).of(Stream.of(pipe));
     }
 }

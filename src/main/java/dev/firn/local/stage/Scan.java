@@ -6,11 +6,11 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Context;
+import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pass over a staged file, which leaves its sound records in a scratch file of standard CSV for DuckDB to load.
  *
- * <p>Each record there starts with its number. A file of {@link StandardLines} needs no copy, unless numbering it is the
- * only way to keep many cores busy.
+ * <p>Each record there starts with its number. An empty field is NULL unless it was enclosed.
  */
 final class Scan {
     /** The DuckDB column with the record's number; the fields are {@code f1}, {@code f2} and so on. */
@@ -54,9 +54,6 @@ final class Scan {
 
     private ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
 
-    /** Where DuckDB reads the staged file itself, the relation for it. */
-    private @Nullable String inPlace;
-
     private int width;
     private int expected;
     private long records;
@@ -72,10 +69,8 @@ final class Scan {
      * @param width how many fields it reads; with a parsed header, those that the header names
      * @param tableColumns how many fields each record must have, or zero if that is left to the file
      * @param ragged whether the records of one file may differ in length
-     * @param readsNumbers whether it loads the records' numbers
-     * @param needsCopy whether the file can be written to meanwhile
      */
-    record Shape(int width, int tableColumns, boolean ragged, boolean readsNumbers, boolean needsCopy) {}
+    record Shape(int width, int tableColumns, boolean ragged) {}
 
     Scan(Context context, FileInStage file, StagedFormat format, Shape shape, Path scratch) {
         this.file = file;
@@ -87,7 +82,7 @@ final class Scan {
         try {
             if (format.holdsDocuments()) {
                 copyDocuments(context);
-            } else if (!StandardLines.suits(format) || !takeStandardLines()) {
+            } else {
                 try (FileChannel out = FileChannel.open(scratch, CREATE_NEW, WRITE);
                         InputStream in = file.open(format)) {
                     copy(new RecordReader(in, format), out);
@@ -107,35 +102,6 @@ final class Scan {
                             + ". Check that the disk has room, then repeat the command.",
                     problem);
         }
-    }
-
-    /** Leaves no trace unless every record is standard and sound. */
-    private boolean takeStandardLines() throws IOException {
-        StandardLines standard = new StandardLines(format);
-        boolean linked = !shape.needsCopy()
-                && (!shape.readsNumbers() || DuckCsv.countsInPlace())
-                && file.linkAsText(format, scratch);
-        boolean sound;
-        try (InputStream in = linked ? Files.newInputStream(scratch) : file.open(format);
-                OutputStream out = linked ? null : Files.newOutputStream(scratch, CREATE_NEW)) {
-            sound = standard.read(in, out)
-                    && standard.fields() >= width
-                    && (expected == 0 || standard.fields() == expected);
-        } catch (UnreadableFileException | ZipException | EOFException damaged) {
-            // The careful pass meets the same damage, and knows how many records came before it.
-            sound = false;
-        }
-        if (!sound) {
-            Files.deleteIfExists(scratch);
-            return false;
-        }
-        width = standard.fields();
-        records = standard.records();
-        longest = NUMBER_BYTES + standard.longest();
-        inPlace = linked
-                ? csv().inPlace(format.skippedLines(), standard.endsLinesInCrLf(), shape.readsNumbers() ? records : 0)
-                : null;
-        return true;
     }
 
     private void copyDocuments(Context context) throws IOException {
@@ -264,11 +230,15 @@ final class Scan {
 
     /** The sound records, as a DuckDB relation. */
     String relation() {
-        return inPlace != null ? inPlace : csv().numbered(lineBreaks);
-    }
-
-    private DuckCsv csv() {
-        return new DuckCsv(scratch, width, Math.max(longest, BUFFER_BYTES));
+        String fields = IntStream.rangeClosed(1, width)
+                .mapToObj(field -> ", f" + field + ": 'VARCHAR'")
+                .collect(Collectors.joining());
+        // DuckDB splits a file among threads by guessing where records start, which line breaks in fields can fool.
+        return """
+                read_csv(%s, columns = {%s: 'BIGINT'%s}, auto_detect = false, header = false, delim = ',', quote = '"', \
+                escape = '"', new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false, \
+                max_line_size = %d, parallel = %b)""".formatted(
+                        Duck.literal(scratch.toString()), NUMBER, fields, Math.max(longest, BUFFER_BYTES), !lineBreaks);
     }
 
     /** The line of each of some records, which are in order. This reads the file again. */

@@ -53,8 +53,7 @@ final class StageQuery {
                         .map(member -> "NULL::" + Duck.type(member.value().type()))
                         .collect(Collectors.joining(", ", "select ", " where false")));
         for (FileInStage file : files) {
-            Scan scan = new Scan(
-                    context, file, format, new Scan.Shape(width, 0, true, true, true), scratch.untilTheEnd(context));
+            Scan scan = new Scan(context, file, format, new Scan.Shape(width, 0, true), scratch.untilTheEnd(context));
             Fault fault = scan.firstFault();
             if (fault != null) {
                 throw fault.failure(file, "");

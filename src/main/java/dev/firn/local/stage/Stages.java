@@ -3,7 +3,7 @@ package dev.firn.local.stage;
 import dev.firn.local.account.Administration;
 import dev.firn.local.account.Integrations;
 import dev.firn.local.api.Result;
-import dev.firn.local.query.Translator;
+import dev.firn.local.query.Constants;
 import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
@@ -69,12 +69,10 @@ final class Stages implements ObjectType {
     @Override
     public Listing<Entry> listing(Context context) {
         return Listing.ofSchemaObjects()
-                .text("url", entry -> entry.options().text("URL").orElse(""))
+                .text("url", Listing.option("URL", ""))
                 .text("type", entry -> entry.options().has("URL") ? "EXTERNAL" : "INTERNAL")
                 .text("directory_enabled", entry -> DirectoryTable.has(entry, "ENABLE", false) ? "Y" : "N")
-                .text(
-                        "storage_integration",
-                        entry -> entry.options().text("STORAGE_INTEGRATION").orElse(null));
+                .text("storage_integration", Listing.option("STORAGE_INTEGRATION", null));
     }
 
     @Override
@@ -139,7 +137,7 @@ final class Stages implements ObjectType {
 
     @Override
     public DuckQuery read(Context context, Entry stage) {
-        return Translator.rows(DirectoryTable.rows(context, context.access().require(stage, "READ", "USAGE")));
+        return Constants.rows(DirectoryTable.rows(context, context.access().require(stage, "READ", "USAGE")));
     }
 
     @Override

@@ -154,8 +154,7 @@ public final class Duck implements AutoCloseable {
     private static Optional<String> threads() {
         String count = System.getenv("FIRN_THREADS");
         if (count != null && !count.matches("[1-9][0-9]{0,2}")) {
-            throw new EngineException(
-                    EngineException.STORAGE, "58030", "FIRN_THREADS is '" + count + "'. Give a number from 1 to 999.");
+            throw EngineException.storage("FIRN_THREADS is '" + count + "'. Give a number from 1 to 999.");
         }
         return Optional.ofNullable(count);
     }
@@ -163,10 +162,7 @@ public final class Duck implements AutoCloseable {
     private static String memoryLimit() {
         String limit = Objects.requireNonNullElse(System.getenv("FIRN_MEMORY_LIMIT"), DEFAULT_MEMORY);
         if (!limit.matches("(?i)[1-9][0-9]{0,5}(\\.[0-9]+)? ?[MG]i?B")) {
-            throw new EngineException(
-                    EngineException.STORAGE,
-                    "58030",
-                    "FIRN_MEMORY_LIMIT is '" + limit + "'. Give a size such as 500MB or 4GB.");
+            throw EngineException.storage("FIRN_MEMORY_LIMIT is '" + limit + "'. Give a size such as 500MB or 4GB.");
         }
         return limit;
     }

@@ -72,9 +72,7 @@ final class DuckErrors {
                     "The local engine ran out of memory, and the statement was undone. Raise FIRN_MEMORY_LIMIT (for example to 4GB) and try again. "
                             + detail(line));
         } else if (has(line, "IO Error|FATAL|No space left|File too large|Permission Error|Failed to commit")) {
-            return new EngineException(
-                    EngineException.STORAGE,
-                    "58030",
+            return EngineException.storage(
                     "The local warehouse could not read or write its files, and the statement was undone. Check that the disk has room, then repeat the command. "
                             + line);
         } else if (has(line, "Max expression depth")) {

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Rewrites the records of format 1, which were JSON under the names that Java gave them at the time, as format 2. */
 final class FormatOne {
@@ -61,9 +62,12 @@ final class FormatOne {
     }
 
     private static String record(String kind, String json) {
-        JsonNode node = StoredJson.Jackson.MAPPER.readTree(json);
-        return StoredJson.Jackson.MAPPER.writeValueAsString(
-                kind.equals("Options") ? new Options(options(node.path("values"))).sql() : converted(node, false));
+        JsonNode node = JsonMapper.shared().readTree(json);
+        return JsonMapper.shared()
+                .writeValueAsString(
+                        kind.equals("Options")
+                                ? new Options(options(node.path("values"))).sql()
+                                : converted(node, false));
     }
 
     /** The keys of a map are data, and stay as they are. */

@@ -86,7 +86,6 @@ final class StateFolder {
                 ? " says format " + found + ", which a newer Firn wrote; this one reads format " + FORMAT
                         + ". Nothing was changed. Upgrade Firn"
                 : " does not hold a format number. Nothing was changed. Restore the file";
-        throw new EngineException(
-                EngineException.STORAGE, "58030", marker + problem + ", or move the folder away to start afresh.");
+        throw EngineException.storage(marker + problem + ", or move the folder away to start afresh.");
     }
 }

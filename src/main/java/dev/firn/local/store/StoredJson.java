@@ -60,11 +60,11 @@ final class StoredJson {
     }
 
     static String write(Object value) {
-        return Jackson.MAPPER.writeValueAsString(plain(value));
+        return JsonMapper.shared().writeValueAsString(plain(value));
     }
 
     static <T> T read(String json, Class<T> type) {
-        return type.cast(Objects.requireNonNull(typed(Jackson.MAPPER.readValue(json, Object.class), type)));
+        return type.cast(Objects.requireNonNull(typed(JsonMapper.shared().readValue(json, Object.class), type)));
     }
 
     /** The value as maps, lists, strings, numbers and booleans. */
@@ -155,12 +155,5 @@ final class StoredJson {
         } catch (ReflectiveOperationException failure) {
             throw new IllegalStateException("Cannot read a stored " + layout.name(), failure);
         }
-    }
-
-    /** Loads Jackson on first use. */
-    static final class Jackson {
-        static final JsonMapper MAPPER = new JsonMapper();
-
-        private Jackson() {}
     }
 }

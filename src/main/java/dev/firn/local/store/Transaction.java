@@ -1,35 +1,27 @@
 package dev.firn.local.store;
 
-import dev.firn.local.api.EngineException;
 import dev.firn.sql.Name;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One session's way into the store. Outside BEGIN and COMMIT, each {@link #write} commits by itself.
- *
- * <p>Snowflake undoes only the statement that failed, while DuckDB aborts the whole transaction and has no savepoints.
- * So the SQL of the statements that succeeded is kept, and is run again if the transaction goes on after a failure.
- */
+/** One session's way into the store. Outside BEGIN and COMMIT, each {@link #write} commits by itself. */
 public final class Transaction {
     private static final Pattern BY_CHANCE = Pattern.compile("\\b(uuid|random|nextval)\\(");
 
     private final Store store;
     private final String user;
     private final long session;
-    private final List<String> journal = new ArrayList<>();
+    private final Journal journal;
     private final List<Event> events = new ArrayList<>();
     private final List<Runnable> beforeCommit = new ArrayList<>();
     private final List<Runnable> afterEnd = new ArrayList<>();
@@ -44,12 +36,11 @@ public final class Transaction {
     /** The catalog with our changes, while we are the writer. */
     private @Nullable AccountCatalog working;
 
-    private boolean openInDuck;
-    private boolean needsReplay;
     private int depth;
 
     public Transaction(Store store, String user, long session) {
         this.store = store;
+        this.journal = new Journal(store);
         this.user = user;
         this.session = session;
     }
@@ -129,20 +120,15 @@ public final class Transaction {
 
     public void commit() {
         store.announce(() -> {
-            boolean done = working == null;
             try {
-                if (!done) {
+                if (working != null) {
                     for (int index = 0; index < beforeCommit.size(); index++) {
                         beforeCommit.get(index).run();
                     }
-                    replayIfNeeded();
-                    boolean open = openInDuck;
-                    openInDuck = true;
-                    store.commit(catalog(), events, open);
-                    done = true;
+                    journal.commit(catalog(), events);
                 }
             } finally {
-                end(!done);
+                end();
             }
         });
     }
@@ -155,22 +141,18 @@ public final class Transaction {
     }
 
     public void rollback() {
-        store.announce(() -> end(true));
+        store.announce(this::end);
     }
 
-    private void end(boolean undo) {
+    private void end() {
+        journal.end();
         if (working != null) {
-            if (undo && openInDuck) {
-                abandonInDuck();
-            }
             store.claim(null);
         }
         hide();
         working = null;
         begunAt = null;
-        openInDuck = false;
-        needsReplay = false;
-        journal.clear();
+
         events.clear();
         beforeCommit.clear();
         afterEnd.forEach(Runnable::run);
@@ -185,14 +167,6 @@ public final class Transaction {
     /** The last SQL that DuckDB was given for this session. */
     public String lastSql() {
         return lastSql;
-    }
-
-    private void abandonInDuck() {
-        try {
-            store.writer().execute("rollback");
-        } catch (EngineException alreadyGone) {
-            // A failed commit has rolled back by itself, and its error is the one to report.
-        }
     }
 
     /** Runs work when no other session is writing, and lets none start. Each write within it commits as usual. */
@@ -220,13 +194,6 @@ public final class Transaction {
             });
             return work.get();
         });
-    }
-
-    /** Cuts the values of rows out of the history's messages. */
-    public void redactEvents() {
-        // The first commit also saves the events that were only in memory.
-        execute(CatalogTables.forgettingEvents(store.clock().now()));
-        execute(CatalogTables.REDACTING_EVENTS);
     }
 
     private void awaitTurn() {
@@ -259,7 +226,7 @@ public final class Transaction {
 
     private <T> T atomically(Supplier<T> work) {
         AccountCatalog catalogBefore = working;
-        int journalBefore = journal.size();
+        int savepoint = journal.savepoint();
         int eventsBefore = events.size();
         int hooksBefore = beforeCommit.size();
         boolean succeeded = false;
@@ -271,11 +238,10 @@ public final class Transaction {
         } finally {
             depth--;
             if (!succeeded && depth == 0 && begunAt == null) {
-                end(true);
+                end();
             } else if (!succeeded) {
                 working = catalogBefore;
-                needsReplay |= journal.size() > journalBefore;
-                journal.subList(journalBefore, journal.size()).clear();
+                journal.undoTo(savepoint);
                 events.subList(eventsBefore, events.size()).clear();
                 beforeCommit.subList(hooksBefore, beforeCommit.size()).clear();
             }
@@ -313,15 +279,8 @@ public final class Transaction {
         if (working == null) {
             return write(() -> execute(sql));
         }
-        replayIfNeeded();
-        if (!openInDuck) {
-            store.writer().execute("begin");
-            openInDuck = true;
-        }
         lastSql = sql;
-        long changed = guarded(() -> store.writer().execute(sql, statement));
-        journal.add(sql);
-        return changed;
+        return journal.execute(sql, statement);
     }
 
     /** Whether DuckDB SQL may give something else each time. */
@@ -343,63 +302,27 @@ public final class Transaction {
             }
         });
         execute("copy (" + query + ") to " + Duck.literal(file.toString()) + " (format parquet)");
-        journal.remove(journal.size() - 1);
+        journal.forgetLast();
         return "from read_parquet(" + Duck.literal(file.toString()) + ", hive_partitioning = false)";
     }
 
     /** Runs a DuckDB query. It sees this transaction's own changes. */
     public <T> T query(String sql, Duck.Reader<T> reader) {
         lastSql = sql;
-        return store.gated(() -> {
-            if (!openInDuck) {
-                return store.reader().query(sql, reader, statement);
-            }
-            replayIfNeeded();
-            return guarded(() -> store.writer().query(sql, reader, statement));
-        });
+        return store.gated(() -> journal.query(sql, reader, statement));
     }
 
-    private <T> T guarded(Supplier<T> call) {
-        needsReplay = true;
-        T result = call.get();
-        needsReplay = false;
-        return result;
+    /** The number that a DuckDB query of one cell gives. */
+    public long number(String sql) {
+        return query(sql, row -> row.next() ? row.getLong(1) : 0);
     }
 
-    private void replayIfNeeded() {
-        if (needsReplay) {
-            abandonInDuck();
-            store.writer().execute("begin");
-            journal.forEach(store.writer()::execute);
-            needsReplay = false;
-        }
+    /** Whether a DuckDB query has a row. */
+    public boolean finds(String sql) {
+        return query(sql + " limit 1", ResultSet::next);
     }
 
-    /** The details of unexpired events, oldest first; of one object and one key where those are given. */
-    public <T extends Record> List<T> events(Class<T> type, @Nullable Long subject, @Nullable String key) {
-        return events(type, subject, key, store.clock().now());
-    }
-
-    /** Those that outlive a later time, which for a history kept a fixed time are the recent ones. */
-    public <T extends Record> List<T> eventsOutliving(Class<T> type, Instant time) {
-        return events(
-                type, null, null, Collections.max(List.of(time, store.clock().now())));
-    }
-
-    private <T extends Record> List<T> events(
-            Class<T> type, @Nullable Long subject, @Nullable String key, Instant now) {
-        return query(CatalogTables.selectingEvents(type, subject, key, now), rows -> {
-            List<T> found = new ArrayList<>();
-            while (rows.next()) {
-                found.add(StoredJson.read(rows.getString(1), type));
-            }
-            Stream.concat(store.unsaved().stream(), events.stream())
-                    .filter(event ->
-                            type.isInstance(event.detail()) && event.expires().isAfter(now))
-                    .filter(event ->
-                            (subject == null || subject == event.subject()) && (key == null || key.equals(event.key())))
-                    .forEach(event -> found.add(type.cast(event.detail())));
-            return found;
-        });
+    List<Event> recorded() {
+        return events;
     }
 }

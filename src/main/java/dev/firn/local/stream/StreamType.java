@@ -1,7 +1,6 @@
 package dev.firn.local.stream;
 
 import dev.firn.local.api.EngineException;
-import dev.firn.local.api.Result;
 import dev.firn.local.query.Policies;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Cloning;
@@ -27,7 +26,6 @@ import dev.firn.sql.Position;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Relation;
-import java.sql.ResultSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -257,11 +255,9 @@ public final class StreamType implements ObjectType {
                     // An open transaction sees a stream as it was when it began.
                     boolean waiting = last > horizon
                             ? context.transaction()
-                                    .query(
-                                            new ChangeLog(table, offset, horizon)
-                                                            .forStream(mode(stream))
-                                                            .sql() + " limit 1",
-                                            ResultSet::next)
+                                    .finds(new ChangeLog(table, offset, horizon)
+                                            .forStream(mode(stream))
+                                            .sql())
                             : last > offset;
                     return waiting
                             || (stream.get(StreamState.class).initialRows()
@@ -309,10 +305,5 @@ public final class StreamType implements ObjectType {
                                 .orElse(null))
                 .text("invalid_reason", stream -> table.apply(stream).isPresent() ? "N/A" : "Base table dropped")
                 .text("owner_role_type", stream -> "ROLE");
-    }
-
-    @Override
-    public Result describe(Context context, Entry stream) {
-        return listing(context).of(Stream.of(stream));
     }
 }

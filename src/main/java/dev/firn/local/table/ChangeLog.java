@@ -19,7 +19,6 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Relation;
-import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -129,8 +128,7 @@ public final class ChangeLog {
     }
 
     private static boolean hasImages(Context context, StoredTable table, String condition) {
-        return context.transaction()
-                .query("select 1 from " + table.log() + " where " + condition + " limit 1", ResultSet::next);
+        return context.transaction().finds("select 1 from " + table.log() + " where " + condition);
     }
 
     /** The last version before the first insert that this covers, or the later version if there is none. */
@@ -141,9 +139,7 @@ public final class ChangeLog {
                         ? ""
                         : " union all select " + VERSION + " from " + table.log() + " where " + inserts);
         return context.transaction()
-                .query(
-                        "select least(min(" + VERSION + ") - 1, " + to + ") from (" + versions + ")",
-                        row -> row.next() ? row.getLong(1) : to);
+                .number("select least(min(" + VERSION + ") - 1, " + to + ") from (" + versions + ")");
     }
 
     /** From zero: a DuckDB query for the rows that the table had at the later version. */

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** INSERT and INSERT OVERWRITE. */
-final class Insertion implements Supplier<Counts> {
+public final class Insertion implements Supplier<Counts> {
     private final Context context;
     private final RowWriter writer;
     private final boolean overwrite;
@@ -56,8 +56,8 @@ final class Insertion implements Supplier<Counts> {
         return paired;
     }
 
-    /** A DuckDB query that gives a whole row of the table for each of the rows. */
-    static String selecting(Translator translator, RowWriter writer, List<String> columns, DuckQuery rows) {
+    /** A DuckDB query that gives a whole row of the table for each of the rows, matched to the columns by position. */
+    public static String selecting(Translator translator, RowWriter writer, List<String> columns, DuckQuery rows) {
         FromItem source = translator.source(rows);
         List<String> names = names(writer.table(), columns, source.members().size());
         Map<String, Typed> values = new HashMap<>();

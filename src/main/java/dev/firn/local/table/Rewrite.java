@@ -265,8 +265,7 @@ final class Rewrite implements Supplier<Counts> {
         }
         String ambiguous = "select 1 from fates where place is not null group by place having count(*) > 1 and bool_or("
                 + acts(Dml.Action.UPDATE) + ")";
-        long multiJoined = context.transaction()
-                .query("select count(*) from (" + ambiguous + ")", row -> row.next() ? row.getLong(1) : 0);
+        long multiJoined = context.transaction().number("select count(*) from (" + ambiguous + ")");
         if (refusesAmbiguity && multiJoined > 0) {
             throw new EngineException(100_090, "42P18", "Duplicate row detected during DML action");
         }

@@ -12,7 +12,6 @@ import dev.firn.local.store.RowEstimate;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Fragment;
-import java.sql.ResultSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -137,7 +136,7 @@ public final class RowWriter {
     }
 
     public boolean isEmpty() {
-        return !context.transaction().query("select 1 from " + table().table() + " limit 1", ResultSet::next);
+        return !context.transaction().finds("select 1 from " + table().table());
     }
 
     public StoredTable table() {

@@ -1,6 +1,5 @@
 package dev.firn.local.table;
 
-import dev.firn.local.api.Result;
 import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DdlText;
@@ -12,7 +11,6 @@ import dev.firn.local.store.Entry;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Create;
-import java.util.stream.Stream;
 
 /** Sequences, which here leave no gaps. See https://docs.snowflake.com/en/user-guide/querying-sequences */
 final class SequenceType implements ObjectType {
@@ -92,10 +90,5 @@ final class SequenceType implements ObjectType {
                 .number("next_value", sequence -> next(context, sequence))
                 .number("interval", SequenceType::step)
                 .text("ordered", sequence -> isOrdered(sequence) ? "Y" : "N");
-    }
-
-    @Override
-    public Result describe(Context context, Entry sequence) {
-        return listing(context).of(Stream.of(sequence));
     }
 }

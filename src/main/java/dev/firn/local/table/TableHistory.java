@@ -97,7 +97,7 @@ public record TableHistory(Instant since, long free, long mark, Instant markedAt
         if (!reaches(context, table, point)) {
             throw unavailable(table);
         }
-        return context.transaction().events(TableChange.class, table.id(), null).stream()
+        return context.history().of(TableChange.class, table.id(), null).stream()
                 .filter(change -> change.at().isAfter(point.time())
                         && (point.after().isEmpty() || !change.statement().equals(point.after())))
                 .mapToLong(change -> change.version() - 1)

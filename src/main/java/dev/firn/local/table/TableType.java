@@ -3,7 +3,6 @@ package dev.firn.local.table;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
-import dev.firn.local.session.Access;
 import dev.firn.local.session.Attachments;
 import dev.firn.local.session.Cloning;
 import dev.firn.local.session.Context;
@@ -12,7 +11,6 @@ import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
-import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
@@ -42,7 +40,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** CREATE, ALTER, SHOW and DESCRIBE for tables. */
-public final class TableType implements ObjectType {
+public final class TableType implements StoredType {
     /** Flyway lists its history table six times a migration. Each write gives a table's entry new facets. */
     private static final Map<Facets, Long> ROW_COUNTS = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -93,7 +91,7 @@ public final class TableType implements ObjectType {
         writer.complete(translator, Map.of());
         if (rows != null) {
             context.requireWarehouse();
-            writer.append(Writes.fitting(translator, writer, List.of(), rows));
+            writer.append(Insertion.selecting(translator, writer, List.of(), rows));
             translator.consume();
         }
         return context.latest(entry);
@@ -135,11 +133,6 @@ public final class TableType implements ObjectType {
     }
 
     @Override
-    public DuckQuery readPast(Context context, Entry entry, Relation.Table clauses) {
-        return TableHistory.read(context, entry, clauses);
-    }
-
-    @Override
     public String ddl(Context context, Entry entry, Name name) {
         return DdlText.opening(entry, "TABLE", name)
                 + (Clustering.clause(entry).isEmpty() ? " " : Clustering.clause(entry))
@@ -177,16 +170,8 @@ public final class TableType implements ObjectType {
 
     @Override
     public Entry alter(Context context, Entry entry, Alter.Change change) {
-        if (change instanceof Alter.ClusterBy cluster) {
-            return Clustering.set(context, entry, cluster.key());
-        }
-        if (change instanceof Alter.Swap swap) {
-            Entry other = context.access().require(context.require(kind(), swap.with()), Access.OWNERSHIP);
-            if (Context.isTemporary(entry) != Context.isTemporary(other)) {
-                throw Errors.refused("A temporary table cannot be swapped with one that is permanent or transient.");
-            }
-            context.transaction().save(other.renamed(entry.name()));
-            return entry.renamed(other.name());
+        if (change instanceof Alter.ClusterBy || change instanceof Alter.Swap) {
+            return StoredType.super.alter(context, entry, change);
         }
         return ColumnEdits.notingAdded(entry.with(new ColumnEdits(context, entry).apply(change)), change);
     }
@@ -203,7 +188,7 @@ public final class TableType implements ObjectType {
         verb.options().text("TARGETS").ifPresent(TableType::checkSearchTargets);
         return verb.words().matches("(ADD|DROP) SEARCH OPTIMIZATION")
                 ? Result.done()
-                : ObjectType.super.verb(context, entry, verb);
+                : StoredType.super.verb(context, entry, verb);
     }
 
     private static void checkSearchTargets(String text) {
@@ -218,11 +203,6 @@ public final class TableType implements ObjectType {
         if (targets.values().stream().anyMatch(all -> all.contains("*") && all.size() > 1)) {
             throw Errors.refused("A search method takes * or named columns, not both.");
         }
-    }
-
-    @Override
-    public void dropped(Context context, Entry entry) {
-        Storage.drop(context, entry);
     }
 
     @Override
@@ -251,17 +231,9 @@ public final class TableType implements ObjectType {
             return known;
         }
         long count = context.transaction()
-                .query(
-                        "select count(*) from " + entry.get(StoredTable.class).table(),
-                        row -> row.next() ? row.getLong(1) : 0);
+                .number("select count(*) from " + entry.get(StoredTable.class).table());
         ROW_COUNTS.put(entry.facets(), count);
         return count;
-    }
-
-    @Override
-    public Result describe(Context context, Entry entry) {
-        StoredTable table = entry.get(StoredTable.class);
-        return describe(table.columns(), table.keys());
     }
 
     public static Result describe(List<Definition.Column> columns, List<Definition.Key> keys) {

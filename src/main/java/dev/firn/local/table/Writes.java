@@ -4,7 +4,6 @@ import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
-import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Listing;
 import dev.firn.local.store.Entry;
@@ -13,7 +12,6 @@ import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Dml;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -28,11 +26,6 @@ public final class Writes {
         return statement instanceof Dml.Insert insert
                 ? new Insertion(context, translator, target, insert)
                 : new Rewrite(context, translator, target, statement);
-    }
-
-    /** A DuckDB query that gives the rows as whole rows of the table, matched to the columns by position. */
-    public static String fitting(Translator translator, RowWriter writer, List<String> columns, DuckQuery rows) {
-        return Insertion.selecting(translator, writer, columns, rows);
     }
 
     /** The table of that name, which must be one that DML may change. */

@@ -39,8 +39,8 @@ record TaskHistory(TaskRunner runner) {
         Optional<String> rootId = given.text("ROOT_TASK_ID");
         Stream<TaskRun> runs = Stream.of(
                         context
-                                .transaction()
-                                .eventsOutliving(
+                                .history()
+                                .outliving(
                                         TaskRun.class,
                                         start.plus(GraphExecution.HISTORY_KEPT).minusSeconds(1))
                                 .stream(),

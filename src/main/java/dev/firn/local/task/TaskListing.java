@@ -17,13 +17,9 @@ final class TaskListing {
     static Listing<Entry> of(Graphs graphs) {
         return Listing.ofSchemaObjects()
                 .text("id", TaskListing::id)
-                .text("warehouse", task -> task.options().text("WAREHOUSE").orElse(null))
-                .text("schedule", task -> task.options().text("SCHEDULE").orElse(null))
-                .text(
-                        "target_completion_interval",
-                        task -> task.options()
-                                .text("TARGET_COMPLETION_INTERVAL")
-                                .orElse(null))
+                .text("warehouse", Listing.option("WAREHOUSE", null))
+                .text("schedule", Listing.option("SCHEDULE", null))
+                .text("target_completion_interval", Listing.option("TARGET_COMPLETION_INTERVAL", null))
                 .text("predecessors", task -> predecessors(graphs, task))
                 .text("state", task -> TaskState.of(task).started() ? "started" : "suspended")
                 .text(
@@ -33,12 +29,10 @@ final class TaskListing {
                 .text(
                         "allow_overlapping_execution",
                         task -> TaskState.of(task).root() ? String.valueOf(mayOverlap(task)) : "null")
-                .text(
-                        "error_integration",
-                        task -> task.options().text("ERROR_INTEGRATION").orElse("null"))
+                .text("error_integration", Listing.option("ERROR_INTEGRATION", "null"))
                 .time("last_suspended_on", task -> TaskState.of(task).suspendedOn())
                 .text("owner_role_type", task -> "ROLE")
-                .text("config", task -> task.options().text("CONFIG").orElse(null))
+                .text("config", Listing.option("CONFIG", null))
                 .text("last_suspended_reason", task -> TaskState.of(task).suspendedReason())
                 .text("task_relations", task -> relations(graphs, task))
                 .text("overlap_policy", task -> TaskState.of(task).root() ? overlapPolicy(task) : null);

@@ -23,7 +23,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Creating, altering, resuming and dropping tasks. No member of a graph can change while its root is started. */
 public final class TaskType implements ObjectType {
@@ -204,11 +203,6 @@ public final class TaskType implements ObjectType {
     @Override
     public Listing<Entry> listing(Context context) {
         return TaskListing.of(graphs(context));
-    }
-
-    @Override
-    public Result describe(Context context, Entry task) {
-        return listing(context).of(Stream.of(task));
     }
 
     private static Graphs graphs(Context context) {
