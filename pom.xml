@@ -199,6 +199,7 @@
           <include>env/*.sql</include>
           <include>samples/**</include>
           <include>src/test/sql/**/*.sqltest</include>
+          <include>firn</include>
           <include>.gitlab-ci.yml</include>
           <include>.mvn/jvm.config</include>
           <include>pom.xml</include>

@@ -33,7 +33,7 @@ class InitCommandTest {
                 .content()
                 .contains("flyway-maven-plugin", "snowflake-jdbc", ".mvn/firn.jar")
                 .doesNotContain("junit", "@");
-        assertThat(project.resolve("firn")).isExecutable();
+        assertThat(project.resolve("firn")).isExecutable().hasSameBinaryContentAs(Path.of("firn"));
         try (JarFile jar = new JarFile(project.resolve(".mvn/firn.jar").toFile())) {
             assertThat(jar.getEntry("dev/firn/deploy/FirnCallback.class")).isNotNull();
         }

@@ -109,7 +109,6 @@ final class Skeleton {
                                         : "./firn demo\n./firn load my-orders.csv && ./firn run"));
         // The job that tests Firn's own Java has nothing to do in a project of SQL.
         put(".gitlab-ci.yml", text(files, ".gitlab-ci.yml").replaceFirst("(?m)^test:\n( .*\n)+\n", ""));
-        put(LAUNCHER, text(program, OWN + LAUNCHER));
         put(".gitignore", ".firn/\n.m2/\ntarget/\n*.p8\n");
         put(".gitattributes", "/firn text eol=lf\n");
         put(".mvn/jvm.config", text(files, ".mvn/jvm.config").replaceAll("(?m)^.*jdk\\.compiler.*\n", ""));
