@@ -60,7 +60,6 @@ public final class Firn extends SharedOptions {
         if (!List.of(arguments).contains("--verbose")) {
             LogManager.getLogManager().reset();
         }
-        new HeadStart().start();
         PrintWriter out = writer(FileDescriptor.out);
         PrintWriter err = writer(FileDescriptor.err);
         int exit = run(List.of(arguments), out, err);

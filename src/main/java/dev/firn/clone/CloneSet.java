@@ -115,15 +115,10 @@ public final class CloneSet {
                             () -> warehouse.execute("create database %s clone %s include internal stages comment = %s"
                                     .formatted(database, sourceName, Quoting.literal(mark))));
         } catch (WarehouseException e) {
-            if (e.isConnectionFailure()) {
-                throw e;
-            }
+            e.rethrowIfUnreachable();
             throw Failure.unfinished(
                             "clone-refused",
-                            "%s could not be cloned: %s"
-                                    .formatted(
-                                            sourceName,
-                                            String.valueOf(e.getMessage()).replace('\n', ' ')),
+                            "%s could not be cloned: %s".formatted(sourceName, e.oneLine()),
                             "An administrator runs env/bootstrap.sql again. Without its procedure, the role must own the database and hold CREATE DATABASE.")
                     .causedBy(e);
         }

@@ -33,10 +33,9 @@ public final class Isolation {
     }
 
     private static void drop(Warehouse clone, String kind, Predicate<Row> chosen, Consumer<String> progress) {
-        for (Row row : clone.query(
-                "show %ss in database %s".formatted(kind, clone.database().sql()))) {
+        for (Row row : clone.show(kind + "s")) {
             if (chosen.test(row)) {
-                Name name = Name.of(row.text("schema_name"), row.text("name"));
+                Name name = row.objectName();
                 clone.execute("drop %s %s.%s".formatted(kind, clone.database().sql(), name.sql()));
                 progress.accept("Dropped the %s %s from the clone".formatted(kind, name.display()));
             }

@@ -85,23 +85,18 @@ record NewClone(Warehouse warehouse, Environment source, Environment copy, Consu
     }
 
     private void moveTo(Name own) {
-        warehouse.query("show tasks in database " + warehouse.database().sql()).stream()
+        warehouse.show("tasks").stream()
                 .filter(task -> task.optionalText("warehouse")
                         .filter(name -> !name.isEmpty())
                         .isPresent())
                 .forEach(task -> warehouse.execute("alter task %s set warehouse = %s"
-                        .formatted(
-                                Name.of(task.text("schema_name"), task.text("name"))
-                                        .sql(),
-                                own.sql())));
+                        .formatted(task.objectName().sql(), own.sql())));
         for (DynamicTables.DynamicTable table : DynamicTables.list(warehouse, List.of())) {
             try {
                 warehouse.execute("alter dynamic table %s set warehouse = %s"
                         .formatted(table.name().sql(), own.sql()));
             } catch (WarehouseException e) {
-                if (e.isConnectionFailure()) {
-                    throw e;
-                }
+                e.rethrowIfUnreachable();
                 // Only CREATE OR ALTER changes a custom incremental table.
                 progress.accept(table.name().display() + " gets the clone's warehouse at the first deploy.");
             }

@@ -4,14 +4,12 @@ import dev.firn.project.DeploySettings;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.DynamicTables;
 import dev.firn.warehouse.Pipes;
-import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Something other than a task that spends credits by itself. */
 record BilledObject(Sort sort, Name name) {
@@ -36,8 +34,9 @@ record BilledObject(Sort sort, Name name) {
     /** Those that are at work now, and can be stopped without loss. */
     static List<BilledObject> active(Warehouse warehouse, DeploySettings settings) {
         List<BilledObject> found = new ArrayList<>();
-        shown(warehouse, "alerts", row -> row.text("state").equalsIgnoreCase("started"))
-                .forEach(name -> found.add(new BilledObject(Sort.ALERT, name)));
+        warehouse.show("alerts").stream()
+                .filter(row -> row.text("state").equalsIgnoreCase("started"))
+                .forEach(row -> found.add(new BilledObject(Sort.ALERT, row.objectName())));
         Pipes.states(warehouse, settings).forEach((name, state) -> {
             if (state.equals("RUNNING")) {
                 found.add(new BilledObject(Sort.PIPE, name));
@@ -48,24 +47,11 @@ record BilledObject(Sort sort, Name name) {
         tables.stream()
                 .filter(table -> !table.suspended() && !kept.contains(table.name()))
                 .forEach(table -> found.add(new BilledObject(Sort.DYNAMIC_TABLE, table.name())));
-        shown(
-                        warehouse,
-                        "tables",
-                        row -> row.optionalText("automatic_clustering")
-                                        .orElse("")
-                                        .equals("ON")
-                                && !row.text("is_dynamic").equals("Y"))
-                .forEach(name -> found.add(new BilledObject(Sort.CLUSTERING, name)));
+        warehouse.show("tables").stream()
+                .filter(row -> row.optionalText("automatic_clustering").equals(Optional.of("ON")))
+                .filter(row -> !row.text("is_dynamic").equals("Y"))
+                .forEach(row -> found.add(new BilledObject(Sort.CLUSTERING, row.objectName())));
         return found.stream().filter(billed -> settings.covers(billed.name)).toList();
-    }
-
-    private static Stream<Name> shown(Warehouse warehouse, String kind, Predicate<Row> isActive) {
-        return warehouse
-                .query("show %s in database %s"
-                        .formatted(kind, warehouse.database().sql()))
-                .stream()
-                .filter(isActive)
-                .map(row -> Name.of(row.text("schema_name"), row.text("name")));
     }
 
     String statement(boolean starts) {

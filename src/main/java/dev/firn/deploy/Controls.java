@@ -109,10 +109,8 @@ public final class Controls {
                 warehouse.execute(billed.statement(starts));
                 results.accept((starts ? "Resumed " : "Suspended ") + billed);
             } catch (WarehouseException e) {
-                if (e.isConnectionFailure()) {
-                    throw e;
-                }
-                refused.put(billed, String.valueOf(e.getMessage()).replace('\n', ' '));
+                e.rethrowIfUnreachable();
+                refused.put(billed, e.oneLine());
             }
         }
         return refused;

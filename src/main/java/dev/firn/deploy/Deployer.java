@@ -102,8 +102,7 @@ public final class Deployer {
                 return new DeployException(
                         "role-refused",
                         "this role may not deploy to " + environment.name(),
-                        List.of("Snowflake said: "
-                                + String.valueOf(refused.getMessage()).replace('\n', ' ')),
+                        List.of("Snowflake said: " + refused.oneLine()),
                         "unset FIRN_ROLE if it is set. `firn doctor --env %s` lists what the role lacks."
                                 .formatted(environment.name()));
             }

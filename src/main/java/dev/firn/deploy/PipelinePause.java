@@ -49,9 +49,7 @@ final class PipelinePause {
                 warehouse.execute("select system$cancel_all_queries(" + session + ")");
                 target.progress().accept("Cancelled whatever still ran in " + earlier);
             } catch (WarehouseException e) {
-                if (e.isConnectionFailure()) {
-                    throw e;
-                }
+                e.rethrowIfUnreachable();
                 // A session that has ended cannot be told from one that this role may not touch.
                 target.progress()
                         .accept("warning: could not cancel the statements of " + earlier + ": " + e.getMessage());

@@ -50,9 +50,7 @@ final class Refreshes {
                 warehouse.execute("alter dynamic table " + name.sql() + " refresh");
                 target.progress().accept((revives ? "Resumed and refreshed " : "Refreshed ") + name.display());
             } catch (WarehouseException e) {
-                if (e.isConnectionFailure()) {
-                    throw e;
-                }
+                e.rethrowIfUnreachable();
                 failures.put(name, String.valueOf(e.getMessage()));
             }
         }

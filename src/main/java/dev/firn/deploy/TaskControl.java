@@ -46,9 +46,7 @@ record TaskControl(Warehouse warehouse, DeploySettings settings, Consumer<String
                 progress.accept(
                         (resumes ? "Resumed " : "Suspended ") + step.task().display());
             } catch (WarehouseException e) {
-                if (e.isConnectionFailure()) {
-                    throw e;
-                }
+                e.rethrowIfUnreachable();
                 brokenGraphs.addAll(roots);
                 problems.add("%s could not be %s: %s"
                         .formatted(step.task().display(), resumes ? "resumed" : "suspended", e.getMessage()));

@@ -90,10 +90,8 @@ public final class Eraser {
         String name = feed.text("feed");
         String originals = feed.text("originals_path");
         StagedFiles stage = new StagedFiles(warehouse, List.of(feed.text("stage_path"), originals));
-        List<String> unloaded = stage.otherThan(
-                warehouse.query("select source_file from ops.arrived_files where feed = ?", name).stream()
-                        .map(file -> file.text("source_file"))
-                        .toList());
+        List<String> unloaded =
+                stage.otherThan(warehouse.texts("select source_file from ops.arrived_files where feed = ?", name));
         Set<String> doomed = new LinkedHashSet<>(stage.of(naming));
         // Nothing will ever read the files of a load that died.
         unloaded.stream().filter(StagedFiles::isFromLoad).forEach(doomed::add);

@@ -1,11 +1,7 @@
 package dev.firn.erase;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.firn.failure.Failure;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import dev.firn.intake.Sha256;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -43,11 +39,6 @@ public record Person(String column, String value) {
 
     /** What {@code ops.digest} gives. It is worked out here, since Snowflake keeps every statement's text for a year. */
     String digest(String salt) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest((salt + value).getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException everyJavaHasIt) {
-            throw new IllegalStateException(everyJavaHasIt);
-        }
+        return Sha256.of(salt + value);
     }
 }

@@ -1,6 +1,7 @@
 package dev.firn.erase;
 
 import dev.firn.erase.ErasureReport.Remnant;
+import dev.firn.intake.Text;
 import dev.firn.pipeline.StagedFiles;
 import dev.firn.project.Environment;
 import dev.firn.warehouse.Row;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Remnants {
     private static final Duration FAIL_SAFE = Duration.ofDays(7);
-    private static final int MOST_NAMED = 10;
 
     private final Warehouse warehouse;
     private final Environment environment;
@@ -73,18 +73,18 @@ final class Remnants {
             remnants.add(new Remnant("Fail-safe", "until " + travel.plus(FAIL_SAFE) + "; only Snowflake can read it"));
         } else if (!holders.isEmpty()) {
             remnants.add(new Remnant(
-                    "Unread changes", "until you erase again, after these have read them: " + some(holders)));
+                    "Unread changes", "until you erase again, after these have read them: " + Text.list(holders)));
         }
         remnants.add(new Remnant(
                 "The bucket",
                 inBucket.isEmpty()
                         ? "no file that a pipe has loaded names an erased person; one that it skipped might"
-                        : "until you delete " + some(inBucket)));
+                        : "until you delete " + Text.list(inBucket)));
         remnants.add(new Remnant(
                 "Clones",
                 "until each that was made before now is dropped or erased with --clone; `firn clone list` shows them"));
         if (!unread.isEmpty()) {
-            remnants.add(new Remnant("Files staged by hand", "never loaded, so not searched: " + some(unread)));
+            remnants.add(new Remnant("Files staged by hand", "never loaded, so not searched: " + Text.list(unread)));
         }
         if (fileNames > 0) {
             remnants.add(new Remnant(
@@ -98,9 +98,7 @@ final class Remnants {
     }
 
     private Instant endOfTimeTravel() {
-        long days = warehouse
-                .query("show tables in database " + warehouse.database().sql())
-                .stream()
+        long days = warehouse.show("tables").stream()
                 .mapToLong(table -> table.number("retention_time"))
                 .max()
                 .orElseGet(() -> environment.retention().toDays());
@@ -108,10 +106,5 @@ final class Remnants {
                 .now()
                 .truncatedTo(ChronoUnit.MINUTES)
                 .plus(Duration.ofDays(days).plusMinutes(1));
-    }
-
-    private static String some(List<String> files) {
-        return String.join(", ", files.subList(0, Math.min(MOST_NAMED, files.size())))
-                + (files.size() > MOST_NAMED ? " and " + (files.size() - MOST_NAMED) + " more" : "");
     }
 }

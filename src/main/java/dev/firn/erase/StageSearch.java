@@ -107,6 +107,7 @@ final class StageSearch {
         }
     }
 
+    /** Without its zero bytes, UTF-16 shows its ASCII, whether or not it has a byte-order mark. */
     private boolean isIn(InputStream bytes) throws IOException {
         try (Reader text = new InputStreamReader(bytes, UTF_8)) {
             char[] chunk = new char[CHUNK];
@@ -114,7 +115,7 @@ final class StageSearch {
             for (int read = text.read(chunk); read >= 0; read = text.read(chunk)) {
                 window = window.substring(
                                 Math.max(0, window.length() - person.value().length()))
-                        + new String(chunk, 0, read);
+                        + new String(chunk, 0, read).replace("\0", "");
                 if (isIn(window)) {
                     return true;
                 }

@@ -63,6 +63,11 @@ public record FeedSchema(
             alternative = List.copyOf(alternative);
         }
 
+        /** Whether it is the sum of money that every row must have. */
+        public boolean isRequiredSum() {
+            return required && kind == ValueKind.MONEY;
+        }
+
         /** Whether only some kinds of export have it, so that its absence is not worth a word. */
         public boolean isOccasional() {
             return role != ColumnRole.NONE
@@ -117,7 +122,7 @@ public record FeedSchema(
 
     /** The sets of columns that each satisfy the need for this one, itself first. */
     public List<List<String>> waysToFill(FeedColumn column) {
-        String total = column.required() && column.kind() == ValueKind.MONEY ? nameOf(ColumnRole.TOTAL) : null;
+        String total = column.isRequiredSum() ? nameOf(ColumnRole.TOTAL) : null;
         return Stream.of(
                         List.of(column.name()),
                         column.alternative(),

@@ -7,10 +7,10 @@ public final class Occurrences {
     private String firstValue = "";
 
     /** Counts a value, or with empty text a whole row. */
-    public void add(long line, CharSequence value) {
+    public void add(long line, String value) {
         if (count++ == 0) {
             firstLine = line;
-            firstValue = value.toString();
+            firstValue = value;
         }
     }
 
@@ -24,10 +24,6 @@ public final class Occurrences {
 
     public long firstLine() {
         return firstLine;
-    }
-
-    public String firstValue() {
-        return firstValue;
     }
 
     /** Such as "'12,50' on line 3". */

@@ -1,6 +1,7 @@
 package dev.firn.intake;
 
 import java.text.Normalizer;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -77,16 +78,6 @@ public final class Text {
         return text;
     }
 
-    /** True only of text that {@link #tidy} leaves as it is, and quick to tell: printable ASCII with no space at an end. */
-    public static boolean isPlainlyTidy(String raw) {
-        int length = raw.length();
-        int outside = 0;
-        for (int index = 0; index < length; index++) {
-            outside |= (raw.charAt(index) - ' ') | ('~' - raw.charAt(index));
-        }
-        return length == 0 || (outside >= 0 && raw.charAt(0) != ' ' && raw.charAt(length - 1) != ' ');
-    }
-
     private static boolean isPadding(char character) {
         if (character > ' ' && character <= '~') {
             return false;
@@ -101,12 +92,8 @@ public final class Text {
     }
 
     /** Whether tidy text stands for no value. */
-    public static boolean isAbsent(CharSequence text) {
-        int length = text.length();
-        return length == 0
-                || (length == 4
-                        && (text.charAt(0) | ' ') == 'n'
-                        && text.toString().equalsIgnoreCase("null"));
+    public static boolean isAbsent(String text) {
+        return text.isEmpty() || text.equalsIgnoreCase("null");
     }
 
     /** The text with ASCII in place of full-width forms, typographic minus signs and apostrophes, and thin spaces. */
@@ -129,6 +116,9 @@ public final class Text {
 
     /** The text with no character that a terminal would obey. */
     public static String printable(String text) {
+        if (text.chars().noneMatch(Character::isISOControl)) {
+            return text;
+        }
         return text.codePoints()
                 .mapToObj(point -> Character.isISOControl(point)
                         ? String.format(Locale.ROOT, "\\x%02x", point)
@@ -149,6 +139,11 @@ public final class Text {
             return String.join(", ", items);
         }
         return String.join(", ", items.subList(0, SHOWN_ITEMS)) + " and " + (items.size() - SHOWN_ITEMS) + " more";
+    }
+
+    /** Values from a file, as a message lists them. */
+    public static String quotedList(Collection<String> values) {
+        return list(values.stream().map(Text::quoted).toList());
     }
 
     /** Such as "1 row" and "1,200 rows". */

@@ -12,6 +12,7 @@ import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Statement;
 import dev.firn.warehouse.History;
+import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,12 +69,7 @@ public final class ExpectedObjects {
             return wanted;
         }
         Set<Name> found =
-                warehouse
-                        .query("show %s in database %s"
-                                .formatted(kind.plural(), warehouse.database().sql()))
-                        .stream()
-                        .map(row -> Name.of(row.text("schema_name"), row.text("name")))
-                        .collect(Collectors.toSet());
+                warehouse.show(kind.plural()).stream().map(Row::objectName).collect(Collectors.toSet());
         return wanted.stream().filter(object -> !found.contains(object.name())).toList();
     }
 

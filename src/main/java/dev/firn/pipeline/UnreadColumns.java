@@ -57,9 +57,7 @@ public final class UnreadColumns {
         if (loads.size() < 2 || loads.get(0).isEmpty()) {
             return List.of();
         }
-        List<String> columns = warehouse.query("select column_name from ops.feed_columns where feed = ?", feed).stream()
-                .map(row -> row.text("column_name"))
-                .toList();
+        List<String> columns = warehouse.texts("select column_name from ops.feed_columns where feed = ?", feed);
         return loads.get(0)
                 .propertyStream()
                 .filter(column -> loads.get(1).has(column.getKey()))

@@ -146,9 +146,7 @@ public final class Verifier {
             found = warehouse.run("select *, count(*) over () as offence_count from %s order by 1 limit %d"
                     .formatted(check.view().sql(), SAMPLE_ROWS));
         } catch (WarehouseException e) {
-            if (e.isConnectionFailure()) {
-                throw e;
-            }
+            e.rethrowIfUnreachable();
             return CheckResult.broken(name, "It cannot be run: " + e.getMessage());
         }
         long offences = found.rows().isEmpty() ? 0 : found.rows().get(0).number("offence_count");

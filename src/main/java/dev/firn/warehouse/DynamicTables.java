@@ -40,7 +40,7 @@ public final class DynamicTables {
      *
      * @param state SCHEDULED, EXECUTING, SUCCEEDED, FAILED, CANCELLED, UPSTREAM_FAILED or SKIPPED
      */
-    public record Refresh(String state, Optional<String> message, Optional<String> action, Instant dataTimestamp) {
+    public record Refresh(String state, Optional<String> message) {
         public boolean failed() {
             return state.endsWith("FAILED");
         }
@@ -55,7 +55,7 @@ public final class DynamicTables {
     public static List<DynamicTable> list(Warehouse warehouse, List<String> schemas) {
         return Show.objects(warehouse, "dynamic tables", schemas).stream()
                 .map(row -> new DynamicTable(
-                        Show.name(row),
+                        row.objectName(),
                         row.shown("target_lag").orElse(""),
                         row.shown("refresh_mode").orElse(""),
                         row.shown("scheduling_state").orElse("").equalsIgnoreCase("SUSPENDED"),
@@ -111,7 +111,7 @@ public final class DynamicTables {
                 where database_name = ?\
                 """, warehouse.database().last())) {
             if (row.shown("scheduling_state").orElse("").contains("SUSPENDED_DUE_TO_ERRORS")) {
-                names.add(Show.name(row));
+                names.add(row.objectName());
             }
         }
         return names;
@@ -121,18 +121,14 @@ public final class DynamicTables {
     public static List<Refresh> history(Warehouse warehouse, Name table) {
         Name qualified = warehouse.database().child(table.parent().last()).child(table.last());
         return warehouse.query("""
-                        select state, state_message, refresh_action, data_timestamp
+                        select state, state_message
                         from table(information_schema.dynamic_table_refresh_history(
                             name => %s,
                             data_timestamp_start => dateadd(day, -6, current_timestamp()),
                             result_limit => 10000))
                         order by data_timestamp desc\
                         """.formatted(Quoting.literal(qualified.sql()))).stream()
-                .map(row -> new Refresh(
-                        row.text("state"),
-                        row.optionalText("state_message"),
-                        row.optionalText("refresh_action"),
-                        row.instant("data_timestamp")))
+                .map(row -> new Refresh(row.text("state"), row.optionalText("state_message")))
                 .toList();
     }
 }

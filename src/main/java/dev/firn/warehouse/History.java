@@ -78,7 +78,7 @@ public record History(List<Entry> entries) {
                                 Quoting.literal(table.last()),
                                 warehouse.database().sql()))
                 .stream()
-                .map(Show::name)
+                .map(Row::objectName)
                 .filter(found ->
                         found.parts().toString().equalsIgnoreCase(table.parts().toString()))
                 .toList();

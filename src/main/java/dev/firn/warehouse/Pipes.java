@@ -19,7 +19,7 @@ public final class Pipes {
     public static SortedMap<Name, String> states(Warehouse warehouse, DeploySettings settings) {
         SortedMap<Name, String> states = new TreeMap<>();
         for (Row row : Show.objects(warehouse, "pipes", settings.schemas())) {
-            Name pipe = Show.name(row);
+            Name pipe = row.objectName();
             String status = warehouse
                     .queryOne("select system$pipe_status(%s) as status".formatted(Quoting.literal(pipe.sql())))
                     .text("status");

@@ -1,5 +1,6 @@
 package dev.firn.warehouse;
 
+import dev.firn.sql.Name;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -62,6 +63,11 @@ public record Row(List<String> columns, List<@Nullable Object> values) {
 
     public Instant instant(String column) {
         return optionalInstant(column).orElseThrow(() -> isNull(column));
+    }
+
+    /** In a row of SHOW or of a history function, the object as {@code schema.name}. */
+    public Name objectName() {
+        return Name.of(text("schema_name"), text("name"));
     }
 
     /** A column of SHOW, where "not set" can be a missing column, NULL, nothing, or the word null. */

@@ -20,19 +20,15 @@ final class Show {
         Name database = warehouse.database();
         List<Row> rows = new ArrayList<>();
         if (schemas.isEmpty()) {
-            rows.addAll(warehouse.query("show " + kind + " in database " + database.sql()));
-            rows.removeIf(row -> ScratchSchemas.hold(name(row)));
+            rows.addAll(warehouse.show(kind));
+            rows.removeIf(row -> ScratchSchemas.hold(row.objectName()));
         }
         for (String schema : schemas) {
             rows.addAll(warehouse.queryIfExists(
                     "show " + kind + " in schema " + database.child(schema).sql()));
         }
-        rows.sort(Comparator.comparing(Show::name));
+        rows.sort(Comparator.comparing(Row::objectName));
         return rows;
-    }
-
-    static Name name(Row row) {
-        return Name.of(row.text("schema_name"), row.text("name"));
     }
 
     static JsonNode json(Row row, String column) {

@@ -36,7 +36,7 @@ public final class Streams {
     public static List<Stream> list(Warehouse warehouse, List<String> schemas) {
         return Show.objects(warehouse, "streams", schemas).stream()
                 .map(row -> new Stream(
-                        Show.name(row),
+                        row.objectName(),
                         row.shown("table_name").flatMap(Streams::source),
                         row.shown("source_type").orElse(""),
                         row.text("mode"),

@@ -65,7 +65,7 @@ public final class Tasks {
                         from table(information_schema.current_task_graphs(result_limit => 10000))
                         where database_name = ? and %s and root_task_name is not null\
                         """.formatted(condition), warehouse.database().last()).stream()
-                .map(Show::name)
+                .map(Row::objectName)
                 .distinct()
                 .sorted()
                 .toList();
@@ -85,7 +85,7 @@ public final class Tasks {
                 """.formatted(period.toSeconds(), Quoting.literal(Quoting.identifier(task.last())));
         return warehouse.query(sql, warehouse.database().last(), task.parent().last(), task.last()).stream()
                 .map(row -> new Run(
-                        Show.name(row),
+                        row.objectName(),
                         row.text("state"),
                         row.instant("scheduled_time"),
                         row.optionalInstant("query_start_time"),
@@ -101,7 +101,7 @@ public final class Tasks {
     static Task task(Row row) {
         JsonNode relations = Show.json(row, "task_relations");
         return new Task(
-                Show.name(row),
+                row.objectName(),
                 row.text("id"),
                 row.text("state").equalsIgnoreCase("started"),
                 row.shown("last_suspended_reason"),

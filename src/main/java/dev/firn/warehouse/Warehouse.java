@@ -124,6 +124,18 @@ public final class Warehouse implements AutoCloseable {
         }
     }
 
+    /** The values of a query's first column, without NULLs. */
+    public List<String> texts(String sql, @Nullable Object... binds) {
+        return query(sql, binds).stream()
+                .flatMap(row -> row.optionalText(row.columns().get(0)).stream())
+                .toList();
+    }
+
+    /** SHOW for the whole of the session's database. The kind is in the plural. */
+    public List<Row> show(String kind) {
+        return query("show " + kind + " in database " + database().sql());
+    }
+
     /** For a query that always has exactly one row. */
     public Row queryOne(String sql, @Nullable Object... binds) {
         List<Row> rows = query(sql, binds);

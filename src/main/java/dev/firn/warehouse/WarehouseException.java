@@ -66,6 +66,18 @@ public final class WarehouseException extends Failure {
         return connectionFailure;
     }
 
+    /** For a caller that carries on after a refusal, which it cannot without a connection. */
+    public void rethrowIfUnreachable() {
+        if (connectionFailure) {
+            throw this;
+        }
+    }
+
+    /** What the warehouse said, on one line. */
+    public String oneLine() {
+        return getMessage().replace('\n', ' ');
+    }
+
     /** Whether the statement named something that does not exist or that the role cannot see. */
     public boolean isMissingObject() {
         return errorCode() == DOES_NOT_EXIST || errorCode() == CANNOT_BE_SHOWN;

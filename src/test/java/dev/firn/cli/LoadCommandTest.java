@@ -139,15 +139,15 @@ class LoadCommandTest {
     @Test
     void aLoadThatFailsAfterItsCopyLeavesNoRowsOrFilesAndCanBeRepeated() throws IOException {
         Path file = write("orders.csv", HEADER + "1,2026-03-01,5,new\n");
-        warehouse.execute("alter table ops.loads rename column row_count to hidden");
+        warehouse.execute("alter table ops.loads rename column original_name to hidden");
         warehouse.execute(
-                "create or replace view ops.standing_loads as select feed, source_file, fingerprint from ops.loads");
+                "create or replace view ops.standing_loads as select feed, source_file, fingerprint, row_count from ops.loads");
 
-        assertThat(firn(file).err()).contains("ROW_COUNT");
+        assertThat(firn(file).err()).contains("ORIGINAL_NAME");
         assertThat(warehouse.query("list @bronze.landing")).isEmpty();
         assertThat(rows("select order_id from bronze.orders")).isEmpty();
 
-        warehouse.execute("alter table ops.loads rename column hidden to row_count");
+        warehouse.execute("alter table ops.loads rename column hidden to original_name");
         load(file);
         assertThat(rows("select order_id from bronze.orders")).containsExactly("1");
     }

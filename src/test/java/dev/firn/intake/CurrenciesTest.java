@@ -77,7 +77,7 @@ class CurrenciesTest {
                 },
                 Progress.NONE);
 
-        assertThat(intake.check(List.of(file), folder)
+        assertThat(intake.check(List.of(file))
                         .get(0)
                         .prepare(folder.resolve("b"), false, Progress.NONE)
                         .rows())

@@ -63,7 +63,7 @@ final class Export {
                 .withRepeats(Repeats.LAST_WINS);
         Collections.shuffle(columnOrder, random);
 
-        text.append(encoding.startsWith("UTF") ? pick("", "\ufeff") : "");
+        text.append(encoding.equals("UTF-8") ? pick("", "\ufeff") : encoding.startsWith("UTF") ? "\ufeff" : "");
         text.append(pick("", "sep=" + separator + "\n", "Orders, March\n\n"));
         writeRow(pick("order_id", "Order ID", "orderID"), pick("ordered_at", "ORDERED-AT"), "Amount", "sku", "remark");
         for (int row = 0; row < size; row++) {

@@ -53,7 +53,6 @@ class LayoutsTest {
         return Stream.of(
                 encoded("UTF-16LE", "\ufeff" + CLEAN.replace(',', '\t'), UTF_16LE),
                 encoded("UTF-16BE", "\ufeff" + CLEAN, UTF_16BE),
-                encoded("UTF-16 without a mark", CLEAN, UTF_16LE),
                 encoded("Windows-1252", CLEAN.replace(' ', '\u00a0'), Charset.forName("windows-1252")),
                 argumentSet("UTF-16 in gzip", (Object) Reading.gzip(("\ufeff" + CLEAN).getBytes(UTF_16LE))),
                 form("decomposed accents", CLEAN.replace("é", "e\u0301")),
@@ -107,6 +106,18 @@ class LayoutsTest {
         assertThat(Reading.of(folder, content, ReadOptions.DETECT.withEncoding(cyrillic))
                         .rows())
                 .containsExactly("1|2026-03-01|5|кружка");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+    void utf16WithoutAMarkIsReadOnlyOnceItIsNamed(String encoding) {
+        byte[] content = CLEAN.getBytes(Charset.forName(encoding));
+
+        assertThatThrownBy(() -> Reading.of(folder, content, ReadOptions.DETECT))
+                .hasMessageContainingAll("UTF-16 without a byte-order mark", "--encoding");
+        assertThat(Reading.of(folder, content, ReadOptions.DETECT.withEncoding(Charset.forName(encoding)))
+                        .rows())
+                .isEqualTo(ROWS);
     }
 
     @Test

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A long file is converted as its first rows suggest, but its last rows count as much. */
+/** A long file is read as its first rows suggest, but its last rows count as much. */
 class LongFilesTest {
     private static final int ROWS = 2500;
 
@@ -27,7 +27,7 @@ class LongFilesTest {
     Path folder;
 
     @Test
-    void aFileOfLinesWithTextIdsIsReadOnce() throws IOException {
+    void aFileOfLinesWithTextIdsIsCheckedOnce() throws IOException {
         Path file = Files.writeString(folder.resolve("lines.csv"), table(row -> "#" + row / 2 + ";13/02/2026;1,50 €"));
         List<String> passes = new ArrayList<>();
         Progress progress = new Progress() {
@@ -42,12 +42,12 @@ class LongFilesTest {
         LoadRequest request = LoadRequest.of(ReadOptions.DETECT.withRepeats(Repeats.LINES));
 
         Path converted = new Intake(Reading.ORDERS, request, () -> StandingCurrencies.NONE, progress)
-                .check(List.of(file), folder)
+                .check(List.of(file))
                 .get(0)
                 .prepare(folder.resolve("converted"), false, progress)
                 .file();
 
-        assertThat(passes).containsExactly("Checking lines.csv");
+        assertThat(passes).containsExactly("Checking lines.csv", "Converting lines.csv");
         assertThat(Files.readAllLines(converted)).hasSize(ROWS + 1).endsWith("2026-02-13,1.50,#1250,\"\",EUR,2501,");
     }
 

@@ -2,6 +2,7 @@ package dev.firn.pipeline;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -162,10 +163,16 @@ class EraseTest extends OnWorkbench {
             zip.write("<si><t>K-77</t></si>".getBytes(UTF_8));
         }
         for (var original : Map.of(
-                        "a.gz", packed.toByteArray(),
-                        "b.xlsx", workbook.toByteArray(),
-                        "c.csv", text.getBytes(UTF_16),
-                        "d.json", "{\"contact\": \"K\\u002d77\"}".getBytes(UTF_8))
+                        "a.gz",
+                        packed.toByteArray(),
+                        "b.xlsx",
+                        workbook.toByteArray(),
+                        "c.csv",
+                        text.getBytes(UTF_16),
+                        "unmarked.csv",
+                        text.getBytes(UTF_16LE),
+                        "d.json",
+                        "{\"contact\": \"K\\u002d77\"}".getBytes(UTF_8))
                 .entrySet()) {
             Path file = Files.write(bench.path(stamp + original.getKey()), original.getValue());
             bench.warehouse().run("put 'file://" + file + "' @bronze.landing/originals/orders/ auto_compress = false");
@@ -174,7 +181,7 @@ class EraseTest extends OnWorkbench {
 
         assertThat(bench.finding("erase", "customer_id=K-77", "--yes"))
                 .containsPattern("silver.mine +0 +1")
-                .contains("Removed 6 staged files", "Unread changes", "Not finished");
+                .contains("Removed 7 staged files", "Unread changes", "Not finished");
         assertThat(bench.rows("list @bronze.landing"))
                 .singleElement()
                 .asString()

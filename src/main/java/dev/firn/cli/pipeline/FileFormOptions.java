@@ -37,7 +37,7 @@ public final class FileFormOptions {
     @Option(
             names = "--encoding",
             paramLabel = "NAME",
-            description = "For files without a byte-order mark. Default: UTF-8, UTF-16 or Windows-1252.")
+            description = "For files without a byte-order mark. Default: UTF-8 or Windows-1252.")
     private @Nullable String encoding;
 
     @Option(

@@ -9,13 +9,20 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The ways to print rows. A cell is null, a number, a boolean, a {@code java.time} value or text. */
 public enum Format {
@@ -72,17 +79,27 @@ public enum Format {
     }
 
     private static void printJson(PrintWriter out, List<String> columns, Iterable<? extends List<?>> rows) {
-        List<String> keys = distinct(columns).stream().map(Format::json).toList();
-        boolean first = true;
+        List<String> keys = distinct(columns);
+        List<Map<String, @Nullable Object>> objects = new ArrayList<>();
         for (List<?> row : rows) {
-            out.print(first ? "[\n  {" : ",\n  {");
+            Map<String, @Nullable Object> object = new LinkedHashMap<>();
             for (int index = 0; index < keys.size(); index++) {
-                out.print((index == 0 ? "" : ", ") + keys.get(index) + ": " + json(row.get(index)));
+                object.put(keys.get(index), row.get(index) instanceof Temporal time ? text(time) : row.get(index));
             }
-            out.print('}');
-            first = false;
+            objects.add(object);
         }
-        out.print(first ? "[]\n" : "\n]\n");
+        DefaultPrettyPrinter rowPerLine = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                        .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+                        .withObjectEntrySpacing(Separators.Spacing.AFTER)
+                        .withArrayEmptySeparator(""))
+                .withArrayIndenter(new DefaultIndenter("  ", "\n"))
+                .withObjectIndenter(DefaultPrettyPrinter.NopIndenter.instance());
+        out.print(JsonMapper.shared()
+                        .writer()
+                        .with(rowPerLine)
+                        .with(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                        .writeValueAsString(objects)
+                + "\n");
     }
 
     /** A repeated key would hide a column from most JSON readers, so later ones are numbered. */
@@ -97,18 +114,5 @@ public enum Format {
             keys.add(key);
         }
         return keys;
-    }
-
-    private static String json(@Nullable Object value) {
-        if (value == null) {
-            return "null";
-        }
-        boolean finite = !(value instanceof Double real) || Double.isFinite(real);
-        if (value instanceof Boolean || (value instanceof Number && finite)) {
-            return text(value);
-        }
-        StringBuilder quoted = new StringBuilder("\"");
-        JsonStringEncoder.getInstance().quoteAsString(text(value), quoted);
-        return quoted.append('"').toString();
     }
 }

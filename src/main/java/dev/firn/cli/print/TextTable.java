@@ -1,10 +1,10 @@
 package dev.firn.cli.print;
 
+import dev.firn.intake.Text;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in aligned columns, for people to read. Numbers stand to the right. */
@@ -54,19 +54,6 @@ public final class TextTable {
     /** Control characters are spelled out, so that a value can neither break the layout nor drive the terminal. */
     private static String visible(@Nullable Object value) {
         String text = value == null ? "NULL" : Format.text(value);
-        if (text.chars().noneMatch(Character::isISOControl)) {
-            return text;
-        }
-        return text.codePoints().mapToObj(TextTable::spell).collect(Collectors.joining());
-    }
-
-    private static String spell(int character) {
-        return switch (character) {
-            case '\n' -> "\\n";
-            case '\r' -> "\\r";
-            case '\t' -> "\\t";
-            default ->
-                Character.isISOControl(character) ? "\\x%02x".formatted(character) : Character.toString(character);
-        };
+        return Text.printable(text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t"));
     }
 }

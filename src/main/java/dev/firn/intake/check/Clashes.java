@@ -1,6 +1,5 @@
 package dev.firn.intake.check;
 
-import dev.firn.intake.format.StandardRows;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -36,27 +35,13 @@ final class Clashes implements Closeable {
                 (mix(rest, 0) & ~LINE_MASK & ~FOLLOWS) | (line & LINE_MASK) | (mayFollow ? FOLLOWS : 0));
     }
 
-    /** A hash that also covers part of this text. */
-    static long hash(long before, CharSequence text, int start, int end) {
+    /** A hash that also covers this text. */
+    static long hash(long before, String text) {
         long hash = before;
-        // Each step waits for the one before, so it takes eight characters.
-        for (int at = start; at < end; at += Long.BYTES) {
-            int count = Math.min(Long.BYTES, end - at);
-            hash = mix(hash, text instanceof StandardRows.Cell cell ? cell.word(at, count) : word(text, at, count));
+        for (int at = 0; at < text.length(); at++) {
+            hash = mix(hash, text.charAt(at));
         }
-        return mix(hash, ~(long) (end - start));
-    }
-
-    /** For ASCII, the same as a cell's own. */
-    private static long word(CharSequence text, int start, int count) {
-        long low = 0;
-        long high = 0;
-        for (int index = 0; index < count; index++) {
-            char character = text.charAt(start + index);
-            low |= (long) (character & 0xFF) << (Byte.SIZE * index);
-            high |= (long) (character >>> Byte.SIZE) << (Byte.SIZE * index);
-        }
-        return low ^ mix(0, high);
+        return mix(hash, ~(long) text.length());
     }
 
     private static long mix(long hash, long word) {

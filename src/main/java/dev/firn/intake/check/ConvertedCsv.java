@@ -7,7 +7,7 @@ import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.ReadOptions.DecimalMark;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
-import dev.firn.intake.columns.FeedTable.RowShape;
+import dev.firn.intake.columns.RowShape;
 import dev.firn.intake.format.FileRow;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,7 +31,6 @@ final class ConvertedCsv implements Closeable {
     private final List<Integer> withheld;
     private final FeedTable table;
     private final FileDialect dialect;
-    private final Map<String, String> codes = new HashMap<>();
     private final RowConverter converter;
     private final CsvWriter writer;
     private final String[] cells;
@@ -45,8 +44,7 @@ final class ConvertedCsv implements Closeable {
         unread = table.unreadCells();
         withheld = table.withheldCells();
         this.dialect = dialect;
-        int lineNumber =
-                columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.LINE_NUMBER);
+        int lineNumber = BoundColumn.indexOf(columns, ColumnRole.LINE_NUMBER);
         // COPY reads an empty field as NULL unless it is quoted.
         QuoteStrategy quoting = new QuoteStrategy() {
             @Override
@@ -54,6 +52,7 @@ final class ConvertedCsv implements Closeable {
                 return field == lineNumber;
             }
         };
+        Map<String, String> codes = new HashMap<>();
         converter = new RowConverter(table, columns, dialect, currency -> codes.computeIfAbsent(currency, codeOf));
         writer = CsvWriter.builder()
                 .lineDelimiter(LineDelimiter.LF)
@@ -113,13 +112,6 @@ final class ConvertedCsv implements Closeable {
 
     PassResult result() throws IOException {
         return converter.result();
-    }
-
-    /** Whether converting under these terms would have given the same. */
-    boolean follows(List<BoundColumn> otherColumns, FileDialect otherDialect, UnaryOperator<String> codeOf) {
-        return columns.equals(otherColumns)
-                && dialect.inEffect().equals(otherDialect.inEffect())
-                && codes.entrySet().stream().allMatch(used -> used.getValue().equals(codeOf.apply(used.getKey())));
     }
 
     @Override

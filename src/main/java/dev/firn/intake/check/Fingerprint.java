@@ -2,6 +2,7 @@ package dev.firn.intake.check;
 
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.FeedSchema.ColumnRole;
+import dev.firn.intake.Sha256;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
 import java.util.List;
@@ -79,8 +80,7 @@ public final class Fingerprint {
         return Stream.of(
                         first(count),
                         first(count)
-                                .filter(column ->
-                                        column.column().role() != ColumnRole.CURRENCY || given.fills(column.name())))
+                                .filter(column -> column.role() != ColumnRole.CURRENCY || given.fills(column.name())))
                 .map(columns -> contentHash + ":2:" + reading(columns));
     }
 
@@ -121,6 +121,6 @@ public final class Fingerprint {
     }
 
     private String digest(String columns) {
-        return ContentHash.of(columns + " " + conventions).substring(0, 12);
+        return Sha256.of(columns + " " + conventions).substring(0, 12);
     }
 }

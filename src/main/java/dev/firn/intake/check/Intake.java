@@ -7,6 +7,7 @@ import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
 import dev.firn.intake.ReadOptions.Repeats;
 import dev.firn.intake.RefusedFileException;
+import dev.firn.intake.Sha256;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.FeedTable;
 import dev.firn.intake.columns.FileLayout;
@@ -16,7 +17,6 @@ import dev.firn.intake.columns.ProposedCommands;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.profile.Profile;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -58,20 +58,19 @@ public final class Intake {
     /**
      * Reads each file to its end.
      *
-     * @param scratch a folder for conversions, which the caller removes
      * @throws RefusedFileException for the first file that cannot be loaded
      * @throws IOException if the temporary folder cannot be written, or a file fails in the middle
      */
-    public List<CheckedFile> check(List<Path> files, Path scratch) throws IOException {
+    public List<CheckedFile> check(List<Path> files) throws IOException {
         List<CheckedFile> checked = new ArrayList<>();
         for (Path file : files) {
-            checked.add(check(file, request.profile(), scratch));
+            checked.add(check(file, request.profile()));
         }
         refuseIdleRules(checked);
         return checked;
     }
 
-    private CheckedFile check(Path path, @Nullable Profile profile, Path scratch) throws IOException {
+    private CheckedFile check(Path path, @Nullable Profile profile) throws IOException {
         ReadOptions options = optionsWith(profile, path);
         InputFile file = InputFile.inspect(path, options, feed.name());
         FileLayout layout = FileLayout.find(file, feed, options);
@@ -79,7 +78,7 @@ public final class Intake {
         Optional<Profile> fitting =
                 profile == null && !header.missing().isEmpty() ? fitting(path, layout) : Optional.empty();
         if (fitting.isPresent()) {
-            return check(path, fitting.get(), scratch);
+            return check(path, fitting.get());
         }
         // A profile may list several names for one column, of which the first that the file has is taken.
         if (profile == null) {
@@ -89,64 +88,28 @@ public final class Intake {
         if (!header.isEnough()) {
             throw missingColumns(path, options, layout);
         }
-        try (ContentHash hash = new ContentHash(path)) {
-            String textKey = feed.nameOf(ColumnRole.TEXT_KEY);
-            startChecking(file);
-            Survey survey = survey(
-                    new FeedTable(file, feed, ImpliedRules.add(feed, options, layout, profile != null), layout, false),
-                    textKey != null && !header.has(textKey),
-                    scratch);
-            // Whether a file with a deletion column needs more than its key depends on its rows.
-            if (survey.hasLiveRows && !header.missing().isEmpty()) {
-                throw missingColumns(path, options, layout);
-            }
-            survey.currencies.forEach((currency, first) -> currencies.add(path, currency, first));
-            CheckedFile checked =
-                    new CheckedFile(survey, profile, currencies, hash.await(), given.rules(), command(path, layout));
-            file.requireUnchanged();
-            return checked;
+        Survey survey = survey(
+                new FeedTable(file, feed, ImpliedRules.add(feed, options, layout, profile != null), layout, false));
+        // Whether a file with a deletion column needs more than its key depends on its rows.
+        if (survey.hasLiveRows && !header.missing().isEmpty()) {
+            throw missingColumns(path, options, layout);
         }
+        survey.currencies.forEach((currency, first) -> currencies.add(path, currency, first));
+        CheckedFile checked =
+                new CheckedFile(survey, profile, currencies, Sha256.of(path), given.rules(), command(path, layout));
+        file.requireUnchanged();
+        return checked;
     }
 
     /** The first rows say how to read the ids. If the rest say otherwise, the file is read again. */
-    private Survey survey(FeedTable table, boolean mayHaveTextIds, Path scratch) throws IOException {
-        Survey head = Survey.ofHead(table);
-        Survey survey = complete(mayHaveTextIds && head.hasMostlyTextIds() ? reread(head) : head, scratch);
-        if (!mayHaveTextIds || survey.hasMostlyTextIds() == survey.table.readsIdsAsText()) {
-            return survey;
+    private Survey survey(FeedTable table) throws IOException {
+        String textKey = feed.nameOf(ColumnRole.TEXT_KEY);
+        if (textKey == null || table.header().has(textKey)) {
+            return Survey.ofAll(table, progress);
         }
-        if (survey.draft != null) {
-            survey.draft.discard();
-        }
-        startChecking(table.file());
-        return complete(reread(survey), scratch);
-    }
-
-    private void startChecking(InputFile file) {
-        progress.start("Checking " + file.path().getFileName(), file.size());
-    }
-
-    /** The first rows again, with the ids read in the other way. */
-    private Survey reread(Survey survey) throws IOException {
-        FeedTable table = survey.table;
-        return Survey.ofHead(
-                new FeedTable(table.file(), feed, table.options(), table.layout(), !table.readsIdsAsText()));
-    }
-
-    private Survey complete(Survey head, Path scratch) throws IOException {
-        if (head.isWhole) {
-            return head;
-        }
-        if (head.asItIs != null && head.table.file().encoding().equals(StandardCharsets.UTF_8)) {
-            Optional<Survey> quick = Survey.ofClean(head.table, progress);
-            if (quick.isPresent()) {
-                return quick.get();
-            }
-            startChecking(head.table.file());
-        }
-        try (Draft draft = head.asItIs == null ? new Draft(head, currencies::codeOf, scratch) : null) {
-            return Survey.ofAll(head.table, draft, progress);
-        }
+        boolean textIds = Survey.ofHead(table).hasMostlyTextIds();
+        Survey survey = Survey.ofAll(table.withTextIds(textIds), progress);
+        return survey.hasMostlyTextIds() == textIds ? survey : Survey.ofAll(table.withTextIds(!textIds), progress);
     }
 
     private ReadOptions optionsWith(@Nullable Profile profile, Path path) {
@@ -219,9 +182,7 @@ public final class Intake {
                         path.toString(),
                         "bad-mapping",
                         "It has no column " + Text.quoted(theirs) + " for --where. Its headers are "
-                                + Text.list(header.names().stream()
-                                        .map(Text::quoted)
-                                        .toList()) + ".",
+                                + Text.quotedList(header.names()) + ".",
                         "correct the name, or load this file without the option.");
             }
         }

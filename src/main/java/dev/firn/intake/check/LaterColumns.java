@@ -7,9 +7,9 @@ import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.FeedTable;
-import dev.firn.intake.columns.FeedTable.RowShape;
 import dev.firn.intake.columns.FileLayout;
 import dev.firn.intake.columns.Header;
+import dev.firn.intake.columns.RowShape;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.format.RowCursor;
@@ -66,7 +66,7 @@ public final class LaterColumns {
     }
 
     private static void read(FeedTable table, int placeCell, Sink sink) throws IOException {
-        FileDialect dialect = Survey.ofAll(table, null, Progress.NONE).dialect();
+        FileDialect dialect = Survey.ofAll(table, Progress.NONE).dialect();
         String[] values = new String[table.columns().size()];
         // The lines of one record share a place, and the first value among them counts.
         long[] lastPlaces = new long[values.length];

@@ -9,7 +9,7 @@ import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
-import dev.firn.intake.columns.FeedTable.RowShape;
+import dev.firn.intake.columns.RowShape;
 import dev.firn.intake.format.FileRow;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -44,10 +44,6 @@ final class RejectForecast {
         this.table = table;
         this.columns = columns;
         names = columns.stream().map(BoundColumn::name).toList();
-    }
-
-    boolean isHopeful() {
-        return hopeful;
     }
 
     void startRow(FileRow row, RowShape shape) {

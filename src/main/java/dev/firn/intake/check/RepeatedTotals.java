@@ -2,7 +2,6 @@ package dev.firn.intake.check;
 
 import dev.firn.intake.ColumnRules;
 import dev.firn.intake.FeedSchema.ColumnRole;
-import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.Occurrences;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
@@ -28,7 +27,7 @@ final class RepeatedTotals {
         this.columns = columns;
         total = table.feed().nameOf(ColumnRole.TOTAL);
         amount = columns.stream()
-                .map(column -> column.column().required() && column.kind() == ValueKind.MONEY)
+                .map(column -> column.column().isRequiredSum())
                 .toList()
                 .indexOf(true);
         possible = table.isLines() && amount >= 0 && table.column(total).isEmpty();

@@ -9,7 +9,7 @@ import dev.firn.intake.Text;
 import dev.firn.intake.check.Remarks.Remark;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
-import dev.firn.intake.columns.FeedTable.RowShape;
+import dev.firn.intake.columns.RowShape;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.FileRow.RowSyntax;
 import dev.firn.intake.value.Currencies;
@@ -72,8 +72,7 @@ final class RowConverter implements Closeable {
         this.codeOf = codeOf;
         mark = Objects.requireNonNullElse(dialect.mark(), DecimalMark.POINT);
         values = new String[columns.size()];
-        currencyIndex =
-                columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.CURRENCY);
+        currencyIndex = BoundColumn.indexOf(columns, ColumnRole.CURRENCY);
         sharedKeys = new SharedKeys(table, columns);
         repeatedTotals = new RepeatedTotals(table, columns);
         forecast = new RejectForecast(table, columns);
@@ -125,17 +124,6 @@ final class RowConverter implements Closeable {
             times.add(values);
         }
         return true;
-    }
-
-    /** Whether a {@link PlainRow} could tell it anything but its key. */
-    boolean needsEveryRow() {
-        return !forecast.isHopeful();
-    }
-
-    void pass(PlainRow row) throws IOException {
-        rows++;
-        sharedKeys.add(row, statuses.add(row.line(), row.values()).equals(Statuses.REFUNDED));
-        times.add(row.values());
     }
 
     /** The current row's, in the order of the columns. */
@@ -204,7 +192,7 @@ final class RowConverter implements Closeable {
     }
 
     private @Nullable String absent(FileRow row, BoundColumn column, String text) {
-        return switch (column.column().role()) {
+        return switch (column.role()) {
             case LINE_NUMBER -> row.element() > 0 ? Integer.toString(row.element()) : "";
             case CURRENCY -> currency(column, text, "");
             case NONE, TEXT_KEY, LINE_ITEM, TOTAL, TIME, STATUS, SOURCE, OCCASIONAL -> text;
@@ -238,7 +226,7 @@ final class RowConverter implements Closeable {
     }
 
     private @Nullable String text(FileRow row, BoundColumn column, String text) {
-        if (column.column().role() == ColumnRole.TEXT_KEY
+        if (column.role() == ColumnRole.TEXT_KEY
                 && text.indexOf('+') > 0
                 && SHORTENED.matcher(text).matches()) {
             return misfit(table.feed().key());
@@ -345,7 +333,7 @@ final class RowConverter implements Closeable {
         }
         // An order's time keeps its offset, since its day is the one that the file wrote. SQL reads no seconds in one.
         int seconds = offsets.get(0).getTotalSeconds();
-        boolean keepsOffset = column.column().role() == ColumnRole.TIME && seconds != 0 && seconds % 60 == 0;
+        boolean keepsOffset = column.role() == ColumnRole.TIME && seconds != 0 && seconds % 60 == 0;
         LocalDateTime instant = local.minusSeconds(keepsOffset ? 0 : seconds).truncatedTo(ChronoUnit.MICROS);
         String clock = instant.toLocalTime().toString();
         return instant.toLocalDate() + " " + clock + (clock.length() == "hh:mm".length() ? ":00" : "")

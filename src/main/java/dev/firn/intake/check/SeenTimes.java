@@ -20,13 +20,13 @@ public final class SeenTimes {
     public record RepeatedHour(LocalDateTime start, LocalDateTime end) {}
 
     SeenTimes(List<BoundColumn> columns) {
-        index = columns.stream().map(column -> column.column().role()).toList().indexOf(ColumnRole.TIME);
+        index = BoundColumn.indexOf(columns, ColumnRole.TIME);
     }
 
     /** Takes a row's converted values. */
-    void add(CharSequence[] values) {
-        if (index >= 0 && CharSequence.compare(values[index], latest) > 0 && PlainForms.isTime(values[index])) {
-            latest = values[index].toString();
+    void add(String[] values) {
+        if (index >= 0 && values[index].compareTo(latest) > 0 && PlainForms.isTime(values[index])) {
+            latest = values[index];
         }
     }
 

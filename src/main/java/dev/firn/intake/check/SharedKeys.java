@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -65,11 +64,11 @@ final class SharedKeys implements Closeable {
         }
         keys = indexes(table::isKey);
         versions = indexes(column -> column.name().equals(feed.version()));
-        times = indexes(column -> column.column().role() == ColumnRole.TIME);
+        times = indexes(column -> column.role() == ColumnRole.TIME);
         others = indexes(column -> !table.isKey(column) && !column.name().equals(feed.version()));
-        lineNumbers = indexes(column -> column.column().role() == ColumnRole.LINE_NUMBER);
-        sources = indexes(column -> column.column().role() == ColumnRole.SOURCE);
-        sums = indexes(column -> column.column().required() && column.kind() == ValueKind.MONEY);
+        lineNumbers = indexes(column -> column.role() == ColumnRole.LINE_NUMBER);
+        sources = indexes(column -> column.role() == ColumnRole.SOURCE);
+        sums = indexes(column -> column.column().isRequiredSum());
         isOpen = feed.nameOf(ColumnRole.LINE_NUMBER) != null && table.options().repeats() == null;
         lineCells = Guesses.lineCells(feed, table.header());
         unreadCells = Stream.concat(lineCells.stream(), table.unreadCells().stream())
@@ -97,46 +96,37 @@ final class SharedKeys implements Closeable {
         if (table.isLines()) {
             requireOwnNumber(row, values);
         } else if (!isRefund || !isPartial(values)) {
-            add(row.line(), row.element(), row::text, values, isDeletion || isRefund);
-        }
-    }
-
-    void add(PlainRow row, boolean isRefund) throws IOException {
-        if (!isRefund || !isPartial(row.values())) {
-            add(row.line(), 0, row::cell, row.values(), isRefund);
+            add(row, values, isDeletion || isRefund);
         }
     }
 
     /** A refund with no amount above zero replaces no row, wherever it stands. */
-    private boolean isPartial(CharSequence[] values) {
+    private boolean isPartial(String[] values) {
         return IntStream.of(sums)
                 .anyMatch(index -> !ABOVE_ZERO.matcher(values[index]).lookingAt());
     }
 
     /** A deletion or a refund {@code saysWhatItIs}, if it comes after the row that it is about. */
-    private void add(
-            long line, int element, IntFunction<CharSequence> cells, CharSequence[] values, boolean saysWhatItIs)
-            throws IOException {
+    private void add(FileRow row, String[] values, boolean saysWhatItIs) throws IOException {
         if (!hasReadableKey(values)) {
             return;
         }
         long identity = hash(hash(hash(1, values, keys), values, sources), values, versions);
         long rest = hash(1, values, others);
         if (isOpen && (versions.length == 0 || Text.isAbsent(values[versions[0]]))) {
-            lines.add(identity, hash(rest + element, cells, unreadCells), line, saysWhatItIs);
+            lines.add(identity, hash(rest + row.element(), row, unreadCells), row.line(), saysWhatItIs);
             return;
         }
-        repeats.add(identity, rest, line, false);
-        if (isOpen && (!lineCells.isEmpty() || element > 0)) {
-            lines.add(hash(identity, values, times), hash(element, cells, lineCells), line, saysWhatItIs);
+        repeats.add(identity, rest, row.line(), false);
+        if (isOpen && (!lineCells.isEmpty() || row.element() > 0)) {
+            lines.add(hash(identity, values, times), hash(row.element(), row, lineCells), row.line(), saysWhatItIs);
         }
     }
 
-    private static long hash(long before, IntFunction<CharSequence> cells, List<Integer> wanted) {
+    private static long hash(long before, FileRow row, List<Integer> wanted) {
         long hash = before;
         for (int cell : wanted) {
-            CharSequence text = cells.apply(cell);
-            hash = Clashes.hash(hash, text, 0, text.length());
+            hash = Clashes.hash(hash, row.text(cell));
         }
         return hash;
     }
@@ -159,7 +149,7 @@ final class SharedKeys implements Closeable {
         }
     }
 
-    private boolean hasReadableKey(CharSequence[] values) {
+    private boolean hasReadableKey(String[] values) {
         for (int index : keys) {
             if (columns.get(index).kind() == ValueKind.TEXT
                     ? !Text.isAbsent(values[index])
@@ -170,10 +160,10 @@ final class SharedKeys implements Closeable {
         return false;
     }
 
-    private long hash(long before, CharSequence[] values, int[] indexes) {
+    private long hash(long before, String[] values, int[] indexes) {
         long hash = before;
         for (int index : indexes) {
-            CharSequence value = values[index];
+            String value = values[index];
             int start = 0;
             int end = Text.isAbsent(value) ? 0 : value.length();
             if (end > 0 && isNumber[index]) {
@@ -189,7 +179,7 @@ final class SharedKeys implements Closeable {
                     start++;
                 }
             }
-            hash = Clashes.hash(hash, value, start, end);
+            hash = Clashes.hash(hash, value.substring(start, end));
         }
         return hash;
     }

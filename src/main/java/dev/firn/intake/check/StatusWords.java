@@ -8,7 +8,6 @@ import dev.firn.intake.Statuses;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,23 +21,18 @@ final class StatusWords {
     private final FeedTable table;
     private final Statuses statuses;
     private final int index;
-    private final List<Map.Entry<String, String>> seen = new ArrayList<>();
     private final Map<String, Occurrences> unlisted = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Occurrences empty = new Occurrences();
+    private boolean hasListed;
 
     StatusWords(FeedTable table, List<BoundColumn> columns) {
         this.table = table;
         statuses = table.feed().statuses();
-        index = statuses.classes().isEmpty()
-                ? -1
-                : columns.stream()
-                        .map(column -> column.column().role())
-                        .toList()
-                        .indexOf(ColumnRole.STATUS);
+        index = statuses.classes().isEmpty() ? -1 : BoundColumn.indexOf(columns, ColumnRole.STATUS);
     }
 
     /** Takes a live row's values, and returns its class, or empty text if it has none. */
-    String add(long line, CharSequence[] values) {
+    String add(long line, String[] values) {
         if (index < 0) {
             return "";
         }
@@ -46,16 +40,10 @@ final class StatusWords {
             empty.add(line, "");
             return "";
         }
-        for (Map.Entry<String, String> known : seen) {
-            if (known.getKey().contentEquals(values[index])) {
-                return known.getValue();
-            }
-        }
-        String word = values[index].toString();
+        String word = values[index];
         String found = statuses.classOf(word).orElse("");
-        if (!found.isEmpty() && seen.size() < MOST_REMEMBERED) {
-            seen.add(Map.entry(word, found));
-        } else if (found.isEmpty() && (unlisted.size() < MOST_REMEMBERED || unlisted.containsKey(word))) {
+        hasListed |= !found.isEmpty();
+        if (found.isEmpty() && (unlisted.size() < MOST_REMEMBERED || unlisted.containsKey(word))) {
             unlisted.computeIfAbsent(word, unused -> new Occurrences()).add(line, word);
         }
         return found;
@@ -63,7 +51,7 @@ final class StatusWords {
 
     /** Lines often leave the status to the first of them. */
     Optional<String> note() {
-        if (!empty.any() || seen.isEmpty() || table.isLines()) {
+        if (!empty.any() || !hasListed || table.isLines()) {
             return Optional.empty();
         }
         return Optional.of(Text.count(empty.count(), "row") + " without a status will count as open (first "

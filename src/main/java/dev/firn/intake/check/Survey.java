@@ -9,12 +9,10 @@ import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.BoundColumn;
 import dev.firn.intake.columns.FeedTable;
-import dev.firn.intake.columns.FeedTable.RowShape;
+import dev.firn.intake.columns.RowShape;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.FileRow.RowSyntax;
-import dev.firn.intake.format.ReadAhead;
 import dev.firn.intake.format.RowCursor;
-import dev.firn.intake.format.StandardRows;
 import dev.firn.intake.value.Conventions;
 import dev.firn.intake.value.Currencies;
 import dev.firn.intake.value.PlainForms;
@@ -26,13 +24,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The pass that every file gets. It gathers the evidence for the file's conventions and finds out whether converting
- * would change anything. If not, or if its {@link Draft} holds, this is the only pass.
+ * would change anything. If not, this is the only pass.
  */
 final class Survey {
     private static final int HEAD_ROWS = 1000;
@@ -53,107 +50,34 @@ final class Survey {
     @Nullable
     PassResult asItIs;
 
-    final @Nullable Draft draft;
-
-    /** Whether it reached the end of the file. */
-    boolean isWhole;
-
     private final @Nullable BoundColumn currencyColumn;
     private final Occurrences[] serials;
     private final long[] dates;
-    private long rowsSeen;
     private long numericIds;
     private String lastCurrency = "";
 
-    /** Of the first rows, which in a short file are all. */
+    /** Of the first rows alone. */
     static Survey ofHead(FeedTable table) throws IOException {
-        Survey survey = new Survey(table, null);
+        Survey survey = new Survey(table);
         survey.run(HEAD_ROWS, Progress.NONE);
-        return survey.finished();
+        return survey;
     }
 
-    static Survey ofAll(FeedTable table, @Nullable Draft draft, Progress progress) throws IOException {
-        Survey survey = new Survey(table, draft);
+    static Survey ofAll(FeedTable table, Progress progress) throws IOException {
+        progress.start(
+                "Checking " + table.file().path().getFileName(), table.file().size());
+        Survey survey = new Survey(table);
         survey.run(Long.MAX_VALUE, progress);
-        return survey.finished();
+        survey.refuseSerials();
+        return survey;
     }
 
-    /**
-     * The same as {@link #ofAll}, for a file whose head is clean, with half the work. Empty if the rest is not, or
-     * has too few {@linkplain PlainRow plain rows} for that to pay.
-     */
-    static Optional<Survey> ofClean(FeedTable table, Progress progress) throws IOException {
-        Survey survey = new Survey(table, null);
-        survey.skim(progress);
-        return survey.isWhole ? Optional.of(survey.finished()) : Optional.empty();
-    }
-
-    private Survey(FeedTable table, @Nullable Draft draft) {
+    private Survey(FeedTable table) {
         this.table = table;
-        this.draft = draft;
         conventions = new Conventions(table.file().path());
         currencyColumn = table.currencyColumn().orElse(null);
         serials = table.columns().stream().map(column -> new Occurrences()).toArray(Occurrences[]::new);
         dates = new long[serials.length];
-    }
-
-    private Survey finished() {
-        if (isWhole) {
-            refuseSerials();
-        }
-        return this;
-    }
-
-    private RowConverter trial() {
-        return new RowConverter(
-                table, table.columns(), new FileDialect(null, null, ZoneOffset.UTC, ""), Survey::onlyCodes);
-    }
-
-    private void skim(Progress progress) throws IOException {
-        try (StandardRows rows =
-                        table.file().standardRows(table.layout().names().size(), progress);
-                RowConverter trial = trial()) {
-            PlainRow plain = new PlainRow(table, rows);
-            while (rows.advance()) {
-                if (hasLiveRows && !trial.needsEveryRow() && plain.holds(lastCurrency)) {
-                    surveyPlain(plain);
-                    trial.pass(plain);
-                    continue;
-                }
-                FileRow row = rows.row().orElse(null);
-                if (row == null || table.shapeOf(row) != RowShape.RECORD || ++rowsSeen > HEAD_ROWS + rows.line() / 4) {
-                    return;
-                }
-                surveyRecord(row);
-                trial.convert(row, RowShape.RECORD);
-                if (trial.hasChangedAnything()) {
-                    return;
-                }
-            }
-            isWhole = rows.hasEnded();
-            asItIs = isWhole ? trial.result() : null;
-        }
-    }
-
-    /** What {@link #surveyRecord} would note of it. */
-    private void surveyPlain(PlainRow row) {
-        CharSequence[] values = row.values();
-        for (int index = 0; index < values.length; index++) {
-            BoundColumn column = table.columns().get(index);
-            if (Text.isAbsent(values[index])) {
-                continue;
-            }
-            if (column.kind() == ValueKind.TIMESTAMP) {
-                dates[index]++;
-            } else if (column.kind().isNumber()) {
-                numericIds += row.isKey(index) ? 1 : 0;
-                if (row.hasDecimals(index)) {
-                    conventions.addPlainDecimal(row.line(), values[index], false);
-                }
-            } else if (table.readsIdsAsText() && column.column().role() == ColumnRole.TEXT_KEY) {
-                surveyId(row.line(), values[index].toString());
-            }
-        }
     }
 
     private void run(long mostRows, Progress progress) throws IOException {
@@ -164,42 +88,25 @@ final class Survey {
                 && !table.isFiltered()
                 && table.withheldCells().isEmpty();
         int size = table.layout().names().size();
+        FileDialect plain = new FileDialect(null, null, ZoneOffset.UTC, "");
         try (RowCursor rows = table.open(progress);
-                ReadAhead<Surveyed> surveyed = new ReadAhead<>(() -> survey(rows.next(), mostRows), Surveyed::row);
-                RowConverter trial = trial()) {
-            for (Surveyed next = surveyed.next(); next != null; next = surveyed.next()) {
-                FileRow row = next.row();
-                RowShape shape = next.shape();
+                RowConverter trial = new RowConverter(table, table.columns(), plain, Survey::onlyCodes)) {
+            FileRow row;
+            for (long seen = 0; seen < mostRows && (row = rows.next()) != null; seen++) {
+                RowShape shape = table.shapeOf(row);
+                if (shape == RowShape.RECORD) {
+                    surveyRecord(row);
+                }
                 // A row's line is known to the warehouse only while each row takes one line.
                 clean = clean && shape == RowShape.RECORD && row.size() == size && row.syntax() == RowSyntax.STANDARD;
                 if (clean) {
                     trial.convert(row, shape);
                     clean = !trial.hasChangedAnything();
                 }
-                if (draft != null) {
-                    draft.add(row, shape);
-                }
             }
-            if (draft != null) {
-                draft.finish();
-            }
+
             asItIs = clean ? trial.result() : null;
         }
-    }
-
-    private record Surveyed(FileRow row, RowShape shape) {}
-
-    /** In a long file this has a thread of its own, and shares no state with the conversion. */
-    private @Nullable Surveyed survey(@Nullable FileRow row, long mostRows) {
-        isWhole = row == null;
-        if (row == null || rowsSeen++ >= mostRows) {
-            return null;
-        }
-        RowShape shape = table.shapeOf(row);
-        if (shape == RowShape.RECORD) {
-            surveyRecord(row);
-        }
-        return new Surveyed(row, shape);
     }
 
     private static String onlyCodes(String currency) {
@@ -217,7 +124,7 @@ final class Survey {
     }
 
     /** Where only some amounts have a sign, the others are in the same currency. */
-    String currency() {
+    private String currency() {
         boolean isOfFile = currencyColumn == null
                 && currencies.keySet().stream()
                         .allMatch(one ->
@@ -245,7 +152,7 @@ final class Survey {
         for (int index = 0; index < dates.length; index++) {
             BoundColumn column = table.columns().get(index);
             ValueKind kind = column.kind();
-            if (table.readsIdsAsText() && column.column().role() == ColumnRole.TEXT_KEY) {
+            if (column.role() == ColumnRole.TEXT_KEY && !table.header().has(column.name())) {
                 surveyId(row.line(), column.text(row));
             }
             if (kind == ValueKind.TEXT || (deletion && !table.isReadByDeletion(column))) {

@@ -1,6 +1,7 @@
 package dev.firn.intake.columns;
 
 import dev.firn.intake.ColumnRules;
+import dev.firn.intake.FeedSchema.ColumnRole;
 import dev.firn.intake.FeedSchema.FeedColumn;
 import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.Text;
@@ -22,7 +23,6 @@ import java.util.stream.Collectors;
  * @param words by the file's word in lower case, what to write in its place
  * @param currency the code or sign in the heading of a sum of money, or empty
  * @param terms the cells that are added to a sum of money, or taken from it
- * @param direct the cell, if the value is one cell and nothing else; otherwise negative
  */
 public record BoundColumn(
         FeedColumn column,
@@ -31,8 +31,7 @@ public record BoundColumn(
         String constant,
         Map<String, String> words,
         String currency,
-        List<Term> terms,
-        int direct) {
+        List<Term> terms) {
 
     /** A discount is taken off by its size, since exports write it with either sign. */
     public record Term(int cell, boolean isDiscount) {}
@@ -51,12 +50,11 @@ public record BoundColumn(
                 cells.isEmpty() ? rules.constants().getOrDefault(column.name(), "") : "",
                 words,
                 column.kind() == ValueKind.MONEY ? Currencies.inHeader(heading) : "",
-                terms,
-                cells.size() == 1 && words.isEmpty() && terms.isEmpty() ? cells.get(0) : -1);
+                terms);
     }
 
     BoundColumn withoutCurrency() {
-        return new BoundColumn(column, cells, heading, constant, words, "", terms, direct);
+        return new BoundColumn(column, cells, heading, constant, words, "", terms);
     }
 
     /** A column that the file lacks, and that the loader fills. */
@@ -72,17 +70,22 @@ public record BoundColumn(
         return column.kind();
     }
 
+    public ColumnRole role() {
+        return column.role();
+    }
+
+    /** Where the first column with this role stands among these, or -1. */
+    public static int indexOf(List<BoundColumn> columns, ColumnRole role) {
+        return columns.stream().map(BoundColumn::role).toList().indexOf(role);
+    }
+
     /** Whether the value is one cell and nothing else. */
     public boolean isDirect() {
-        return direct >= 0;
+        return cells.size() == 1 && words.isEmpty() && terms.isEmpty();
     }
 
     /** The value as the file has it. */
     public String raw(FileRow row) {
-        return isDirect() ? row.raw(direct) : composed(row);
-    }
-
-    private String composed(FileRow row) {
         if (cells.size() == 1) {
             return row.raw(cells.get(0));
         }
@@ -93,10 +96,6 @@ public record BoundColumn(
 
     /** The value, tidied and with its word replaced. */
     public String text(FileRow row) {
-        return isDirect() ? row.text(direct) : replaced(row);
-    }
-
-    private String replaced(FileRow row) {
         String text = cells.size() == 1 ? row.text(cells.get(0)) : Text.tidy(raw(row));
         return words.isEmpty() ? text : replacement(text).orElse(text);
     }
@@ -112,6 +111,6 @@ public record BoundColumn(
 
     /** Whether the format itself calls the value a number. */
     public boolean isNumber(FileRow row) {
-        return isDirect() ? row.isNumber(direct) : cells.size() == 1 && row.isNumber(cells.get(0));
+        return cells.size() == 1 && row.isNumber(cells.get(0));
     }
 }

@@ -11,34 +11,25 @@ import dev.firn.intake.ReadOptions.Repeats;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.format.FileRow;
-import dev.firn.intake.format.FileRow.RowSyntax;
 import dev.firn.intake.format.InputFile;
 import dev.firn.intake.format.RowCursor;
 import dev.firn.intake.value.PlainForms;
-import dev.firn.intake.value.WrittenNumber;
-import dev.firn.intake.value.WrittenTime;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A file's layout seen through a feed: which cells fill which column, and which rows are no records. */
+/** A file's layout seen through a feed: which cells fill which column. */
 public final class FeedTable {
-    private static final Pattern TOTALS =
-            Pattern.compile("(?is)((grand|sub)[ -]?)?total[es]?\\b.*|(sum|summe|gesamt|gesamtsumme) ?:?");
 
     private final InputFile file;
     private final FeedSchema feed;
     private final ReadOptions options;
     private final FileLayout layout;
-    private final boolean textIds;
-    private final boolean hasOwnNames;
     private final Header header;
     private final List<String> keyNames;
     private final RowWidths widths;
@@ -46,21 +37,7 @@ public final class FeedTable {
     private final List<BoundColumn> columns = new ArrayList<>();
     private final BoundColumn key;
     private final @Nullable BoundColumn deletion;
-    private final Set<String> headerLetters = new HashSet<>();
-    private final Set<String> headerNames;
-
-    private final boolean hasDigitInHeader;
-
-    /** What a row is. */
-    public enum RowShape {
-        RECORD,
-        BLANK,
-        RAGGED,
-        TOTALS,
-        HEADER,
-        /** One that {@code --where} leaves out. */
-        UNWANTED
-    }
+    private final RowClassifier classifier;
 
     /**
      * The header has to be {@linkplain Header#isEnough enough}.
@@ -73,8 +50,6 @@ public final class FeedTable {
         this.feed = feed;
         this.options = options;
         this.layout = layout;
-        this.textIds = textIds;
-        hasOwnNames = !layout.source().names().isEmpty();
         keyNames = feed.keys();
         header = new Header(feed, options, layout.names());
         widths = new RowWidths(layout);
@@ -90,7 +65,7 @@ public final class FeedTable {
             }
         }
         // Without a sum that every row must have, each column of money may be in a currency of its own.
-        if (feed.columns().stream().noneMatch(column -> column.required() && column.kind() == ValueKind.MONEY)) {
+        if (feed.columns().stream().noneMatch(column -> column.isRequiredSum())) {
             columns.replaceAll(BoundColumn::withoutCurrency);
         }
         key = columns.stream()
@@ -98,12 +73,12 @@ public final class FeedTable {
                 .findFirst()
                 .orElseThrow();
         deletion = column(feed.deletion()).orElse(null);
-        headerNames = Set.copyOf(layout.names());
-        hasDigitInHeader = headerNames.stream().anyMatch(FeedTable::hasDigit);
-        Stream.concat(layout.names().stream(), feed.columnNames().stream())
-                .map(Text::letters)
-                .forEach(headerLetters::add);
-        headerLetters.remove("");
+        classifier = new RowClassifier(this, widths, filter);
+    }
+
+    /** The same table, with the key's cells read as the feed's text key or not. */
+    public FeedTable withTextIds(boolean asText) throws IOException {
+        return new FeedTable(file, feed, options, layout, asText);
     }
 
     private List<String> keyAlternatives() {
@@ -142,11 +117,6 @@ public final class FeedTable {
         return header;
     }
 
-    /** Whether the key's cells are read as the feed's text key. */
-    public boolean readsIdsAsText() {
-        return textIds;
-    }
-
     public boolean isLines() {
         return options.repeats() == Repeats.LINES;
     }
@@ -166,7 +136,7 @@ public final class FeedTable {
     }
 
     public boolean isKey(BoundColumn column) {
-        return keyNames.contains(column.name()) || column.column().role() == ColumnRole.TEXT_KEY;
+        return keyNames.contains(column.name()) || column.role() == ColumnRole.TEXT_KEY;
     }
 
     /** Where rows state their currency. A feed that does not keep it must not mix two. */
@@ -227,9 +197,7 @@ public final class FeedTable {
     public List<String> columnNotes(boolean withSuggestions) {
         List<String> notes = header.notes(widths.width(), withSuggestions);
         if (!filter.unwantedWords().isEmpty()) {
-            notes.add("not orders, by --where: "
-                    + Text.list(
-                            filter.unwantedWords().stream().map(Text::quoted).toList()));
+            notes.add("not orders, by --where: " + Text.quotedList(filter.unwantedWords()));
         }
         if (!header.leftOut().isEmpty()) {
             notes.add("left out, and not staged: "
@@ -246,23 +214,8 @@ public final class FeedTable {
 
     public RowCursor open(Progress progress) throws IOException {
         RowCursor rows = layout.open(cells(), progress);
-        if (!numbersElements()) {
-            return rows;
-        }
-        return new RowCursor() {
-            private long number;
-
-            @Override
-            public @Nullable FileRow next() throws IOException {
-                FileRow row = rows.next();
-                return row == null ? null : row.at(++number);
-            }
-
-            @Override
-            public void close() throws IOException {
-                rows.close();
-            }
-        };
+        AtomicLong number = new AtomicLong();
+        return numbersElements() ? rows.map(row -> row.at(number.incrementAndGet())) : rows;
     }
 
     /** Only lines may share their record's place. Other rows from an array need one each, to tell which is last. */
@@ -284,136 +237,7 @@ public final class FeedTable {
 
     /** Refuses the file at a row that casts doubt on others. */
     public RowShape shapeOf(FileRow row) {
-        int first = row.firstFilled(0);
-        if (first == row.size()) {
-            return RowShape.BLANK;
-        }
-        if (row.syntax() == RowSyntax.MULTILINE) {
-            refuseSwallowedRows(row);
-        }
-        if (hasOwnNames) {
-            return isKept(row) ? RowShape.RECORD : RowShape.UNWANTED;
-        }
-        if (isHeader(row)) {
-            return RowShape.HEADER;
-        }
-        if (isTotals(row, first)) {
-            return RowShape.TOTALS;
-        }
-        // A row whose cells have slipped cannot be judged by one of them, unless it is no more than a footer.
-        if ((widths.isRagged(row) || hasSplitAmount(row)) && (row.firstFilled(2) < row.size() || isKept(row))) {
-            return RowShape.RAGGED;
-        }
-        return isKept(row) ? RowShape.RECORD : RowShape.UNWANTED;
-    }
-
-    private boolean isKept(FileRow row) {
-        return filter.keepsAll() || filter.keeps(row, isLines() ? key.text(row) : "");
-    }
-
-    /** True only of a row, as wide as the header, that {@link #shapeOf} takes for a record. */
-    public boolean isSurelyRecord(CharSequence firstCell, CharSequence id) {
-        return widths.isEven()
-                && firstCell.length() > 0
-                && hasDigit(id)
-                && !(hasDigitInHeader && headerNames.contains(id.toString()))
-                && (!mayBeTotals(firstCell) || !TOTALS.matcher(firstCell).matches());
-    }
-
-    private static boolean mayBeTotals(CharSequence label) {
-        return "tTsSgG".indexOf(label.charAt(0)) >= 0;
-    }
-
-    private boolean hasSplitAmount(FileRow row) {
-        if (!widths.canHideSplitAmounts()) {
-            return false;
-        }
-        for (BoundColumn column : columns) {
-            if (column.kind() == ValueKind.MONEY
-                    && column.isDirect()
-                    && widths.isSplitAmount(row, column.cells().get(0), this::holdsText)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean holdsText(int cell) {
-        return columns.stream()
-                .anyMatch(column ->
-                        column.kind() == ValueKind.TEXT && column.cells().contains(cell));
-    }
-
-    private void refuseSwallowedRows(FileRow row) {
-        boolean hasTimes = columns.stream()
-                .anyMatch(column ->
-                        column.kind() == ValueKind.TIMESTAMP && !column.name().equals(feed.version()));
-        for (int cell = 0; cell < row.size(); cell++) {
-            if (widths.hasSwallowedRows(row, cell, piece -> !hasTimes || WrittenTime.parse(piece.strip()) != null)) {
-                throw new RefusedFileException(
-                        file.path(),
-                        row.line(),
-                        "unclosed-quote",
-                        "A quote opens in this row and closes lines later, and what lies between looks like rows: "
-                                + Text.quoted(row.raw(cell)) + ".",
-                        "close or remove it; inside a quoted value a quote is written twice.");
-            }
-        }
-    }
-
-    /** The header again, as where two exports were joined. It has to put each loaded column in the same place. */
-    private boolean isHeader(FileRow row) {
-        String id = key.text(row);
-        if (key.cells().isEmpty() || (hasDigit(id) && !headerNames.contains(id))) {
-            return false;
-        }
-        List<String> texts = row.texts();
-        if (texts.stream()
-                        .map(Text::letters)
-                        .filter(headerLetters::contains)
-                        .distinct()
-                        .count()
-                < Math.min(2, columns.size())) {
-            return id.equalsIgnoreCase(key.heading());
-        }
-        Header again = new Header(feed, options, texts);
-        if (again.cellsOf(feed.key()).isEmpty() && again.cellsOf(key.name()).isEmpty()) {
-            return false;
-        }
-        if (feed.columnNames().stream().anyMatch(name -> !again.cellsOf(name).equals(header.cellsOf(name)))) {
-            throw new RefusedFileException(
-                    file.path(),
-                    row.line(),
-                    "changed-header",
-                    "This is a second header, whose columns are not those of the first: "
-                            + Text.list(texts.stream().map(Text::quoted).toList()) + ".",
-                    "split the file at this line, and load both parts.");
-        }
-        return true;
-    }
-
-    private static boolean hasDigit(CharSequence text) {
-        for (int at = 0; at < text.length(); at++) {
-            if (Character.isDigit(text.charAt(at))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** A label such as Total, and otherwise nothing but numbers: a customer may well be called Total. */
-    private boolean isTotals(FileRow row, int first) {
-        String label = row.text(first);
-        return mayBeTotals(label)
-                && TOTALS.matcher(label).matches()
-                && row.texts().stream()
-                        .skip(first + 1)
-                        .allMatch(text -> text.isEmpty() || WrittenNumber.parse(text, ValueKind.MONEY) != null)
-                && columns.stream()
-                        .filter(column -> column.kind() == ValueKind.TIMESTAMP)
-                        .flatMap(column -> column.cells().stream())
-                        .allMatch(cell -> cell == first || row.isEmpty(cell))
-                && !isDeletion(row);
+        return classifier.shapeOf(row);
     }
 
     public boolean isDeletion(FileRow row) {
@@ -424,7 +248,7 @@ public final class FeedTable {
     /** A deletion reads only its key and version, so its other cells are neither evidence nor faults. */
     public boolean isReadByDeletion(BoundColumn column) {
         return isKey(column)
-                || column.column().role() == ColumnRole.LINE_NUMBER
+                || column.role() == ColumnRole.LINE_NUMBER
                 || column.name().equals(feed.deletion())
                 || column.name().equals(feed.version());
     }

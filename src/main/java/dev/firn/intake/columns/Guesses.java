@@ -113,9 +113,8 @@ public final class Guesses {
         return Stream.of(ColumnRole.LINE_NUMBER, ColumnRole.LINE_ITEM)
                 .flatMap(role -> header.has(feed.nameOf(role))
                         ? header.cellsOf(feed.nameOf(role)).stream()
-                        : IntStream.range(0, header.names().size())
-                                .filter(cell -> header.isIgnored(cell)
-                                        && suggests(role, header.names().get(cell)))
+                        : header.ignored()
+                                .filter(cell -> suggests(role, header.names().get(cell)))
                                 .limit(1)
                                 .boxed())
                 .toList();
@@ -201,8 +200,8 @@ public final class Guesses {
                     && factors.size() == 2
                     && !isFilled(sum.name())
                     && !header.has(feed.nameOf(ColumnRole.TOTAL))) {
-                IntStream.range(0, layout.names().size())
-                        .filter(cell -> header.isIgnored(cell) && fits(sum, cell) && sharesRows(cell))
+                header.ignored()
+                        .filter(cell -> fits(sum, cell) && sharesRows(cell))
                         .filter(cell -> TOTAL.matcher(
                                         Text.letters(lastStep(layout.names().get(cell))))
                                 .matches())
@@ -240,8 +239,8 @@ public final class Guesses {
     }
 
     private boolean guess(FeedColumn column, int leastScore) {
-        Optional<Integer> best = IntStream.range(0, layout.names().size())
-                .filter(cell -> header.isIgnored(cell) && !guessed.containsKey(cell) && sharesRows(cell))
+        Optional<Integer> best = header.ignored()
+                .filter(cell -> !guessed.containsKey(cell) && sharesRows(cell))
                 .filter(cell -> fits(column, cell) && score(column, cell) >= leastScore)
                 .boxed()
                 .max(Comparator.comparingDouble((Integer cell) -> score(column, cell))
@@ -304,7 +303,7 @@ public final class Guesses {
         if (column.required() && column.kind() == ValueKind.TIMESTAMP) {
             return score + topic + weight(TIME_WORDS, words) + 1.5;
         }
-        if (column.required() && column.kind() == ValueKind.MONEY) {
+        if (column.isRequiredSum()) {
             boolean hasCents = values(cell).stream().anyMatch(text -> text.matches(".*[.,][0-9]{2}\\D*"));
             return score
                     + weight(MONEY_WORDS, words)
@@ -374,9 +373,8 @@ public final class Guesses {
     /** A sum that an order's lines all repeat, or that only the first has, is its total and must not be added up. */
     private String inLines(int cell, String ours) {
         String total = feed.nameOf(ColumnRole.TOTAL);
-        boolean isSum = feed.column(ours)
-                .filter(column -> column.required() && column.kind() == ValueKind.MONEY)
-                .isPresent();
+        boolean isSum =
+                feed.column(ours).filter(column -> column.isRequiredSum()).isPresent();
         boolean isShared = layout.source().arrayOf(cell).isEmpty()
                 && byKey().stream()
                         .allMatch(rows -> rows.stream()

@@ -203,6 +203,11 @@ public final class Header {
         return !taken.get(cell);
     }
 
+    /** The cells that no column takes and no rule leaves out. */
+    IntStream ignored() {
+        return IntStream.range(0, names.size()).filter(this::isIgnored);
+    }
+
     /** The first cell that states a currency and that no rule has left out. */
     Optional<Integer> currencyCell() {
         return IntStream.range(0, names.size())
@@ -282,8 +287,8 @@ public final class Header {
     /** The ignored header most like this column, if one is like it. */
     private Optional<String> nearMiss(String column) {
         String wanted = Text.letters(column);
-        return IntStream.range(0, names.size())
-                .filter(cell -> isIgnored(cell) && Spelling.isNear(letters.get(cell), wanted))
+        return ignored()
+                .filter(cell -> Spelling.isNear(letters.get(cell), wanted))
                 .boxed()
                 .min(Comparator.comparingInt(cell -> Spelling.distance(letters.get(cell), wanted)))
                 .map(names::get);

@@ -38,7 +38,7 @@ public final class ProposedCommands {
                 Math.max(layout.headerLine(), 1),
                 "missing-column",
                 "The feed " + feed.name() + " needs a column for " + String.join(", ", wanted) + ".\n  The header has "
-                        + Text.list(layout.names().stream().map(Text::quoted).toList()) + ".",
+                        + Text.quotedList(layout.names()) + ".",
                 isData
                         ? "if the file has no header, name its columns in their order, with - for one to skip:\n    "
                                 + command + " --columns '" + feed.key() + ",-,...'"
@@ -65,7 +65,7 @@ public final class ProposedCommands {
                 table.file().path(),
                 Math.max(table.layout().headerLine(), 1),
                 "unread-column",
-                "Nothing reads " + Text.list(headings.stream().map(Text::quoted).toList())
+                "Nothing reads " + Text.quotedList(headings)
                         + ", which seems to say what was paid, or whether a row is a sale.",
                 "say how to read it. These are guesses, so check each:\n    " + command + " " + String.join(" ", flags)
                         + "\n  If it says no such thing, pass "

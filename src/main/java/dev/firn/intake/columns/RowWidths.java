@@ -71,11 +71,6 @@ final class RowWidths {
         return width;
     }
 
-    /** Whether the rows have a cell for each name, and no more. */
-    boolean isEven() {
-        return width == layout.names().size() && usualSize == width;
-    }
-
     /** One empty cell too many counts, since an unquoted separator in a row whose last value is empty looks just so. */
     boolean isRagged(FileRow row) {
         if (!layout.isDelimited()) {

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -56,8 +55,8 @@ final class SaleGuesses {
         this.layout = layout;
         header = new Header(feed, options, layout.names());
         List<Integer> filtered = new RowFilter(header, options.rules().filters()).cells();
-        unread = IntStream.range(0, layout.names().size())
-                .filter(cell -> header.isIgnored(cell) && !guessed.contains(cell) && !filtered.contains(cell))
+        unread = header.ignored()
+                .filter(cell -> !guessed.contains(cell) && !filtered.contains(cell))
                 .filter(cell -> layout.source().arrayOf(cell).isEmpty())
                 .boxed()
                 .toList();

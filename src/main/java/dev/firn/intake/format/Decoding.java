@@ -1,7 +1,5 @@
 package dev.firn.intake.format;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.intake.Occurrences;
@@ -11,16 +9,15 @@ import dev.firn.intake.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackReader;
 import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.UnicodeBOMInputStream;
 import org.mozilla.universalchardet.UniversalDetector;
 
 /**
@@ -39,7 +36,7 @@ final class Decoding {
 
     private final Path file;
     private final boolean gzip;
-    private final @Nullable String detected;
+    private final String detected;
     private final Charset charset;
     private final boolean assumed;
     private final Occurrences affected = new Occurrences();
@@ -47,46 +44,15 @@ final class Decoding {
     Decoding(Path file, boolean gzip, byte[] head, @Nullable Charset declared) throws IOException {
         this.file = file;
         this.gzip = gzip;
-        if (declared != null && UniversalDetector.detectCharsetFromBOM(head) == null) {
-            detected = null;
-            charset = declared;
-        } else {
-            try (InputStream bytes = FileBytes.open(file, gzip, Progress.NONE)) {
-                detected = detect(bytes);
-            }
-            charset = charset(String.valueOf(detected), head);
+        // A byte-order mark wins over the option.
+        boolean obeys = declared != null && UniversalDetector.detectCharsetFromBOM(head) == null;
+        try (InputStream bytes = FileBytes.open(file, gzip, Progress.NONE)) {
+            detected = obeys
+                    ? String.valueOf(declared)
+                    : Objects.requireNonNullElse(UniversalDetector.detectCharset(bytes), WESTERN.name());
         }
-        assumed = declared == null && charset.equals(WESTERN);
-    }
-
-    /** Beyond the start, a block of ASCII tells the detector nothing, and it would be slow to find that out. */
-    private static @Nullable String detect(InputStream bytes) throws IOException {
-        UniversalDetector detector = new UniversalDetector();
-        byte[] block = new byte[1 << 16];
-        LongBuffer words = ByteBuffer.wrap(block).asLongBuffer();
-        boolean follows = true;
-        for (int length; !detector.isDone() && (length = bytes.readNBytes(block, 0, block.length)) > 0; ) {
-            long bits = 0;
-            for (int word = 0; word < words.limit(); word++) {
-                bits |= words.get(word);
-            }
-            if (follows || (bits & 0x8080_8080_8080_8080L) != 0) {
-                detector.handleData(block, 0, length);
-            }
-            // A character may have been cut in two.
-            follows = block[length - 1] < 0;
-        }
-        detector.dataEnd();
-        return detector.getDetectedCharset();
-    }
-
-    private static Charset charset(String detected, byte[] head) {
-        if (detected.startsWith("UTF-") || detected.equals("US-ASCII")) {
-            return detected.startsWith("UTF-") ? Charset.forName(detected) : UTF_8;
-        }
-        // The detector does not know UTF-16 without a mark, in which every other byte of a header is zero.
-        boolean wide = head.length >= 4 && ((head[0] | head[2]) == 0) != ((head[1] | head[3]) == 0);
-        return !wide ? WESTERN : head[0] == 0 ? UTF_16BE : UTF_16LE;
+        assumed = !obeys && !detected.matches("UTF-.*|US-ASCII");
+        charset = assumed ? WESTERN : Charset.forName(detected.replace("US-ASCII", "UTF-8"));
     }
 
     Charset charset() {
@@ -95,23 +61,18 @@ final class Decoding {
 
     /** The text, without its byte-order mark. */
     Reader open(Progress progress) throws IOException {
-        PushbackReader text = new PushbackReader(new InputStreamReader(
-                FileBytes.open(file, gzip, progress),
+        return new InputStreamReader(
+                new UnicodeBOMInputStream(FileBytes.open(file, gzip, progress)),
                 charset.newDecoder()
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                        .replaceWith(UNDECODABLE)));
-        int first = text.read();
-        if (first >= 0 && first != 0xfeff) {
-            text.unread(first);
-        }
-        return text;
+                        .replaceWith(UNDECODABLE));
     }
 
     /** Refuses a value that shows the encoding to be wrong. */
     void inspect(long line, String value) {
         if (value.contains(UNDECODABLE) || (assumed && MISREAD.matcher(value).find())) {
-            boolean hasGuess = assumed && detected != null && !detected.equalsIgnoreCase(WESTERN.name());
+            boolean hasGuess = assumed && !detected.equalsIgnoreCase(WESTERN.name());
             throw new RefusedFileException(
                     file,
                     line,

@@ -43,7 +43,7 @@ record DelimitedRows(Path file, Decoding decoding, char separator) implements Ro
 
     @Override
     public RowCursor open(List<Integer> wanted, Progress progress) throws IOException {
-        return ReadAhead.of(new RecordPass(new LineFeeder(decoding.open(progress))));
+        return new RecordPass(new LineFeeder(decoding.open(progress)));
     }
 
     private final class RecordPass extends AbstractBaseCsvCallbackHandler<List<String>> implements RowCursor {
@@ -94,9 +94,6 @@ record DelimitedRows(Path file, Decoding decoding, char separator) implements Ro
         }
 
         private @Nullable RowSyntax parse() throws IOException {
-            if (feeder.splitUnquoted(separator, cells)) {
-                return feeder.hasRegularLineEnds() ? RowSyntax.STANDARD : RowSyntax.LOOSE;
-            }
             boolean found;
             try {
                 if (records == null) {

@@ -15,7 +15,6 @@ public final class FileRow {
     private final BitSet numbers;
     private final int element;
     private final RowSyntax syntax;
-    private final int characters;
 
     /** How a row is written. */
     public enum RowSyntax {
@@ -29,22 +28,14 @@ public final class FileRow {
         BROKEN
     }
 
-    /** Tidies each cell once, on the thread that reads the file. */
     FileRow(long line, List<String> written, BitSet numbers, int element, RowSyntax syntax) {
         this.line = line;
         this.numbers = numbers;
         this.element = element;
         this.syntax = syntax;
-        cells = new String[written.size()];
-        boolean tidy = true;
-        int length = 0;
-        for (int cell = 0; cell < cells.length; cell++) {
-            cells[cell] = written.get(cell);
-            tidy &= Text.isPlainlyTidy(cells[cell]);
-            length += cells[cell].length() + 1;
-        }
-        texts = tidy ? cells : Arrays.stream(cells).map(Text::tidy).toArray(String[]::new);
-        characters = length + 1;
+        cells = written.toArray(String[]::new);
+        texts = cells.clone();
+        Arrays.setAll(texts, cell -> Text.tidy(cells[cell]));
     }
 
     public FileRow at(long place) {
@@ -86,7 +77,7 @@ public final class FileRow {
 
     /** About how long it is as text, and at least one. */
     int characters() {
-        return characters;
+        return 1 + Arrays.stream(cells).mapToInt(cell -> cell.length() + 1).sum();
     }
 
     /** The cell as written, which is empty for a cell that the row lacks. */

@@ -71,7 +71,7 @@ final class FlatParquetRows implements RowSource {
                         .collect(Collectors.joining(", '" + BETWEEN + "', ", "concat(", ")")),
                 names,
                 progress);
-        return ReadAhead.of(new RowCursor() {
+        return new RowCursor() {
             @Override
             public @Nullable FileRow next() {
                 String line = lines.next();
@@ -85,7 +85,7 @@ final class FlatParquetRows implements RowSource {
             public void close() throws IOException {
                 lines.close();
             }
-        });
+        };
     }
 
     private static String text(ParquetColumn column) {

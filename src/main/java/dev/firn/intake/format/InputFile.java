@@ -108,8 +108,8 @@ public final class InputFile {
         if (text.startsWith("%PDF-") || (controls > 2 && controls * 20 > text.length())) {
             throw refusal(
                     "binary-file",
-                    "It holds binary data, not text.",
-                    "export the table as CSV, JSON, Parquet or .xlsx. If it is text, name its encoding with --encoding.");
+                    "It holds binary data, or is UTF-16 without a byte-order mark.",
+                    "export the table as CSV, JSON, Parquet or .xlsx. If it is text, name its encoding, as in --encoding utf-16le.");
         }
     }
 
@@ -137,12 +137,6 @@ public final class InputFile {
     /** The ways in which it may be read, likeliest first. Delimited text has one for each separator. */
     public List<RowSource> sources() {
         return sources;
-    }
-
-    /** A quick reading of text with commas, whose header is its first line and has this many cells. */
-    public StandardRows standardRows(int width, Progress progress) throws IOException {
-        boolean isUtf8 = decoding != null && decoding.charset().equals(StandardCharsets.UTF_8);
-        return new StandardRows(FileBytes.open(path, gzip, progress), isUtf8, width);
     }
 
     /** The encoding that its text is in. It is settled once every row has been read. */

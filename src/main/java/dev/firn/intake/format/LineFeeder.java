@@ -3,7 +3,6 @@ package dev.firn.intake.format;
 import dev.firn.intake.Limits;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.List;
 
 /**
  * Hands the CSV parser one line at a time, each ending in a line feed, and keeps the text of the current record. The
@@ -40,57 +39,21 @@ final class LineFeeder extends Reader {
             ended = isTooLong() || record.isEmpty() || record.charAt(record.length() - 1) == '\n';
             return ended ? -1 : endLine(target, offset);
         }
-        int start = position;
-        int end = Math.min(limit, start + length - 1);
-        for (; position < end && buffer[position] != '\n' && buffer[position] != '\r'; position++) {
-            plain &= buffer[position] != '"' && buffer[position] < 0x80;
-        }
-        // A caller with room for one character still has to get it.
-        if (position == start && buffer[position] != '\n' && buffer[position] != '\r') {
-            plain &= buffer[position] != '"' && buffer[position] < 0x80;
-            position++;
-        }
-        int count = position - start;
-        System.arraycopy(buffer, start, target, offset, count);
-        record.append(buffer, start, count);
-        if (count == length || position == limit || (buffer[position] != '\n' && buffer[position] != '\r')) {
-            return count;
-        }
-        int kind = buffer[position++] == '\n' ? LF : fill() && buffer[position] == '\n' ? CRLF : CR;
-        position += kind == CRLF ? 1 : 0;
-        lineEnds |= kind;
-        return count + endLine(target, offset + count);
-    }
-
-    /**
-     * Splits the next line by itself, if it has no quote and is at hand with its end: that needs no parser, and is most
-     * lines of most files. Otherwise nothing is taken, and the cells are left empty.
-     */
-    boolean splitUnquoted(char separator, List<String> cells) {
-        int start = position;
-        int seen = 0;
-        for (int at = position; at < limit - 1; at++) {
-            char character = buffer[at];
-            seen |= character;
-            if (character == separator) {
-                cells.add(new String(buffer, start, at - start));
-                start = at + 1;
-            } else if (character <= '"') {
-                if (character == '"') {
-                    break;
-                } else if (character == '\n' || character == '\r') {
-                    cells.add(new String(buffer, start, at - start));
-                    int kind = character == '\n' ? LF : buffer[at + 1] == '\n' ? CRLF : CR;
-                    position = at + (kind == CRLF ? 2 : 1);
-                    lineEnds |= kind;
-                    lines = 1;
-                    plain = seen < 0x80;
-                    return true;
-                }
+        int count = 0;
+        while (count < length && fill()) {
+            char next = buffer[position++];
+            if (next == '\n' || next == '\r') {
+                int kind = next == '\n' ? LF : fill() && buffer[position] == '\n' ? CRLF : CR;
+                position += kind == CRLF ? 1 : 0;
+                lineEnds |= kind;
+                record.append(target, offset, count);
+                return count + endLine(target, offset + count);
             }
+            plain &= next != '"' && next < 0x80;
+            target[offset + count++] = next;
         }
-        cells.clear();
-        return false;
+        record.append(target, offset, count);
+        return count;
     }
 
     /** Takes in the rest of a line that the parser has given up on. */

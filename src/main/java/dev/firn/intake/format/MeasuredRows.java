@@ -5,7 +5,7 @@ import dev.firn.intake.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Rows that are held to the limit on expansion as they come out. A format can give one stored text many times: a shared
@@ -17,28 +17,16 @@ import org.jspecify.annotations.Nullable;
 record MeasuredRows(RowSource source, Path file, long size, int times, int longRowTimes) implements RowSource {
     @Override
     public RowCursor open(List<Integer> wanted, Progress progress) throws IOException {
-        RowCursor rows = source.open(wanted, progress);
-        return new RowCursor() {
-            private long characters;
-            private long inLongRows;
-
-            @Override
-            public @Nullable FileRow next() throws IOException {
-                FileRow row = rows.next();
-                if (row != null) {
-                    characters += row.characters();
-                    inLongRows += row.characters() > Limits.SHORT_ROW_CHARACTERS ? row.characters() : 0;
-                    Limits.checkExpansion(file, size, inLongRows, longRowTimes);
-                    Limits.checkExpansion(file, size, characters, times);
-                }
-                return row;
+        AtomicLong inAllRows = new AtomicLong();
+        AtomicLong inLongRows = new AtomicLong();
+        return source.open(wanted, progress).map(row -> {
+            int characters = row.characters();
+            if (characters > Limits.SHORT_ROW_CHARACTERS) {
+                Limits.checkExpansion(file, size, inLongRows.addAndGet(characters), longRowTimes);
             }
-
-            @Override
-            public void close() throws IOException {
-                rows.close();
-            }
-        };
+            Limits.checkExpansion(file, size, inAllRows.addAndGet(characters), times);
+            return row;
+        });
     }
 
     @Override

@@ -90,7 +90,7 @@ final class SheetRows implements RowSource {
                     file.toString(),
                     named == null ? "unclear-sheet" : "unknown-sheet",
                     (named == null ? "" : "It has no sheet " + Text.quoted(named) + ". ") + "The sheets with rows are "
-                            + Text.list(choices.stream().map(Text::quoted).toList()) + ".",
+                            + Text.quotedList(choices) + ".",
                     "name one, as in --sheet " + Text.shellWord(choices.get(0)) + ".");
         }
         return choices.get(0);

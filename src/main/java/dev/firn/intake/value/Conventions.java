@@ -27,7 +27,7 @@ public final class Conventions {
         this.file = file;
     }
 
-    public void addPlainDecimal(long line, CharSequence text, boolean mayBeGrouped) {
+    public void addPlainDecimal(long line, String text, boolean mayBeGrouped) {
         (mayBeGrouped ? marks.either : marks.onlyFirst).add(line, text);
     }
 

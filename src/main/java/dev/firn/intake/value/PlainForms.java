@@ -20,7 +20,7 @@ public final class PlainForms {
     private PlainForms() {}
 
     /** For {@code -digits.digits}, in which only the first digits are required, the number of digits after the point. */
-    public static int numberScale(CharSequence text) {
+    public static int numberScale(String text) {
         int end = text.length();
         int first = end > 0 && text.charAt(0) == '-' ? 1 : 0;
         int point = digitsEnd(text, first, end);
@@ -42,7 +42,7 @@ public final class PlainForms {
     }
 
     /** Whether a plain number has a digit other than zero after its first {@code kept} decimals. */
-    private static boolean hasDigitsBeyond(CharSequence text, int end, int scale, int kept) {
+    private static boolean hasDigitsBeyond(String text, int end, int scale, int kept) {
         for (int at = end - scale + kept; at < end; at++) {
             if (text.charAt(at) != '0') {
                 return true;
@@ -52,7 +52,7 @@ public final class PlainForms {
     }
 
     /** Whether this is a real ISO date, with or without a time to the microsecond and an offset. */
-    public static boolean isTime(CharSequence text) {
+    public static boolean isTime(String text) {
         int end = text.length();
         if (end < DATE || !isDate(text, 0)) {
             return false;
@@ -80,7 +80,7 @@ public final class PlainForms {
                 || (at + 6 == end && (text.charAt(at) == '+' || text.charAt(at) == '-') && isClock(text, at + 1, 13));
     }
 
-    private static boolean isDate(CharSequence text, int at) {
+    private static boolean isDate(String text, int at) {
         int century = pair(text, at);
         int year = pair(text, at + 2);
         int month = pair(text, at + 5);
@@ -96,18 +96,18 @@ public final class PlainForms {
                 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(100L * century + year)));
     }
 
-    private static boolean isClock(CharSequence text, int at, int lastHour) {
+    private static boolean isClock(String text, int at, int lastHour) {
         return pair(text, at) <= lastHour && text.charAt(at + 2) == ':' && pair(text, at + 3) < 60;
     }
 
     /** The value of two digits, or 100 if they are not digits. */
-    private static int pair(CharSequence text, int at) {
+    private static int pair(String text, int at) {
         return isDigit(text.charAt(at)) && isDigit(text.charAt(at + 1))
                 ? 10 * (text.charAt(at) - '0') + text.charAt(at + 1) - '0'
                 : 100;
     }
 
-    private static int digitsEnd(CharSequence text, int start, int end) {
+    private static int digitsEnd(String text, int start, int end) {
         int at = start;
         while (at < end && isDigit(text.charAt(at))) {
             at++;

@@ -203,9 +203,7 @@ final class Arrivals {
         if (!hasErasures) {
             return List.of();
         }
-        List<String> naming = warehouse.query("select distinct source_file from ops.erased_files").stream()
-                .map(row -> row.text("source_file"))
-                .toList();
+        List<String> naming = warehouse.texts("select distinct source_file from ops.erased_files");
         if (files.stream().anyMatch(file -> naming.contains(destination.sourceFile(file.name())))) {
             StagedFiles staged =
                     new StagedFiles(warehouse, List.of(destination.stagePath(), destination.originalsPath()));

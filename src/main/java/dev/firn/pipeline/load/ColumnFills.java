@@ -92,12 +92,8 @@ public final class ColumnFills implements AutoCloseable {
     private void find(Destination destination, List<Row> loads, LoadFolder scratch) throws IOException {
         String feed = destination.feed().name();
         StagedFiles staged = new StagedFiles(warehouse, List.of(destination.stagePath(), destination.originalsPath()));
-        List<String> converted = warehouse
-                .query("select distinct source_file from "
-                        + destination.rawTable().sql() + " where source_row is not null")
-                .stream()
-                .map(row -> row.text("source_file"))
-                .toList();
+        List<String> converted = warehouse.texts(
+                "select distinct source_file from " + destination.rawTable().sql() + " where source_row is not null");
         ReadOptions usual = usual(feed);
         Path fills = scratch.emptied("fills").resolve(UUID.randomUUID() + ".csv");
         Map<String, Long> counts = new TreeMap<>();

@@ -66,7 +66,7 @@ public final class FeedLoader {
                             request,
                             () -> destination.currencies(warehouse),
                             progress)
-                    .check(input.files(), scratch.emptied("drafts"));
+                    .check(input.files());
             for (int attempt = 1; ; attempt++) {
                 try {
                     return new Arrivals(warehouse, destination, progress, force, compresses, scratch)

@@ -46,13 +46,9 @@ final class Ledger {
 
     /** Every file that was ever loaded, retracted or not. */
     List<String> sourceFiles() {
-        return warehouse
-                .query(
-                        "select source_file from ops.loads where feed = ?",
-                        destination.feed().name())
-                .stream()
-                .map(row -> row.text("source_file"))
-                .toList();
+        return warehouse.texts(
+                "select source_file from ops.loads where feed = ?",
+                destination.feed().name());
     }
 
     StagedNames newNames(int files) {

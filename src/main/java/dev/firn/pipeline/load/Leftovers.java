@@ -41,13 +41,8 @@ record Leftovers(Warehouse warehouse, Destination destination) {
                         || StagedNames.time(path).filter(longAgo::isAfter).isPresent()));
         if (!doomed.isEmpty()) {
             // The ledger does not have a file that someone copied in by hand.
-            doomed.retainAll(Set.copyOf(stage.otherThan(
-                    warehouse
-                            .query("select distinct source_file from "
-                                    + destination.rawTable().sql())
-                            .stream()
-                            .flatMap(row -> row.optionalText("source_file").stream())
-                            .toList())));
+            doomed.retainAll(Set.copyOf(stage.otherThan(warehouse.texts(
+                    "select distinct source_file from " + destination.rawTable().sql()))));
         }
         doomed.forEach(stage::remove);
         // A load whose files are not here may have been meant for another feed or warehouse.

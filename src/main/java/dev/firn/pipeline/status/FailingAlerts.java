@@ -19,7 +19,7 @@ final class FailingAlerts {
                 where database_name = current_database() and completed_time is not null and state <> 'CANCELLED'
                 qualify row_number() over (partition by schema_name, name order by completed_time desc) = 1
                 order by schema_name, name""")) {
-            Name name = Name.of(run.text("schema_name"), run.text("name"));
+            Name name = run.objectName();
             if (run.text("state").endsWith("FAILED")
                     && inspection.environment().deploySettings().covers(name)
                     && exists(inspection, name)) {
