@@ -20,7 +20,7 @@
     <!-- mvn flyway:migrate -Denv=dev -->
     <env>local</env>
     <flyway.environment>${env}</flyway.environment>
-    <flyway.configFiles>env/common.toml,env/${env}.toml</flyway.configFiles>
+    <flyway.configFiles>migrations/repeatable/feeds/placeholders.toml,env/common.toml,env/${env}.toml</flyway.configFiles>
   </properties>
 
   <dependencies>
@@ -136,12 +136,6 @@
       <groupId>org.eclipse.xtext</groupId>
       <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
       <version>2.37.0</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>io.github.java-diff-utils</groupId>
-      <artifactId>java-diff-utils</artifactId>
-      <version>4.18</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -1,7 +1,6 @@
 -- Written by firn new sql. Remove this line to keep the file by hand.
 
--- The feeds, described for the firn command, which knows none of them itself. In this file and the
--- other lists each entry has lines of its own, so that git can merge two branches' new feeds.
+-- The feeds, described for the firn command, which knows none of them itself.
 
 -- One row per feed. A max_silence_hours of 0 lets a feed be silent for ever. person_column
 -- says whose a row is, for firn erase.

@@ -38,16 +38,17 @@ cleaned as (
         -- A refund with an id of its own belongs to the order that it names.
         iff(raw.amount like '-%', ops.clean_text(raw.refund_of), null) as refund_of,
         ops.clean_text(raw.is_summary) as is_summary_text,
+        -- The columns that firn new column has added, as of ${orders_checksum}.
+        ${orders_added}
+        raw.reject_reason as added_fault,
         coalesce(files.lacks_statuses, false) as lacks_statuses,
         coalesce(files.has_lines, false) as is_line,
         raw.arrived_at,
         raw.source_file,
         raw.line_number as source_line,
-        -- A pipe fills any column that a file names, except source_record. So where that is set,
-        -- it alone says where the row stands, and the file has no say.
-        coalesce(raw.source_record + 1, raw.source_row) as source_row,
-        iff(raw.source_record is null, raw.load_fault, null) as load_fault
-    from bronze.orders as raw
+        raw.source_row,
+        raw.load_fault
+    from bronze.cast_orders as raw
     left join special_files as files
         on raw.source_file = files.source_file and raw.arrived_at = files.arrived_at
 ),
@@ -119,6 +120,7 @@ select
         )
     end as order_date,
     shop,
+    ${orders_added}
     lacks_statuses,
     is_line,
     arrived_at,
@@ -154,5 +156,6 @@ select
         when refunded_amount_text is not null and refunded_amount is null
             then 'invalid_refunded_amount'
         when is_summary_text is not null and is_summary is null then 'invalid_is_summary'
+        else added_fault
     end as detail_fault
 from priced;

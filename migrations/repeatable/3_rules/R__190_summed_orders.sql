@@ -69,6 +69,8 @@ gathered as (
             partition by arrived_at, source_file, order_id, version_at
             order by source_row, line_number
         ) as order_date,
+        -- The columns that firn new column has added, as of ${orders_checksum}.
+        ${orders_first_values}
         max(sku) over (partition by arrived_at, source_file, order_id, version_at) as any_sku,
         max(unit_price) over (
             partition by arrived_at, source_file, order_id, version_at
@@ -146,6 +148,7 @@ select
     source_file,
     source_row,
     source_line,
+    ${orders_added}
     is_first_row,
     -- A version stands or falls whole, so that no total is silently short.
     case

@@ -17,6 +17,7 @@ with orders as (
         null::number(10, 0) as line_quantity,
         null::number(18, 2) as line_unit_price,
         null::number(18, 2) as line_amount,
+        ${orders_added}
         source_line,
         true as is_first_row,
         false as is_line,
@@ -36,6 +37,7 @@ with orders as (
         line_quantity,
         line_unit_price,
         line_amount,
+        ${orders_added}
         source_line,
         is_first_row,
         true as is_line,
@@ -101,6 +103,8 @@ select
     refunded_amount,
     order_date,
     shop,
+    -- The columns that firn new column has added, as of ${orders_checksum}.
+    ${orders_added}
     source_line,
     is_first_row,
     is_line,

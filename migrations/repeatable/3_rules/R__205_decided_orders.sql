@@ -173,6 +173,8 @@ select
     ) as refunded_amount,
     order_date,
     shop,
+    -- The columns that firn new column has added, as of ${orders_checksum}.
+    ${orders_added}
     source_line,
     is_first_row and age = base_age as is_first_row,
     is_line,

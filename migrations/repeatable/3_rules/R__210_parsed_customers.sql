@@ -1,43 +1,11 @@
 -- The data rules for customers. This file is yours to edit; afterwards, run firn reprocess.
+-- Flyway runs it again when the feed's columns change, since that changes ${customers_checksum}.
 
--- One row per row of bronze.customers, typed.
+-- One row per row of bronze.customers, typed. To change a value or to reject more rows, exclude
+-- that column or reject_reason from the star, and select it anew.
 create or replace view bronze.parsed_customers as
-with cleaned as (
-    select
-        ops.clean_text(customer_id) as customer_id,
-        ops.clean_text(customer_name) as customer_name,
-        ops.clean_text(region) as region,
-        ops.clean_text(updated_at) as updated_at_text,
-        arrived_at,
-        source_file,
-        -- A pipe fills any column that a file names, except source_record.
-        coalesce(source_record + 1, source_row) as source_row,
-        iff(source_record is null, load_fault, null) as load_fault
-    from bronze.customers
-),
-
-typed as (
-    select
-        ops.parse_timestamp(updated_at_text) as updated_at,
-        cleaned.*
-    from cleaned
-)
-
-select
-    customer_id,
-    customer_name,
-    region,
-    updated_at,
-    arrived_at,
-    source_file,
-    source_row,
-    -- The first fault.
-    case
-        when load_fault is not null then load_fault
-        when customer_id is null then 'missing_customer_id'
-        when updated_at_text is not null and updated_at is null then 'invalid_updated_at'
-    end as reject_reason
-from typed;
+select *
+from bronze.cast_customers;
 
 -- The rest of this file takes whatever columns that view has, and is redefined along with it.
 

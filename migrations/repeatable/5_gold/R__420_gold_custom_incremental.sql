@@ -2,8 +2,8 @@
 -- place in the changes of silver.orders. New columns go last.
 --
 -- They share a file because any change to the columns of silver.orders fails the next refresh of
--- all three, until the SQL inside each REFRESH USING has changed. A comment is no change. Where
--- nothing else needs one, a condition that is always true names the newest column.
+-- all three, until the SQL inside each REFRESH USING has changed. A comment is no change. So each
+-- has a condition that is always true, with the checksum of the columns of the feeds that it reads.
 -- https://docs.snowflake.com/en/user-guide/dynamic-tables/custom-incrementalization
 call ops.drop_original_gold();
 
@@ -68,6 +68,7 @@ refresh using (
         ) = 1
     ) as changed
         on enriched.order_id = changed.order_id
+        and '${orders_checksum} ${customers_checksum}' is not null
     when matched and changed.is_deleted then delete
     -- A setting or the list of statuses can change these two columns of an order that is as it was.
     when matched
@@ -136,7 +137,7 @@ refresh using (
         group by customer_id
     ) as movements
         on totals.customer_id = movements.customer_id
-        and 'silver.orders.shop' is not null
+        and '${orders_checksum}' is not null
     when matched and totals.order_count + movements.order_count = 0 then delete
     when matched then update set
         order_count = totals.order_count + movements.order_count,
@@ -269,7 +270,7 @@ refresh using (
         from forgotten
     ) as changed
         on logged.order_id = changed.order_id and logged.customer_id = changed.erased_id
-        and 'silver.orders.shop' is not null
+        and '${orders_checksum}' is not null
     when matched then update set customer_id = null
     when not matched then insert (
         order_id, customer_id, sku, ordered_at, channel, status, quantity, unit_price,

@@ -2,7 +2,6 @@ package dev.firn.feed;
 
 import dev.firn.feed.FeedDeclaration.FollowedStream;
 import dev.firn.feed.FeedDeclaration.HandWritten;
-import dev.firn.feed.FeedDeclaration.Slot;
 import dev.firn.project.Project;
 import dev.firn.project.ProjectException;
 import java.nio.file.Path;
@@ -94,7 +93,7 @@ final class DeclarationFile {
 
     private HandWritten handWritten(JsonNode table) {
         requireOnly(
-                table, "number", "owns_bucket", "streams", "new_column", "line_columns", "derived_columns", "combines");
+                table, "number", "owns_bucket", "streams", "columns", "line_columns", "derived_columns", "combines");
         return new HandWritten(
                 text(table, "number", "[0-9]{2}").orElse(HandWritten.NONE.number()),
                 flag(table, "owns_bucket", false),
@@ -106,13 +105,7 @@ final class DeclarationFile {
                                 required(stream, "mend", QUALIFIED),
                                 text(stream, "offences", QUALIFIED)))
                         .toList(),
-                table.path("new_column")
-                        .valueStream()
-                        .map(slot -> new Slot(
-                                required(slot, "file", "\\w+\\.sql"),
-                                required(slot, "before", ".+"),
-                                required(slot, "add", "(?s).+")))
-                        .toList(),
+                names(table, "columns"),
                 names(table, "line_columns"),
                 names(table, "derived_columns"),
                 flag(table, "combines", false));

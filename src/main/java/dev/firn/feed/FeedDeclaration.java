@@ -23,12 +23,12 @@ record FeedDeclaration(
         boolean hasPipe,
         HandWritten handWritten) {
     /**
-     * What a feed has beside the SQL that is written for it.
+     * What a feed has beside the SQL that is generated for it.
      *
      * @param number the last two digits of its files' numbers
      * @param ownsBucket whether a pipe of its own reads all of {@code bronze.bucket}
      * @param followed the streams on its Silver tables that tasks of the merge's graph read
-     * @param slots where its rules take a new column; empty if they began as generated ones
+     * @param columns those whose text its rules read themselves; the generated SQL types the others
      * @param lineColumns those of its table of lines, if a column has the role line_number
      * @param derivedColumns those that the rules give Silver beside the declared ones
      * @param combines whether several rows of a key may decide it together, through {@code ops.combine_<feed>}
@@ -37,7 +37,7 @@ record FeedDeclaration(
             String number,
             boolean ownsBucket,
             List<FollowedStream> followed,
-            List<Slot> slots,
+            List<String> columns,
             List<String> lineColumns,
             List<String> derivedColumns,
             boolean combines) {
@@ -50,9 +50,6 @@ record FeedDeclaration(
      * @param offences a view of what else the second of them would mend
      */
     record FollowedStream(String stream, String renew, String mend, Optional<String> offences) {}
-
-    /** A template for the lines that go above each line of a file that reads {@code before}. */
-    record Slot(String file, String before, String add) {}
 
     DeclaredColumn column(String wanted) {
         return find(wanted).orElseThrow();
@@ -69,9 +66,7 @@ record FeedDeclaration(
                 .findFirst();
     }
 
-    FeedDeclaration with(DeclaredColumn added) {
-        List<DeclaredColumn> all =
-                Stream.concat(columns.stream(), Stream.of(added)).toList();
+    FeedDeclaration withColumns(List<DeclaredColumn> all) {
         return new FeedDeclaration(name, singular, all, key, version, deleted, person, silence, hasPipe, handWritten);
     }
 
@@ -81,11 +76,10 @@ record FeedDeclaration(
 
     /** Why its key, version and deletion flag cannot work together, if they cannot. */
     Optional<String> fault() {
-        List<String> special = Stream.of(key.stream(), version.stream(), deleted.stream())
-                .flatMap(names -> names)
-                .toList();
-        for (String wanted : special) {
-            if (columns.stream().noneMatch(column -> column.name().equals(wanted))) {
+        List<String> special = deciding();
+        for (String wanted :
+                Stream.concat(special.stream(), handWritten.columns().stream()).toList()) {
+            if (find(wanted).isEmpty()) {
                 return Optional.of("it has no column " + wanted);
             }
             if (special.indexOf(wanted) != special.lastIndexOf(wanted)) {
@@ -122,7 +116,7 @@ record FeedDeclaration(
                     .map(column -> column.name() + " is personal, but no column is named as the person");
         }
         String name = person.get();
-        if (columns.stream().noneMatch(column -> column.name().equals(name) && column.isStored())) {
+        if (find(name).filter(DeclaredColumn::isStored).isEmpty()) {
             return Optional.of("it has no column " + name);
         }
         if (column(name).kind() != ColumnKind.TEXT && column(name).kind() != ColumnKind.WHOLE) {
@@ -135,10 +129,14 @@ record FeedDeclaration(
     }
 
     /** Whether a row's place in Silver depends on this column. */
-    boolean decides(DeclaredColumn column) {
-        return column.isRequired()
-                || Stream.of(key.stream(), version.stream(), deleted.stream())
-                        .flatMap(names -> names)
-                        .anyMatch(column.name()::equals);
+    private boolean decides(DeclaredColumn column) {
+        return column.isRequired() || deciding().contains(column.name());
+    }
+
+    /** The key, the version and the deletion flag. */
+    List<String> deciding() {
+        return Stream.of(key.stream(), version.stream(), deleted.stream())
+                .flatMap(names -> names)
+                .toList();
     }
 }

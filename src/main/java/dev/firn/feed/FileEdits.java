@@ -51,12 +51,6 @@ public final class FileEdits {
         }
     }
 
-    /** What the file will hold. */
-    String text(Path file) {
-        String planned = texts.get(file);
-        return planned == null ? read(file) : planned;
-    }
-
     /** Writes them, and returns a line about each. */
     public List<String> write() {
         List<String> lines = new ArrayList<>();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Names that can stand in the written SQL without quotes. */
+/** Names that can stand in the generated SQL without quotes. */
 public final class Identifiers {
     private static final int LONGEST = 48;
 
@@ -24,7 +24,7 @@ public final class Identifiers {
             tablesample then to trigger true try_cast union unique update using values view when whenever where window with \
             begin declare default end except fetch foreign if interval limit loop offset primary prior repeat top while""".split(" ", -1));
 
-    /** The columns that the written SQL adds to a feed's own. */
+    /** The columns that the generated SQL adds to a feed's own. */
     private static final Set<String> OURS = Set.of("""
             source_file arrived_at source_row source_record load_fault reason reject_reason expected expected_rows \
             actual_rows offence_count row_key table_name""".split(" ", -1));

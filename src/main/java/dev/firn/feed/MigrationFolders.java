@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Where a project keeps its files below {@code migrations/}. Flyway goes by names alone, so their owner may move them. */
@@ -32,15 +33,19 @@ final class MigrationFolders {
     /** The file of that name in the path's location, in whichever folder it lies; or else the path itself. */
     Path place(String usualPath) {
         Path usual = root.resolve(usualPath);
-        List<Path> found = in(usualPath.substring(0, usualPath.indexOf('/')))
-                .filter(file -> file.endsWith(usual.getFileName()))
-                .toList();
+        return find(usualPath.substring(0, usualPath.indexOf('/')), String.valueOf(usual.getFileName()))
+                .orElse(usual);
+    }
+
+    /** Refuses two of one name, which is what copying one layout over another leaves. */
+    Optional<Path> find(String location, String name) {
+        List<Path> found = in(location).filter(file -> file.endsWith(name)).toList();
         if (found.size() > 1) {
             throw Refusals.of(
                     "%s and %s have one name, and Flyway would refuse both."
                             .formatted(project.display(found.get(0)), project.display(found.get(1))),
                     "Remove one of the two.");
         }
-        return found.isEmpty() ? usual : found.get(0);
+        return found.stream().findFirst();
     }
 }

@@ -8,7 +8,6 @@ import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,33 +15,54 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.dataformat.toml.TomlMapper;
 
-/** What {@code firn new column} would write: one more column in a feed's tables, rules and written SQL. */
+/** What {@code firn new column} would write: a line in the declaration, a migration and the generated files. */
 public final class NewColumn {
-    private static final Pattern CUSTOM = Pattern.compile("(?i)refresh\\s+using");
+    private static final Pattern CUSTOM = Pattern.compile("(?i)refresh\\s+using\\s*\\(");
+
+    /** The table of columns in a declaration, up to the end of its last entry. */
+    private static final Pattern COLUMNS =
+            Pattern.compile("(?m)^\\[columns].*(?:\\n(?:[ \\t]*(?:#.*)?\\n)*+[ \\t]*[\\w\"'].*)*+");
 
     private final Environment environment;
     private final DeclaredFeeds before;
-    private final FeedDeclaration old;
+
     private final DeclaredColumn column;
     private final FeedDeclaration feed;
+    private final Path rules;
     private final FileEdits edits;
 
     private NewColumn(Environment environment, String feedName, String name, ColumnKind kind, boolean isPersonal) {
         this.environment = environment;
         before = DeclaredFeeds.of(environment.project());
-        old = before.named(feedName.toLowerCase(Locale.ROOT))
+        FeedDeclaration old = before.named(feedName.toLowerCase(Locale.ROOT))
                 .orElseThrow(() -> Refusals.of(
                         "there is no feed %s.".formatted(Text.quoted(feedName)),
-                        before.names().isEmpty()
+                        before.all().isEmpty()
                                 ? "Add it with `firn new feed`."
-                                : "Choose one of " + String.join(", ", before.names()) + "."));
+                                : "Choose one of "
+                                        + before.all().stream()
+                                                .map(FeedDeclaration::name)
+                                                .collect(Collectors.joining(", "))
+                                        + "."));
         column = DeclaredColumn.of(Identifiers.require(name, "column"), kind).personal(isPersonal);
-        feed = old.with(column);
+        if (Identifiers.clashes(
+                column.name(), old.columns().stream().map(DeclaredColumn::name).toList())) {
+            throw Refusals.of(
+                    "the feed %s already has a column like %s.".formatted(old.name(), column.name()),
+                    "Choose another name.");
+        }
+        feed = old.withColumns(
+                Stream.concat(old.columns().stream(), Stream.of(column)).toList());
         feed.fault().ifPresent(fault -> {
             throw Refusals.of(fault + ".", "Set `person` in the feed's declaration and run `firn new sql` first.");
         });
-        edits = new FileEdits(environment.project());
+        rules = before.rules(feed);
+        edits = before.generated().follow(before.with(feed));
     }
 
     /** The header is what files call the column, if the loader would not take that for its name. */
@@ -54,90 +74,52 @@ public final class NewColumn {
             boolean isPersonal,
             Optional<String> header) {
         NewColumn change = new NewColumn(environment, feed, name, kind, isPersonal);
-        change.requireFreeName();
-        change.addToFeed();
-        change.redefineReaders();
+        environment.migrations().stream().filter(Migration::isRepeatable).forEach(change::requireReady);
+        change.declare();
         header.ifPresent(change::map);
         return change.edits;
     }
 
-    private void requireFreeName() {
-        if (Identifiers.clashes(
-                column.name(), old.columns().stream().map(DeclaredColumn::name).toList())) {
+    /** A hand-written file gets no edit, so it must follow the column by itself. */
+    private void requireReady(Migration migration) {
+        String shown = environment.project().display(migration.path());
+        String sql = migration.source();
+        String checksum = TemplateModel.checksumPlaceholder(feed);
+        boolean isRules = migration.path().equals(rules);
+        if (isRules && !sql.contains(checksum)) {
             throw Refusals.of(
-                    "the feed %s already has a column like %s.".formatted(feed.name(), column.name()),
-                    "Choose another name.");
+                    "%s lacks %s, so it would not take the column.".formatted(shown, checksum),
+                    "Have its view select * from bronze.cast_%s, and put that placeholder in a comment."
+                            .formatted(feed.name()));
         }
-        List<Path> rules = new ArrayList<>(List.of(before.rules(old)));
-        old.handWritten()
-                .slots()
-                .forEach(slot ->
-                        rules.add(new MigrationFolders(environment.project()).place("repeatable/" + slot.file())));
-        Pattern alias =
-                Pattern.compile("(?i)\\bas (" + column.name() + "|" + column.cleaned() + "),?$", Pattern.MULTILINE);
-        for (Path file : rules) {
-            if (alias.matcher(FileEdits.read(file)).find()) {
-                throw Refusals.of(
-                        "%s already uses the name %s."
-                                .formatted(environment.project().display(file), column.name()),
-                        "Choose another name.");
-            }
+        Pattern table = Pattern.compile("(?i)\\b(bronze|silver)\\." + feed.name() + "\\b");
+        String code = sql.replaceAll("--.*", "");
+        if (CUSTOM.matcher(code).find() && table.matcher(code).find() && !code.contains(checksum)) {
+            throw Refusals.of(
+                    "a custom incremental table in %s would stop refreshing when %s gains a column."
+                            .formatted(shown, feed.name()),
+                    "Add the condition '%s' is not null inside its REFRESH USING, and try again.".formatted(checksum));
+        }
+        Pattern alias = Pattern.compile("(?im)\\bas (" + column.name() + "|" + column.cleaned() + "),?$");
+        if ((isRules || sql.contains("${" + feed.name() + "_added}"))
+                && alias.matcher(code).find()) {
+            throw Refusals.of("%s already uses the name %s.".formatted(shown, column.name()), "Choose another name.");
         }
     }
 
-    private void addToFeed() {
-        Path declaration = before.folder(feed).resolve("feed.toml");
-        Matcher table =
-                Pattern.compile("(?ms)^\\[columns].*?(?=\\s*(^\\[|\\z))").matcher(edits.text(declaration));
+    private void declare() {
+        Path file = before.declaration(feed);
+        String text = FileEdits.read(file);
+        Matcher table = COLUMNS.matcher(text);
         if (!table.find()) {
             throw Refusals.of(
-                    environment.project().display(declaration) + " has no line [columns].",
-                    "List its columns under one.");
+                    environment.project().display(file) + " has no line [columns].", "List its columns under one.");
         }
-        String entry = "%s = %s".formatted(column.name(), column.declared());
-        edits.put(
-                declaration,
-                new StringBuilder(edits.text(declaration))
-                        .insert(table.end(), "\n" + entry)
-                        .toString());
-
-        Map<String, Object> model = TemplateModel.of(feed, column);
-        String tables = Templates.file("column.sql", model);
-        edits.create(NextMigration.path(environment, "add_%s_%s".formatted(feed.name(), column.name())), tables);
-
-        Amendment amendment = new Amendment(before, edits);
-        if (old.handWritten().slots().isEmpty()) {
-            amendment.apply(
-                    before.rules(old),
-                    Templates.file("rules.sql", TemplateModel.of(old)),
-                    Templates.file("rules.sql", TemplateModel.of(feed)));
-        }
-        old.handWritten()
-                .slots()
-                .forEach(slot -> amendment.insert(
-                        new MigrationFolders(environment.project()).place("repeatable/" + slot.file()),
-                        slot.before(),
-                        Templates.lines(slot.add(), model)));
-        amendment.follow(before.with(feed));
-        amendment.requirePlaced("""
-                Put back the lines named there and try again. Or do it all by hand: add the column to each step of the rules as
-                above, add `%s` to %s, run `firn new sql`, and put this in a `firn new migration`:
-                %s""".formatted(
-                        entry,
-                        environment.project().display(declaration),
-                        tables.replaceAll("--.*\n|(?<=\n)\n", "").strip()));
-    }
-
-    private void redefineReaders() {
-        for (Migration migration : environment.migrations()) {
-            if (migration.isRepeatable() && CUSTOM.matcher(migration.source()).find()) {
-                String text = edits.text(migration.path());
-                String marked = RefreshMarks.renew(text, feed.name(), column.name());
-                if (!marked.equals(text)) {
-                    edits.put(migration.path(), marked);
-                }
-            }
-        }
+        String entry = "\n" + column.name() + " = " + column.declared();
+        edits.put(file, text.substring(0, table.end()) + entry + text.substring(table.end()));
+        edits.create(
+                NextMigration.path(environment, VersionedFiles.addition(feed, column)),
+                Templates.file("column.sql", TemplateModel.of(feed, column)));
     }
 
     private void map(String header) {
@@ -154,17 +136,28 @@ public final class NewColumn {
                     "Name another header.");
         }
         mapping.put(header, column.name());
-        String written = Profiles.text(new Profile(
-                profile.name(),
-                profile.feed(),
-                profile.landmarks(),
-                profile.options().withMapping(mapping)));
-        if (!Files.exists(file)) {
-            edits.create(file, written);
+        ReadOptions wanted = profile.options().withMapping(mapping);
+        if (!Files.exists(file) || FileEdits.read(file).equals(Profiles.text(profile))) {
+            edits.put(file, Profiles.text(new Profile(profile.name(), profile.feed(), profile.landmarks(), wanted)));
             return;
         }
-        Amendment amendment = new Amendment(before, edits);
-        amendment.apply(file, Profiles.text(profile), written);
-        amendment.requirePlaced("Leave out --header, and add that to the profile by hand.");
+        // A profile that someone has edited only gains a last line, and only if it then reads as it should.
+        String entry = new TomlMapper().writeValueAsString(Map.of("map", Map.of(header, column.name())));
+        String longer = FileEdits.read(file).stripTrailing() + "\n" + entry;
+        if (!readsAs(longer, wanted)) {
+            throw Refusals.of(
+                    "%s has no clear place for %s."
+                            .formatted(environment.project().display(file), entry.strip()),
+                    "Leave out --header, and add that to the profile by hand.");
+        }
+        edits.put(file, longer);
+    }
+
+    private static boolean readsAs(String profile, ReadOptions wanted) {
+        try {
+            return Profiles.options(profile).equals(wanted);
+        } catch (JacksonException | IllegalArgumentException invalid) {
+            return false;
+        }
     }
 }

@@ -50,13 +50,10 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
         DeclaredFeeds after = before.with(feed);
         Map<String, Object> model = TemplateModel.of(feed);
 
-        FileEdits edits = new FileEdits(project);
-        edits.create(after.folder(feed).resolve("feed.toml"), Templates.file("feed.toml", model));
+        FileEdits edits = before.generated().follow(after);
+        edits.create(after.declaration(feed), Templates.file("feed.toml", model));
         edits.create(NextMigration.path(environment, "create_" + name), Templates.file("tables.sql", model));
         edits.create(after.rules(feed), Templates.file("rules.sql", model));
-        Amendment lists = new Amendment(before, edits);
-        lists.follow(after);
-        lists.requirePlaced("Undo those edits, or have `firn new sql` write the files afresh, and try again.");
         if (!proposal.options().equals(ReadOptions.DETECT)) {
             Profiles profiles = Profiles.ofProject(project.root());
             edits.create(profiles.file(name), Profiles.text(new Profile(name, name, List.of(), proposal.options())));
@@ -85,9 +82,8 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
         Set<String> taken = created(environment.migrations().stream().map(Migration::source));
         Optional<String> clash = Optional.empty();
         for (FeedDeclaration feed : List.of(proposed, proposed.withSingular(proposed.name()))) {
-            DeclaredFeeds after = before.with(feed);
             Map<String, Object> model = TemplateModel.of(feed);
-            Stream<String> own = after.ofFeed(feed).entrySet().stream()
+            Stream<String> own = before.generated().ofFeed(feed).entrySet().stream()
                     .filter(file -> !file.getKey().startsWith("s3/"))
                     .map(Map.Entry::getValue);
             clash = created(Stream.concat(

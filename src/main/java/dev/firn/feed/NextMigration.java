@@ -7,6 +7,7 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -47,8 +48,12 @@ public final class NextMigration {
                     "the name of " + newest.fileName() + " gives no pattern to follow.",
                     "Write the next file by hand.");
         }
-        String next = new BigInteger(last).add(BigInteger.ONE).toString();
-        String padded = "0".repeat(Math.max(0, last.length() - next.length())) + next;
-        return newest.path().resolveSibling(file.group(1) + padded + file.group(2) + name + file.group(3));
+        String next = padded(new BigInteger(last).add(BigInteger.ONE), last);
+        return newest.path().resolveSibling(file.group(1) + next + file.group(2) + name + file.group(3));
+    }
+
+    /** At least as wide as those digits. */
+    static String padded(BigInteger number, String digits) {
+        return String.format(Locale.ROOT, "%0" + digits.length() + "d", number);
     }
 }

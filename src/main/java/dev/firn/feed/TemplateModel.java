@@ -1,5 +1,7 @@
 package dev.firn.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firn.sql.Quoting;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** Declarations as the templates see them. An empty text counts as false there. */
 final class TemplateModel {
@@ -58,7 +61,7 @@ final class TemplateModel {
         List<String> stored = Stream.concat(
                         stored(feed).stream().map(DeclaredColumn::name), feed.handWritten().derivedColumns().stream())
                 .toList();
-        List<String> deciding = names(feed.key(), feed.version(), feed.deleted());
+
         List<String> details =
                 stored.stream().filter(name -> !feed.key().contains(name)).toList();
         put(model, "columns", feed, all);
@@ -70,15 +73,7 @@ final class TemplateModel {
                 "recorded",
                 feed,
                 deletes ? names(feed.key(), feed.deleted(), feed.version(), feed.withRole("text_key")) : stored);
-        put(
-                model,
-                "judged",
-                feed,
-                deletes
-                        ? Stream.concat(deciding.stream(), all.stream())
-                                .distinct()
-                                .toList()
-                        : all);
+        putCasts(model, feed);
         model.put("has_details", !details.isEmpty());
         model.put(
                 "rowKey",
@@ -98,6 +93,32 @@ final class TemplateModel {
         model.put("keyRow", feed.key().size() == 1 ? feed.key().get(0) : "(" + String.join(", ", feed.key()) + ")");
         putErasure(model, feed);
         return model;
+    }
+
+    /** The columns that the generated SQL types. A deletion is judged by those that come before its flag. */
+    private static void putCasts(Map<String, Object> model, FeedDeclaration feed) {
+        List<String> cast = named(feed, column -> !feed.handWritten().columns().contains(column.name()));
+        List<String> first = feed.deleted().isPresent() ? feed.deciding() : List.of();
+        put(model, "cast", feed, cast);
+        put(
+                model,
+                "judged",
+                feed,
+                Stream.concat(first.stream().filter(cast::contains), cast.stream())
+                        .distinct()
+                        .toList());
+        model.put("readByHand", String.join(", ", feed.handWritten().columns()));
+
+        CRC32 checksum = new CRC32();
+        feed.columns().forEach(column -> checksum.update((column.name() + " " + column.type() + ",").getBytes(UTF_8)));
+        feed.handWritten().derivedColumns().forEach(name -> checksum.update((name + ",").getBytes(UTF_8)));
+        model.put("checksum", "%08x".formatted(checksum.getValue()));
+        model.put("checksumPlaceholder", checksumPlaceholder(feed));
+    }
+
+    /** What a repeatable holds in order to run again when the feed's columns change. */
+    static String checksumPlaceholder(FeedDeclaration feed) {
+        return "${" + feed.name() + "_checksum}";
     }
 
     /** The tables that hold a key's rows for as long as the ledger has a version of it. */

@@ -1,13 +1,10 @@
 package dev.firn.feed;
 
 import com.github.mustachejava.DefaultMustacheFactory;
-import com.github.mustachejava.Mustache;
 import java.io.IOException;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,20 +28,12 @@ final class Templates {
     private Templates() {}
 
     static String file(String name, Map<String, Object> model) {
-        return filled(FACTORY.compile(name + ".mustache"), model)
+        return FACTORY.compile(name + ".mustache")
+                .execute(new StringWriter(), model)
+                .toString()
                 .lines()
                 .map(line -> wrapped(line) + "\n")
                 .collect(Collectors.joining());
-    }
-
-    static List<String> lines(String template, Map<String, Object> model) {
-        return filled(FACTORY.compile(new StringReader(template), "feed.toml"), model)
-                .lines()
-                .toList();
-    }
-
-    private static String filled(Mustache template, Map<String, Object> model) {
-        return template.execute(new StringWriter(), model).toString();
     }
 
     private static String wrapped(String line) {

@@ -1,4 +1,4 @@
-/** A feed's declaration, and the SQL that is written from it: what {@code firn new} does. It needs no warehouse. */
+/** A feed's declaration, and the SQL that is generated from it: what {@code firn new} does. It needs no warehouse. */
 @NullMarked
 package dev.firn.feed;
 

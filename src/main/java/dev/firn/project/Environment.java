@@ -2,6 +2,7 @@ package dev.firn.project;
 
 import dev.firn.failure.Secrets;
 import dev.firn.sql.Name;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -49,7 +50,10 @@ public final class Environment {
         this.source = source;
         this.isRedirected = isRedirected;
         this.overrides = Map.copyOf(overrides);
-        this.model = FlywayFiles.read(project, files());
+        Stream<Path> generated =
+                Stream.of(project.root().resolve(Project.FEED_PLACEHOLDERS)).filter(Files::exists);
+        this.model = FlywayFiles.read(
+                project, Stream.concat(generated, files().stream()).toList());
         this.connections = new Connections(project, fileName());
         EnvironmentModel own = FlywayFiles.section(model, source);
         if (project.hasEnvFolder()) {
@@ -169,7 +173,7 @@ public final class Environment {
         return fileName() + (files().size() > 1 ? " or " + project.display(files().get(0)) : "");
     }
 
-    /** Flyway's configuration files, in the order it reads them. */
+    /** The configuration files that a person edits, in the order that Flyway reads them. */
     public List<Path> files() {
         return project.configurationFiles(source);
     }

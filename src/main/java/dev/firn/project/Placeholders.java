@@ -28,6 +28,9 @@ public final class Placeholders {
             "plain text without quotes, brackets, semicolons, backslashes, dollar signs, comment marks or line breaks"
                     + " (to pass SQL on purpose, list the name in " + TRUSTED + ")");
 
+    private static final Shape FIRST_VALUES = new Shape(
+            "(first_value\\(\\w+\\) ignore nulls over \\([\\w, ]+\\) as \\w+, ?)*+", "as `firn new sql` writes it");
+
     private static final Map<String, Shape> SHAPES = Map.ofEntries(
             entry("warehouse", IDENTIFIER),
             entry("operator_role", IDENTIFIER),
@@ -83,7 +86,7 @@ public final class Placeholders {
                 placeholders.getOrDefault(TRUSTED, "").toLowerCase(Locale.ROOT).split("[ ,]+", -1));
         new TreeMap<>(placeholders).forEach((key, value) -> {
             String name = key.toLowerCase(Locale.ROOT);
-            Shape shape = SHAPES.getOrDefault(name, PLAIN_TEXT);
+            Shape shape = SHAPES.getOrDefault(name, name.endsWith("_first_values") ? FIRST_VALUES : PLAIN_TEXT);
             if (!trusted.contains(name) && !shape.test().test(value)) {
                 throw new ProjectException(
                         "invalid-placeholder",

@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 
 /** A folder with {@code env/common.toml}, or with Flyway's own {@code flyway.toml} or {@code flyway.conf}. */
 public final class Project {
+    /** The placeholders that {@code firn new sql} generates. Flyway reads them before an environment's own files. */
+    public static final String FEED_PLACEHOLDERS = "migrations/repeatable/feeds/placeholders.toml";
+
     private static final String COMMON = "common";
     private static final String LOCAL = "local";
     private static final int DEEPEST_SQL = 8;

@@ -3,19 +3,20 @@ package dev.firn.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Outcome;
+import dev.firn.intake.profile.Profiles;
 import dev.firn.project.Project;
 import dev.firn.review.ScratchRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code firn new} does to a project's files. Nothing here is deployed. */
 class GeneratedFilesTest {
-    private static final String FEEDS = DeclaredFeeds.FOLDER + "/";
     private static final String RULES = "migrations/repeatable/3_rules/R__210_parsed_customers.sql";
     private static final String MERGE = "migrations/repeatable/4_merge/R__310_merge_customer_files.sql";
 
@@ -40,35 +41,13 @@ class GeneratedFilesTest {
         try (Stream<Path> files = Files.walk(folder.resolve("migrations/repeatable"))) {
             assertThat(files.filter(
                             file -> Files.isRegularFile(file) && file.toString().contains("customer")))
-                    .hasSize(9)
+                    .hasSize(10)
                     .allSatisfy(file -> assertThat(file).hasSameTextualContentAs(folder.relativize(file)));
         }
         DeclaredFeeds.of(Project.at(Path.of("")))
-                .written()
+                .generated()
+                .files()
                 .forEach((file, text) -> assertThat(file).hasContent(text));
-    }
-
-    @Test
-    void twoBranchesThatEachAddAFeedAreSettledByNewSqlButForTheVersion() throws IOException {
-        for (ScratchRepository project : List.of(
-                ScratchRepository.ofEmpty(folder.resolve("empty")),
-                ScratchRepository.ofShipped(folder.resolve("shipped")))) {
-            String totals = project.ok("lint").replaceFirst("(?s).* warnings, ", "");
-            for (String feed : List.of("parcels", "payments")) {
-                project.git("checkout", "-b", feed, "main");
-                project.ok("new", "feed", feed, "--from", sample("id,fee\n1,2.50\n"));
-                project.commit();
-            }
-            project.git("merge", "--strategy-option=ours", "parcels");
-            project.ok("new", "sql");
-
-            assertThat(project.firn("lint").out())
-                    .contains("[duplicate-version]")
-                    .doesNotContain("written-file-differs");
-            String twin = project.git("ls-files", "*create_parcels.sql").strip();
-            project.git("mv", twin, twin.replaceFirst("V[0-9]+", "V900"));
-            assertThat(project.ok("lint")).contains("0 errors, 0 warnings, " + totals);
-        }
     }
 
     @Test
@@ -101,29 +80,68 @@ class GeneratedFilesTest {
     }
 
     @Test
-    void aNewColumnKeepsEditsOrChangesNothing() {
-        ScratchRepository project = ScratchRepository.ofShipped(folder)
-                .edit(RULES, "ops.clean_text(region)", "upper(ops.clean_text(region))")
-                .edit(RULES, "    end as reject", "        when region = 'MARS' then 'far_away'\n    end as reject")
-                .edit(MERGE, "-- Merges", "-- Ours.\n-- Merges");
+    void aNewColumnChangesItsDeclarationAndOtherwiseOnlyGeneratedFiles() {
+        ScratchRepository project = ScratchRepository.ofShipped(folder);
 
         project.ok("new", "column", "customers", "credit", "--kind", "money");
+        project.ok("new", "column", "orders", "fee", "--kind", "money");
 
-        assertThat(project.read(RULES)).contains("upper(ops.clean_text(region))", "'far_away'", "'invalid_credit'");
-        assertThat(project.read(MERGE)).contains("-- Ours.", "credit = newest.credit");
+        assertThat(project.git("diff", "--name-only").lines().filter(path -> !path.endsWith("feed.toml")))
+                .contains(MERGE)
+                .allSatisfy(path -> assertThat(project.read(path)).contains("Written by firn new sql"));
+        assertThat(project.read(DeclaredFeeds.FOLDER + "/orders/feed.toml")).contains("}\nfee = \"money\"\n\n#");
         project.ok("lint", "--base", "main");
+    }
 
-        project.edit(
-                        "migrations/repeatable/3_rules/R__180_typed_orders.sql",
-                        "end as detail_fault",
-                        "END AS detail_fault")
-                .commit();
-        Outcome refused = project.firn("new", "column", "orders", "fee", "--kind", "money");
+    @Test
+    void aNewColumnIsRefusedWhereItWouldLoseAnEditOrBreakAHandWrittenFile() {
+        ScratchRepository project = ScratchRepository.ofShipped(folder);
+        String gold = "migrations/repeatable/5_gold/R__420_gold_custom_incremental.sql";
+        for (List<String> edit : List.of(
+                List.of(MERGE, "'Merged'", "not as `firn new sql` generates"),
+                List.of(MERGE, "Written by", "not as `firn new sql` generates"),
+                List.of(RULES, "${customers_checksum}", "would not take the column"),
+                List.of(gold, "${customers_checksum}", "would stop refreshing"))) {
+            project.edit(edit.get(0), edit.get(1), "ours");
 
-        assertThat(refused.exit()).isEqualTo(2);
-        assertThat(refused.err())
-                .contains("R__180_typed_orders.sql", "+ when fee_text is not null", "add column if not exists fee");
+            Outcome refused = project.firn("new", "column", "customers", "credit", "--kind", "money");
+
+            assertThat(refused.exit()).isEqualTo(2);
+            assertThat(refused.err()).contains(edit.get(0), edit.get(2));
+            assertThat(project.git("status", "--porcelain").lines()).containsExactly(" M " + edit.get(0));
+            project.git("checkout", ".");
+        }
+    }
+
+    @Test
+    void aHeaderJoinsAnEditedProfileOnlyWhereItReadsRight() {
+        String profile = "env/profiles/customers.toml";
+        ScratchRepository project = ScratchRepository.ofShipped(folder).write(profile, "# Ours\nmap.Area = 'region'");
+
+        project.ok("new", "column", "customers", "credit", "--kind", "money", "--header", "Bob's \"limit\"");
+
+        assertThat(project.read(profile)).startsWith("# Ours\n");
+        assertThat(Profiles.ofProject(folder).usualFor("customers").rules().mapping())
+                .isEqualTo(Map.of("Area", "region", "Bob's \"limit\"", "credit"));
+
+        project.write(profile, "[set]\nregion = 'EU'\n").commit();
+        assertThat(project.firn("new", "column", "customers", "tier", "--kind", "text", "--header", "Level")
+                        .err())
+                .contains("no clear place for map.Level");
         assertThat(project.git("status", "--porcelain")).isEmpty();
+    }
+
+    @Test
+    void aGeneratedFileIsWrittenWhereItLiesAndNeverTwice() {
+        String moved = DeclaredFeeds.FOLDER + "/customers/R__310_merge_customer_files.sql";
+        ScratchRepository project = ScratchRepository.ofShipped(folder);
+        project.git("mv", MERGE, moved);
+        project.edit(moved, "'Merged'", "'Old'");
+
+        assertThat(project.ok("new", "sql").lines()).containsExactly("changed  " + moved);
+
+        project.write(MERGE, project.read(moved));
+        assertThat(project.firn("new", "sql").err()).contains(MERGE, moved, "have one name");
     }
 
     @Test
@@ -141,7 +159,8 @@ class GeneratedFilesTest {
         project.write(MERGE, project.read(MERGE).replaceFirst(".*\n", "").replace("'Merged'", "'Ours'"));
         project.ok("new", "sql");
         assertThat(project.read(MERGE)).contains("'Ours'");
-        assertThat(DeclaredFeeds.of(Project.at(folder)).mismatches()).isEmpty();
+        assertThat(DeclaredFeeds.of(Project.at(folder)).generated().mismatches())
+                .isEmpty();
     }
 
     @Test

@@ -32,6 +32,23 @@ class RecipesTest extends OnWorkbench {
     }
 
     @Test
+    void rulesOfOnesOwnHoldAndTakeANewColumnWithNoEdit() {
+        bench.edit(
+                REPEATABLE + "3_rules/R__210_parsed_customers.sql",
+                "create or replace view bronze.parsed_customers as\nselect *\nfrom bronze.cast_customers;\n",
+                Workbench.examples("feeds.md").get(0));
+        bench.ok("new", "column", "customers", "credit", "--kind", "money");
+        bench.ok("migrate");
+        bench.land("customers", "c.csv", "customer_id,region,credit\nA,north,1.5\nB,Mars,2\nC,south,much\n");
+        bench.run();
+
+        assertThat(bench.rows("select region || ' ' || credit from silver.customers"))
+                .containsExactly("NORTH 1.50");
+        assertThat(bench.rows("select reason from silver.rejected_customers order by source_row"))
+                .containsExactly("far_away", "invalid_credit");
+    }
+
+    @Test
     void silverAsAPlainDynamicTableEqualsTheTasksResult() {
         bench.write(REPEATABLE + "R__450_orders_declared.sql", recipes.get(2));
         bench.ok("migrate");

@@ -96,6 +96,11 @@ final class Workbench implements AutoCloseable {
                 .toArray(String[]::new);
     }
 
+    /** It reads the migrations, which need the placeholders of any feed that has been added since. */
+    private Verifier verifier() {
+        return new Verifier(warehouse, environment.project().environment(environment.name()));
+    }
+
     void merge() {
         warehouse.run("call ops.merge_orders()");
     }
@@ -166,14 +171,13 @@ final class Workbench implements AutoCloseable {
     }
 
     void verify() {
-        assertThat(new Verifier(warehouse, environment).verify().failures()).isEmpty();
+        assertThat(verifier().verify().failures()).isEmpty();
     }
 
     List<String> failedChecks() {
-        return new Verifier(warehouse, environment)
-                .verify().failures().stream()
-                        .map(Verification.CheckResult::name)
-                        .toList();
+        return verifier().verify().failures().stream()
+                .map(Verification.CheckResult::name)
+                .toList();
     }
 
     Corrections corrections() {

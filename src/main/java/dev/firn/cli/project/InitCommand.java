@@ -56,7 +56,7 @@ public final class InitCommand extends Subcommand {
                 && !folder.resolve(Skeleton.LAUNCHER).toFile().setExecutable(true, false)) {
             warn(folder.resolve(Skeleton.LAUNCHER) + " could not be made executable. Start it with bash.");
         }
-        DeclaredFeeds.of(Project.at(folder)).rewrite().write();
+        DeclaredFeeds.of(Project.at(folder)).generated().rewrite().write();
         out().println("Wrote a project to " + folder + ". Its README.md says what is in it.");
         out().println("Next: run `" + (isEmpty ? "firn new feed NAME --from FILE" : "firn demo") + "` in that folder.");
         return Exit.OK;

@@ -8,6 +8,9 @@ import dev.firn.feed.DeclaredFeeds;
 import dev.firn.feed.FileEdits;
 import dev.firn.feed.NewColumn;
 import dev.firn.feed.NextMigration;
+import dev.firn.project.Project;
+import dev.firn.review.base.Git;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,7 @@ public final class NewCommand extends Subcommand {
 
     @Command(
             name = "column",
-            description = "Add a column to a feed: its tables, rules, merge, rejects and checks.",
+            description = "Add a column to a feed: its declaration, its tables and its generated SQL.",
             footer = "  firn new column payments fee --kind money")
     static final class OfColumn extends Subcommand {
         @Parameters(index = "0", paramLabel = "FEED", description = "The feed, such as orders.")
@@ -86,15 +89,20 @@ public final class NewCommand extends Subcommand {
 
     @Command(
             name = "sql",
-            description = "Write the feeds' merges, checks, pipes and lists again from their declarations.",
+            description =
+                    "Generate the feeds' SQL again from their declarations, and renumber versions that a merge has doubled.",
             footer = "  firn new sql")
     static final class OfSql extends Subcommand {
         @Override
-        protected Exit run() {
+        protected Exit run() throws IOException {
+            // No environment is read, since a merge may have left a conflict in the generated placeholders.
+            Project project = Project.at(projectFolder());
+            List<String> renamed = DeclaredFeeds.of(project).versions().renumber(new Git(project.root())::fileNames);
+            renamed.forEach(out()::println);
             List<String> written =
-                    DeclaredFeeds.of(ownEnvironment().project()).rewrite().write();
+                    DeclaredFeeds.of(project).generated().rewrite().write();
             written.forEach(out()::println);
-            if (written.isEmpty()) {
+            if (renamed.isEmpty() && written.isEmpty()) {
                 out().println("Every generated file matches its declaration.");
             }
             return Exit.OK;

@@ -7,7 +7,7 @@ import dev.firn.review.lint.rule.Severity;
 import java.util.List;
 import java.util.Optional;
 
-/** Lint's word on the files that are written from feeds' declarations, of which lint itself knows nothing. */
+/** Lint's word on the files that are generated from feeds' declarations, of which lint itself knows nothing. */
 final class GeneratedFiles {
     private static final String RULE = "written-file-differs";
 
@@ -15,7 +15,7 @@ final class GeneratedFiles {
 
     static List<Finding> findings(Project project) {
         return DeclaredFeeds.find(project).stream()
-                .flatMap(feeds -> feeds.mismatches().stream())
+                .flatMap(feeds -> feeds.generated().mismatches().stream())
                 .map(mismatch -> new Finding(
                         RULE,
                         Severity.ERROR,

@@ -6,6 +6,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The repository that a project is in. Nothing here writes to it, to its index or to its work tree. */
@@ -49,6 +51,14 @@ public final class Git {
 
     Optional<String> find(String ref) {
         return ask("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
+    }
+
+    /** The names, without their folders, of the project's files in a commit. None if there is no such commit. */
+    public Set<String> fileNames(String ref) {
+        return ask("ls-tree", "-r", "-z", "--name-only", "--end-of-options", ref).stream()
+                .flatMap(paths -> Stream.of(paths.split("\0")))
+                .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                .collect(Collectors.toSet());
     }
 
     /** Where the checked-out branch left another, or that one's own commit if they share no history. */

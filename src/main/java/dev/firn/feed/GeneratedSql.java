@@ -1,0 +1,157 @@
+package dev.firn.feed;
+
+import dev.firn.project.Project;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The files that follow from the feeds' declarations. Each is written whole, or else left wholly to its owner. */
+public final class GeneratedSql {
+    private static final String MARK = "Written by firn new sql. Remove this line to keep the file by hand.\n";
+    private static final Pattern TOKEN = Pattern.compile("--.*|'[^']*'|\\w+|\\S");
+
+    private final DeclaredFeeds feeds;
+    private final Project project;
+
+    /** A generated file that is not what the declarations now give, from this line on. It is 0 if the file is missing. */
+    public record Mismatch(String path, int line) {}
+
+    GeneratedSql(DeclaredFeeds feeds) {
+        this.feeds = feeds;
+        project = feeds.project();
+    }
+
+    /** The text of each, by the place that it has or would get. */
+    Map<Path, String> files() {
+        Map<String, String> files = new LinkedHashMap<>();
+        feeds.all().forEach(feed -> files.putAll(ofFeed(feed)));
+        Map<String, Object> lists = TemplateModel.of(feeds.all(), feeds.task());
+        files.put("repeatable/1_stage/R__140_feeds.sql", Templates.file("list-feeds.sql", lists));
+        files.put("repeatable/2_stream/R__320_" + feeds.task() + ".sql", Templates.file("list-merges.sql", lists));
+        files.put("repeatable/checks/R__590_silver_differences.sql", Templates.file("list-differences.sql", lists));
+        files.put("repeatable/recovery/R__595_feed_corrections.sql", Templates.file("list-corrections.sql", lists));
+        files.put("repeatable/recovery/R__630_renew_stream.sql", Templates.file("list-streams.sql", lists));
+        files.put("repeatable/erasure/R__640_erase.sql", Templates.file("list-erasures.sql", lists));
+
+        Map<Path, String> placed = new LinkedHashMap<>();
+        files.forEach((path, text) -> placed.put(feeds.folders().place(path), "-- " + MARK + "\n" + text));
+        placed.put(
+                project.root().resolve(Project.FEED_PLACEHOLDERS),
+                "# " + MARK + "\n" + Templates.file("placeholders.toml", lists));
+        return placed;
+    }
+
+    /** One feed's own, by their usual paths below {@code migrations/}. */
+    Map<String, String> ofFeed(FeedDeclaration feed) {
+        String name = feed.name();
+        String number = feed.handWritten().number();
+        Map<String, String> templates = new LinkedHashMap<>();
+        templates.put("repeatable/3_rules/R__178_cast_" + name, "cast");
+        templates.put("repeatable/4_merge/R__280_reject_" + name, "reject");
+        templates.put("repeatable/4_merge/R__3%s_merge_%s_files".formatted(number, feed.singular()), "merge");
+        templates.put("repeatable/checks/R__360_known_" + name, "known");
+        templates.put("repeatable/checks/R__5%s_check_%s".formatted(number, name), "check");
+        templates.put("repeatable/recovery/R__270_forget_" + name, "forget");
+        templates.put("repeatable/recovery/R__340_retract_" + name, "retract");
+        if (feed.person().isPresent()) {
+            templates.put("repeatable/erasure/R__275_erase_" + name, "erase");
+        }
+        if (feed.hasPipe()) {
+            templates.put("s3/R__730_" + name + "_pipe", "pipe");
+            if (feeds.isBucketTaken()) {
+                templates.put("s3/R__705_s3_feeds_stage", "feeds-bucket");
+            }
+        }
+        Map<String, Object> model = TemplateModel.of(feed);
+        model.put("bucket", feeds.isBucketTaken() ? "bronze.feeds_bucket" : "bronze.bucket");
+        Map<String, String> files = new LinkedHashMap<>();
+        templates.forEach((path, template) -> files.put(path + ".sql", Templates.file(template + ".sql", model)));
+        return files;
+    }
+
+    /** Comments, spacing and the case of words make no mismatch. */
+    public List<Mismatch> mismatches() {
+        List<Mismatch> mismatches = new ArrayList<>();
+        files().forEach((file, wanted) -> {
+            if (!Files.exists(file)) {
+                mismatches.add(new Mismatch(project.display(file), 0));
+            } else if (!isKeptByHand(file)) {
+                firstDifference(FileEdits.read(file), wanted)
+                        .ifPresent(line -> mismatches.add(new Mismatch(project.display(file), line)));
+            }
+        });
+        return mismatches;
+    }
+
+    private static Optional<Integer> firstDifference(String actual, String wanted) {
+        List<String> expected = tokens(wanted);
+        List<String> lines = actual.lines().toList();
+        int agreed = 0;
+        for (int index = 0; index < lines.size(); index++) {
+            for (String token : tokens(lines.get(index))) {
+                if (agreed == expected.size() || !expected.get(agreed++).equals(token)) {
+                    return Optional.of(index + 1);
+                }
+            }
+        }
+        return agreed == expected.size() ? Optional.empty() : Optional.of(lines.size());
+    }
+
+    private static List<String> tokens(String sql) {
+        return TOKEN.matcher(sql)
+                .results()
+                .map(match -> match.group())
+                .filter(token -> !token.startsWith("--"))
+                .map(token -> token.startsWith("'") ? token : token.toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    /** What {@code firn new sql} writes. */
+    public FileEdits rewrite() {
+        FileEdits edits = new FileEdits(project);
+        files().forEach((file, text) -> {
+            if (!isKeptByHand(file)) {
+                edits.put(file, text);
+            }
+        });
+        return edits;
+    }
+
+    /** What other declarations would write. It refuses where that would lose an edit, or leave a file behind. */
+    FileEdits follow(DeclaredFeeds changed) {
+        Map<Path, String> before = files();
+        FileEdits edits = new FileEdits(project);
+        List<String> edited = new ArrayList<>();
+        changed.generated().files().forEach((file, text) -> {
+            String was = before.get(file);
+            if (was == null) {
+                edits.create(file, text);
+            } else if (!Files.exists(file)) {
+                edits.put(file, text);
+            } else if (!was.equals(text)) {
+                if (isKeptByHand(file)
+                        || firstDifference(FileEdits.read(file), was).isPresent()) {
+                    edited.add("  " + project.display(file));
+                }
+                edits.put(file, text);
+            }
+        });
+        if (!edited.isEmpty()) {
+            throw Refusals.of(
+                    "nothing was written, because these files must change and are not as `firn new sql` generates them:\n"
+                            + String.join("\n", edited),
+                    "Commit them, remove them, run `firn new sql` and try again. Then repeat any edit that you want to keep.");
+        }
+        return edits;
+    }
+
+    private static boolean isKeptByHand(Path file) {
+        return Files.exists(file) && !FileEdits.read(file).contains(MARK);
+    }
+}
