@@ -105,12 +105,7 @@ record NewClone(Warehouse warehouse, Environment source, Environment copy, Consu
 
     /** What waited in the source's streams cannot be read from the clone's. */
     private void catchUp(List<Feed> feeds) {
-        try {
-            FeedLedgers.requireCurrent(warehouse);
-        } catch (Failure failure) {
-            if (!failure.id().equals(FeedLedgers.OLDER_SCHEMA)) {
-                throw failure;
-            }
+        if (FeedLedgers.areOlder(warehouse)) {
             // A clone is where an upgrade is tried first.
             progress.accept(
                     "The source has an older schema. After `firn migrate%1$s`, `firn reprocess%1$s` merges the files that were waiting in it."

@@ -13,22 +13,29 @@ public final class FeedLedgers {
 
     private FeedLedgers() {}
 
-    /** To be called before a command reads or changes anything of a feed. */
-    public static void requireCurrent(Warehouse warehouse) {
+    /** For a database that has feeds: whether it lacks something that this release reads. */
+    public static boolean areOlder(Warehouse warehouse) {
         try {
             warehouse.run(NEWEST);
+            return false;
         } catch (WarehouseException e) {
-            if (!e.isMissingObject() && !e.isMissingColumn()) {
-                throw e;
+            if (e.isMissingObject() || e.isMissingColumn()) {
+                return true;
             }
+            throw e;
+        }
+    }
+
+    /** To be called before a command reads or changes anything of a feed. */
+    public static void requireCurrent(Warehouse warehouse) {
+        if (areOlder(warehouse)) {
             // Fails first if nothing is deployed at all.
             Feed.all(warehouse);
             throw Failure.badInput(
-                            OLDER_SCHEMA,
-                            "this database has an older schema than this release of Firn reads.",
-                            "Deploy with `firn migrate%s`. In a project that an earlier `firn init` wrote, use the ./firn that it carries."
-                                    .formatted(warehouse.options()))
-                    .causedBy(e);
+                    OLDER_SCHEMA,
+                    "this database has an older schema than this release of Firn reads.",
+                    "Deploy with `firn migrate%s`. In a project that an earlier `firn init` wrote, use the ./firn that it carries."
+                            .formatted(warehouse.options()));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.firn.review.rehearsal;
 
 import dev.firn.failure.Failure;
 import dev.firn.intake.RefusedFileException;
+import dev.firn.pipeline.FeedLedgers;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification.CheckResult;
 import dev.firn.project.Environment;
@@ -47,6 +48,7 @@ public final class Baseline {
     private final Throwaway scratch;
     private final Path inFlight;
     private final Set<String> feeds;
+    private final boolean isOlder;
     private final Map<Path, Map<String, Long>> offences = new HashMap<>();
     private final Map<MadeUpTrial, BaseOutcome> outcomes = new HashMap<>();
 
@@ -81,7 +83,12 @@ public final class Baseline {
             start = sandbox.warehouse().now().truncatedTo(ChronoUnit.SECONDS);
             deploy(sandbox);
             arrangement = Arrangement.of(sandbox, environment, checkout.objects());
-            feeds = sandbox.feeds();
+            isOlder = !sandbox.feeds().isEmpty() && FeedLedgers.areOlder(sandbox.warehouse());
+            if (isOlder) {
+                notes.add(
+                        "An upgrade of loaded files: the base has an earlier release's schema, so all were loaded after the deploy.");
+            }
+            feeds = isOlder ? Set.of() : sandbox.feeds();
             deliveries = files.limitedTo(feeds);
             sandbox.load(deliveries.merged());
             inputs = makesUpRows ? InputTable.of(sandbox.warehouse(), checkout) : List.of();
@@ -133,12 +140,14 @@ public final class Baseline {
 
     /** By name, how many offences each check that fails on an outcome finds. */
     synchronized Map<String, Long> offences(BaseOutcome outcome) {
-        return offences.computeIfAbsent(outcome.folder, folder -> {
-            try (Sandbox sandbox = reopen(outcome, scratch)) {
-                return sandbox.verify().failures().stream()
-                        .collect(Collectors.toMap(CheckResult::name, CheckResult::offences));
-            }
-        });
+        return isOlder
+                ? Map.of()
+                : offences.computeIfAbsent(outcome.folder, folder -> {
+                    try (Sandbox sandbox = reopen(outcome, scratch)) {
+                        return sandbox.verify().failures().stream()
+                                .collect(Collectors.toMap(CheckResult::name, CheckResult::offences));
+                    }
+                });
     }
 
     /** A copy of an outcome's warehouse, to ask further questions of. */
