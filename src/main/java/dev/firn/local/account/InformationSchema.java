@@ -6,9 +6,9 @@ import dev.firn.local.routine.ViewType;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
+import dev.firn.local.session.RowCounts;
 import dev.firn.local.store.Entry;
 import dev.firn.local.table.Clustering;
-import dev.firn.local.table.TableType;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -102,9 +102,7 @@ public final class InformationSchema {
                 .text("IS_TRANSIENT", entry -> yes(entry.has("TRANSIENT")))
                 .text("IS_DYNAMIC", entry -> yes(entry.kind() == ObjectKind.DYNAMIC_TABLE))
                 .text("CLUSTERING_KEY", entry -> Clustering.shown(entry).isEmpty() ? null : Clustering.shown(entry))
-                .number(
-                        "ROW_COUNT",
-                        entry -> entry.kind() == ObjectKind.VIEW ? null : TableType.rowCount(context, entry))
+                .number("ROW_COUNT", entry -> entry.kind() == ObjectKind.VIEW ? null : RowCounts.of(context, entry))
                 .number(
                         "RETENTION_TIME",
                         entry -> entry.kind() == ObjectKind.VIEW

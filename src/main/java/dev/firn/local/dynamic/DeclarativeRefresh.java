@@ -11,7 +11,6 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.store.Entry;
-import dev.firn.local.store.RowEstimate;
 import dev.firn.local.store.StoredTable;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.Counts;
@@ -135,7 +134,7 @@ final class DeclarativeRefresh implements Refresher {
     }
 
     private Optional<DuckQuery> fromTotals() {
-        if (read().stream().noneMatch(source -> RowEstimate.of(source).isMany())) {
+        if (!translator.readsManyRows()) {
             return Optional.empty();
         }
         Optional<GroupTotals> totals = context.within(

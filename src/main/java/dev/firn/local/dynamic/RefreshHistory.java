@@ -4,11 +4,11 @@ import dev.firn.local.api.Result;
 import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Listing;
+import dev.firn.local.session.RowCounts;
 import dev.firn.local.store.Entry;
 import dev.firn.local.table.Clustering;
 import dev.firn.local.table.Counts;
 import dev.firn.local.table.Freshness;
-import dev.firn.local.table.TableType;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -37,7 +37,7 @@ final class RefreshHistory {
                 cell -> table -> isMonitored(context, table) ? cell.of(table) : null;
         return Listing.ofSchemaObjects()
                 .text("cluster_by", Clustering::shown)
-                .number("rows", table -> TableType.rowCount(context, table))
+                .number("rows", table -> RowCounts.of(context, table))
                 .text("target_lag", Listing.option("TARGET_LAG", null))
                 .text("scheduler", table -> table.options().word("SCHEDULER").orElse("ENABLE"))
                 .text("refresh_mode", table -> RefreshState.of(table).mode())

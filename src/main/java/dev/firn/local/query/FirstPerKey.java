@@ -1,6 +1,6 @@
 package dev.firn.local.query;
 
-import dev.firn.local.store.RowEstimate;
+import dev.firn.local.session.RowCounts;
 import dev.firn.local.store.Transaction;
 import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Expression;
@@ -36,10 +36,7 @@ final class FirstPerKey {
      * @param rows its FROM and WHERE, translated
      */
     static Optional<FirstPerKey> of(Translator translator, QueryBody.Select select, ColumnScope scope, String rows) {
-        if (translator.isCheckingOnly()
-                || translator.read().stream()
-                        .noneMatch(entry -> RowEstimate.of(entry).isMany())
-                || !isPlain(translator, select)) {
+        if (translator.isCheckingOnly() || !isPlain(translator, select) || !translator.readsManyRows()) {
             return Optional.empty();
         }
         String keys = partition(select).stream()
@@ -47,7 +44,7 @@ final class FirstPerKey {
                 .collect(Collectors.joining(", "));
         boolean pays = !keys.isEmpty()
                 && !Transaction.isLeftToChance(keys + rows)
-                && translator.ask("select 1" + rows + " limit 1 offset " + (RowEstimate.MANY - 1), ResultSet::next);
+                && translator.ask("select 1" + rows + " limit 1 offset " + (RowCounts.MANY - 1), ResultSet::next);
         return pays ? Optional.of(new FirstPerKey(translator, keys, rows)) : Optional.empty();
     }
 

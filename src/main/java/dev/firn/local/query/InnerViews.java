@@ -4,27 +4,50 @@ import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Entry;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The views behind a view. Each stands once in the SQL however often it is read, since DuckDB is slow to parse. */
 final class InnerViews {
-    private final Map<String, String> steps = new LinkedHashMap<>();
+    private final Map<String, DuckQuery> bodies = new LinkedHashMap<>();
+    private final BooleanSupplier readsManyRows;
+    private boolean repeats;
 
-    /** A query that stands for the view's rows until {@link #close}. */
-    DuckQuery add(Entry view, DuckQuery rows) {
-        String name = "v" + view.id();
-        steps.putIfAbsent(name, name + " as not materialized (" + rows.sql() + ")");
-        return new DuckQuery("from " + name, rows.columns());
+    InnerViews(BooleanSupplier readsManyRows) {
+        this.readsManyRows = readsManyRows;
     }
 
-    /** The query with the views so far defined before it. */
+    /** A query that stands for the view's rows until {@link #close}. Its body is translated at its first use. */
+    DuckQuery add(Entry view, Supplier<DuckQuery> translation) {
+        String name = "v" + view.id();
+        DuckQuery body = bodies.get(name);
+        repeats |= body != null;
+        if (body == null) {
+            body = translation.get();
+            bodies.put(name, body);
+        }
+        return new DuckQuery("from " + name, body.columns());
+    }
+
+    /**
+     * The query with the views so far defined before it. Over many rows, each reader of a view gets a copy of it, into
+     * which DuckDB moves that reader's filters. Over few, planning the copies would take far longer than running them.
+     */
     String before(String query) {
-        return steps.isEmpty() ? query : "with " + String.join(", ", steps.values()) + " from (" + query + ")";
+        String as = repeats && readsManyRows.getAsBoolean() ? " as not materialized (" : " as (";
+        return bodies.isEmpty()
+                ? query
+                : bodies.entrySet().stream()
+                        .map(view -> view.getKey() + as + view.getValue().sql() + ")")
+                        .collect(Collectors.joining(", ", "with ", " from (" + query + ")"));
     }
 
     /** Completes the outermost view, which takes the others with it. */
     DuckQuery close(DuckQuery outermost) {
         DuckQuery whole = new DuckQuery(before(outermost.sql()), outermost.columns());
-        steps.clear();
+        bodies.clear();
+        repeats = false;
         return whole;
     }
 }

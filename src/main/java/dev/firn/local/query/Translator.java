@@ -8,9 +8,11 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
 import dev.firn.local.session.PastPoint;
 import dev.firn.local.session.RecentQueries;
+import dev.firn.local.session.RowCounts;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Duck;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the parts of one statement. It notes what they read, and gives them all the same current time. */
@@ -47,7 +50,7 @@ public final class Translator {
     private final Casts casts;
     private final Map<Long, Entry> read = new LinkedHashMap<>();
     private final List<Object> expanded = new ArrayList<>();
-    private final InnerViews innerViews = new InnerViews();
+    private final InnerViews innerViews = new InnerViews(this::readsManyRows);
     private Map<String, DuckQuery> ctes = Map.of();
     private @Nullable Refresh refresh;
     private @Nullable Function<Entry, DuckQuery> tracked;
@@ -252,6 +255,17 @@ public final class Translator {
         return read.values();
     }
 
+    /** Whether a table that has been read so far is large, or lies behind a stream that has. */
+    public boolean readsManyRows() {
+        return read().stream()
+                .flatMap(entry -> entry.kind() == ObjectKind.STREAM
+                        ? entry.get(Offsets.class).byTable().keySet().stream()
+                                .flatMap(id -> context.catalog().byId(id).stream())
+                        : Stream.of(entry))
+                .anyMatch(entry ->
+                        entry.find(StoredTable.class).isPresent() && RowCounts.of(context, entry) >= RowCounts.MANY);
+    }
+
     /** The trees of the views and functions that were expanded. */
     public List<Object> expanded() {
         return expanded;
@@ -341,11 +355,11 @@ public final class Translator {
     }
 
     DuckQuery viewBody(Entry view, Query query) {
-        DuckQuery rows = inside(view, query, () -> query(query));
+        Supplier<DuckQuery> body = () -> inside(view, query, () -> query(query));
         if (tracked != null || checkingOnly) {
-            return rows;
+            return body.get();
         }
-        return views == 0 ? innerViews.close(rows) : innerViews.add(view, rows);
+        return views == 0 ? innerViews.close(body.get()) : innerViews.add(view, body);
     }
 
     /** Runs a query that this translator has made, also while it is in the middle of a view. */

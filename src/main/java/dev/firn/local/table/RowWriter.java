@@ -8,7 +8,6 @@ import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
-import dev.firn.local.store.RowEstimate;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Fragment;
@@ -90,7 +89,6 @@ public final class RowWriter {
             StoredTable.Versions last = table.versions();
             save(table.with(new StoredTable.Versions(
                     version, inserts ? version : last.inserted(), last.retired(), last.pruned())));
-            noteRows(count);
         }
         return count;
     }
@@ -119,7 +117,6 @@ public final class RowWriter {
             StoredTable.Versions last = table.versions();
             save(table.with(new StoredTable.Versions(
                     version, last.inserted(), watched ? version : last.retired(), last.pruned())));
-            noteRows(-count);
         }
         return count;
     }
@@ -128,11 +125,6 @@ public final class RowWriter {
     boolean isWatched() {
         return !context.retention(entry).isZero()
                 || Offsets.oldest(context.catalog(), entry.id()).isPresent();
-    }
-
-    private void noteRows(long change) {
-        Entry latest = context.latest(entry);
-        context.transaction().save(latest.with(RowEstimate.of(latest).plus(change)));
     }
 
     public boolean isEmpty() {

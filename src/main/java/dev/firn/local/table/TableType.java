@@ -13,8 +13,8 @@ import dev.firn.local.session.Features;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
+import dev.firn.local.session.RowCounts;
 import dev.firn.local.store.Entry;
-import dev.firn.local.store.Facets;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
@@ -28,21 +28,17 @@ import dev.firn.sql.tree.Dml;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Relation;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** CREATE, ALTER, SHOW and DESCRIBE for tables. */
 public final class TableType implements StoredType {
-    /** Flyway lists its history table six times a migration. Each write gives a table's entry new facets. */
-    private static final Map<Facets, Long> ROW_COUNTS = Collections.synchronizedMap(new WeakHashMap<>());
 
     private static final Pattern SEARCH_METHOD = Pattern.compile("(\\w+)\\s*\\(([^)]*)\\)");
 
@@ -218,22 +214,11 @@ public final class TableType implements StoredType {
                                                 .isPresent()
                                 ? "OFF"
                                 : "ON")
-                .number("rows", entry -> rowCount(context, entry))
+                .number("rows", entry -> RowCounts.of(context, entry))
                 .text("retention_time", entry -> context.retention(entry).toDays())
                 .text("owner", Entry::owner)
                 .text("change_tracking", entry -> entry.options().flag("CHANGE_TRACKING", false) ? "ON" : "OFF")
                 .text("is_dynamic", entry -> entry.kind() == ObjectKind.DYNAMIC_TABLE ? "Y" : "N");
-    }
-
-    public static long rowCount(Context context, Entry entry) {
-        Long known = ROW_COUNTS.get(entry.facets());
-        if (known != null) {
-            return known;
-        }
-        long count = context.transaction()
-                .number("select count(*) from " + entry.get(StoredTable.class).table());
-        ROW_COUNTS.put(entry.facets(), count);
-        return count;
     }
 
     public static Result describe(List<Definition.Column> columns, List<Definition.Key> keys) {
