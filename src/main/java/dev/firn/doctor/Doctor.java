@@ -14,8 +14,8 @@ public final class Doctor {
     /** Progress is told of each probe as it ends. */
     public static Diagnosis examine(
             Environment environment, Consumer<Diagnosis.Result> progress, Consumer<String> warnings) {
-        List<Migration> files = environment.migrations();
-        Needs needs = new Needs(files);
+        Needs needs = new Needs(environment);
+        List<Migration> files = needs.migrations();
         try (Bench bench = new Bench(environment, warnings)) {
             Checklist list = new Checklist(result -> {
                 bench.stopIfInterrupted();

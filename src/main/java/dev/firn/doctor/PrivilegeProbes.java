@@ -2,6 +2,9 @@ package dev.firn.doctor;
 
 import dev.firn.doctor.Needs.Use;
 import dev.firn.project.Migration;
+import dev.firn.schema.GrantReader;
+import dev.firn.schema.Id;
+import dev.firn.schema.Privilege;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
@@ -18,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -35,7 +39,7 @@ final class PrivilegeProbes {
     private final Needs needs;
     private final String role;
     private final Predicate<Use<?>> stillToRun;
-    private @Nullable Holdings holdings;
+    private @Nullable List<Privilege> privileges;
 
     PrivilegeProbes(Checklist list, Bench bench, Needs needs, List<Migration> pending) {
         this.list = list;
@@ -96,7 +100,7 @@ final class PrivilegeProbes {
                     .otherwise(
                             "That privilege lets a role grant itself any other. Instead, have an administrator create the schema with"
                                     + " managed access, and grant on the future objects of such schemas only.")
-                    .tryBy(() -> held(held -> held.onAccount("MANAGE GRANTS")));
+                    .tryBy(() -> held(() -> has(Optional.empty(), "MANAGE GRANTS")));
         }
     }
 
@@ -113,7 +117,8 @@ final class PrivilegeProbes {
             list.require("alert-viewer", "The role has the database role SNOWFLAKE.ALERT_VIEWER.", files)
                     .after(SessionProbes.SIGN_IN)
                     .mendedBy("grant database role snowflake.alert_viewer to role %s;".formatted(role))
-                    .tryBy(() -> held(held -> held.on("DATABASE_ROLE", Name.of("SNOWFLAKE", "ALERT_VIEWER"), "USAGE")));
+                    .tryBy(() -> held(
+                            () -> hasOrOwns(ObjectKind.DATABASE_ROLE, Name.of("SNOWFLAKE", "ALERT_VIEWER"), "USAGE")));
         }
         grouped(
                         needs.creating(ObjectKind.ALERT),
@@ -134,7 +139,7 @@ final class PrivilegeProbes {
             list.require(id(privilege), "The role has " + privilege + " on the account.", files)
                     .after(SessionProbes.SIGN_IN)
                     .mendedBy("grant %s on account to role %s;".formatted(lower(privilege), role))
-                    .tryBy(() -> held(held -> held.onAccount(privilege)));
+                    .tryBy(() -> held(() -> has(Optional.empty(), privilege)));
         }
     }
 
@@ -182,7 +187,7 @@ final class PrivilegeProbes {
                                 && shown("warehouses like %s", object).isEmpty()
                         ? Answer.notTried(
                                 "The role sees no such warehouse. A migration creates it, under no cap, unless another role has one of that name.")
-                        : held(held -> held.on(type, object, privilege)));
+                        : held(() -> hasOrOwns(ObjectKind.valueOf(type), object, privilege)));
     }
 
     private void onSchemas() {
@@ -207,7 +212,7 @@ final class PrivilegeProbes {
                                 schema.equals(history)
                                         || creations(schema).findAny().isPresent(),
                                 "The role sees no such schema, and no migration creates it.")
-                        : held(held -> mayCreateIn(held, schema))));
+                        : held(() -> mayCreateIn(schema))));
         grouped(
                         needs.all(Command.Grant.class).filter(stillToRun),
                         grant -> Optional.ofNullable(grant.on())
@@ -228,14 +233,12 @@ final class PrivilegeProbes {
                         .tryBy(() -> isManaged(schema)
                                 ? Answer.HOLDS
                                 : held(
-                                        held -> held.managesGrantsIn(
-                                                bench.warehouse().database().child(schema.last())),
+                                        () -> managesGrantsIn(schema),
                                         "It has not, or would not have, and the role lacks MANAGE GRANTS.")));
     }
 
     /** A role that does not own the schema can still hold each CREATE privilege that the migrations use there. */
-    private boolean mayCreateIn(Holdings held, Name schema) {
-        Name full = bench.warehouse().database().child(schema.last());
+    private boolean mayCreateIn(Name schema) {
         Stream<ObjectKind> kinds = needs.all(Create.class)
                 .filter(stillToRun)
                 .map(Use::statement)
@@ -247,7 +250,7 @@ final class PrivilegeProbes {
                         Stream.of(ObjectKind.TABLE)
                                 .filter(kind ->
                                         schema.equals(bench.environment().historySchema())))
-                .allMatch(kind -> held.on("SCHEMA", full, "CREATE " + kind.words()));
+                .allMatch(kind -> hasOrOwns(ObjectKind.SCHEMA, schema, "CREATE " + kind.words()));
     }
 
     private boolean isManaged(Name schema) {
@@ -287,19 +290,38 @@ final class PrivilegeProbes {
                 .findFirst();
     }
 
-    private Answer held(Predicate<Holdings> test) {
+    /** On the account, the schema or its database. Owning those does not confer it. */
+    private boolean managesGrantsIn(Name schema) {
+        return has(Optional.empty(), "MANAGE GRANTS")
+                || has(Optional.of(Id.of(ObjectKind.SCHEMA, schema)), "MANAGE GRANTS")
+                || has(Optional.of(Id.of(ObjectKind.DATABASE, bench.warehouse().database())), "MANAGE GRANTS");
+    }
+
+    private boolean hasOrOwns(ObjectKind kind, Name object, String privilege) {
+        return Stream.of(privilege, Privilege.OWNERSHIP).anyMatch(name -> has(Optional.of(Id.of(kind, object)), name));
+    }
+
+    /** Through the session's role or one below it. */
+    private boolean has(Optional<Id> on, String privilege) {
+        if (privileges == null) {
+            privileges = new GrantReader(
+                            bench.warehouse(), bench.warehouse().database().last())
+                    .heldBy(Name.of(bench.run("select current_role()")));
+        }
+        return privileges.stream()
+                .anyMatch(held -> held.on().equals(on) && held.name().equals(privilege));
+    }
+
+    private Answer held(BooleanSupplier test) {
         return held(test, "Neither the role nor one below it has that.");
     }
 
-    private Answer held(Predicate<Holdings> test, String otherwise) {
+    private Answer held(BooleanSupplier test, String otherwise) {
         if (bench.environment().isLocal() && !Boolean.parseBoolean(bench.run("select system$enforces_privileges()"))) {
             return Answer.notTried(
                     "This local warehouse was not made by a bootstrap script, and enforces no privileges.");
         }
-        if (holdings == null) {
-            holdings = new Holdings(bench.warehouse(), Name.of(bench.run("select current_role()")));
-        }
-        return Answer.holdsIf(test.test(holdings), otherwise);
+        return Answer.holdsIf(test.getAsBoolean(), otherwise);
     }
 
     /** The files that name each object. */

@@ -1,9 +1,12 @@
 package dev.firn.doctor;
 
 import dev.firn.pipeline.Durations;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.Schedules;
 import dev.firn.sql.tree.Options;
 import dev.firn.warehouse.Row;
 import java.math.BigDecimal;
@@ -13,13 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The environment's settings against each other, the account's edition and its spending caps. */
 final class SettingProbes {
-    private static final Pattern PERIOD = Pattern.compile("(?i)\\s*([0-9]{1,9})\\s*([SMHD])[A-Z]*\\s*");
     private static final List<String> SIZES = List.of(
             "XSMALL", "SMALL", "MEDIUM", "LARGE", "XLARGE", "XXLARGE", "XXXLARGE", "X4LARGE", "X5LARGE", "X6LARGE");
     private static final String RETENTION = "DATA_RETENTION_TIME_IN_DAYS";
@@ -29,7 +29,7 @@ final class SettingProbes {
 
     static void run(Checklist list, Bench bench, Needs needs) {
         List<Long> retentions = Stream.of(ObjectKind.SCHEMA, ObjectKind.TABLE)
-                .flatMap(kind -> needs.options(kind).values().stream())
+                .flatMap(kind -> needs.schema().all(kind).stream().map(DatabaseObject::options))
                 .flatMap(options -> options.text(RETENTION).filter(days -> days.matches("[0-9]{1,2}")).stream())
                 .map(Long::valueOf)
                 .toList();
@@ -44,10 +44,12 @@ final class SettingProbes {
                 .tryBy(bench.accept("alter schema {schema} set " + RETENTION + " = " + days));
         lag(list, bench, needs);
         Map<Name, Duration> shortest = new TreeMap<>();
-        for (Options task : needs.options(ObjectKind.TASK).values()) {
+        for (Options task : needs.schema().all(ObjectKind.TASK).stream()
+                .map(DatabaseObject::options)
+                .toList()) {
             task.text("WAREHOUSE")
                     .ifPresent(warehouse -> task.text("SCHEDULE")
-                            .flatMap(SettingProbes::period)
+                            .flatMap(Schedules::interval)
                             .ifPresent(period -> shortest.merge(
                                     Name.parse(warehouse), period, BinaryOperator.minBy(Duration::compareTo))));
         }
@@ -56,10 +58,9 @@ final class SettingProbes {
     }
 
     private static void lag(Checklist list, Bench bench, Needs needs) {
-        Map<Name, Options> tables = needs.options(ObjectKind.DYNAMIC_TABLE);
-        Optional<Duration> longest = needs.customIncremental()
-                .flatMap(use -> Stream.ofNullable(tables.get(use.statement().name())))
-                .flatMap(options -> options.text("TARGET_LAG").flatMap(SettingProbes::period).stream())
+        Optional<Duration> longest = needs.schema().objects().stream()
+                .filter(DatabaseObject::isCustomIncremental)
+                .flatMap(table -> table.options().text("TARGET_LAG").flatMap(Schedules::lag).stream())
                 .max(Duration::compareTo);
         Duration retention = bench.environment().retention();
         longest.ifPresent(lag -> list.require(
@@ -79,9 +80,9 @@ final class SettingProbes {
         if (bench.environment().keepsRootsSuspended()) {
             return 0;
         }
-        String size = needs.options(ObjectKind.WAREHOUSE)
-                .getOrDefault(warehouse, Options.NONE)
-                .word("WAREHOUSE_SIZE")
+        String size = needs.schema()
+                .find(Id.of(ObjectKind.WAREHOUSE, warehouse))
+                .flatMap(made -> made.options().word("WAREHOUSE_SIZE"))
                 .orElse("XSMALL");
         long minutes = MONTH.toSeconds() / Math.max(60, period.toSeconds());
         return (minutes << Math.max(0, SIZES.indexOf(size))) / 60;
@@ -126,14 +127,5 @@ final class SettingProbes {
         return bench.warehouse().query("show " + kinds + " like " + Quoting.literal(name)).stream()
                 .filter(row -> row.text("name").equals(name))
                 .findFirst();
-    }
-
-    /** Empty for a cron schedule and for DOWNSTREAM. */
-    private static Optional<Duration> period(String text) {
-        Matcher parts = PERIOD.matcher(text);
-        return parts.matches()
-                ? Optional.of(Duration.parse(
-                        (parts.group(2).equalsIgnoreCase("D") ? "P" : "PT") + parts.group(1) + parts.group(2)))
-                : Optional.empty();
     }
 }

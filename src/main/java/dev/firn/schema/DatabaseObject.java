@@ -2,36 +2,41 @@ package dev.firn.schema;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Signatures;
+import dev.firn.sql.tree.Alter;
+import dev.firn.sql.tree.Attachment;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Statement;
-import dev.firn.sql.tree.Trees;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An object at one moment: its latest CREATE with the ALTERs since then applied. Immutable outside this package. */
-public final class DatabaseObject {
+public final class DatabaseObject implements Cloneable {
     Name name;
     Create create;
     Namespace namespace;
     Options options;
+    Options implied = Options.NONE;
+    List<String> modifiers;
     Shape shape = Shape.UNKNOWN;
-    List<String> primaryKey = List.of();
+    List<Definition.Key> keys = List.of();
+    List<Attachment> attachments = List.of();
     List<Id> parents = List.of();
-    Map<String, Action> overloads = Map.of();
+    Map<String, DatabaseObject> overloads = Map.of();
     Map<String, Action> addedColumns = Map.of();
+    List<Action> unfollowed = List.of();
     String clustering = "";
+    String frozenWhere = "";
+    boolean namesColumns;
     boolean started;
-    boolean frozen;
     Action born;
     Action defined;
 
@@ -46,26 +51,44 @@ public final class DatabaseObject {
         this.create = create;
         this.namespace = namespace;
         this.options = create.options();
+        this.modifiers = create.modifiers();
+        this.started = create.kind() == ObjectKind.DYNAMIC_TABLE;
         this.born = action;
         this.defined = action;
     }
 
     DatabaseObject with(Consumer<DatabaseObject> change) {
-        DatabaseObject copy = new DatabaseObject(name, create, namespace, born);
-        copy.options = options;
-        copy.shape = shape;
-        copy.primaryKey = primaryKey;
-        copy.parents = parents;
-        copy.overloads = overloads;
-        copy.addedColumns = addedColumns;
-        copy.clustering = clustering;
-        copy.started = started;
-        copy.frozen = frozen;
-        copy.defined = defined;
-        copy.conditioned = conditioned;
-        copy.source = source;
-        change.accept(copy);
-        return copy;
+        try {
+            DatabaseObject copy = (DatabaseObject) super.clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    /** Changes the object and, of a routine's overloads, the one with this signature. */
+    DatabaseObject withOverload(String signature, Consumer<DatabaseObject> change) {
+        return with(copy -> {
+            if (overloads.isEmpty() || key().signature().equals(signature)) {
+                change.accept(copy);
+            }
+            copy.overloads = new TreeMap<>(overloads);
+            copy.overloads.computeIfPresent(signature, (same, one) -> one.with(change));
+        });
+    }
+
+    public ObjectKey key() {
+        return new ObjectKey(
+                kind(), name, create.definition() instanceof Definition.Routine routine ? Signatures.of(routine) : "");
+    }
+
+    /** Each overload of a function or a procedure, or else the object itself. */
+    public Stream<DatabaseObject> definitions() {
+        return overloads.isEmpty()
+                ? Stream.of(this)
+                : overloads.values().stream()
+                        .map(one -> one.name.equals(name) ? one : one.with(copy -> copy.name = name));
     }
 
     public Id id() {
@@ -88,6 +111,14 @@ public final class DatabaseObject {
         return create;
     }
 
+    /** Its schema, then its database. */
+    List<Id> containers() {
+        Id database = Id.of(
+                ObjectKind.DATABASE,
+                Name.of(name.size() == kind().depth() ? name.parts().get(0) : namespace.database()));
+        return kind().depth() == 3 ? List.of(Id.of(ObjectKind.SCHEMA, name.parent()), database) : List.of(database);
+    }
+
     /** Where the names in its body are looked up. */
     public Namespace namespace() {
         return namespace;
@@ -101,8 +132,41 @@ public final class DatabaseObject {
         return shape;
     }
 
+    /** The values that a database reports for options which nobody has set. */
+    public Options implied() {
+        return implied;
+    }
+
+    /** Whether it is TRANSIENT, SECURE or the like. */
+    public boolean has(String modifier) {
+        return modifiers.contains(modifier);
+    }
+
+    /** Its constraints, with the table that a foreign key refers to named in full. */
+    public List<Definition.Key> keys() {
+        return keys;
+    }
+
     public List<String> primaryKey() {
-        return primaryKey;
+        return keys.stream()
+                .filter(key -> key.kind().equals("PRIMARY"))
+                .flatMap(key -> key.columns().stream())
+                .toList();
+    }
+
+    /** Its tags and policies, and those of its columns, named in full. */
+    public List<Attachment> attachments() {
+        return attachments;
+    }
+
+    /** Whether a view or a dynamic table needs its list of columns, since its query alone would name them otherwise. */
+    public boolean namesColumns() {
+        return namesColumns;
+    }
+
+    /** The statements about it that could not be read. If there are any, only its kind and name are sure. */
+    public List<Action> unfollowed() {
+        return unfollowed;
     }
 
     /** The statement that began its life. A rename or an OR ALTER keeps it; an OR REPLACE does not. */
@@ -125,8 +189,8 @@ public final class DatabaseObject {
         return Optional.ofNullable(conditioned);
     }
 
-    /** The routines of this name by their signatures, each with the statement that defined it. */
-    public Map<String, Action> overloads() {
+    /** The routines of this name, by their signatures. */
+    public Map<String, DatabaseObject> overloads() {
         return overloads;
     }
 
@@ -140,39 +204,50 @@ public final class DatabaseObject {
         return clustering;
     }
 
-    /** Whether a migration has resumed this task and none has suspended it since. */
+    /** The condition of a dynamic table's frozen region; empty if it has none. */
+    public String frozenWhere() {
+        return frozenWhere;
+    }
+
+    /** Whether a task, an alert, a dynamic table or a pipe is at work, and not suspended or paused. */
     public boolean isStarted() {
-        return started;
+        return is(ObjectKind.PIPE) ? !options.flag("PIPE_EXECUTION_PAUSED", false) : started;
     }
 
     public boolean isRootTask() {
         return is(ObjectKind.TASK) && parents.isEmpty() && finalizes().isEmpty();
     }
 
-    /** Its options, and the clauses that are settings too, under lower-case names. */
-    public SortedMap<String, String> settings() {
-        SortedMap<String, String> settings = new TreeMap<>();
-        options.values()
-                .forEach((key, value) -> settings.put(
-                        key.toLowerCase(Locale.ROOT),
-                        value.text().isEmpty()
-                                ? Options.NONE.with(key, value).sql().split(" = ", 2)[1]
-                                : value.text()));
-        conditioned()
-                .map(action -> Statements.when(action.statement()))
-                .ifPresent(when -> settings.put("when", when.text().replaceAll("\\s+", " ")));
-        settings.put("after", parents.stream().sorted().map(Id::toString).collect(Collectors.joining(", ")));
-        settings.put("cluster by", clustering);
-        settings.values().removeIf(String::isEmpty);
-        return settings;
+    /** Its query, its statement or its expression, as written; empty if it has none. */
+    public String bodyText() {
+        Definition definition = create.definition();
+        Fragment body = null;
+        if (defined.statement() instanceof Alter alter && alter.change() instanceof Alter.ModifyBody modified) {
+            body = modified.body();
+        } else if (definition instanceof Definition.View view) {
+            body = view.query();
+        } else if (definition instanceof Definition.DynamicTable table) {
+            body = table.body();
+        } else if (definition instanceof Definition.Routine routine) {
+            body = routine.body();
+        } else if (definition instanceof Definition.Task task) {
+            body = task.body();
+        } else if (definition instanceof Definition.Alert alert) {
+            body = alert.action();
+        } else if (definition instanceof Definition.Pipe pipe) {
+            body = pipe.copy();
+        } else if (definition instanceof Definition.Policy policy) {
+            body = policy.body();
+        }
+        return body == null ? "" : body.text();
     }
 
-    /** The SQL within its definition: its query or its body, and the defaults of its columns. */
-    public String bodyText() {
-        return Trees.find(defined.statement(), Fragment.class).stream()
-                .filter(part -> !part.equals(Statements.when(defined.statement())))
-                .map(Fragment::text)
-                .collect(Collectors.joining("\n"));
+    /** A task's WHEN or an alert's condition, as written; empty if it has none. */
+    public String conditionText() {
+        Fragment when = conditioned != null
+                ? Statements.when(conditioned.statement())
+                : create.definition() instanceof Definition.Alert alert ? alert.condition() : null;
+        return when == null ? "" : when.text();
     }
 
     /** The tasks that a task runs after. */
@@ -218,7 +293,7 @@ public final class DatabaseObject {
     /** Whether it is a dynamic table with rows that its definition could not compute again. */
     public boolean isStatefulDynamicTable() {
         return create.definition() instanceof Definition.DynamicTable table
-                && (table.custom() || frozen || table.backfillFrom() != null);
+                && (table.custom() || !frozenWhere.isEmpty() || table.backfillFrom() != null);
     }
 
     /** Whether it is a table that a repeatable fills whenever it creates it, so that replacing it loses nothing. */

@@ -1,26 +1,19 @@
 package dev.firn.schema;
 
-import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.effect.Columns;
-import dev.firn.sql.effect.Outline;
 import dev.firn.sql.effect.Signatures;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
-import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
-import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Statement;
 import dev.firn.sql.tree.Trees;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What one action does to the schema. A statement that would fail is taken to do what it says. */
 final class Replay {
@@ -42,7 +35,7 @@ final class Replay {
             return drop(drop);
         } else if (statement instanceof Alter alter) {
             return schema.find(namespace.id(alter.kind(), alter.name()))
-                    .map(object -> alter(object, alter.change()))
+                    .map(object -> alter(object, alter))
                     .orElse(schema);
         }
         Schema after = schema;
@@ -60,100 +53,62 @@ final class Replay {
 
     private Schema create(Create create) {
         Id id = namespace.id(create.kind(), create.name());
-        Optional<DatabaseObject> old = schema.find(id);
-        if (old.isPresent() && create.mode() == Create.Mode.IF_NOT_EXISTS) {
-            return schema;
-        }
         Namespace own = create.kind().depth() == 3 ? namespace.in(id.name().parent()) : namespace;
         // The query of a CREATE TABLE AS runs in the session; any other body belongs to its object's schema.
         DatabaseObject object =
                 new DatabaseObject(id.name(), create, create.kind() == ObjectKind.TABLE ? namespace : own, action);
-        if (create.mode() != Create.Mode.OR_REPLACE) {
-            old.ifPresent(earlier -> {
-                object.born = earlier.born();
-                object.started = earlier.started;
-                object.addedColumns = earlier.addedColumns;
-            });
+        String signature = object.key().signature();
+        Optional<DatabaseObject> old = schema.find(id);
+        if (create.mode() == Create.Mode.IF_NOT_EXISTS
+                && old.filter(was -> signature.isEmpty() || was.overloads.containsKey(signature))
+                        .isPresent()) {
+            return schema;
         }
-        old.ifPresent(earlier -> object.overloads = earlier.overloads);
-        describe(object, create.definition());
+        Alteration alteration = new Alteration(schema, namespace, action, object);
+        Optional<DatabaseObject> kept = old.filter(earlier -> create.mode() != Create.Mode.OR_REPLACE);
+        kept.ifPresent(earlier -> {
+            object.started = earlier.started;
+            object.addedColumns = earlier.addedColumns;
+            object.attachments = earlier.attachments;
+        });
+        alteration.define(create);
+        if (!signature.isEmpty()) {
+            DatabaseObject overload = object.with(copy ->
+                    kept.map(was -> was.overloads.get(signature)).ifPresent(earlier -> copy.born = earlier.born));
+            object.overloads = new TreeMap<>(old.map(DatabaseObject::overloads).orElse(Map.of()));
+            object.overloads.put(signature, overload);
+        } else {
+            old.ifPresent(earlier -> object.overloads = earlier.overloads);
+        }
+        kept.ifPresent(earlier -> object.born = earlier.born());
         old.filter(earlier -> create.mode() == Create.Mode.OR_ALTER)
-                .ifPresent(earlier -> noteAdded(object, earlier.shape()));
+                .ifPresent(earlier -> alteration.noteAdded(earlier.shape()));
         return (create.mode() == Create.Mode.OR_REPLACE ? withoutContents(id) : schema).with(object);
-    }
-
-    private void noteAdded(DatabaseObject table, Shape before) {
-        table.addedColumns = new HashMap<>(table.addedColumns);
-        table.shape
-                .missingFrom(new Shape(before.columns(), true))
-                .forEach(column -> table.addedColumns.put(column, action));
-    }
-
-    private void describe(DatabaseObject object, Definition definition) {
-        if (definition instanceof Definition.Table table) {
-            object.shape = result(object).declaredAs(table.columns());
-            table.keys().forEach(key -> addKey(object, key));
-            object.clustering = text(table.clusterBy());
-        } else if (definition instanceof Definition.View view) {
-            object.shape = result(object).declaredAs(view.columns());
-        } else if (definition instanceof Definition.DynamicTable table) {
-            object.shape = result(object).declaredAs(table.columns());
-            object.frozen = table.frozenWhere() != null;
-            object.clustering = text(table.clusterBy());
-        } else if (definition instanceof Definition.Copy copy) {
-            schema.find(namespace.id(ObjectKind.TABLE, copy.source())).ifPresent(source -> {
-                object.shape = source.shape();
-                object.clustering = source.clustering;
-                object.primaryKey = source.primaryKey;
-            });
-        } else if (definition instanceof Definition.Stream stream) {
-            object.source = relatedTo(object, ObjectKind.TABLE, stream.source());
-        } else if (definition instanceof Definition.Task task) {
-            object.parents = task.after().stream()
-                    .map(parent -> relatedTo(object, ObjectKind.TASK, parent))
-                    .toList();
-            object.conditioned = task.when() == null ? null : action;
-        } else if (definition instanceof Definition.Routine routine) {
-            object.overloads = new TreeMap<>(object.overloads);
-            object.overloads.put(Signatures.of(routine), action);
-        }
-    }
-
-    /** An unqualified name is looked for in the session's schema, and then beside the object. */
-    private Id relatedTo(DatabaseObject object, ObjectKind kind, Name written) {
-        Id inSession = namespace.id(kind, written);
-        return schema.has(inSession) ? inSession : object.namespace().id(kind, written);
-    }
-
-    private static String text(@Nullable Fragment clause) {
-        return clause == null ? "" : clause.text();
-    }
-
-    private Shape result(DatabaseObject object) {
-        return UsageReader.of(object, schema).result();
-    }
-
-    private static void addKey(DatabaseObject object, Definition.Key key) {
-        if (key.kind().equals("PRIMARY")) {
-            object.primaryKey = key.columns();
-        }
     }
 
     private Schema drop(Command.Drop drop) {
         Id id = namespace.id(drop.kind(), drop.name());
-        Map<String, Action> others =
+        Map<String, DatabaseObject> others =
                 new TreeMap<>(schema.find(id).map(DatabaseObject::overloads).orElse(Map.of()));
         others.remove(Signatures.of(drop.signature()));
         if (!others.isEmpty()) {
             return schema.with(schema.find(id).orElseThrow().with(copy -> {
                 copy.overloads = others;
-                if (!others.containsValue(copy.defined)) {
-                    copy.defined = others.values().iterator().next();
+                if (!others.containsKey(copy.key().signature())) {
+                    copy.defined = others.values().iterator().next().defined;
                     copy.create = (Create) copy.defined.statement();
                 }
             }));
         }
-        return withoutContents(id).changed(objects -> objects.remove(id));
+        return withoutContents(id).changed(objects -> {
+            objects.remove(id);
+            if (drop.kind() == ObjectKind.TAG) {
+                objects.replaceAll((key, object) -> object.with(copy -> copy.attachments = copy.attachments.stream()
+                        .filter(tag ->
+                                tag.kind() != ObjectKind.TAG || !id.name().equals(tag.name()))
+                        .toList()));
+            }
+        });
     }
 
     /** Without what a schema or a database holds. */
@@ -174,17 +129,20 @@ final class Replay {
         }));
     }
 
-    private Schema alter(DatabaseObject object, Alter.Change change) {
+    private Schema alter(DatabaseObject object, Alter alter) {
+        Alter.Change change = alter.change();
         if (change instanceof Alter.Rename rename) {
             return move(Map.of(object.id(), namespace.id(object.kind(), rename.to())));
         } else if (change instanceof Alter.Swap swap) {
             Id other = namespace.id(object.kind(), swap.with());
             return other.equals(object.id()) ? schema : move(Map.of(object.id(), other, other, object.id()));
         }
-        return schema.with(object.with(copy -> edit(copy, change)));
+        return schema.with(object.withOverload(
+                Signatures.of(alter.signature()),
+                copy -> new Alteration(schema, namespace, action, copy).apply(change)));
     }
 
-    /** A stream follows its table to the new name, and a schema takes its objects along. */
+    /** Streams, foreign keys, tags and policies follow to the new name, and a schema takes its objects along. */
     private Schema move(Map<Id, Id> moves) {
         UnaryOperator<Id> moved = id -> {
             Id container = id.family().depth() == 3
@@ -200,43 +158,20 @@ final class Replay {
                     .map(object -> object.with(copy -> {
                         copy.name = moved.apply(object.id()).name();
                         copy.source = object.streamSource().map(moved).orElse(null);
+                        copy.keys = object.keys.stream()
+                                .map(key -> key.references() == null
+                                        ? key
+                                        : key.referring(
+                                                moved.apply(Id.relation(key.references()))
+                                                        .name(),
+                                                key.referenced()))
+                                .toList();
+                        copy.attachments = object.attachments.stream()
+                                .map(link -> link.to(moved.apply(Id.of(link.kind(), link.target()))
+                                        .name()))
+                                .toList();
                     }))
                     .forEach(object -> objects.put(object.id(), object));
         });
-    }
-
-    private void edit(DatabaseObject object, Alter.Change change) {
-        if (change instanceof Alter.SetOptions set) {
-            object.options = object.options.with(set.options());
-        } else if (change instanceof Alter.UnsetOptions unset) {
-            object.options = object.options.without(unset.names());
-        } else if (change instanceof Alter.AddKey add) {
-            addKey(object, add.key());
-        } else if (change instanceof Alter.ClusterBy cluster) {
-            object.clustering = text(cluster.key());
-        } else if (change instanceof Alter.Verb verb
-                && List.of("RESUME", "SUSPEND").contains(verb.words())) {
-            object.started = verb.words().equals("RESUME");
-        } else if (change instanceof Alter.Freeze freeze) {
-            object.frozen = freeze.where() != null;
-        } else if (change instanceof Alter.ModifyBody) {
-            object.defined = action;
-        } else if (change instanceof Alter.ModifyWhen modify) {
-            object.conditioned = modify.when() == null ? null : action;
-        } else if (change instanceof Alter.Relink relink) {
-            List<Id> named = relink.parents().stream()
-                    .map(parent -> relatedTo(object, ObjectKind.TASK, parent))
-                    .toList();
-            Stream<Id> kept = object.parents.stream().filter(parent -> !named.contains(parent));
-            object.parents = Stream.concat(kept, relink.add() ? named.stream() : Stream.empty())
-                    .toList();
-        } else {
-            boolean complete = object.shape.complete() && !change.equals(Outline.UNKNOWN_CHANGE);
-            Shape before = object.shape;
-            object.shape = new Shape(Columns.after(before.columns(), change), complete);
-            if (change instanceof Alter.AddColumns) {
-                noteAdded(object, before);
-            }
-        }
     }
 }

@@ -5,7 +5,9 @@ import dev.firn.sql.Position;
 import dev.firn.sql.tree.Block;
 import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,9 +16,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The objects that exist at one moment of the history. Immutable. */
+/**
+ * What a database holds at one moment: its objects, and who may use them. {@link Timeline} gets one from migrations,
+ * and {@link SchemaReader} from a connection. Immutable.
+ */
 public final class Schema {
     public static final Schema EMPTY = new Schema(new LinkedHashMap<>(), Set.of());
 
@@ -30,7 +36,7 @@ public final class Schema {
         this.privileges = privileges;
     }
 
-    /** What the migrations have granted, in that order. */
+    /** In the order of their granting. An object whose owner is not among them belongs to whoever made it. */
     public Set<Privilege> privileges() {
         return privileges;
     }
@@ -78,6 +84,52 @@ public final class Schema {
         return Optional.ofNullable(objects.get(id));
     }
 
+    public Optional<DatabaseObject> find(ObjectKey key) {
+        return find(key.id()).stream()
+                .flatMap(DatabaseObject::definitions)
+                .filter(object -> object.key().equals(key))
+                .findFirst();
+    }
+
+    /** The objects, with each overload by itself, in the order of their names. Temporary ones end with their session. */
+    public List<DatabaseObject> definitions() {
+        return objects.values().stream()
+                .flatMap(DatabaseObject::definitions)
+                .filter(object -> !object.has("TEMPORARY"))
+                .sorted(Comparator.comparing(DatabaseObject::key))
+                .toList();
+    }
+
+    /** What a privilege is on: for a future grant, the schema or the database. */
+    public ObjectKey subjectOf(Privilege privilege) {
+        return privilege
+                .on()
+                .map(id -> new ObjectKey(
+                        find(id).map(DatabaseObject::kind).orElse(id.family()), id.name(), privilege.signature()))
+                .orElse(ObjectKey.ACCOUNT);
+    }
+
+    /** What future grants give a new object. A schema's for a kind set its database's aside. */
+    public List<Privilege> promisedFor(DatabaseObject object) {
+        return object.containers().stream()
+                .map(container -> privileges.stream()
+                        .filter(privilege -> privilege.on().equals(Optional.of(container))
+                                && privilege.future().equals(object.kind().words()))
+                        .map(privilege -> privilege.on(object.id(), object.key().signature(), ""))
+                        .toList())
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    /** The wanted objects alone, with the privileges on them. */
+    public Schema only(Predicate<Id> wanted) {
+        return changed(all -> all.keySet().removeIf(wanted.negate()))
+                .with(privileges.stream()
+                        .filter(privilege -> privilege.on().filter(wanted).isPresent())
+                        .toList());
+    }
+
     /** The table, view or dynamic table that a stream is on; empty for anything but a stream. */
     public Optional<Id> streamSource(Id id) {
         return find(id).flatMap(DatabaseObject::streamSource);
@@ -105,6 +157,11 @@ public final class Schema {
         // The query of a CREATE TABLE AS ran once, and the table does not depend on it.
         return usages.computeIfAbsent(
                 object, key -> object.is(ObjectKind.TABLE) ? Usage.NONE : UsageReader.of(object, this));
+    }
+
+    /** The part of that which Snowflake looks up when the object is created. */
+    public Usage usageAtCreation(DatabaseObject object) {
+        return UsageReader.atCreation(object, this);
     }
 
     /** The object, then every routine and view that running or reading it brings into play. */
@@ -182,8 +239,7 @@ public final class Schema {
 
     /** Whether a table holds nothing that outlives a run: temporary, or transient and emptied by the code. */
     public boolean isWorkTable(DatabaseObject table) {
-        List<String> modifiers = table.create().modifiers();
-        return modifiers.contains("TEMPORARY") || (modifiers.contains("TRANSIENT") && isEmptiedByCode(table.id()));
+        return table.has("TEMPORARY") || (table.has("TRANSIENT") && isEmptiedByCode(table.id()));
     }
 
     Schema changed(Consumer<Map<Id, DatabaseObject>> change) {
@@ -192,8 +248,9 @@ public final class Schema {
         return new Schema(copy, privileges);
     }
 
-    Schema with(Set<Privilege> held) {
-        return new Schema(objects, Collections.unmodifiableSet(held));
+    /** The same objects, with these privileges in place of theirs. */
+    public Schema with(Collection<Privilege> held) {
+        return new Schema(objects, Collections.unmodifiableSet(new LinkedHashSet<>(held)));
     }
 
     Schema with(DatabaseObject object) {

@@ -1,5 +1,6 @@
 package dev.firn.schema;
 
+import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;
@@ -11,12 +12,15 @@ import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Statement;
+import dev.firn.sql.tree.Trees;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A migration file, parsed. */
 public final class SourceFile {
@@ -26,6 +30,7 @@ public final class SourceFile {
     private final List<Action> actions = new ArrayList<>();
     private final List<Unread> unread = new ArrayList<>();
     private final Set<Position> outlines = new HashSet<>();
+    private final Set<Position> branching = new HashSet<>();
 
     /** A statement, or a part of one, that could not be analysed. */
     public record Unread(String path, Script.Piece piece, Position position, String reason, boolean isInvalid) {
@@ -48,6 +53,18 @@ public final class SourceFile {
         pieces.forEach(this::read);
     }
 
+    /** The migrations of an environment. */
+    public static List<SourceFile> of(Environment environment) {
+        return environment.migrations().stream()
+                .map(migration -> new SourceFile(environment.project().display(migration.path()), migration))
+                .toList();
+    }
+
+    /** SQL that is no migration, under a name for messages. */
+    public static SourceFile of(String path, String sql) {
+        return new SourceFile(path, new Migration(Path.of("-"), Optional.empty(), path, sql, sql));
+    }
+
     private void read(Script.Piece piece) {
         Bodies bodies = new Bodies(problem -> note(piece, problem));
         Statement statement;
@@ -66,6 +83,9 @@ public final class SourceFile {
             return;
         }
         Statement opened = bodies.open(statement, piece.position());
+        if (opened instanceof Block block && !isStraight(block)) {
+            branching.add(piece.position());
+        }
         for (Block.Run run : Statements.leaves(opened, piece.position())) {
             // A CREATE TABLE AS is replayed whole, so the INSERT that stands for it in a block is left out.
             if (actions.isEmpty() || !actions.get(actions.size() - 1).position().equals(run.position())) {
@@ -83,7 +103,19 @@ public final class SourceFile {
         }
     }
 
-    boolean isOutline(Script.Piece piece) {
+    private static boolean isStraight(Block block) {
+        return block.handlers().isEmpty()
+                && Stream.of(Block.If.class, Block.While.class, Block.ForRange.class, Block.ForRows.class)
+                        .allMatch(branch -> Trees.find(block, branch).isEmpty());
+    }
+
+    /** Whether it is a block of which only running it would tell what is run. */
+    public boolean branches(Script.Piece piece) {
+        return branching.contains(piece.position());
+    }
+
+    /** Whether the statement itself could not be parsed, and not only a body within it. */
+    public boolean isOutline(Script.Piece piece) {
         return outlines.contains(piece.position());
     }
 

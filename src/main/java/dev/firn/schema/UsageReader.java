@@ -55,7 +55,7 @@ final class UsageReader {
         }
         object.streamSource()
                 .ifPresent(
-                        source -> reader.resolver.refer(ObjectKind.TABLE, source.name(), Usage.Access.READ, position));
+                        source -> reader.resolver.refer(source.family(), source.name(), Usage.Access.READ, position));
         Stream.concat(object.parents().stream(), object.finalizes().stream())
                 .forEach(task -> reader.name(ObjectKind.TASK, task.name(), position));
         reader.options(object.options(), position);

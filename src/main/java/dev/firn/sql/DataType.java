@@ -5,8 +5,9 @@ package dev.firn.sql;
  *
  * @param precision digits of a NUMBER, characters of a TEXT or bytes of a BINARY; otherwise zero
  * @param scale decimals of a NUMBER; for a time kept to fewer than six decimals, one more than their number
+ * @param written a type of the kind OTHER as SQL; otherwise empty
  */
-public record DataType(Kind kind, int precision, int scale) {
+public record DataType(Kind kind, int precision, int scale, String written) {
     public static final int MAX_PRECISION = 38;
     public static final int MAX_LENGTH = 16_777_216;
 
@@ -46,6 +47,10 @@ public record DataType(Kind kind, int precision, int scale) {
         OTHER
     }
 
+    public DataType(Kind kind, int precision, int scale) {
+        this(kind, precision, scale, "");
+    }
+
     public static DataType of(Kind kind) {
         return new DataType(kind, 0, 0);
     }
@@ -77,14 +82,16 @@ public record DataType(Kind kind, int precision, int scale) {
     /** The type as SQL, with the digits of a time. */
     public String sql() {
         if (kind == Kind.OTHER) {
-            return "GEOGRAPHY";
+            return written;
         }
         return kind == Kind.NUMBER || scale == 0 ? toString() : this + "(" + (scale - 1) + ")";
     }
 
     @Override
     public String toString() {
-        if (kind == Kind.NUMBER) {
+        if (kind == Kind.OTHER) {
+            return written;
+        } else if (kind == Kind.NUMBER) {
             return "NUMBER(" + precision + "," + scale + ")";
         }
         return kind == Kind.TEXT

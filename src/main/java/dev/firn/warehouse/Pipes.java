@@ -19,14 +19,15 @@ public final class Pipes {
     public static SortedMap<Name, String> states(Warehouse warehouse, DeploySettings settings) {
         SortedMap<Name, String> states = new TreeMap<>();
         for (Row row : Show.objects(warehouse, "pipes", settings.schemas())) {
-            Name pipe = row.objectName();
-            String status = warehouse
-                    .queryOne("select system$pipe_status(%s) as status".formatted(Quoting.literal(pipe.sql())))
-                    .text("status");
-            states.put(
-                    pipe,
-                    JsonMapper.shared().readTree(status).path("executionState").asString(""));
+            states.put(row.objectName(), state(warehouse, row.objectName()));
         }
         return states;
+    }
+
+    public static String state(Warehouse warehouse, Name pipe) {
+        String status = warehouse
+                .queryOne("select system$pipe_status(%s) as status".formatted(Quoting.literal(pipe.sql())))
+                .text("status");
+        return JsonMapper.shared().readTree(status).path("executionState").asString("");
     }
 }

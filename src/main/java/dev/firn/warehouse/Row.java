@@ -71,7 +71,7 @@ public record Row(List<String> columns, List<@Nullable Object> values) {
     }
 
     /** A column of SHOW, where "not set" can be a missing column, NULL, nothing, or the word null. */
-    Optional<String> shown(String column) {
+    public Optional<String> shown(String column) {
         return has(column)
                 ? optionalText(column).filter(text -> !text.isEmpty() && !text.equals("null"))
                 : Optional.empty();

@@ -57,18 +57,18 @@ class DriftTest extends OnWorkbench {
                         "table silver.rejected_orders: column hotfix",
                         "table silver.customers: column region",
                         "table silver.order_lines: column line_number",
-                        "task ops.record_order_changes: definition",
+                        "task ops.record_order_changes: body",
                         "task ops.merge_orders: schedule",
                         "task ops.export_marts: after",
                         "stream silver.orders_stream: object",
                         "stage gold.exports: comment",
-                        "file format bronze.csv_by_name: option field_delimiter",
+                        "file format bronze.csv_by_name: field_delimiter",
                         "dynamic table gold.orders_enriched: target_lag",
-                        "warehouse firn_local_pipeline: size",
-                        "schema gold: retention_time",
+                        "warehouse firn_local_pipeline: warehouse_size",
+                        "schema gold: data_retention_time_in_days",
                         "schema gold: grant",
-                        "function ops.to_money(number): definition",
-                        "view ops.check_currencies: text",
+                        "function ops.to_money(number): body",
+                        "view ops.check_currencies: query",
                         "procedure ops.retract(varchar, boolean): object",
                         "table silver.orders: grant",
                         "table public.scratch: object");
@@ -85,6 +85,42 @@ class DriftTest extends OnWorkbench {
         assertThat(bench.problems())
                 .contains("task-suspended ops.build_marts")
                 .noneMatch(problem -> problem.matches("task-suspended ops.(merge|record|export).*"));
+    }
+
+    @Test
+    void ownersConstraintsTagsAndPoliciesAreComparedToo() {
+        bench.write("migrations/versioned/V900__governed.sql", """
+                create tag ops.level;
+                create masking policy ops.blank as (cell varchar) returns varchar -> '';
+                create table ops.people (
+                    id int primary key,
+                    email varchar with masking policy ops.blank with tag (ops.level = 'high')
+                );
+                create view ops.emails as select email from ops.people;
+                """);
+        bench.ok("migrate");
+        execute("""
+                alter table ops.people drop primary key;
+                alter table ops.people add unique (email);
+                alter table ops.people modify column email unset masking policy;
+                alter table ops.people modify column email set tag ops.level = 'low';
+                alter view ops.emails set secure;
+                """);
+        bench.administer("create role helper", "grant role helper to role firn_local_deployer");
+        execute("grant ownership on view ops.emails to role helper copy current grants");
+
+        JsonNode report = JsonMapper.shared().readTree(bench.finding("drift", "--format", "json"));
+
+        assertThat(report.path("differences").findValuesAsString("description"))
+                .containsExactlyInAnyOrder(
+                        "The table ops.people lacks the primary key (id).",
+                        "The table ops.people has the extra unique (email).",
+                        "The table ops.people differs in its masking policy on email: none, and not 'ops.blank'.",
+                        "The table ops.people differs in its tag on email: 'ops.level = 'low'', and not 'ops.level = 'high''.",
+                        "The view ops.emails is secure, and should not be.",
+                        "The view ops.emails differs in its owner: 'role helper', and not 'role firn_local_deployer'.");
+        execute(report.path("sql").asString());
+        assertThat(bench.ok("drift")).contains("Drift in local: none").doesNotContain("Not compared");
     }
 
     private static List<String> differences(JsonNode report) {

@@ -22,7 +22,7 @@ final class DriftCommand extends ReviewCommand {
     @Override
     Result review(Throwaway scratch) {
         Environment environment = environment();
-        DriftReport report = Drift.find(environment, Base.live(environment, scratch), scratch, object -> true);
+        DriftReport report = Drift.find(environment, Base.live(environment, scratch), object -> true);
         String text = ReportFormat.TEXT.render(report) + (report.passed() ? "" : "\n" + report.script());
         String formatted = format == ReportFormat.TEXT ? text : format.render(report);
         return new Result(report.passed(), isScript ? report.script() : formatted, text);

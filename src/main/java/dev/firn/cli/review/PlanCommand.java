@@ -26,7 +26,7 @@ final class PlanCommand extends ReviewCommand {
     Result review(Throwaway scratch) {
         Environment environment = environment();
         Base base = ref == null ? Base.live(environment, scratch) : Base.atRef(environment, ref, scratch);
-        return Result.of(Planner.plan(environment, base, scratch), format);
+        return Result.of(Planner.plan(environment, base), format);
     }
 
     @Override

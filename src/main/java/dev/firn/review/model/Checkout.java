@@ -3,7 +3,6 @@ package dev.firn.review.model;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.project.Project;
-import dev.firn.schema.Action;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Namespace;
@@ -12,13 +11,9 @@ import dev.firn.schema.SourceFile;
 import dev.firn.schema.Timeline;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.tree.Command;
-import dev.firn.sql.tree.Create;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** One state of the project as an environment sees it: its migrations, and what they build from nothing. */
 public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Timeline fromEmpty) {
@@ -28,32 +23,8 @@ public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Time
 
     /** Needs no credentials and no connection. */
     public static Checkout read(Environment environment) {
-        List<SourceFile> files = environment.migrations().stream()
-                .map(migration -> new SourceFile(environment.project().display(migration.path()), migration))
-                .toList();
-        String database = environment.database().isEmpty()
-                ? usualDatabase(files)
-                : environment.database().toUpperCase(Locale.ROOT);
-        return of(files, new Namespace(database, environment.historySchema()), Setup.of(environment));
-    }
-
-    /** Where the configuration names no database, the first that a migration creates or uses is the project's. */
-    private static String usualDatabase(List<SourceFile> files) {
-        return files.stream()
-                .flatMap(file -> file.actions().stream())
-                .map(Action::statement)
-                .flatMap(statement -> statement instanceof Command.Use use && use.kind() == ObjectKind.DATABASE
-                        ? Stream.of(use.name())
-                        : statement instanceof Create create
-                                        && (create.kind() == ObjectKind.DATABASE
-                                                || (create.kind().depth() > 1
-                                                        && create.name().size()
-                                                                == create.kind().depth()))
-                                ? Stream.of(create.name())
-                                : Stream.<Name>empty())
-                .map(name -> name.parts().get(0))
-                .findFirst()
-                .orElse("");
+        List<SourceFile> files = SourceFile.of(environment);
+        return of(files, Namespace.of(environment, files), Setup.of(environment));
     }
 
     /** Another state of the same project. Files that have not changed are shared, and so are parsed once. */

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Says what one statement of a pending migration does. */
 final class Effects {
@@ -99,8 +98,7 @@ final class Effects {
     }
 
     private PlannedStep redefinition(Create create, DatabaseObject was, DatabaseObject now) {
-        boolean same = Stream.concat(Stream.of(was.defined()), was.overloads().values().stream())
-                        .anyMatch(step.action()::saysTheSameAs)
+        boolean same = was.definitions().map(DatabaseObject::defined).anyMatch(step.action()::saysTheSameAs)
                 && was.shape().names().equals(now.shape().names());
         if (now.overloads().size() > was.overloads().size()) {
             return row("add an overload", "the other stays", Impact.ORDINARY);

@@ -2,7 +2,6 @@ package dev.firn.review.plan;
 
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
-import dev.firn.review.base.Throwaway;
 import dev.firn.review.drift.Drift;
 import dev.firn.review.drift.DriftReport;
 import dev.firn.review.graph.Downstream;
@@ -43,7 +42,7 @@ public final class Planner {
 
     private Planner() {}
 
-    public static Plan plan(Environment environment, Base base, Throwaway scratch) {
+    public static Plan plan(Environment environment, Base base) {
         Change change = base.change();
         Map<Step, PlannedStep> rows = new LinkedHashMap<>();
         LintReport report = Linter.lint(change);
@@ -69,7 +68,7 @@ public final class Planner {
         List<String> costs = new ArrayList<>(Costs.of(settings, change.upgrade()));
         (manages ? tasks.released() : List.<Name>of())
                 .forEach(root -> costs.add(root.display() + " starts to run on its schedule."));
-        DriftReport drift = Drift.inWhatIsPending(environment, base, scratch);
+        DriftReport drift = Drift.inWhatIsPending(environment, base);
         return new Plan(
                 environment.name(),
                 base.description() + (base.tasks().isPresent() ? "" : " No live database was read."),
@@ -87,7 +86,7 @@ public final class Planner {
                         .sorted(Comparator.comparing(affected ->
                                 affected.object().isRoutine() || change.head().isBookkeeping(affected.object())))
                         .toList(),
-                drift.deviations().stream().map(DriftReport.Deviation::sentence).toList(),
+                drift.deviations().stream().map(DriftReport::sentence).toList(),
                 notChecked(base, report, drift),
                 Lineage.ofPipeline(change.head()).ofChange(changed),
                 sql(effective));

@@ -1,17 +1,16 @@
 package dev.firn.review.plan;
 
-import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Privilege;
 import dev.firn.schema.Schema;
 import dev.firn.schema.Timeline;
-import dev.firn.sql.Wording;
+import dev.firn.schema.diff.ObjectProperties;
+import dev.firn.schema.diff.SchemaChange;
+import dev.firn.schema.diff.SchemaDiff;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,6 +22,8 @@ import java.util.stream.Stream;
  */
 record SettingChange(String object, String setting, String before, String after) {
     static final String ENVIRONMENT = "environment";
+    private static final List<String> BODIES =
+            List.of(ObjectProperties.QUERY, ObjectProperties.BODY, ObjectProperties.SIGNATURE, ObjectProperties.TEXT);
     private static final Pattern SECRET =
             Pattern.compile("(?i)passw|passphrase|pwd|secret|token|credential|encryption|(^|_)key|key($|_)|sas");
 
@@ -30,15 +31,18 @@ record SettingChange(String object, String setting, String before, String after)
     static List<SettingChange> between(
             Map<String, String> placeholdersBefore, Map<String, String> placeholders, Timeline upgrade) {
         List<SettingChange> changes = new ArrayList<>(between(ENVIRONMENT, placeholdersBefore, placeholders));
-        for (DatabaseObject now : upgrade.end().objects()) {
-            Optional<DatabaseObject> was = upgrade.start().find(now.id());
-            between(now.toString(), was.map(DatabaseObject::settings).orElseGet(TreeMap::new), now.settings()).stream()
-                    .filter(change -> was.isPresent()
-                            ? !was.get().defined().isOutline() && !now.defined().isOutline()
-                            : List.of("schedule", "target_lag", "warehouse_size")
-                                    .contains(change.setting()))
-                    .filter(change -> !change.isLayoutOnly())
-                    .forEach(changes::add);
+        for (SchemaChange change : SchemaDiff.between(upgrade.start(), upgrade.end())) {
+            String object = change.object().name().display();
+            if (change instanceof SchemaChange.PropertyChange && !BODIES.contains(change.aspect())) {
+                changes.add(
+                        new SettingChange(object, change.aspect(), oneLine(change.before()), oneLine(change.after())));
+            } else if (change instanceof SchemaChange.ObjectChange added && added.isAdded()) {
+                Stream.of("schedule", "target_lag", "warehouse_size")
+                        .forEach(setting -> added.definition()
+                                .options()
+                                .text(setting.toUpperCase(Locale.ROOT))
+                                .ifPresent(value -> changes.add(new SettingChange(object, setting, "", value))));
+            }
         }
         return changes;
     }
@@ -58,13 +62,15 @@ record SettingChange(String object, String setting, String before, String after)
 
     private static Map<String, Map<String, String>> privileges(Schema schema) {
         return schema.privileges().stream()
-                .sorted(Comparator.comparing(Privilege::name))
                 .collect(Collectors.groupingBy(
                         Privilege::subject,
                         Collectors.groupingBy(
                                 Privilege::grantee,
                                 Collectors.mapping(
-                                        held -> held.name().toLowerCase(Locale.ROOT), Collectors.joining(", ")))));
+                                        held -> held.name().toLowerCase(Locale.ROOT),
+                                        Collectors.collectingAndThen(
+                                                Collectors.toCollection(TreeSet::new),
+                                                names -> String.join(", ", names))))));
     }
 
     private static List<SettingChange> between(String object, Map<String, String> before, Map<String, String> after) {
@@ -76,8 +82,8 @@ record SettingChange(String object, String setting, String before, String after)
                 .toList();
     }
 
-    private boolean isLayoutOnly() {
-        return List.of("when", "cluster by").contains(setting) && Wording.same(before, after);
+    private static String oneLine(String value) {
+        return value.replaceAll("\\s*\\n\\s*", " ");
     }
 
     /** A value as a report may show it. */

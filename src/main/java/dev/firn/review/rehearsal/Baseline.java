@@ -82,7 +82,7 @@ public final class Baseline {
         try (Sandbox sandbox = new Sandbox(environment, inFlight)) {
             start = sandbox.warehouse().now().truncatedTo(ChronoUnit.SECONDS);
             deploy(sandbox);
-            arrangement = Arrangement.of(sandbox, environment, checkout.objects());
+            arrangement = Arrangement.of(sandbox, environment);
             isOlder = !sandbox.feeds().isEmpty() && FeedLedgers.areOlder(sandbox.warehouse());
             if (isOlder) {
                 notes.add(

@@ -131,8 +131,7 @@ public final class Rehearsal {
     }
 
     private void exercise(Sandbox upgraded, List<InputTable> inputs, BackgroundTask<BaseOutcome> notUpgraded) {
-        Arrangement arrangement =
-                Arrangement.of(upgraded, environment, change.upgrade().end());
+        Arrangement arrangement = Arrangement.of(upgraded, environment);
         differences.addAll(arrangement.differencesFrom(baseline.arrangement));
         CheckProbe checks = new CheckProbe(change);
         differences.addAll(checks.removed());
@@ -287,8 +286,8 @@ public final class Rehearsal {
             return;
         }
         try (Sandbox fresh = empty.open()) {
-            Arrangement built = Arrangement.of(fresh, environment, change.head().objects());
-            upgraded.schema().differencesFrom(built.schema()).forEach(difference -> faults.add("schema", difference));
+            Arrangement built = Arrangement.of(fresh, environment);
+            upgraded.definitionsApartFrom(built).forEach(difference -> faults.add("schema", difference));
             differences.addAll(built.grantsApartFrom(upgraded));
             done.add("Compared the upgraded schema with one built from empty.");
             // A rebuild also papers over a broken merge. Only a changed rule passes with no rows from before it.

@@ -76,10 +76,14 @@ public final class Columns {
     public static boolean canTakeDefault(Definition.Column before, Definition.Column after) {
         return after.defaultValue() == null
                 || (drawsOnSequence(before) && drawsOnSequence(after))
-                || (before.defaultValue() != null
-                        && Wording.same(
-                                before.defaultValue().text(),
-                                after.defaultValue().text()));
+                || hasSameDefault(before, after);
+    }
+
+    public static boolean hasSameDefault(Definition.Column before, Definition.Column after) {
+        return before.defaultValue() != null
+                && after.defaultValue() != null
+                && Wording.same(
+                        before.defaultValue().text(), after.defaultValue().text());
     }
 
     /** The first column that CREATE OR ALTER would have to move, or to add anywhere but last. */

@@ -58,12 +58,13 @@ final class TypeParser {
             case "BINARY", "VARBINARY" ->
                 new DataType(DataType.Kind.BINARY, size(cursor, DataType.BINARY.precision()), 0);
             case "OBJECT", "ARRAY", "MAP", "GEOGRAPHY", "GEOMETRY", "VECTOR", "FILE", "UUID", "DECFLOAT" -> {
+                String inner = "";
                 if (cursor.at("(")) {
-                    cursor.inBrackets();
+                    inner = "(" + cursor.inBrackets().fragment().text() + ")";
                 } else if (word.is("OBJECT") || word.is("ARRAY")) {
                     yield word.is("ARRAY") ? DataType.ARRAY : DataType.OBJECT;
                 }
-                yield DataType.of(DataType.Kind.OTHER);
+                yield new DataType(DataType.Kind.OTHER, 0, 0, word.value() + inner);
             }
             default -> null;
         };

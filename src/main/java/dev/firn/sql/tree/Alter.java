@@ -60,7 +60,13 @@ public record Alter(ObjectKind kind, Name name, boolean ifExists, Change change,
     public record AddKey(Definition.Key key) implements Change {}
 
     /** DROP of a constraint: by its name, or else by its kind and any columns. */
-    public record DropKey(@Nullable String name, String kind, List<String> columns) implements Change {}
+    public record DropKey(@Nullable String name, String kind, List<String> columns) implements Change {
+        public boolean means(Definition.Key key) {
+            return name != null
+                    ? name.equals(key.name())
+                    : key.kind().equals(kind) && (columns.isEmpty() || columns.equals(key.columns()));
+        }
+    }
 
     /** RENAME CONSTRAINT. */
     public record RenameKey(String from, String to) implements Change {}

@@ -126,7 +126,7 @@ class StrictRehearsalTest {
         assertThat(text(rehearse()))
                 .contains(
                         "The schedule of ops.export goes from using cron 0 5 * * * utc to using cron 0 6 * * * utc",
-                        "The target lag of mart.revenue goes from 10 minutes to 60 minutes",
+                        "The target lag of mart.revenue goes from 10 minutes to 1 hour",
                         "analyst loses select on view mart.large",
                         "analyst gains select on view mart.notes",
                         "Rows that arrive in core.sales_stream alone do not wake ops.collect",
@@ -160,7 +160,7 @@ class StrictRehearsalTest {
         Outcome failed = shop.firn("rehearse", "--strict", "--base", "main", "--env", "prod");
 
         assertThat(failed.exit()).as(failed.err()).isEqualTo(1);
-        assertThat(failed.out()).contains("failed (undeclared, unchecked)", "from 60 minutes to 120 minutes");
+        assertThat(failed.out()).contains("failed (undeclared, unchecked)", "from 1 hour to 2 hours");
 
         shop.edit(NEXT, "create", "-- firn:allow unchecked Tried in dev.\ncreate");
         assertThat(rehearse().faults()).isEmpty();

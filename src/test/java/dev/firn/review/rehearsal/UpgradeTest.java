@@ -48,7 +48,7 @@ class UpgradeTest {
                             Base.atRef(shop.environment(), "main", scratch)
                                     .change()
                                     .upgrade()))
-                    .satisfiesExactly(
+                    .satisfiesExactlyInAnyOrder(
                             loss -> assertThat(loss).contains("core.orphaned", "V3__streams.sql:6"),
                             loss -> assertThat(loss)
                                     .contains("2 of the 2 rows that waited in core.replaced", "V3__streams.sql:1"));
@@ -70,10 +70,11 @@ class UpgradeTest {
                     """).write(NEXT, "drop view if exists mart.ids;");
             upgraded.deploy();
             try (Sandbox fresh = deployed(shop, scratch)) {
-                assertThat(SchemaSnapshot.of(upgraded.warehouse())
-                                .differencesFrom(SchemaSnapshot.of(fresh.warehouse())))
-                        .satisfiesExactly(
-                                difference -> assertThat(difference).contains("function mart.vat differs", "19", "21"),
+                assertThat(Arrangement.of(upgraded, upgraded.environment())
+                                .definitionsApartFrom(Arrangement.of(fresh, fresh.environment())))
+                        .satisfiesExactlyInAnyOrder(
+                                difference ->
+                                        assertThat(difference).contains("function mart.vat() differs", "19", "21"),
                                 difference ->
                                         assertThat(difference).contains("table mart.rates differs in its column rate"),
                                 difference ->

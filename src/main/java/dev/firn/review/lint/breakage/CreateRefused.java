@@ -5,7 +5,6 @@ import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
 import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
-import dev.firn.schema.Action;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
@@ -42,10 +41,10 @@ final class CreateRefused extends Rule {
                     .filter(old -> !old.create().modifiers().contains("TEMPORARY")
                             && !create.modifiers().contains("TEMPORARY"));
             if (create.definition() instanceof Definition.Routine routine) {
-                Map<String, Action> others = was.map(DatabaseObject::overloads).orElse(Map.of());
+                Map<String, DatabaseObject> others =
+                        was.map(DatabaseObject::overloads).orElse(Map.of());
                 others.forEach((signature, other) -> {
-                    if (other.statement() instanceof Create earlier
-                            && earlier.definition() instanceof Definition.Routine old
+                    if (other.create().definition() instanceof Definition.Routine old
                             && Signatures.clash(old, routine)) {
                         refuse.accept(
                                 "A call of %s could mean this or the existing %s%s.".formatted(id, id, signature),

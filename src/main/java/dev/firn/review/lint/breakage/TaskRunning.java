@@ -8,6 +8,7 @@ import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Step;
+import dev.firn.schema.diff.ObjectProperties;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Alter;
 import java.util.List;
@@ -37,7 +38,7 @@ final class TaskRunning extends Rule {
                             .filter(was -> was.isStarted()
                                     && step.now()
                                             .filter(now -> now.defined().equals(was.defined())
-                                                    && now.settings().equals(was.settings()))
+                                                    && ObjectProperties.of(now).equals(ObjectProperties.of(was)))
                                             .isPresent())
                             .isPresent()) {
                 continue;

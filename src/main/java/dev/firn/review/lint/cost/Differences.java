@@ -1,9 +1,11 @@
 package dev.firn.review.lint.cost;
 
 import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.diff.ObjectProperties;
+import dev.firn.schema.diff.SchemaChange;
+import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.Wording;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 
 /** Compares an object as it is meant to be with what a deploy leaves. */
@@ -12,20 +14,25 @@ final class Differences {
 
     /** The first thing that is wanted and not there, such as "its schedule". No value is quoted: it may be a secret. */
     static Optional<String> unmet(DatabaseObject wanted, DatabaseObject actual) {
-        for (Map.Entry<String, String> setting : wanted.settings().entrySet()) {
-            String value = actual.settings().getOrDefault(setting.getKey(), "");
-            boolean isKeyword = setting.getValue().matches("[\\w ]+") && value.equalsIgnoreCase(setting.getValue());
-            if (!isKeyword && !Wording.same(value, setting.getValue())) {
-                return Optional.of("its " + setting.getKey());
-            }
+        return SchemaDiff.between(actual, wanted).stream()
+                .filter(change -> !change.after().isEmpty())
+                .flatMap(change -> words(change, wanted).stream())
+                .findFirst();
+    }
+
+    private static Optional<String> words(SchemaChange change, DatabaseObject wanted) {
+        if (change instanceof SchemaChange.ColumnChange column && wanted.is(ObjectKind.TABLE)) {
+            return Optional.of("its columns")
+                    .filter(text -> column.from().isEmpty()
+                            || !column.from()
+                                    .get()
+                                    .type()
+                                    .equals(column.to().orElseThrow().type()));
         }
-        if (wanted.is(ObjectKind.TABLE)) {
-            boolean differs = !wanted.shape().missingFrom(actual.shape()).isEmpty()
-                    || !wanted.shape().retypedIn(actual.shape()).isEmpty();
-            return Optional.of("its columns").filter(text -> differs);
-        }
-        boolean isSame = Wording.same(wanted.bodyText(), actual.bodyText())
-                && wanted.streamSource().equals(actual.streamSource());
-        return Optional.of("its definition").filter(text -> !isSame);
+        boolean isDefinition = List.of(ObjectProperties.QUERY, ObjectProperties.BODY, ObjectProperties.SOURCE)
+                .contains(change.aspect());
+        return Optional.of("its " + (isDefinition ? "definition" : change.aspect()))
+                .filter(text -> change instanceof SchemaChange.PropertyChange
+                        && !change.aspect().equals(ObjectProperties.TEXT));
     }
 }

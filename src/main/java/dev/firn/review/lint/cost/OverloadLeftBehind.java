@@ -38,13 +38,15 @@ final class OverloadLeftBehind extends Rule {
                         .find(id)
                         .map(DatabaseObject::overloads)
                         .orElse(Map.of())
-                        .forEach((signature, other) -> {
+                        .forEach((signature, overload) -> {
+                            Action other = overload.defined();
                             if (!subject.files().contains(other.file())
                                     || (!other.file().equals(step.file())
                                             && step.was()
                                                     .orElseThrow()
-                                                    .overloads()
-                                                    .containsValue(other))) {
+                                                    .definitions()
+                                                    .anyMatch(earlier ->
+                                                            earlier.defined().equals(other)))) {
                                 if (isMeantToGo(subject, step, routine, other)) {
                                     report.accept(new Objection(
                                             Place.of(step.action()),

@@ -7,16 +7,16 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class GrantSnapshotTest {
+class ArrangementTest {
     @Test
     void aGrantToARoleThatTheDeployerCannotSeeIsADifference(@TempDir Path project, @TempDir Path state) {
         try (Sandbox sandbox = new Sandbox(ScratchRepository.ofShipped(project).environment(), state)) {
             sandbox.warehouse().execute("create table ops.secrets (n int)");
-            GrantSnapshot before = GrantSnapshot.of(sandbox.environment());
+            Arrangement before = Arrangement.of(sandbox, sandbox.environment());
 
             sandbox.warehouse().execute("grant select on table ops.secrets to role firn_local_reader");
 
-            assertThat(GrantSnapshot.of(sandbox.environment()).differencesFrom(before, name -> false, ""))
+            assertThat(Arrangement.of(sandbox, sandbox.environment()).differencesFrom(before))
                     .extracting(Difference::what)
                     .containsExactly("firn_local_reader gains select on table ops.secrets.");
         }

@@ -1,4 +1,4 @@
-package dev.firn.review.drift;
+package dev.firn.schema;
 
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -6,28 +6,27 @@ import java.util.Comparator;
 import java.util.Locale;
 
 /**
- * An object, in whichever database.
+ * One definition. Unlike an {@link Id}, it tells a table from a view of its name, and one overload from another.
  *
- * @param name {@code schema.object}; one part for a schema or a warehouse
  * @param signature a routine's argument types in brackets; otherwise empty
  */
 public record ObjectKey(ObjectKind kind, Name name, String signature) implements Comparable<ObjectKey> {
+    /** What a global privilege is on. */
+    public static final ObjectKey ACCOUNT = new ObjectKey(ObjectKind.DATABASE, Name.of(), "");
+
     private static final Comparator<ObjectKey> ORDER =
             Comparator.comparing(ObjectKey::name).thenComparing(ObjectKey::kind).thenComparing(ObjectKey::signature);
 
-    static ObjectKey of(ObjectKind kind, Name name) {
-        return new ObjectKey(kind, name, "");
-    }
-
-    /** What a routine's overloads have in common. */
-    ObjectKey unsigned() {
-        return of(kind, name);
+    public Id id() {
+        return Id.of(kind, name);
     }
 
     /** As DROP, ALTER and GRANT name it, such as {@code table silver.orders}. */
     @Override
     public String toString() {
-        return kind.words().toLowerCase(Locale.ROOT) + " " + name.display() + signature;
+        return equals(ACCOUNT)
+                ? "account"
+                : Names.words(kind) + " " + name.display() + signature.toLowerCase(Locale.ROOT);
     }
 
     @Override
