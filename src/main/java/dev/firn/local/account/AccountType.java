@@ -157,8 +157,7 @@ public record AccountType(ObjectKind kind, OptionRules options) implements Objec
             Administration.grant(
                     context,
                     database,
-                    Stream.of(new Grants.Grant(
-                            Grants.OWN, "USAGE", Grants.key(entry), false, false, database.owner(), context.now())));
+                    Stream.of(Grants.Grant.usage(Grants.key(entry), database.owner(), context.now())));
         } else if ((kind == ObjectKind.SCHEMA || kind == ObjectKind.WAREHOUSE) && context.sees(entry)) {
             SessionCommands.use(context, new Command.Use(kind, entry.name()));
         }

@@ -93,10 +93,7 @@ public final class Administration {
         SYSTEM_ROLES.forEach((name, parent) -> {
             Entry role = plain(context, ObjectKind.ROLE, Name.of(name), "");
             if (!parent.isEmpty()) {
-                grant(
-                        context,
-                        role,
-                        Stream.of(new Grants.Grant(Grants.OWN, "USAGE", parent, false, false, "", context.now())));
+                grant(context, role, Stream.of(Grants.Grant.usage(parent, "", context.now())));
             }
         });
         return grant(

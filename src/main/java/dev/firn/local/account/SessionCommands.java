@@ -76,7 +76,7 @@ public final class SessionCommands {
             settings.use(ObjectKind.SCHEMA, "PUBLIC");
         }
         settings.use(use.kind(), name.last());
-        return done(Result.Kind.SESSION);
+        return Result.done(Result.Kind.SESSION);
     }
 
     private static Result alter(Context context, Command.AlterSession alter) {
@@ -87,7 +87,7 @@ public final class SessionCommands {
         }
         context.settings().set(alter.set());
         context.settings().unset(alter.unset());
-        return done(Result.Kind.SESSION);
+        return Result.done(Result.Kind.SESSION);
     }
 
     private static Result set(Context context, Command.SetVariable set) {
@@ -99,7 +99,7 @@ public final class SessionCommands {
                         context.store()
                                 .gated(() ->
                                         translator.evaluate(translator.expression(set.value(), ColumnScope.NONE))));
-        return done(Result.Kind.SESSION);
+        return Result.done(Result.Kind.SESSION);
     }
 
     private static Result setSeveral(Context context, Command.SetVariables set) {
@@ -111,7 +111,7 @@ public final class SessionCommands {
                     throw EngineException.compilation(2211, "02000", "Session variable '$" + name + "' does not exist");
                 }
             });
-            return done(Result.Kind.SESSION);
+            return Result.done(Result.Kind.SESSION);
         }
         Result row = context.run(
                 values instanceof Expression.Subquery subquery
@@ -127,7 +127,7 @@ public final class SessionCommands {
                     set.names().get(index),
                     new Value(row.columns().get(index).type(), row.rows().get(0).get(index)));
         }
-        return done(Result.Kind.SESSION);
+        return Result.done(Result.Kind.SESSION);
     }
 
     private static Result transaction(Context context, Command.Transaction boundary) {
@@ -136,7 +136,7 @@ public final class SessionCommands {
             case COMMIT -> context.transaction().commit();
             case ROLLBACK -> context.transaction().rollback();
         }
-        return done(Result.Kind.TRANSACTION);
+        return Result.done(Result.Kind.TRANSACTION);
     }
 
     /** Really waits, and lets other sessions' statements run meanwhile. */
@@ -153,9 +153,5 @@ public final class SessionCommands {
                         Duration.of(amount, TimeUnit.valueOf(unit).toChronoUnit()));
         statement.requireNotCancelled();
         return "waited " + amount + " " + unit.toLowerCase(Locale.ROOT);
-    }
-
-    private static Result done(Result.Kind kind) {
-        return Result.status(kind, "Statement executed successfully.");
     }
 }

@@ -27,7 +27,7 @@ public final class SessionRoles {
         features.addStatement(Command.UseSecondaryRoles.class, (context, use) -> {
             use.roles().forEach(role -> requireHeld(context, Name.of(role)));
             context.settings().use(use);
-            return Result.status(Result.Kind.SESSION, "Statement executed successfully.");
+            return Result.done(Result.Kind.SESSION);
         });
         features.addSystemFunction(
                 "SYSTEM$ENFORCES_PRIVILEGES",

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 
 /** SHOW: picks the objects by scope and pattern. Each kind of object says which columns it has. */
 final class Shows {
+    private static final Comparator<Entry> BY_NAME =
+            Comparator.comparing(entry -> String.join("\0", entry.name().parts()));
+
     private Shows() {}
 
     static Result run(Context context, Command.Show show) {
@@ -52,8 +55,7 @@ final class Shows {
                                 && wanted.test(entry.name().last())
                                 && context.sees(entry))
                         .filter(entry -> !show.rootOnly() || type.isRoot(entry))
-                        .sorted(Comparator.comparing(
-                                entry -> String.join("\0", entry.name().parts())))
+                        .sorted(BY_NAME)
                         .limit(show.limit()));
     }
 
@@ -67,8 +69,7 @@ final class Shows {
         Stream<Entry> all = context.catalog()
                 .all()
                 .filter(entry -> entry.kind().isRelation() && entry.kind() != ObjectKind.STREAM && context.sees(entry))
-                .sorted(Comparator.comparing(
-                        entry -> String.join("\0", entry.name().parts())));
+                .sorted(BY_NAME);
         if (subject.startsWith("EXPORTED")) {
             return ColumnListings.foreignKeys(all, inScope);
         }

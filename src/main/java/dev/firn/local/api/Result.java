@@ -81,7 +81,11 @@ public record Result(
 
     /** The answer to DDL that has nothing more to say. */
     public static Result done() {
-        return status(Kind.DDL, "Statement executed successfully.");
+        return done(Kind.DDL);
+    }
+
+    public static Result done(Kind kind) {
+        return status(kind, "Statement executed successfully.");
     }
 
     public static List<@Nullable Object> row(@Nullable Object... values) {

@@ -97,8 +97,7 @@ final class Clones {
     private Stream<Grants.Grant> roleUsage(Entry copy) {
         return copies.values().stream()
                 .filter(role -> role.kind() == ObjectKind.DATABASE_ROLE && copy.kind() == ObjectKind.DATABASE)
-                .map(role -> new Grants.Grant(
-                        Grants.OWN, "USAGE", Grants.key(role), false, false, copy.owner(), context.now()));
+                .map(role -> Grants.Grant.usage(Grants.key(role), copy.owner(), context.now()));
     }
 
     private List<Entry> contents() {

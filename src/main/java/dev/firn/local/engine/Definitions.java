@@ -23,6 +23,7 @@ import dev.firn.sql.tree.Definition;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -31,23 +32,20 @@ final class Definitions {
     private Definitions() {}
 
     static void register(Features features) {
-        features.addStatement(
-                Create.class,
-                (context, create) ->
-                        defining(context, () -> context.transaction().write(() -> create(context, create))));
-        features.addStatement(
-                Command.Drop.class,
-                (context, drop) -> defining(context, () -> context.transaction().write(() -> drop(context, drop))));
+        features.addStatement(Create.class, writing(Definitions::create));
+        features.addStatement(Command.Drop.class, writing(Definitions::drop));
+        features.addStatement(Command.Undrop.class, writing(Definitions::undrop));
         features.addStatement(Alter.class, Definitions::alter);
-        features.addStatement(
-                Command.Undrop.class,
-                (context, undrop) ->
-                        defining(context, () -> context.transaction().write(() -> undrop(context, undrop))));
         features.addSystemFunction("GET_DDL", DataType.TEXT, ObjectDdl::of);
         features.addStatement(Command.Describe.class, (context, describe) -> {
             Entry entry = lookUp(context, describe.kind(), describe.name(), describe.signature());
             return context.features().type(entry.kind()).describe(context, entry);
         });
+    }
+
+    private static <S> BiFunction<Context, S, Result> writing(BiFunction<Context, S, Result> work) {
+        return (context, statement) ->
+                defining(context, () -> context.transaction().write(() -> work.apply(context, statement)));
     }
 
     private static Result defining(Context context, Supplier<Result> work) {

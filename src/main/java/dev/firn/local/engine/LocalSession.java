@@ -8,11 +8,11 @@ import dev.firn.local.api.Session;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
+import dev.firn.local.session.Listing;
 import dev.firn.local.session.Settings;
 import dev.firn.local.session.Unmodelled;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.OpenTransaction;
-import dev.firn.sql.DataType;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one request's text to one statement, and runs it. */
@@ -90,10 +91,9 @@ final class LocalSession implements Session {
                 .map(row -> (BigDecimal)
                         Objects.requireNonNull(runOne(sql, row).rows().get(0).get(0)))
                 .reduce(BigDecimal.ZERO, BigDecimal::add)));
-        return new Result(
-                Result.Kind.INSERT,
-                List.of(new Result.Column("number of rows inserted", DataType.INTEGER)),
-                List.of(Result.row(count)));
+        return new Listing<BigDecimal>()
+                .number("number of rows inserted", all -> all)
+                .of(Result.Kind.INSERT, Stream.of(count));
     }
 
     private static Script.Piece only(List<Script.Piece> pieces) {

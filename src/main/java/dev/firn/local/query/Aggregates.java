@@ -73,8 +73,7 @@ final class Aggregates {
                 "ARRAY_AGG ARRAYAGG",
                 1,
                 1,
-                given -> collected(
-                        given.casts().cast(given.any(0), DataType.VARIANT).sql()));
+                given -> collected(given.as(0, DataType.VARIANT).sql()));
         table.add(
                 "ARRAY_UNIQUE_AGG",
                 1,
@@ -82,9 +81,7 @@ final class Aggregates {
                 given -> FunctionTable.computed(
                         "ARRAY_DISTINCT",
                         DataType.ARRAY,
-                        List.of(collected(given.casts()
-                                .cast(given.any(0), DataType.VARIANT)
-                                .sql()))));
+                        List.of(collected(given.as(0, DataType.VARIANT).sql()))));
         table.add(
                 "ARRAY_UNION_AGG",
                 1,
@@ -92,8 +89,7 @@ final class Aggregates {
                 given -> FunctionTable.computed(
                         "ARRAY_UNION",
                         DataType.ARRAY,
-                        List.of(collected(
-                                given.casts().cast(given.any(0), DataType.ARRAY).sql()))));
+                        List.of(collected(given.as(0, DataType.ARRAY).sql()))));
         table.add(
                 "OBJECT_AGG",
                 2,
@@ -214,10 +210,7 @@ final class Aggregates {
                 given -> applied(
                         COUNT,
                         "sum",
-                        "case when "
-                                + given.casts()
-                                        .cast(given.any(0), DataType.BOOLEAN)
-                                        .sql() + " then 1 end"));
+                        "case when " + given.as(0, DataType.BOOLEAN).sql() + " then 1 end"));
         table.add("SUM", 1, 1, given -> sum(given.numeric(0)));
         table.add("AVG", 1, 1, given -> average(given.numeric(0)));
         table.add(
@@ -246,7 +239,7 @@ final class Aggregates {
                 given -> applied(
                         DataType.BOOLEAN,
                         name.startsWith("BOOLAND") ? "bool_and" : "bool_or",
-                        given.casts().cast(given.any(0), DataType.BOOLEAN).sql()));
+                        given.as(0, DataType.BOOLEAN).sql()));
         table.add(
                 "STDDEV STDDEV_SAMP STDDEV_POP",
                 1,

@@ -135,7 +135,7 @@ final class CallTranslator {
                 body,
                 () -> translator.expression(body, ColumnScope.NONE.withAliases(routine.arguments())));
         result = translator.casts().cast(result, Objects.requireNonNull(definition.returns()));
-        if (routine.isStrict() && !routine.arguments().isEmpty()) {
+        if (RoutineCall.isStrict(routine.entry()) && !routine.arguments().isEmpty()) {
             return new Typed(
                     "case when " + Typed.list(List.copyOf(routine.arguments().values()), " is not null and ")
                             + " is not null then " + result.sql() + " end",

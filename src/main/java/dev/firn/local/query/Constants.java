@@ -77,17 +77,16 @@ public final class Constants {
                             : sql(new Value(columns.get(index).type(), row.get(index))))
                     .collect(Collectors.joining(", ", "(", ")")));
         }
-        boolean empty = result.rows().isEmpty();
         String typed = IntStream.range(0, columns.size())
-                .mapToObj(index -> (empty ? "NULL" : "c" + index) + "::"
-                        + Duck.type(columns.get(index).type()) + " as c" + index)
+                .mapToObj(index ->
+                        "c" + index + "::" + Duck.type(columns.get(index).type()) + " as c" + index)
                 .collect(Collectors.joining(", "));
-        return new DuckQuery(
-                "select " + typed
-                        + (empty
-                                ? " where false"
-                                : " from (values " + rows + ") as given(" + DuckQuery.names(columns.size()) + ")"),
-                columns);
+        return result.rows().isEmpty()
+                ? DuckQuery.withoutRows(columns)
+                : new DuckQuery(
+                        "select " + typed + " from (values " + rows + ") as given(" + DuckQuery.names(columns.size())
+                                + ")",
+                        columns);
     }
 
     static @Nullable Object read(ResultSet row, int column, DataType type) throws SQLException {

@@ -31,7 +31,7 @@ final class ConversionFunctions {
                 call -> toTime(call, DataType.TIMESTAMP_NTZ));
         table.add("TO_TIMESTAMP_LTZ TRY_TO_TIMESTAMP_LTZ", 1, 2, call -> toTime(call, DataType.TIMESTAMP_LTZ));
         table.add("TO_TIMESTAMP_TZ TRY_TO_TIMESTAMP_TZ", 1, 2, call -> toTime(call, DataType.TIMESTAMP_TZ));
-        table.add("TO_CHAR TO_VARCHAR", 1, 1, call -> call.casts().cast(call.any(0), DataType.TEXT));
+        table.add("TO_CHAR TO_VARCHAR", 1, 1, call -> call.as(0, DataType.TEXT));
         table.add("TO_CHAR TO_VARCHAR", 2, 2, call -> {
             if (call.any(0).type().numeric()) {
                 return FunctionTable.computed(
@@ -56,9 +56,7 @@ final class ConversionFunctions {
     }
 
     private static Typed cast(Invocation call, DataType type) {
-        return call.name().startsWith("TRY_")
-                ? call.casts().tryCast(call.any(0), type)
-                : call.casts().cast(call.any(0), type);
+        return call.name().startsWith("TRY_") ? call.casts().tryCast(call.any(0), type) : call.as(0, type);
     }
 
     private static Typed toNumber(Invocation call) {

@@ -90,11 +90,11 @@ final class DateFunctions {
 
     private static Typed convertTimezone(Invocation call) {
         if (call.count() == 3) {
-            String wall = call.casts().cast(call.any(2), DataType.TIMESTAMP_NTZ).sql();
+            String wall = call.as(2, DataType.TIMESTAMP_NTZ).sql();
             return new Typed(
                     Zones.wallIn(call.text(1).sql(), Zones.utcFrom(call.text(0).sql(), wall)), DataType.TIMESTAMP_NTZ);
         }
-        String utc = call.casts().cast(call.any(1), DataType.TIMESTAMP_LTZ).sql();
+        String utc = call.as(1, DataType.TIMESTAMP_LTZ).sql();
         return new Typed(Zones.zoned(utc, Zones.wallIn(call.text(0).sql(), utc)), DataType.TIMESTAMP_TZ);
     }
 

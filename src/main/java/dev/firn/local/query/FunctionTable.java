@@ -75,7 +75,7 @@ final class FunctionTable {
         return switch (parameter) {
             case 'T' -> call.text(index);
             case 'V' -> call.variant(index);
-            case 'X' -> call.casts().cast(call.any(index), DataType.VARIANT);
+            case 'X' -> call.as(index, DataType.VARIANT);
             case 'A', 'O' -> {
                 DataType type = parameter == 'A' ? DataType.ARRAY : DataType.OBJECT;
                 if (!call.any(index).is(type.kind())
@@ -83,11 +83,11 @@ final class FunctionTable {
                         && !call.any(index).is(Kind.NULL)) {
                     throw call.invalidTypes();
                 }
-                yield call.casts().cast(call.any(index), type);
+                yield call.as(index, type);
             }
             case 'W' -> call.whole(index);
             case 'F' -> call.casts().cast(call.numeric(index), DataType.FLOAT);
-            case 'B' -> call.casts().cast(call.any(index), DataType.BOOLEAN);
+            case 'B' -> call.as(index, DataType.BOOLEAN);
             case 'D' -> call.casts().cast(call.casts().temporal(call.any(index)), DataType.DATE);
             default -> throw new IllegalArgumentException("Parameter " + parameter + " of " + call.name());
         };

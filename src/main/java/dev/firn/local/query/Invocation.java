@@ -19,6 +19,10 @@ record Invocation(Translator translator, String name, List<Typed> arguments) {
         return arguments.get(index);
     }
 
+    Typed as(int index, DataType type) {
+        return casts().cast(any(index), type);
+    }
+
     /** The bytes of a binary, or those of text in UTF-8. */
     Typed bytes(int index) {
         return any(index).is(Kind.BINARY) ? any(index) : Typed.of(DataType.BINARY, "hex(#0::VARCHAR)", text(index));

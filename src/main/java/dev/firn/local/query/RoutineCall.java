@@ -63,7 +63,7 @@ public record RoutineCall(Entry entry, Map<String, Typed> arguments) {
     }
 
     /** Whether a NULL argument gives NULL without running the body. */
-    public boolean isStrict() {
+    public static boolean isStrict(Entry entry) {
         return entry.has("STRICT") || entry.has("RETURNS NULL ON NULL INPUT");
     }
 

@@ -155,7 +155,7 @@ public final class TableFunctions {
                 .map(column -> new Result.Column(column.name(), column.type()))
                 .toList();
         if (!routine.language().equals("SQL")) {
-            return Constants.rows(new Result(Result.Kind.QUERY, declared, List.of()));
+            return DuckQuery.withoutRows(declared);
         }
         Query query = Parsed.query(routine.body());
         FromItem rows = translator.source(translator.inside(

@@ -216,9 +216,7 @@ public final class Translator {
                 .toList();
         // DuckDB's streamed results lose the text of an error, so the result is bounded instead.
         String bounded = "from (" + rows.sql() + ") limit " + (MAX_RESULT_BYTES / CELL_BYTES / columns.size() + 1);
-        return ConstantAnswers.of(
-                new DuckQuery(rows.sql(), columns),
-                () -> new Result(Result.Kind.QUERY, columns, ask(bounded, found -> readAll(found, columns))));
+        return new Result(Result.Kind.QUERY, columns, ask(bounded, found -> readAll(found, columns)));
     }
 
     /** Has DuckDB check what the translation leaves to it, such as grouping, without reading a row. */

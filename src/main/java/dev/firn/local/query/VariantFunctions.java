@@ -39,13 +39,9 @@ final class VariantFunctions {
         table.addComputed("PARSE_JSON TRY_PARSE_JSON", "TT", 1, DataType.VARIANT);
         table.addComputed("CHECK_JSON", "T", 1, DataType.TEXT);
         table.addComputed("TO_JSON TYPEOF", "V", 1, DataType.TEXT);
-        table.add("TO_VARIANT", 1, 1, call -> call.casts().cast(call.any(0), DataType.VARIANT));
-        table.add("TO_OBJECT", 1, 1, call -> call.casts().cast(call.any(0), DataType.OBJECT));
-        table.add(
-                "TO_ARRAY",
-                1,
-                1,
-                call -> call.casts().cast(call.casts().cast(call.any(0), DataType.VARIANT), DataType.ARRAY));
+        table.add("TO_VARIANT", 1, 1, call -> call.as(0, DataType.VARIANT));
+        table.add("TO_OBJECT", 1, 1, call -> call.as(0, DataType.OBJECT));
+        table.add("TO_ARRAY", 1, 1, call -> call.casts().cast(call.as(0, DataType.VARIANT), DataType.ARRAY));
         table.add("STRIP_NULL_VALUE", "V", DataType.VARIANT, "nullif(#0, 'null')");
         table.addComputed("GET", "VX", 2, DataType.VARIANT);
         table.addComputed("GET_PATH GET_IGNORE_CASE", "VT", 2, DataType.VARIANT);
@@ -101,9 +97,7 @@ final class VariantFunctions {
                     call.name(),
                     DataType.OBJECT,
                     IntStream.range(0, call.count())
-                            .mapToObj(index -> index % 2 == 0
-                                    ? call.text(index)
-                                    : call.casts().cast(call.any(index), DataType.VARIANT))
+                            .mapToObj(index -> index % 2 == 0 ? call.text(index) : call.as(index, DataType.VARIANT))
                             .toList());
         });
         table.addComputed("OBJECT_INSERT", "OTXB", 3, DataType.OBJECT);
@@ -147,7 +141,7 @@ final class VariantFunctions {
             for (int index = 1; index < call.count(); index++) {
                 members.add(Typed.of(Value.of(List.of("subject", "toAddress", "ccAddress", "bccAddress")
                         .get(index - 1))));
-                members.add(call.casts().cast(call.any(index), DataType.VARIANT));
+                members.add(call.as(index, DataType.VARIANT));
             }
             return call.casts()
                     .cast(

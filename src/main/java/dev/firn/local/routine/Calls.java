@@ -46,7 +46,7 @@ final class Calls {
         Definition.Routine routine = procedure.get(Definition.Routine.class);
         Map<String, Value> arguments = new HashMap<>();
         resolved.arguments().forEach((name, value) -> arguments.put(name, translator.evaluate(value)));
-        if (resolved.isStrict() && arguments.values().stream().anyMatch(value -> value.object() == null)) {
+        if (RoutineCall.isStrict(procedure) && arguments.values().stream().anyMatch(value -> value.object() == null)) {
             return single(procedure.name().last(), Value.NULL);
         }
         Frame around = procedure.has("EXECUTE AS CALLER") ? context.frame() : Frame.insideOf(procedure);

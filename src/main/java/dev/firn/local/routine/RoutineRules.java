@@ -1,5 +1,6 @@
 package dev.firn.local.routine;
 
+import dev.firn.local.query.RoutineCall;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
@@ -83,7 +84,7 @@ final class RoutineRules {
         properties.put("HANDLER", entry.options().text("HANDLER"));
         properties.put("TARGET_PATH", entry.options().text("TARGET_PATH"));
         properties.put("volatility", entry.has("IMMUTABLE"));
-        properties.put("handling of NULL", entry.has("STRICT") || entry.has("RETURNS NULL ON NULL INPUT"));
+        properties.put("handling of NULL", RoutineCall.isStrict(entry));
         return properties;
     }
 

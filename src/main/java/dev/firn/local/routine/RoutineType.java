@@ -3,6 +3,7 @@ package dev.firn.local.routine;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.ColumnScope;
+import dev.firn.local.query.RoutineCall;
 import dev.firn.local.query.TableFunctions;
 import dev.firn.local.query.Translator;
 import dev.firn.local.query.Typed;
@@ -119,7 +120,7 @@ public record RoutineType(ObjectKind kind) implements ObjectType {
                 + (routine.returns() == null
                         ? "TABLE " + declared(routine.results())
                         : routine.returns().described()) + "\nLANGUAGE " + routine.language()
-                + (entry.has("STRICT") || entry.has("RETURNS NULL ON NULL INPUT") ? "\nSTRICT" : "")
+                + (RoutineCall.isStrict(entry) ? "\nSTRICT" : "")
                 + (entry.has("IMMUTABLE") ? "\nIMMUTABLE" : "") + (entry.has("MEMOIZABLE") ? "\nMEMOIZABLE" : "")
                 + DdlText.options(entry.options(), "\n")
                 + (kind == ObjectKind.FUNCTION

@@ -32,6 +32,11 @@ public record Grants(List<Grant> all) {
             boolean grantable,
             String grantor,
             Instant created) {
+        /** The use of a role or a database that Snowflake grants unasked. */
+        public static Grant usage(String grantee, String grantor, Instant created) {
+            return new Grant(OWN, "USAGE", grantee, false, false, grantor, created);
+        }
+
         public boolean isFuture() {
             return !scope.equals(OWN) && !scope.equals(ACCOUNT);
         }

@@ -7,6 +7,7 @@ import dev.firn.local.query.Translator;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.session.Errors;
+import dev.firn.local.session.Listing;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Duck;
 import dev.firn.sql.DataType;
@@ -14,7 +15,6 @@ import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Staging;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -91,16 +91,11 @@ final class CopyIntoStage {
                 publish(folder);
             }
             translator.consume();
-            List<Result.Column> columns = Stream.of("rows_unloaded", "input_bytes", "output_bytes")
-                    .map(name -> new Result.Column(name, DataType.INTEGER))
-                    .toList();
-            return new Result(
-                    Result.Kind.UNLOAD,
-                    columns,
-                    List.of(Result.row(
-                            BigDecimal.valueOf(count),
-                            BigDecimal.valueOf(inputBytes),
-                            BigDecimal.valueOf(outputBytes))));
+            return new Listing<Long>()
+                    .number("rows_unloaded", unloaded -> unloaded)
+                    .number("input_bytes", unloaded -> inputBytes)
+                    .number("output_bytes", unloaded -> outputBytes)
+                    .of(Result.Kind.UNLOAD, Stream.of(count));
         } catch (IOException problem) {
             throw stage.failure(problem);
         }

@@ -81,9 +81,10 @@ final class CopyIntoTable {
             return Result.status(Result.Kind.COPY, "Copy executed with 0 files processed.");
         }
         boolean failedOnly = options.flag("RETURN_FAILED_ONLY", false);
-        Result report = REPORT.of(outcomes.stream()
-                .filter(outcome -> !failedOnly || outcome.tally().errors() > 0));
-        return new Result(Result.Kind.COPY, report.columns(), report.rows());
+        return REPORT.of(
+                Result.Kind.COPY,
+                outcomes.stream()
+                        .filter(outcome -> !failedOnly || outcome.tally().errors() > 0));
     }
 
     /** Loads nothing, and leaves no trace in the history. */

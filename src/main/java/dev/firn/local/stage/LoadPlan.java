@@ -6,6 +6,7 @@ import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.StoredTable;
+import dev.firn.local.table.Storage;
 import dev.firn.local.table.Writes;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -75,7 +76,9 @@ record LoadPlan(
         StoredTable stored = table.get(StoredTable.class);
         List<Definition.Column> columns = statement.columns().isEmpty()
                 ? stored.columns()
-                : statement.columns().stream().map(name -> column(stored, name)).toList();
+                : statement.columns().stream()
+                        .map(name -> Storage.require(stored, name))
+                        .toList();
         StageFolder stage = StageFolder.at(context, statement.from(), "READ");
         StagedFormat format = FileFormats.inForce(context, options, stage);
         LoadPlan plan = new LoadPlan(
@@ -208,7 +211,7 @@ record LoadPlan(
             throw Errors.refused(
                     "INCLUDE_METADATA needs MATCH_BY_COLUMN_NAME and ERROR_ON_COLUMN_COUNT_MISMATCH = FALSE.");
         }
-        metadata().values().keySet().forEach(name -> column(table.get(StoredTable.class), name));
+        metadata().values().keySet().forEach(name -> Storage.require(table.get(StoredTable.class), name));
         if (columns.stream().distinct().count() < columns.size()) {
             throw EngineException.compilation(2025, "42S21", "duplicate column name in the list of a COPY");
         }
@@ -238,10 +241,6 @@ record LoadPlan(
         if (shape().width() > MAX_FIELDS) {
             throw Errors.invalidIdentifier("$" + shape().width());
         }
-    }
-
-    private static Definition.Column column(StoredTable table, String name) {
-        return table.column(name).orElseThrow(() -> Errors.invalidIdentifier(name));
     }
 
     private static Expression reference(String name) {

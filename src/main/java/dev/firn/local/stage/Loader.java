@@ -60,9 +60,7 @@ final class Loader {
     Trial validate(FileInStage file, long wanted) {
         Scan scan = scan(file);
         List<Conversion> conversions = conversions(FileScope.of(context, file, "", scan), scan.header());
-        List<Conversion> fallible = conversions.stream()
-                .filter(conversion -> conversion.failing() != null)
-                .toList();
+        List<Conversion> fallible = fallible(conversions);
         List<Fault> faults = new ArrayList<>(scan.listed());
         if (!fallible.isEmpty() && !scan.isUnreadable() && scan.faults() < scan.records()) {
             faults.addAll(findFailures(scan, fallible, Scan.MAX_LISTED).faults());
@@ -95,9 +93,7 @@ final class Loader {
             return Tally.failed(100_069, "The header names a column more than once: " + String.join(", ", ambiguous));
         }
         List<Conversion> conversions = conversions(file, scan.header());
-        List<Conversion> fallible = conversions.stream()
-                .filter(conversion -> conversion.failing() != null)
-                .toList();
+        List<Conversion> fallible = fallible(conversions);
         Failures failures = fallible.isEmpty() ? new Failures(0, List.of()) : findFailures(scan, fallible, 1);
         long errors = scan.faults() + failures.count();
         Fault first = earlier(
@@ -124,6 +120,12 @@ final class Loader {
                         plan.statement().alias(), plan.stage().entry().name().last()))));
         return plan.values(header).entrySet().stream()
                 .map(value -> Conversion.of(translator, scope, plan, value.getKey(), value.getValue()))
+                .toList();
+    }
+
+    private static List<Conversion> fallible(List<Conversion> conversions) {
+        return conversions.stream()
+                .filter(conversion -> conversion.failing() != null)
                 .toList();
     }
 

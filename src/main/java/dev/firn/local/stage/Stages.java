@@ -161,14 +161,15 @@ final class Stages implements ObjectType {
         return options.value(FileFormats.OPTION)
                 .flatMap(format -> {
                     FileFormats.resolve(context, format);
-                    return FileFormats.named(context, format)
-                            .map(named -> format.options()
-                                    .with(
-                                            FileFormats.NAME,
-                                            Options.Value.string(named.name().sql())));
+                    return FileFormats.named(context, format);
                 })
-                .map(full -> options.with(FileFormats.OPTION, new Options.Value("", false, List.of(), full.values())))
+                .map(named -> namingFormat(options, named.name()))
                 .orElse(options);
+    }
+
+    private static Options namingFormat(Options options, Name format) {
+        Options named = within(options, FileFormats.OPTION).with(FileFormats.NAME, Options.Value.string(format.sql()));
+        return options.with(FileFormats.OPTION, new Options.Value("", false, List.of(), named.values()));
     }
 
     private static void checkEncryption(Options before, Options after) {
@@ -229,22 +230,7 @@ final class Stages implements ObjectType {
                 .value(FileFormats.OPTION)
                 .flatMap(FileFormats::nameIn)
                 .flatMap(name -> context.stored(ObjectKind.FILE_FORMAT, name))
-                .map(format -> copy.with(copy.options()
-                        .with(
-                                FileFormats.OPTION,
-                                new Options.Value(
-                                        "",
-                                        false,
-                                        List.of(),
-                                        copy.options()
-                                                .value(FileFormats.OPTION)
-                                                .orElseThrow()
-                                                .options()
-                                                .with(
-                                                        FileFormats.NAME,
-                                                        Options.Value.string(cloning.nameOf(format)
-                                                                .sql()))
-                                                .values()))))
+                .map(format -> copy.with(namingFormat(copy.options(), cloning.nameOf(format))))
                 .orElse(copy);
     }
 
