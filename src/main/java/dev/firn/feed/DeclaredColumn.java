@@ -9,7 +9,7 @@ package dev.firn.feed;
  * @param isStored false if the rules read it and Silver does not keep it
  * @param isPersonal whether an erasure empties it
  */
-public record DeclaredColumn(
+record DeclaredColumn(
         String name,
         ColumnKind kind,
         int scale,
@@ -20,10 +20,6 @@ public record DeclaredColumn(
         boolean isPersonal) {
     static final int USUAL_SCALE = 9;
     static final int LARGEST_SCALE = 18;
-
-    public static DeclaredColumn of(String name, ColumnKind kind) {
-        return of(name, kind, USUAL_SCALE);
-    }
 
     static DeclaredColumn of(String name, ColumnKind kind, int scale) {
         return new DeclaredColumn(name, kind, scale, false, "", "", true, false);

@@ -78,8 +78,7 @@ public record KindGuess(ColumnKind kind, int scale, String why) {
                 .orElseThrow();
         boolean hasSign = values.stream().anyMatch(value -> WrittenNumber.parse(value, ValueKind.WHOLE) == null);
         boolean isMoney = hasSign
-                || (!words.isEmpty()
-                        && words.stream().anyMatch(word -> word.matches(MONEY))
+                || (words.stream().anyMatch(word -> word.matches(MONEY))
                         && !words.get(words.size() - 1).matches("id|count|rate|percent|cents"));
         int scale = Math.min(Math.max(decimals, DeclaredColumn.USUAL_SCALE), DIGITS - digits);
         if (isMoney && decimals <= 2 && digits <= MONEY_DIGITS) {

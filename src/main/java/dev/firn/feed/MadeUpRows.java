@@ -85,7 +85,7 @@ final class MadeUpRows {
             expected.add(line(column -> shown(column, second)));
         }
         model.put("expected", expected);
-        model.put("rejected", List.of("5          | missing_" + feed.key().get(0)));
+
         return Templates.file("feed.sqltest", model);
     }
 

@@ -49,7 +49,8 @@ public final class NewColumn {
                                                 .map(FeedDeclaration::name)
                                                 .collect(Collectors.joining(", "))
                                         + "."));
-        column = DeclaredColumn.of(Identifiers.require(name, "column"), kind).personal(isPersonal);
+        column = DeclaredColumn.of(Identifiers.require(name, "column"), kind, DeclaredColumn.USUAL_SCALE)
+                .personal(isPersonal);
         if (Identifiers.clashes(
                 column.name(), old.columns().stream().map(DeclaredColumn::name).toList())) {
             throw Refusals.of(

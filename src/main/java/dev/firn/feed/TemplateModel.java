@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.sql.Quoting;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +73,7 @@ final class TemplateModel {
                 feed,
                 deletes ? names(feed.key(), feed.deleted(), feed.version(), feed.withRole("text_key")) : stored);
         putCasts(model, feed);
-        model.put("has_details", !details.isEmpty());
+
         model.put(
                 "rowKey",
                 feed.key().stream().map(name -> "to_varchar(" + name + ")").collect(Collectors.joining(" || ':' || ")));
@@ -109,9 +108,12 @@ final class TemplateModel {
                         .toList());
         model.put("readByHand", String.join(", ", feed.handWritten().columns()));
 
+        List<String> shape = new ArrayList<>(feed.handWritten().derivedColumns());
+        feed.columns()
+                .forEach(column ->
+                        shape.add(column.name() + " " + (cast.contains(column.name()) ? column.type() : "raw")));
         CRC32 checksum = new CRC32();
-        feed.columns().forEach(column -> checksum.update((column.name() + " " + column.type() + ",").getBytes(UTF_8)));
-        feed.handWritten().derivedColumns().forEach(name -> checksum.update((name + ",").getBytes(UTF_8)));
+        checksum.update(String.join(",", shape).getBytes(UTF_8));
         model.put("checksum", "%08x".formatted(checksum.getValue()));
         model.put("checksumPlaceholder", checksumPlaceholder(feed));
     }
@@ -131,9 +133,7 @@ final class TemplateModel {
                         .flatMap(Optional::stream)
                         .map(table -> Map.of("table", "silver." + table))
                         .toList());
-        List<String> line = feed.handWritten().lineColumns();
-        model.put("line", items(line, name -> Map.of("name", name)));
-        model.put("line_list", String.join(", ", line));
+        put(model, "line", feed, feed.handWritten().lineColumns());
     }
 
     private static void putErasure(Map<String, Object> model, FeedDeclaration feed) {
@@ -149,7 +149,7 @@ final class TemplateModel {
         List<String> identifying =
                 named(feed, column -> column.isPersonal() && !column.name().equals(person));
         put(model, "identifying", feed, identifying);
-        model.put("has_identifying", !identifying.isEmpty());
+
         put(model, "personal", feed, named(feed, column -> feed.isPersonal(column) && column.isStored()));
         List<String> fallible = named(
                 feed,
@@ -157,7 +157,6 @@ final class TemplateModel {
                         && column.isPersonal()
                         && !column.parser().isEmpty());
         put(model, "fallible", feed, fallible);
-        model.put("has_fallible", !fallible.isEmpty());
     }
 
     private static List<String> named(FeedDeclaration feed, Predicate<DeclaredColumn> wanted) {
@@ -214,7 +213,6 @@ final class TemplateModel {
                 "followed",
                         items(
                                 feeds.stream()
-                                        .sorted(Comparator.comparing(FeedDeclaration::name))
                                         .flatMap(feed -> feed.handWritten().followed().stream())
                                         .toList(),
                                 stream -> Map.of(
@@ -240,6 +238,7 @@ final class TemplateModel {
                         names,
                         name -> feed.find(name).map(column -> of(feed, column)).orElse(Map.of("name", name))));
         model.put(list + "_list", String.join(", ", names));
+        model.put("has_" + list, !names.isEmpty());
     }
 
     @SafeVarargs
