@@ -1,5 +1,6 @@
 package dev.firn.doctor;
 
+import dev.firn.sql.ComputeSizes;
 import dev.firn.pipeline.Durations;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -20,8 +21,6 @@ import java.util.stream.Stream;
 
 /** The environment's settings against each other, the account's edition and its spending caps. */
 final class SettingProbes {
-    private static final List<String> SIZES = List.of(
-            "XSMALL", "SMALL", "MEDIUM", "LARGE", "XLARGE", "XXLARGE", "XXXLARGE", "X4LARGE", "X5LARGE", "X6LARGE");
     private static final String RETENTION = "DATA_RETENTION_TIME_IN_DAYS";
     private static final Duration MONTH = Duration.ofDays(30);
 
@@ -85,7 +84,7 @@ final class SettingProbes {
                 .flatMap(made -> made.options().word("WAREHOUSE_SIZE"))
                 .orElse("XSMALL");
         long minutes = MONTH.toSeconds() / Math.max(60, period.toSeconds());
-        return (minutes << Math.max(0, SIZES.indexOf(size))) / 60;
+        return (minutes << Math.max(0, ComputeSizes.rank(size))) / 60;
     }
 
     private static void cap(Checklist list, Bench bench, Name warehouse, long credits) {

@@ -1,5 +1,6 @@
 package dev.firn.sql;
 
+import com.cronutils.model.Cron;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
@@ -48,11 +49,22 @@ public final class Schedules {
     }
 
     private static Optional<Instant> byCron(String schedule, Instant last) {
+        return cron(schedule)
+                .flatMap(cron -> ExecutionTime.forCron(cron.fields())
+                        .nextExecution(last.truncatedTo(ChronoUnit.SECONDS).atZone(cron.zone())))
+                .map(ZonedDateTime::toInstant);
+    }
+
+    /** A schedule by the clock. */
+    public record ByClock(Cron fields, ZoneId zone) {}
+
+    /** Empty for an interval, and for what Snowflake would refuse. */
+    public static Optional<ByClock> cron(String schedule) {
         Matcher cron = CRON.matcher(schedule);
         if (!cron.matches() || !ZoneId.getAvailableZoneIds().contains(cron.group(2))) {
             return Optional.empty();
         }
-        CronParser parser = new CronParser(CronDefinitionBuilder.defineCron()
+CronParser parser = new CronParser(CronDefinitionBuilder.defineCron()
                 .withMinutes()
                 .withValidRange(0, 59)
                 .withStrictRange()
@@ -79,9 +91,7 @@ public final class Schedules {
                 .and()
                 .instance());
         try {
-            return ExecutionTime.forCron(parser.parse(cron.group(1).strip()))
-                    .nextExecution(last.truncatedTo(ChronoUnit.SECONDS).atZone(ZoneId.of(cron.group(2))))
-                    .map(ZonedDateTime::toInstant);
+            return Optional.of(new ByClock(parser.parse(cron.group(1).strip()), ZoneId.of(cron.group(2))));
         } catch (IllegalArgumentException notCron) {
             return Optional.empty();
         }

@@ -1,6 +1,6 @@
 package dev.firn.local.account;
 
-import dev.firn.local.session.ComputeSizes;
+import dev.firn.sql.ComputeSizes;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
 import dev.firn.sql.ObjectKind;

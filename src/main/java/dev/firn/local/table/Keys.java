@@ -75,10 +75,7 @@ final class Keys {
 
     static StoredTable drop(StoredTable table, Alter.DropKey drop) {
         List<Definition.Key> keys = new ArrayList<>(table.keys());
-        if (!keys.removeIf(key -> drop.name() != null
-                ? drop.name().equals(key.name())
-                : key.kind().equals(drop.kind())
-                        && (drop.columns().isEmpty() || drop.columns().equals(key.columns())))) {
+        if (!keys.removeIf(drop::means)) {
             throw missing(Objects.requireNonNullElse(drop.name(), drop.kind()), table);
         }
         return table.withKeys(keys);

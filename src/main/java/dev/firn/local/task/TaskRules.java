@@ -2,7 +2,7 @@ package dev.firn.local.task;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Access;
-import dev.firn.local.session.ComputeSizes;
+import dev.firn.sql.ComputeSizes;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
@@ -141,9 +141,9 @@ final class TaskRules {
 
     private static void checkCompute(Context context, Entry task) {
         Options options = task.options();
-        if (ComputeSizes.exceeds(options, LEAST_SIZE, FIRST_SIZE)
-                || ComputeSizes.exceeds(options, FIRST_SIZE, GREATEST_SIZE)
-                || ComputeSizes.exceeds(options, LEAST_SIZE, GREATEST_SIZE)) {
+        if (ComputeSizes.exceeds(options.word(LEAST_SIZE), options.word(FIRST_SIZE))
+                || ComputeSizes.exceeds(options.word(FIRST_SIZE), options.word(GREATEST_SIZE))
+                || ComputeSizes.exceeds(options.word(LEAST_SIZE), options.word(GREATEST_SIZE))) {
             throw Errors.refused(
                     "The least, the initial and the greatest size of a serverless task must be in that order.");
         }

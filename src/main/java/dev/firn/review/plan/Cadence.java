@@ -1,5 +1,6 @@
 package dev.firn.review.plan;
 
+import dev.firn.sql.Schedules;
 import com.cronutils.descriptor.CronDescriptor;
 import com.cronutils.model.Cron;
 import com.cronutils.model.definition.CronDefinitionBuilder;
@@ -24,44 +25,15 @@ import java.util.stream.Stream;
  * @see <a href="https://docs.snowflake.com/en/sql-reference/sql/create-task">CREATE TASK</a>
  */
 final class Cadence {
-    private static final Pattern INTERVAL = Pattern.compile("(?i)\\s*([0-9]{1,9})\\s*(S|M|H|D)[A-Z]*\\s*");
-    private static final Pattern CRON = Pattern.compile("(?i)\\s*USING\\s+CRON\\s+(.+)\\s+(\\S+)\\s*");
-    private static final Map<String, Duration> UNITS = Map.of(
-            "S", Duration.ofSeconds(1), "M", Duration.ofMinutes(1), "H", Duration.ofHours(1), "D", Duration.ofDays(1));
     private static final ZonedDateTime YEAR = ZonedDateTime.of(2025, 1, 1, 0, 0, 0, 0, ZoneOffset.UTC);
-    private static final CronParser PARSER = new CronParser(CronDefinitionBuilder.defineCron()
-            .withMinutes()
-            .and()
-            .withHours()
-            .and()
-            .withDayOfMonth()
-            .supportsL()
-            .and()
-            .withMonth()
-            .and()
-            .withDayOfWeek()
-            .withValidRange(0, 7)
-            .withMondayDoWValue(1)
-            .withIntMapping(7, 0)
-            .supportsL()
-            .and()
-            .instance());
 
     private Cadence() {}
 
     /** Such as "at 05:00 UTC, once a day". Text that is no schedule is left as it is. */
     static String inWords(String schedule) {
-        Matcher cron = CRON.matcher(schedule);
-        String when = cron.matches()
-                ? cron(cron.group(1))
-                        .map(parsed -> CronDescriptor.instance(Locale.UK)
-                                        .describe(parsed)
-                                        .strip() + " " + cron.group(2))
-                        .orElse(schedule)
-                : "every "
-                        + schedule.strip()
-                                .toLowerCase(Locale.ROOT)
-                                .replaceFirst("^1 (second|minute|hour|day)s?$", "$1");
+        String when = Schedules.cron(schedule)
+                .map(cron -> CronDescriptor.instance(Locale.UK).describe(cron.fields()).strip() + " " + cron.zone())
+                .orElse("every " + schedule.strip().toLowerCase(Locale.ROOT).replaceFirst("^1 (second|minute|hour|day)s?$", "$1"));
         return runsEachDay(schedule).map(runs -> when + ", " + rate(runs)).orElse(schedule);
     }
 
@@ -74,17 +46,11 @@ final class Cadence {
 
     /** On average over a year. */
     static Optional<Double> runsEachDay(String schedule) {
-        Matcher interval = INTERVAL.matcher(schedule);
-        if (interval.matches()) {
-            long seconds = UNITS.getOrDefault(interval.group(2).toUpperCase(Locale.ROOT), Duration.ZERO)
-                            .toSeconds()
-                    * Long.parseLong(interval.group(1));
-            return Optional.of(86_400.0 / seconds).filter(Double::isFinite);
-        }
-        Matcher cron = CRON.matcher(schedule);
-        return cron.matches()
-                ? cron(cron.group(1)).map(ExecutionTime::forCron).map(Cadence::runsEachDay)
-                : Optional.empty();
+        return Schedules.interval(schedule)
+                .or(() -> Schedules.lag(schedule))
+                .map(period -> 86_400.0 / period.toSeconds())
+                .filter(Double::isFinite)
+                .or(() -> Schedules.cron(schedule).map(cron -> runsEachDay(ExecutionTime.forCron(cron.fields()))));
     }
 
     /** Every day on which it runs at all has the same times. */
@@ -114,13 +80,5 @@ final class Cadence {
                         run -> times.nextExecution(next.apply(run.orElseThrow()).minusSeconds(1)))
                 .map(Optional::orElseThrow)
                 .toList();
-    }
-
-    private static Optional<Cron> cron(String fields) {
-        try {
-            return Optional.of(PARSER.parse(fields.strip()));
-        } catch (IllegalArgumentException unread) {
-            return Optional.empty();
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.review.plan;
 
+import dev.firn.sql.ComputeSizes;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.schema.Schema;
@@ -15,9 +16,6 @@ import java.util.Optional;
  * @see <a href="https://docs.snowflake.com/en/user-guide/warehouses-overview">Credits by size</a>
  */
 final class Costs {
-    private static final List<String> SIZES = List.of(
-            "XSMALL", "SMALL", "MEDIUM", "LARGE", "XLARGE", "XXLARGE", "XXXLARGE", "X4LARGE", "X5LARGE", "X6LARGE");
-
     private Costs() {}
 
     static List<String> of(List<SettingChange> changes, Timeline upgrade) {
@@ -63,19 +61,11 @@ final class Costs {
     }
 
     private static Optional<String> larger(String before, String after) {
-        int steps = rank(after) - Math.max(0, rank(before));
+        int steps = ComputeSizes.rank(after) - Math.max(0, ComputeSizes.rank(before));
         return when(
                 steps > 0,
                 "uses %d times the credits an hour%s"
                         .formatted(1 << Math.max(0, steps), before.isEmpty() ? " of the smallest size" : ""));
-    }
-
-    private static int rank(String size) {
-        return SIZES.indexOf(size.toUpperCase(Locale.ROOT)
-                .replace("-", "")
-                .replaceFirst("^(2X|X2)", "XX")
-                .replaceFirst("^(3X|X3)", "XXX")
-                .replaceFirst("^([456])X", "X$1"));
     }
 
     private static Optional<String> size(String warehouse, Schema schema) {

@@ -218,9 +218,7 @@ final class TaskForecast {
                         .toList(),
                 task.finalizes().map(Id::name),
                 task.options().text("SCHEDULE"),
-                task.conditioned()
-                        .flatMap(action -> Optional.ofNullable(Statements.when(action.statement())))
-                        .map(Fragment::text),
+                Optional.of(task.conditionText()).filter(when -> !when.isEmpty()),
                 false);
     }
 }

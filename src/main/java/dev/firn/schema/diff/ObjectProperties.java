@@ -1,5 +1,6 @@
 package dev.firn.schema.diff;
 
+import dev.firn.sql.ComputeSizes;
 import dev.firn.schema.ClauseSql;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -158,12 +159,8 @@ public final class ObjectProperties {
             case "schedule" -> Schedules.interval(text).map(Duration::toString).orElse(plain);
             case "target_lag" -> Schedules.lag(text).map(Duration::toString).orElse(plain);
             case "file_format", "format_name" -> words(text, database);
-            case "warehouse_size" ->
-                plain.replace("-", "")
-                        .replaceFirst("^X?([2-6])X?", "X$1")
-                        .replace("XXX", "X3")
-                        .replace("XX", "X2");
-            case "encoding" -> plain.replace("-", "");
+            case "warehouse_size" -> ComputeSizes.rank(text) < 0 ? plain : ComputeSizes.rank(text);
+case "encoding" -> plain.replace("-", "");
             default -> property.matches(EXACT) ? text : plain;
         };
     }

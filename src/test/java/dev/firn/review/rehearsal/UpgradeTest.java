@@ -48,7 +48,7 @@ class UpgradeTest {
                             Base.atRef(shop.environment(), "main", scratch)
                                     .change()
                                     .upgrade()))
-                    .satisfiesExactlyInAnyOrder(
+                    .satisfiesExactly(
                             loss -> assertThat(loss).contains("core.orphaned", "V3__streams.sql:6"),
                             loss -> assertThat(loss)
                                     .contains("2 of the 2 rows that waited in core.replaced", "V3__streams.sql:1"));
@@ -72,14 +72,11 @@ class UpgradeTest {
             try (Sandbox fresh = deployed(shop, scratch)) {
                 assertThat(Arrangement.of(upgraded, upgraded.environment())
                                 .definitionsApartFrom(Arrangement.of(fresh, fresh.environment())))
-                        .satisfiesExactlyInAnyOrder(
-                                difference ->
-                                        assertThat(difference).contains("function mart.vat() differs", "19", "21"),
-                                difference ->
-                                        assertThat(difference).contains("table mart.rates differs in its column rate"),
-                                difference ->
-                                        assertThat(difference).contains("view mart.ids is missing after the upgrade"),
-                                difference -> assertThat(difference).contains("view mart.retired is left over"));
+                        .satisfiesExactly(
+                                difference -> assertThat(difference).contains("view mart.ids is missing after the upgrade"),
+difference -> assertThat(difference).contains("table mart.rates differs in its column rate"),
+difference -> assertThat(difference).contains("view mart.retired is left over"),
+difference -> assertThat(difference).contains("function mart.vat() differs", "19", "21"));
             }
         }
     }

@@ -1,6 +1,6 @@
-package dev.firn.local.session;
+package dev.firn.sql;
 
-import dev.firn.sql.tree.Options;
+import java.util.Locale;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -26,17 +26,16 @@ public final class ComputeSizes {
         return String.join("|", ASCENDING.subList(rank(least), rank(most) + 1));
     }
 
-    /** Whether both options are given, and the first names the larger size. */
-    public static boolean exceeds(Options options, String first, String second) {
-        Optional<Integer> limit = options.word(second).map(ComputeSizes::rank);
-        return limit.isPresent()
-                && options.word(first).filter(size -> rank(size) > limit.get()).isPresent();
+    /** Whether both are given, and the first is the larger. */
+    public static boolean exceeds(Optional<String> first, Optional<String> second) {
+        return first.isPresent() && second.isPresent() && rank(first.get()) > rank(second.get());
     }
 
-    private static int rank(String size) {
+/** From 0 for the smallest, or -1 for what is no size. Each uses twice the credits of the one before it. */
+ public static int rank(String size) {
         return IntStream.range(0, ASCENDING.size())
-                .filter(index -> size.matches(ASCENDING.get(index)))
+                .filter(index -> size.toUpperCase(Locale.ROOT).matches(ASCENDING.get(index)))
                 .findFirst()
-                .orElseThrow();
+                .orElse(-1);
     }
 }
