@@ -30,7 +30,7 @@ class ArchitectureTest {
             Map.entry("deploy", List.of("sql", "project", "warehouse")),
             Map.entry("intake", List.of()),
             Map.entry("feed", List.of("sql", "project", "intake")),
-            Map.entry("pipeline", List.of("sql", "project", "warehouse", "intake", "feed")),
+            Map.entry("pipeline", List.of("sql", "project", "warehouse", "schema", "intake", "feed")),
             Map.entry("review", List.of("sql", "project", "warehouse", "schema", "deploy", "intake", "pipeline")),
             Map.entry("erase", List.of("sql", "project", "warehouse", "intake", "pipeline")),
             Map.entry("clone", List.of("sql", "project", "warehouse", "pipeline")),

@@ -1,9 +1,9 @@
 package dev.firn.doctor;
 
-import dev.firn.sql.ComputeSizes;
 import dev.firn.pipeline.Durations;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
+import dev.firn.sql.ComputeSizes;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;

@@ -1,7 +1,7 @@
 package dev.firn.sql;
 
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -31,8 +31,8 @@ public final class ComputeSizes {
         return first.isPresent() && second.isPresent() && rank(first.get()) > rank(second.get());
     }
 
-/** From 0 for the smallest, or -1 for what is no size. Each uses twice the credits of the one before it. */
- public static int rank(String size) {
+    /** From 0 for the smallest, or -1 for what is no size. Each uses twice the credits of the one before it. */
+    public static int rank(String size) {
         return IntStream.range(0, ASCENDING.size())
                 .filter(index -> size.toUpperCase(Locale.ROOT).matches(ASCENDING.get(index)))
                 .findFirst()

@@ -64,7 +64,7 @@ public final class Schedules {
         if (!cron.matches() || !ZoneId.getAvailableZoneIds().contains(cron.group(2))) {
             return Optional.empty();
         }
-CronParser parser = new CronParser(CronDefinitionBuilder.defineCron()
+        CronParser parser = new CronParser(CronDefinitionBuilder.defineCron()
                 .withMinutes()
                 .withValidRange(0, 59)
                 .withStrictRange()

@@ -1,8 +1,8 @@
 package dev.firn.local.account;
 
-import dev.firn.sql.ComputeSizes;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.OptionRules;
+import dev.firn.sql.ComputeSizes;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import java.util.Map;

@@ -2,7 +2,6 @@ package dev.firn.local.task;
 
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Access;
-import dev.firn.sql.ComputeSizes;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
 import dev.firn.local.session.Frame;
@@ -10,6 +9,7 @@ import dev.firn.local.session.OptionRules;
 import dev.firn.local.session.Parsed;
 import dev.firn.local.session.Settings;
 import dev.firn.local.store.Entry;
+import dev.firn.sql.ComputeSizes;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Schedules;

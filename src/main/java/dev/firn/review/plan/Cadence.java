@@ -1,12 +1,8 @@
 package dev.firn.review.plan;
 
-import dev.firn.sql.Schedules;
 import com.cronutils.descriptor.CronDescriptor;
-import com.cronutils.model.Cron;
-import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
-import com.cronutils.parser.CronParser;
-import java.time.Duration;
+import dev.firn.sql.Schedules;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
@@ -15,8 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -32,8 +26,13 @@ final class Cadence {
     /** Such as "at 05:00 UTC, once a day". Text that is no schedule is left as it is. */
     static String inWords(String schedule) {
         String when = Schedules.cron(schedule)
-                .map(cron -> CronDescriptor.instance(Locale.UK).describe(cron.fields()).strip() + " " + cron.zone())
-                .orElse("every " + schedule.strip().toLowerCase(Locale.ROOT).replaceFirst("^1 (second|minute|hour|day)s?$", "$1"));
+                .map(cron -> CronDescriptor.instance(Locale.UK)
+                                .describe(cron.fields())
+                                .strip() + " " + cron.zone())
+                .orElse("every "
+                        + schedule.strip()
+                                .toLowerCase(Locale.ROOT)
+                                .replaceFirst("^1 (second|minute|hour|day)s?$", "$1"));
         return runsEachDay(schedule).map(runs -> when + ", " + rate(runs)).orElse(schedule);
     }
 

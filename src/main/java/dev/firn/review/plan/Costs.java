@@ -1,10 +1,10 @@
 package dev.firn.review.plan;
 
-import dev.firn.sql.ComputeSizes;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.schema.Schema;
 import dev.firn.schema.Timeline;
+import dev.firn.sql.ComputeSizes;
 import dev.firn.sql.ObjectKind;
 import java.util.List;
 import java.util.Locale;

@@ -1,10 +1,10 @@
 package dev.firn.schema.diff;
 
-import dev.firn.sql.ComputeSizes;
 import dev.firn.schema.ClauseSql;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
+import dev.firn.sql.ComputeSizes;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.Schedules;
 import dev.firn.sql.SqlSyntaxException;
@@ -160,7 +160,7 @@ public final class ObjectProperties {
             case "target_lag" -> Schedules.lag(text).map(Duration::toString).orElse(plain);
             case "file_format", "format_name" -> words(text, database);
             case "warehouse_size" -> ComputeSizes.rank(text) < 0 ? plain : ComputeSizes.rank(text);
-case "encoding" -> plain.replace("-", "");
+            case "encoding" -> plain.replace("-", "");
             default -> property.matches(EXACT) ? text : plain;
         };
     }

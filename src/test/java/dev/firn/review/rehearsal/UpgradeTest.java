@@ -73,10 +73,13 @@ class UpgradeTest {
                 assertThat(Arrangement.of(upgraded, upgraded.environment())
                                 .definitionsApartFrom(Arrangement.of(fresh, fresh.environment())))
                         .satisfiesExactly(
-                                difference -> assertThat(difference).contains("view mart.ids is missing after the upgrade"),
-difference -> assertThat(difference).contains("table mart.rates differs in its column rate"),
-difference -> assertThat(difference).contains("view mart.retired is left over"),
-difference -> assertThat(difference).contains("function mart.vat() differs", "19", "21"));
+                                difference ->
+                                        assertThat(difference).contains("view mart.ids is missing after the upgrade"),
+                                difference ->
+                                        assertThat(difference).contains("table mart.rates differs in its column rate"),
+                                difference -> assertThat(difference).contains("view mart.retired is left over"),
+                                difference ->
+                                        assertThat(difference).contains("function mart.vat() differs", "19", "21"));
             }
         }
     }
