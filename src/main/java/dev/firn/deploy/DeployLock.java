@@ -4,11 +4,9 @@ import dev.firn.project.DeploySettings;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.LockRow;
 import dev.firn.warehouse.LockRow.Holder;
+import dev.firn.warehouse.Locks;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -25,8 +23,6 @@ import java.util.function.Supplier;
  */
 final class DeployLock {
     private static final String FREE = "token = null, holder = null, acquired_at = null, expires_at = null";
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
 
     private final Target target;
     private final String table;
@@ -115,10 +111,6 @@ final class DeployLock {
         return warehouse.execute(sql, token) > 0;
     }
 
-    static String time(Instant instant) {
-        return TIME.format(instant);
-    }
-
     private boolean tryAcquire(Warehouse warehouse, String holder, boolean takeOver) {
         String sql = """
                 update %s set token = ?, holder = ?, acquired_at = sysdate(), %s
@@ -156,7 +148,7 @@ final class DeployLock {
                 "%s is locked for %s".formatted(target.environment(), holder.description()),
                 List.of(
                         "Held since %s. The lease ends at %s unless the holder renews it."
-                                .formatted(time(holder.since()), time(holder.expiresAt())),
+                                .formatted(Locks.time(holder.since()), Locks.time(holder.expiresAt())),
                         "Nothing was changed."),
                 "try again when it has finished. If it is dead, %s clears the lock at once."
                         .formatted(target.command("unlock")));

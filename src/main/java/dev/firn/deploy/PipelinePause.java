@@ -7,6 +7,7 @@ import dev.firn.deploy.TaskSteps.Step;
 import dev.firn.project.Migration;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.LockRow;
+import dev.firn.warehouse.Locks;
 import dev.firn.warehouse.Task;
 import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
@@ -175,7 +176,7 @@ final class PipelinePause {
                 .toList();
         String since = LockRow.read(warehouse, target.schema())
                 .flatMap(LockRow::unfinishedSince)
-                .map(time -> ", since " + DeployLock.time(time))
+                .map(time -> ", since " + Locks.time(time))
                 .orElse("");
         lines.add(
                 waiting.isEmpty()

@@ -38,8 +38,7 @@ public final class Locks {
      */
     public record LockHolder(long transaction, String owner, String table, Instant since) {
         public String description() {
-            return "transaction %d of %s, which has held %s since %s"
-                    .formatted(transaction, owner, table, TIME.format(since));
+            return "transaction %d of %s, which has held %s since %s".formatted(transaction, owner, table, time(since));
         }
 
         /** The options are those that point a command at the environment. */
@@ -51,6 +50,11 @@ public final class Locks {
 
     private Locks(List<Row> locks) {
         this.locks = locks;
+    }
+
+    /** A moment as messages about locks show it. */
+    public static String time(Instant instant) {
+        return TIME.format(instant);
     }
 
     public static Locks read(Warehouse warehouse) {
