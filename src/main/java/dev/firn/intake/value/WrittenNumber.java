@@ -30,12 +30,7 @@ public record WrittenNumber(
         if (text.length() > LONGEST) {
             return null;
         }
-        if (isBare(text)) {
-            return of("", text, "", "");
-        }
-        if (kind == ValueKind.WHOLE && startsLikeText(text)) {
-            return null;
-        }
+
         Matcher parts = PARTS.matcher(Text.narrow(text));
         if (!parts.matches()) {
             return null;
@@ -54,22 +49,6 @@ public record WrittenNumber(
             return null;
         }
         return of(sign, parts.group(4), parts.group(5) == null ? "" : parts.group(5), currency);
-    }
-
-    /** As ids such as #1001 and SO43701 do, of which a file may have millions. */
-    private static boolean startsLikeText(String text) {
-        return !text.isEmpty() && text.charAt(0) <= '~' && "0123456789+-(., ".indexOf(text.charAt(0)) < 0;
-    }
-
-    /** Most numbers are only digits and marks, and need no pattern. */
-    private static boolean isBare(String text) {
-        for (int index = 0; index < text.length(); index++) {
-            char character = text.charAt(index);
-            if ((character < '0' || character > '9') && (index == 0 || (character != '.' && character != ','))) {
-                return false;
-            }
-        }
-        return !text.isEmpty();
     }
 
     private static @Nullable WrittenNumber of(String sign, String digits, String exponent, String currency) {

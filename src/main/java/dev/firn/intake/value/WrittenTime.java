@@ -47,9 +47,6 @@ public record WrittenTime(
     private static final Pattern COMPACT = Pattern.compile("((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})"
             + "(?:\\.0+|[t ]?([0-9]{2}):?([0-9]{2})(?::?([0-9]{2})" + FRACTION + ")?(?: ?([ap])m)?" + ZONE + ")?");
 
-    /** What may follow each number of a simple time. */
-    private static final List<String> SIMPLE_MARKS = List.of("-/.", "-/.", " T", ":", ":", "");
-
     private static final Pattern NAMED_ZONE = Pattern.compile(
             "(.+?)(?: [(\\[]?|[(\\[])([A-Z]{2,3}T|MES?Z|MSK|[A-Z][A-Za-z]+/[A-Za-z_/-]+|(?<=\\()[A-Za-z ]+ Time)[)\\]]?");
 
@@ -57,8 +54,11 @@ public record WrittenTime(
 
     /** Null for text that is a real date under neither order. */
     public static @Nullable WrittenTime parse(String text) {
+        if (text.length() > LONGEST) {
+            return null;
+        }
         WrittenTime unnamed = parseWithoutName(text);
-        if (unnamed != null || text.length() > LONGEST) {
+        if (unnamed != null) {
             return unnamed;
         }
         Matcher named = NAMED_ZONE.matcher(text);
@@ -72,10 +72,7 @@ public record WrittenTime(
 
     private static @Nullable WrittenTime parseWithoutName(String text) {
         try {
-            WrittenTime simple = parseSimple(text);
-            if (simple != null || text.length() > LONGEST) {
-                return simple;
-            }
+
             Matcher parts = SEPARATED.matcher(Text.narrow(text).toLowerCase(Locale.ROOT));
             if (!parts.matches() && !parts.usePattern(COMPACT).matches()) {
                 return null;
@@ -84,27 +81,6 @@ public record WrittenTime(
         } catch (DateTimeException outOfRange) {
             return null;
         }
-    }
-
-    /** Most times are only numbers, as in 31.01.2026 18:30, and are read much faster without a pattern. */
-    private static @Nullable WrittenTime parseSimple(String text) {
-        String[] numbers = new String[SIMPLE_MARKS.size()];
-        int count = 0;
-        for (int start = 0, end = 0; start <= text.length(); start = ++end) {
-            while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
-                end++;
-            }
-            boolean marked = end == text.length() || SIMPLE_MARKS.get(count).indexOf(text.charAt(end)) >= 0;
-            if (!marked || end - start < (count < 4 ? 1 : 2) || end - start > (count < 3 ? 4 : 2)) {
-                return null;
-            }
-            numbers[count++] = text.substring(start, end);
-        }
-        if (count < 3 || count == 4) {
-            return null;
-        }
-        LocalTime time = count == 3 ? null : LocalTime.of(number(numbers[3]), number(numbers[4]), number(numbers[5]));
-        return of(numbers[0], numbers[1], numbers[2], time, null);
     }
 
     /** Whether the text is a count of days, as a spreadsheet stores a date between 1927 and 2119. */
