@@ -120,7 +120,7 @@ public final class ReportedOptions {
                                     .toList(),
                     Map.of());
         }
-        boolean isWord = !option.equals("GENERATION") && text.matches("-?[0-9]+|true|false|NONE|AUTO")
+        boolean isWord = (!option.equals("GENERATION") && text.matches("-?[0-9]+|true|false|NONE|AUTO"))
                 || option.equals("STORAGE_INTEGRATION");
         return isWord && !option.endsWith("DELIMITER")
                 ? Options.Value.word(text.toUpperCase(Locale.ROOT))

@@ -163,7 +163,7 @@ final class Doubts {
     }
 
     boolean knows(SchemaChange change) {
-        return change instanceof SchemaChange.GrantChange || change instanceof SchemaChange.OwnerChange
+        return (change instanceof SchemaChange.GrantChange || change instanceof SchemaChange.OwnerChange)
                 ? knowsGrants
                 : !(change instanceof SchemaChange.PropertyChange
                         && ObjectProperties.isOption(change.aspect())

@@ -97,7 +97,7 @@ public final class SchemaDiff {
         both(before, after).forEach(name -> {
             Optional<Definition.Column> was = from.shape().column(name);
             Optional<Definition.Column> now = to.shape().column(name);
-            boolean differs = was.isPresent() && now.isPresent()
+            boolean differs = (was.isPresent() && now.isPresent())
                     ? !isSame(was.get(), now.get())
                     : (was.isEmpty() ? from : to).shape().complete() && !hasUnnamedColumns();
             if (differs) {
