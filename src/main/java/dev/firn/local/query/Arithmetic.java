@@ -3,7 +3,6 @@ package dev.firn.local.query;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.session.Value;
 import dev.firn.local.store.Duck;
-import dev.firn.local.store.Transaction;
 import dev.firn.sql.DataType;
 import java.math.BigDecimal;
 import java.util.List;
@@ -14,11 +13,6 @@ import java.util.List;
  */
 final class Arithmetic {
     private static final int MAX = DataType.MAX_PRECISION;
-
-    /** The most digits that DuckDB keeps in 64 bits. */
-    private static final int NARROW = 18;
-
-    private static final int LONGEST_REPEATED = 1000;
 
     private Arithmetic() {}
 
@@ -94,28 +88,6 @@ final class Arithmetic {
 
     static String widened(Typed value, DataType type) {
         return "cast(" + value.sql() + " as " + Duck.type(type) + ")";
-    }
-
-    /**
-     * A number as another type. DuckDB takes thirty times as long to drop decimals in 128 bits as in 64, so a value that
-     * fits in 64 goes that way. Only short SQL is repeated, lest nested casts double it each time.
-     */
-    static String rescaled(Typed value, DataType type) {
-        DataType from = value.type();
-        boolean pays = from.is(DataType.Kind.NUMBER)
-                && type.is(DataType.Kind.NUMBER)
-                && from.precision() > NARROW
-                && from.scale() > type.scale()
-                && from.scale() < NARROW
-                && value.sql().length() <= LONGEST_REPEATED
-                && !Transaction.isLeftToChance(value.sql());
-        return pays
-                ? Typed.fill(
-                        "coalesce(try_cast(try_cast(#0 as #1) as #2), cast(#0 as #2))",
-                        value.sql(),
-                        Duck.type(DataType.number(NARROW, from.scale())),
-                        Duck.type(type))
-                : widened(value, type);
     }
 
     private static String unscaled(Typed value) {

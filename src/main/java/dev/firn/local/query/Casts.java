@@ -257,7 +257,7 @@ public final class Casts {
         } else if (value.type().timestamp()) {
             return "cast(" + zones.wall(value) + " as " + Duck.type(to) + ")";
         }
-        return to.is(Kind.BOOLEAN) ? "(" + sql + " <> 0)" : Arithmetic.rescaled(value, to);
+        return to.is(Kind.BOOLEAN) ? "(" + sql + " <> 0)" : Arithmetic.widened(value, to);
     }
 
     static String orFail(String attempt, String input, String failure) {

@@ -108,15 +108,10 @@ final class TextFunctions {
                 : Typed.fill(bounds, number.sql());
     }
 
-    /** DuckDB's one-argument trim also takes no-break spaces, and its two-argument one is slow on every row. */
+    /** DuckDB's one-argument trim also takes no-break spaces. */
     private static Typed trim(Invocation call) {
         Typed characters = call.count() == 2 ? call.text(1) : Typed.of(Value.of(" "));
-        String trimmed = call.name() + "(#0, #1)";
-        boolean isColumn = call.any(0).sql().matches("\\w+\\.\\w+");
-        String template = call.count() == 1 && isColumn
-                ? "case when starts_with(#0, ' ') or ends_with(#0, ' ') then " + trimmed + " else #0 end"
-                : trimmed;
-        return Typed.of(TEXT, template, call.text(0), characters);
+        return Typed.of(TEXT, call.name() + "(#0, #1)", call.text(0), characters);
     }
 
     private static void addRegularExpressions(FunctionTable table) {

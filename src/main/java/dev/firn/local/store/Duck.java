@@ -101,12 +101,13 @@ public final class Duck implements AutoCloseable {
     }
 
     // DuckDB 2.0 loses rows where it propagates statistics through an outer join to an empty table.
+    // Pulling projections up takes a tenth of the time to plan a long view, and saves none on many rows.
     private void confine(Path folder, String memory) {
         execute("""
                 set global default_null_order = 'nulls_last_on_asc_first_on_desc';
                 set global ieee_floating_point_ops = false;
                 set global preserve_insertion_order = false;
-                set global disabled_optimizers = 'statistics_propagation';
+                set global disabled_optimizers = 'statistics_propagation,projection_pullup';
                 set global memory_limit = %s;
                 set global allowed_directories = [%s];
                 set global enable_external_access = false;
