@@ -44,18 +44,25 @@ public record Shape(List<Definition.Column> columns, boolean complete) {
                 .toList();
     }
 
-    /** The same columns under the names, and any types, of a column list. An empty list changes nothing. */
+    /** The same columns under the names, and any types, of a column list. Of its own, a column keeps only name and type. */
     Shape declaredAs(List<Definition.Column> declared) {
         if (declared.isEmpty()) {
-            return this;
+            return new Shape(
+                    columns.stream()
+                            .map(column -> Definition.Column.of(column.name(), column.type()))
+                            .toList(),
+                    complete);
         }
         return new Shape(
                 IntStream.range(0, declared.size())
                         .mapToObj(index ->
                                 declared.get(index).type().is(DataType.Kind.NULL) && complete && index < columns.size()
-                                        ? Definition.Column.of(
+                                        ? new Definition.Column(
                                                 declared.get(index).name(),
-                                                columns.get(index).type())
+                                                columns.get(index).type(),
+                                                false,
+                                                null,
+                                                declared.get(index).comment())
                                         : declared.get(index))
                         .toList(),
                 true);

@@ -26,8 +26,8 @@ public final class RandomSchemas {
             create table lab.sales (
                 id number(9, 0) {|not null},
                 shop_id number(9, 0) {|references lab.shops (id)},
-                {|note varchar,|note varchar default 'none',}
-                amount {number(10, 2)|number(12, 2)}
+                {|note varchar,|memo varchar default 'none',}
+                amount {number(10, 2)|number(12, 2)} {|comment 'In euros'}
                 {|, unique (id)}
             ) {|comment = 'Sales'};
             create table lab.rates (code varchar, rate {number(6, 2)|number(8, 4)|varchar} {|not null});
@@ -35,8 +35,9 @@ public final class RandomSchemas {
             create stream lab.new_sales on table lab.sales {|append_only = true} {|comment = 'New'};
             create function lab.twice(n number) returns number {|immutable} as '{n * 2|n + n}';
             {|create function lab.twice(t varchar) returns varchar as $$ concat(t, t) $$;}
-            create {|secure} view lab.large {|(sale, doubled)|(id comment 'The sale', twice)} {|comment = 'Large'} as
+            create {|secure} view lab.large {|(sale, doubled)|(id comment 'The sale', twice comment 'Doubled')} {|comment = 'Large'} as
             select id, lab.twice(amount) as twice from lab.sales where amount > {5|6};
+            create view lab.everything as select * from lab.sales;
             {|create view lab.a_count as select count(*) as n from lab.large;}
             create dynamic table lab.totals target_lag = {'5 minutes'|'1 hour'|downstream} warehouse = work as
             select {|1 as one,} shop_id, sum(amount)::number(20, 2) as total {|, count(*) as n} from lab.sales group by shop_id;

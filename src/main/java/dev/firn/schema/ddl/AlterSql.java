@@ -100,7 +100,13 @@ final class AlterSql {
         String dropped = key.name() != null
                 ? "constraint " + Names.column(key.name())
                 : ClauseSql.keyKind(key) + (key.kind().equals("PRIMARY") ? "" : " " + ClauseSql.names(key.columns()));
-        return alter(change.object(), change.isAdded() ? "add " + ClauseSql.key(key) : "drop " + dropped);
+        // ALTER DYNAMIC TABLE has no clause for constraints.
+        return DdlStep.of(
+                change.object(),
+                "alter table %s %s"
+                        .formatted(
+                                change.object().name().display(),
+                                change.isAdded() ? "add " + ClauseSql.key(key) : "drop " + dropped));
     }
 
     /** One policy takes another's place in one statement, so that nothing lies open in between. */

@@ -62,7 +62,11 @@ final class ColumnSql {
     private void change(Definition.Column from, Definition.Column to) {
         boolean isRetyped = !ClauseSql.type(from.type()).equals(ClauseSql.type(to.type()));
         Shape.Retyped retyped = new Shape.Retyped(to.name(), from.type(), to.type());
-        if ((isRetyped && !retyped.isPossibleInPlace()) || !Columns.canTakeDefault(from, to)) {
+        // A default that came with an added column cannot be dropped.
+        boolean keepsDefault = from.defaultValue() != null
+                && to.defaultValue() == null
+                && table.adder(to.name()).isPresent();
+        if ((isRetyped && !retyped.isPossibleInPlace()) || !Columns.canTakeDefault(from, to) || keepsDefault) {
             obstacle(to)
                     .ifPresentOrElse(
                             why -> refuse(

@@ -118,7 +118,9 @@ public final class CreateSql {
         if (isKnown && isListed) {
             sql.append(Stream.concat(
                             object.shape().columns().stream().map(column -> column(column, isTyped)),
-                            object.keys().stream().filter(wanted).map(ClauseSql::key))
+                            object.keys().stream()
+                                    .filter(key -> object.is(ObjectKind.TABLE) && wanted.test(key))
+                                    .map(ClauseSql::key))
                     .collect(Collectors.joining(",\n" + INDENT, " (\n" + INDENT, "\n)")));
         } else if (object.create().definition() instanceof Definition.Copy copy) {
             sql.append(" like ").append(copy.source().display());

@@ -48,6 +48,9 @@ final class ObjectSql {
                 .forEach(action -> steps.add(DdlStep.of(
                                 object.key(), action.piece().text())
                         .noting(Risk.NONE, "Firn cannot read this statement, and gives it as it was written.")));
+        object.keys().stream()
+                .filter(key -> !object.is(ObjectKind.TABLE) && mode != Create.Mode.OR_ALTER && wanted.test(key))
+                .forEach(key -> steps.add(AlterSql.key(new KeyChange(object.key(), key, true))));
         if (mode != Create.Mode.OR_ALTER && !CreateSql.holdsAttachments(object, mode)) {
             object.attachments()
                     .forEach(link -> steps.add(AlterSql.attachment(
@@ -110,9 +113,10 @@ final class ObjectSql {
             steps.clear();
             steps.addAll(isReplaced ? replace(unalterable) : create(to, Create.Mode.OR_ALTER, key -> true));
         }
-        all(AttachmentChange.class)
-                .filter(change -> !isReplaced)
-                .forEach(change -> steps.add(AlterSql.attachment(change)));
+        if (!isReplaced) {
+            all(AttachmentChange.class).map(AlterSql::attachment).forEach(steps::add);
+            addedKeys().forEach(steps::add);
+        }
         return steps;
     }
 
@@ -128,15 +132,18 @@ final class ObjectSql {
                 .filter(change -> change.either().column() == null
                         || order.contains(change.either().column()))
                 .map(AlterSql::attachment);
-        Stream<DdlStep> keys = all(KeyChange.class)
-                .filter(change -> change.isAdded() && change.key().references() == null)
-                .map(AlterSql::key);
         Stream<DdlStep> dropped = all(ColumnChange.class)
                 .filter(change -> change.to().isEmpty())
                 .flatMap(change -> ColumnSql.of(schema, from, change).stream());
-        return Stream.of(kept, attachments, properties.stream(), keys, dropped)
+        return Stream.of(kept, attachments, properties.stream(), addedKeys(), dropped)
                 .flatMap(steps -> steps)
                 .toList();
+    }
+
+    private Stream<DdlStep> addedKeys() {
+        return all(KeyChange.class)
+                .filter(change -> change.isAdded() && change.key().references() == null)
+                .map(AlterSql::key);
     }
 
     // https://docs.snowflake.com/en/sql-reference/sql/create-or-alter
