@@ -19,13 +19,14 @@ import java.util.stream.Stream;
 public final class FileEdits {
     private final Project project;
     private final Map<Path, String> texts = new LinkedHashMap<>();
+    private final List<Path> removals = new ArrayList<>();
 
-    FileEdits(Project project) {
+    public FileEdits(Project project) {
         this.project = project;
     }
 
     /** A file's text with plain line feeds. */
-    static String read(Path file) {
+    public static String read(Path file) {
         try {
             return Files.readString(file).replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
         } catch (CharacterCodingException failure) {
@@ -35,7 +36,7 @@ public final class FileEdits {
         }
     }
 
-    void create(Path file, String text) {
+    public void create(Path file, String text) {
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             throw Refusals.of(
                     project.display(file) + " already exists, so nothing was written.",
@@ -45,10 +46,15 @@ public final class FileEdits {
     }
 
     /** Keeps the file's own kind of line ending. */
-    void put(Path file, String text) {
+    public void put(Path file, String text) {
         if (!Files.exists(file) || !read(file).equals(text)) {
             texts.put(file, text);
         }
+    }
+
+    /** With the folders that it leaves empty. */
+    public void remove(Path file) {
+        removals.add(file);
     }
 
     /** Writes them, and returns a line about each. */
@@ -69,6 +75,14 @@ public final class FileEdits {
             }
             for (Path path : texts.keySet()) {
                 Files.move(draft(path), path, StandardCopyOption.ATOMIC_MOVE);
+            }
+            for (Path path : removals) {
+                Files.delete(path);
+                lines.add("removed  " + project.display(path));
+                Path folder = path.getParent();
+                while (folder != null && folder.toFile().delete()) {
+                    folder = folder.getParent();
+                }
             }
             return lines;
         } catch (IOException failure) {

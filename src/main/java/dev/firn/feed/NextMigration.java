@@ -17,8 +17,8 @@ public final class NextMigration {
 
     private NextMigration() {}
 
-    /** What {@code firn new migration} does. */
-    public static FileEdits create(Environment environment, String description) {
+    /** The SQL goes below a comment that holds the description. */
+    public static FileEdits create(Environment environment, String description, String sql) {
         List<String> words = Identifiers.words(description);
         if (words.isEmpty() || String.join("_", words).length() > LONGEST_NAME) {
             throw Refusals.of(
@@ -28,7 +28,7 @@ public final class NextMigration {
         FileEdits edits = new FileEdits(environment.project());
         // Flyway would take a ${ in the comment for a placeholder.
         String comment = description.strip().replaceAll("[\\s\\p{Cntrl}]+", " ").replace("${", "$ {");
-        edits.create(path(environment, String.join("_", words)), "-- " + comment + "\n");
+        edits.create(path(environment, String.join("_", words)), "-- " + comment + "\n" + sql);
         return edits;
     }
 

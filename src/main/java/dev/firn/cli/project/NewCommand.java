@@ -80,7 +80,7 @@ public final class NewCommand extends Subcommand {
 
         @Override
         protected Exit run() {
-            NextMigration.create(ownEnvironment(), String.join(" ", words))
+            NextMigration.create(ownEnvironment(), String.join(" ", words), "")
                     .write()
                     .forEach(out()::println);
             return Exit.OK;
