@@ -12,6 +12,7 @@ import dev.firn.cli.print.DiscreetWriter;
 import dev.firn.cli.project.InitCommand;
 import dev.firn.cli.project.NewCommand;
 import dev.firn.cli.review.ReviewCommands;
+import dev.firn.cli.schema.SchemaCommands;
 import dev.firn.cli.sql.ServeCommand;
 import dev.firn.cli.sql.SqlCommand;
 import dev.firn.failure.Failure;
@@ -108,6 +109,7 @@ public final class Firn extends SharedOptions {
                         PipelineCommands.ALL,
                         DeployCommands.ALL,
                         ReviewCommands.ALL,
+                        SchemaCommands.ALL,
                         List.<Class<? extends Subcommand>>of(
                                 SqlCommand.class, ServeCommand.class, InitCommand.class, NewCommand.class))
                 .flatMap(List::stream)

@@ -22,7 +22,7 @@ final class DeclarationFile {
     DeclarationFile(Project project, Path file) {
         shown = project.display(file);
         try {
-            toml = new TomlMapper().readTree(FileEdits.read(file));
+            toml = new TomlMapper().readTree(Project.text(file));
         } catch (JacksonException failure) {
             throw faulty(failure.getOriginalMessage()
                     + (failure.getLocation() == null

@@ -3,7 +3,6 @@ package dev.firn.feed;
 import dev.firn.project.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -25,17 +24,6 @@ public final class FileEdits {
         this.project = project;
     }
 
-    /** A file's text with plain line feeds. */
-    public static String read(Path file) {
-        try {
-            return Files.readString(file).replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
-        } catch (CharacterCodingException failure) {
-            throw Refusals.of(file + " is not UTF-8 text.", "Save it as UTF-8.");
-        } catch (IOException failure) {
-            throw Refusals.of("cannot read " + file + ": " + failure, "Put it back, or make it readable.");
-        }
-    }
-
     public void create(Path file, String text) {
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             throw Refusals.of(
@@ -47,7 +35,7 @@ public final class FileEdits {
 
     /** Keeps the file's own kind of line ending. */
     public void put(Path file, String text) {
-        if (!Files.exists(file) || !read(file).equals(text)) {
+        if (!Files.exists(file) || !Project.text(file).equals(text)) {
             texts.put(file, text);
         }
     }

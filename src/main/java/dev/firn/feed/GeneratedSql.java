@@ -82,7 +82,7 @@ public final class GeneratedSql {
             if (!Files.exists(file)) {
                 mismatches.add(new Mismatch(project.display(file), 0));
             } else if (!isKeptByHand(file)) {
-                firstDifference(FileEdits.read(file), wanted)
+                firstDifference(Project.text(file), wanted)
                         .ifPresent(line -> mismatches.add(new Mismatch(project.display(file), line)));
             }
         });
@@ -136,7 +136,7 @@ public final class GeneratedSql {
                 edits.put(file, text);
             } else if (!was.equals(text)) {
                 if (isKeptByHand(file)
-                        || firstDifference(FileEdits.read(file), was).isPresent()) {
+                        || firstDifference(Project.text(file), was).isPresent()) {
                     edited.add("  " + project.display(file));
                 }
                 edits.put(file, text);
@@ -152,6 +152,6 @@ public final class GeneratedSql {
     }
 
     private static boolean isKeptByHand(Path file) {
-        return Files.exists(file) && !FileEdits.read(file).contains(MARK);
+        return Files.exists(file) && !Project.text(file).contains(MARK);
     }
 }

@@ -6,6 +6,7 @@ import dev.firn.intake.profile.Profile;
 import dev.firn.intake.profile.Profiles;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
+import dev.firn.project.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -110,7 +111,7 @@ public final class NewColumn {
 
     private void declare() {
         Path file = before.declaration(feed);
-        String text = FileEdits.read(file);
+        String text = Project.text(file);
         Matcher table = COLUMNS.matcher(text);
         if (!table.find()) {
             throw Refusals.of(
@@ -138,13 +139,13 @@ public final class NewColumn {
         }
         mapping.put(header, column.name());
         ReadOptions wanted = profile.options().withMapping(mapping);
-        if (!Files.exists(file) || FileEdits.read(file).equals(Profiles.text(profile))) {
+        if (!Files.exists(file) || Project.text(file).equals(Profiles.text(profile))) {
             edits.put(file, Profiles.text(new Profile(profile.name(), profile.feed(), profile.landmarks(), wanted)));
             return;
         }
         // A profile that someone has edited only gains a last line, and only if it then reads as it should.
         String entry = new TomlMapper().writeValueAsString(Map.of("map", Map.of(header, column.name())));
-        String longer = FileEdits.read(file).stripTrailing() + "\n" + entry;
+        String longer = Project.text(file).stripTrailing() + "\n" + entry;
         if (!readsAs(longer, wanted)) {
             throw Refusals.of(
                     "%s has no clear place for %s."

@@ -118,7 +118,7 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
         List<Path> files = new ArrayList<>(environment.files());
         Collections.reverse(files);
         for (Path file : files.stream().filter(Files::exists).toList()) {
-            String text = FileEdits.read(file);
+            String text = Project.text(file);
             Matcher line = S3_URL.matcher(text);
             if (line.find() && !line.group(2).isEmpty()) {
                 String beside = line.group(1) + line.group(2) + "-feeds/";

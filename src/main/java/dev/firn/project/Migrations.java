@@ -93,11 +93,12 @@ public final class Migrations {
                         SqlScriptMetadata.getMetadataResource(files, file), null, configuration)
                 .placeholderReplacement();
         boolean replaces = Objects.requireNonNullElse(own, configuration.isPlaceholderReplacement());
-        String sql = replaces ? replace(source, path, configuration) : source;
+        String sql = replaces ? fill(source, path, configuration) : source;
         return new Migration(path, Optional.ofNullable(name.getVersion()), name.getDescription(), source, sql);
     }
 
-    private static String replace(String source, Path path, Configuration configuration) {
+    /** The text with its placeholders filled, as Flyway would run it. */
+    public static String fill(String source, Path path, Configuration configuration) {
         // Most of Flyway's own placeholders are known only to a running deploy, so they get a stand-in.
         String own = "flyway" + configuration.getPlaceholderSeparator();
         Map<String, String> values = new HashMap<>();

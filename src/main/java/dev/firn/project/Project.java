@@ -2,6 +2,7 @@ package dev.firn.project;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -157,6 +158,20 @@ public final class Project {
         String chosen =
                 FlywayFiles.read(this, configurationFiles(LOCAL)).getFlyway().getEnvironment();
         return names.contains(chosen) || names.isEmpty() ? chosen : names.get(0);
+    }
+
+    /** A file's text with plain line feeds. */
+    public static String text(Path file) {
+        try {
+            return Files.readString(file).replaceFirst("^\uFEFF", "").replace("\r\n", "\n");
+        } catch (CharacterCodingException e) {
+            throw new ProjectException("unreadable-file", file + " is not UTF-8 text.", "Save it as UTF-8.")
+                    .causedBy(e);
+        } catch (IOException e) {
+            throw new ProjectException(
+                            "unreadable-file", "cannot read " + file + ": " + e, "Put it back, or make it readable.")
+                    .causedBy(e);
+        }
     }
 
     /** A path as messages show it: relative to the project, with forward slashes. */

@@ -59,6 +59,16 @@ public final class MigrationSql {
         return ObjectSql.create(object, mode, key -> true);
     }
 
+    /** The statement that starts or suspends an object, if it is not as a new one would be. */
+    public static Optional<DdlStep> stateOf(DatabaseObject object) {
+        return Optional.of(AlterSql.state(object.key(), object.isStarted()))
+                .filter(step -> object.isStarted() != beginsAtWork(object));
+    }
+
+    private static boolean beginsAtWork(DatabaseObject object) {
+        return object.is(ObjectKind.DYNAMIC_TABLE) || object.is(ObjectKind.PIPE);
+    }
+
     private List<DdlStep> write() {
         List<DatabaseObject> resting = mustRest();
         resting.forEach(object -> steps.add(AlterSql.state(object.key(), false)));
@@ -170,7 +180,7 @@ public final class MigrationSql {
             boolean isNew = made.contains(object.id()) || replaced.contains(object.key());
             boolean was = from.find(object.key()).map(DatabaseObject::isStarted).orElse(object.isStarted());
             boolean is = isNew
-                    ? object.is(ObjectKind.DYNAMIC_TABLE) || object.is(ObjectKind.PIPE)
+                    ? beginsAtWork(object)
                     : was && rested.stream().noneMatch(other -> other.id().equals(object.id()));
             boolean should = wanted.getOrDefault(object.key(), was);
             if (is != should && (isNew || from.has(object.id()))) {
