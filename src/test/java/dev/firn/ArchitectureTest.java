@@ -27,7 +27,7 @@ class ArchitectureTest {
             Map.entry("project", List.of("sql")),
             Map.entry("warehouse", List.of("sql", "project")),
             Map.entry("schema", List.of("sql", "project", "warehouse")),
-            Map.entry("deploy", List.of("sql", "project", "warehouse")),
+            Map.entry("deploy", List.of("sql", "project", "warehouse", "schema")),
             Map.entry("intake", List.of()),
             Map.entry("feed", List.of("sql", "project", "intake")),
             Map.entry("pipeline", List.of("sql", "project", "warehouse", "schema", "intake", "feed")),

@@ -40,6 +40,7 @@ final class Deployment {
             History history = History.read(warehouse, historyTable);
             pending = Preflight.check(target, history, files);
             log.requireNewer(warehouse, target, pending);
+            Preflight.refuse(target, UnmanagedLosses.find(warehouse, historyTable, files, pending));
             ReplacedChecksums.record(warehouse, historyTable, history.replaced(files), target.progress());
         } catch (RuntimeException e) {
             throw closing(warehouse, e);

@@ -8,6 +8,7 @@ import dev.firn.warehouse.History;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Reasons to refuse a deploy before it changes anything. Flyway validates before the lock is taken, so what it checked
@@ -47,6 +48,21 @@ final class Preflight {
         List<Migration> pending = history.pending(files);
         pending.forEach(Preflight::checkScript);
         return pending;
+    }
+
+    static void refuse(Target target, List<UnmanagedLosses.Threat> threats) {
+        if (!threats.isEmpty()) {
+            throw new DeployException(
+                    "unmanaged-data",
+                    "the deploy would destroy data that was put into %s by other means".formatted(target.environment()),
+                    Stream.concat(threats.stream().map(UnmanagedLosses.Threat::sentence), Stream.of(UNCHANGED))
+                            .toList(),
+                    "to keep it, write CREATE ... IF NOT EXISTS or ALTER.\nIf the loss is intended, put this above the statement: "
+                            + threats.stream()
+                                    .map(threat -> "-- firn:allow " + threat.rule() + " <reason>")
+                                    .distinct()
+                                    .collect(Collectors.joining(" or ")));
+        }
     }
 
     static DeployException needsRepair(Target target, String script) {

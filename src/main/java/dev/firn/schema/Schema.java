@@ -253,6 +253,13 @@ public final class Schema {
         return new Schema(objects, Collections.unmodifiableSet(new LinkedHashSet<>(held)));
     }
 
+    /** These objects and privileges, and those of the other, which win. */
+    public Schema and(Schema other) {
+        return changed(all -> all.putAll(other.objects))
+                .with(Stream.concat(privileges.stream(), other.privileges.stream())
+                        .toList());
+    }
+
     Schema with(DatabaseObject object) {
         return changed(all -> all.put(object.id(), object));
     }

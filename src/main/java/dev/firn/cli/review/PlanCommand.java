@@ -25,7 +25,7 @@ final class PlanCommand extends ReviewCommand {
     @Override
     Result review(Throwaway scratch) {
         Environment environment = environment();
-        Base base = ref == null ? Base.live(environment, scratch) : Base.atRef(environment, ref, scratch);
+        Base base = ref == null ? Base.asFound(environment, scratch) : Base.atRef(environment, ref, scratch);
         return Result.of(Planner.plan(environment, base), format);
     }
 

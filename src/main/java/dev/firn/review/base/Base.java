@@ -1,6 +1,7 @@
 package dev.firn.review.base;
 
 import dev.firn.deploy.DeployLog;
+import dev.firn.deploy.UnmanagedLosses;
 import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
@@ -8,6 +9,7 @@ import dev.firn.project.Project;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
 import dev.firn.schema.SourceFile;
 import dev.firn.warehouse.History;
 import dev.firn.warehouse.LockRow;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.flywaydb.core.api.MigrationVersion;
 
 /**
@@ -84,21 +87,75 @@ public record Base(
     /** What an environment's database has applied. This only reads, and leaves a local one uncreated. */
     public static Base live(Environment environment, Throwaway scratch) {
         Checkout head = Checkout.read(environment);
-        History history = new History(List.of());
-        List<Task> tasks = List.of();
-        Optional<String> commit = Optional.empty();
-        Optional<LockRow> lock = Optional.empty();
-        if (environment.stateFolder().map(Files::exists).orElse(true)) {
-            try (Warehouse warehouse = Warehouse.connect(environment)) {
-                history = History.read(warehouse, environment.historyTable());
-                tasks = Tasks.list(warehouse, environment.deploySettings().schemas());
-                commit = DeployLog.lastCommit(warehouse, environment.historySchema());
-                lock = LockRow.read(warehouse, environment.historySchema());
-            }
+        if (!exists(environment)) {
+            return live(environment, head, new History(List.of()), List.of(), Optional.empty(), List.of());
         }
+        try (Warehouse warehouse = Warehouse.connect(environment)) {
+            return live(environment, head, warehouse, History.read(warehouse, environment.historyTable()), scratch);
+        }
+    }
+
+    /** The same, with the pending files run on the database as it is: it may hold objects that no migration made. */
+    public static Base asFound(Environment environment, Throwaway scratch) {
+        if (!exists(environment)) {
+            return live(environment, scratch);
+        }
+        Checkout head = Checkout.read(environment);
+        try (Warehouse warehouse = Warehouse.connect(environment)) {
+            Base base = live(environment, head, warehouse, LiveStart.history(warehouse, environment), scratch);
+            Change change = base.change();
+            if (change.pending().isEmpty()) {
+                return base;
+            }
+            Schema unmanaged = LiveStart.unmanaged(warehouse, environment, change, base.undocumented());
+            Stream<String> refusals = UnmanagedLosses.find(
+                            warehouse,
+                            environment.historyTable(),
+                            head.files().stream().map(SourceFile::migration).toList(),
+                            change.pending().stream().map(SourceFile::migration).toList())
+                    .stream()
+                    .map(threat -> "%s Keep it, or put `-- firn:allow %s <reason>` above the statement."
+                            .formatted(threat.sentence(), threat.rule()));
+            return new Base(
+                    base.description(),
+                    unmanaged.objects().isEmpty()
+                            ? change
+                            : change.startingFrom(change.base().objects().and(unmanaged)),
+                    base.project(),
+                    base.tasks(),
+                    base.lock(),
+                    Stream.concat(base.obstacles().stream(), refusals).toList(),
+                    base.caveats(),
+                    base.undocumented());
+        }
+    }
+
+    private static boolean exists(Environment environment) {
+        return environment.stateFolder().map(Files::exists).orElse(true);
+    }
+
+    private static Base live(
+            Environment environment, Checkout head, Warehouse warehouse, History history, Throwaway scratch) {
+        return live(
+                environment,
+                head,
+                history,
+                Tasks.list(warehouse, environment.deploySettings().schemas()),
+                LockRow.read(warehouse, environment.historySchema()),
+                DeployLog.lastCommit(warehouse, environment.historySchema())
+                        .map(id -> deployedFiles(environment, head, id.replace("-dirty", ""), scratch))
+                        .orElse(List.of()));
+    }
+
+    private static Base live(
+            Environment environment,
+            Checkout head,
+            History history,
+            List<Task> tasks,
+            Optional<LockRow> lock,
+            List<SourceFile> deployed) {
         // The deployed commit comes first, since only it has the settings that its versioned files ran with.
-        List<SourceFile> candidates = new ArrayList<>();
-        commit.ifPresent(id -> candidates.addAll(deployedFiles(environment, head, id.replace("-dirty", ""), scratch)));
+        List<SourceFile> candidates = new ArrayList<>(deployed);
         candidates.addAll(head.files());
         Checkout applied = Checkout.of(applied(history, candidates), head.home(), head.setup());
         Change change = Change.since(history, applied, head);

@@ -1,5 +1,6 @@
 package dev.firn.review.lint;
 
+import dev.firn.deploy.UnmanagedLosses;
 import dev.firn.project.Replacement;
 import dev.firn.review.lint.hygiene.CredentialInSql;
 import dev.firn.review.lint.rule.Objection;
@@ -9,7 +10,11 @@ import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
+import dev.firn.schema.Schema;
 import dev.firn.schema.SourceFile;
+import dev.firn.schema.Timeline;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -46,8 +51,14 @@ public final class Linter {
         Set<String> touched = Stream.concat(change.pending().stream(), change.edited().stream())
                 .map(SourceFile::path)
                 .collect(Collectors.toSet());
-        Set<String> known = new Linter(Subject.whole(change.base()))
-                .findings().stream().map(Finding::fingerprint).collect(Collectors.toSet());
+        List<Finding> old = new ArrayList<>(new Linter(Subject.whole(change.base())).findings());
+        Schema start = change.upgrade().start();
+        if (!start.equals(change.base().objects())) {
+            // The database has objects of its own, whose faults are not the change's either.
+            Timeline nothing = new Timeline(start, List.of(), start);
+            old.addAll(new Linter(new Subject(change.base(), List.of(), nothing, Optional.empty())).findings());
+        }
+        Set<String> known = old.stream().map(Finding::fingerprint).collect(Collectors.toSet());
         return new Linter(new Subject(change.head(), change.pending(), change.upgrade(), Optional.of(change)))
                 .report(finding -> touched.contains(finding.path()) || !known.contains(finding.fingerprint()));
     }
@@ -124,7 +135,8 @@ public final class Linter {
         String instead;
         if (!subject.files().contains(allowance.file())
                 || (allowance.rule().equals(Allowance.UNCHECKED)
-                        && !allowance.reason().isEmpty())) {
+                        && !allowance.reason().isEmpty())
+                || isForTheDeploy(allowance)) {
             return Optional.empty();
         } else if (rule.isEmpty() && !allowance.rule().equals(Allowance.UNCHECKED)) {
             what = "There is no rule called '%s'.".formatted(allowance.rule());
@@ -144,6 +156,23 @@ public final class Linter {
                 what,
                 "It accepts nothing, and tells a reviewer that something has been weighed.",
                 instead));
+    }
+
+    /** Only the database knows whether such a statement meets something that no migration made. */
+    private boolean isForTheDeploy(Allowance allowance) {
+        return UnmanagedLosses.heeds(allowance.rule())
+                && !allowance.reason().isEmpty()
+                && subject.steps().stream()
+                        .filter(step -> step.file().equals(allowance.file())
+                                && allowance
+                                        .statement()
+                                        .equals(Optional.of(step.action().piece()))
+                                && (step.is(Create.Mode.OR_REPLACE) || step.statement() instanceof Command.Drop))
+                        .anyMatch(step -> step.was()
+                                .filter(was -> was.kind().depth() == 3 && !was.is(ObjectKind.SEQUENCE))
+                                .filter(was -> !step.before().isWorkTable(was)
+                                        && !subject.end().isWorkTable(was))
+                                .isEmpty());
     }
 
     /** A released file is frozen, so its allowance must not become an error when it is seen without its base. */

@@ -1,6 +1,7 @@
 package dev.firn.review.model;
 
 import dev.firn.project.Migration;
+import dev.firn.schema.Schema;
 import dev.firn.schema.SourceFile;
 import dev.firn.schema.Timeline;
 import dev.firn.warehouse.History;
@@ -89,6 +90,20 @@ public record Change(
                         .toList(),
                 history.entries().stream().filter(History.Entry::succeeded).flatMap(entry -> entry.version().stream()),
                 false);
+    }
+
+    /** The same files, run on these objects in place of what the base built. */
+    public Change startingFrom(Schema start) {
+        return new Change(
+                base,
+                head,
+                pending,
+                Timeline.replay(start, pending, head.home()),
+                edited,
+                corrected,
+                removed,
+                newest,
+                isProposal);
     }
 
     private static Change of(
