@@ -3,9 +3,11 @@ package dev.firn.cli.project;
 import dev.firn.cli.common.Bundle;
 import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Subcommand;
+import dev.firn.cli.schema.FolderUpdate;
 import dev.firn.failure.Failure;
 import dev.firn.feed.DeclaredFeeds;
 import dev.firn.project.Project;
+import dev.firn.review.schemafolder.SchemaFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -33,7 +35,7 @@ public final class InitCommand extends Subcommand {
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw Failure.badInput("usage", folder + " is a file.", "Name a folder.");
         }
-        for (String part : List.of("env", "migrations", "samples")) {
+        for (String part : List.of("env", "migrations", "samples", SchemaFolder.NAME)) {
             if (Files.exists(folder.resolve(part), LinkOption.NOFOLLOW_LINKS)) {
                 throw Failure.badInput(
                         "usage",
@@ -57,6 +59,8 @@ public final class InitCommand extends Subcommand {
             warn(folder.resolve(Skeleton.LAUNCHER) + " could not be made executable. Start it with bash.");
         }
         DeclaredFeeds.of(Project.at(folder)).generated().rewrite().write();
+        SchemaFolder schema = new SchemaFolder(Project.at(folder).environment("local"));
+        FolderUpdate.write(Project.at(folder), schema, schema.outOfDate());
         out().println("Wrote a project to " + folder + ". Its README.md says what is in it.");
         out().println("Next: run `" + (isEmpty ? "firn new feed NAME --from FILE" : "firn demo") + "` in that folder.");
         return Exit.OK;

@@ -2,15 +2,20 @@ package dev.firn.cli.project;
 
 import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Subcommand;
+import dev.firn.cli.schema.FolderUpdate;
 import dev.firn.failure.Failure;
 import dev.firn.feed.ColumnKind;
 import dev.firn.feed.DeclaredFeeds;
 import dev.firn.feed.FileEdits;
 import dev.firn.feed.NewColumn;
 import dev.firn.feed.NextMigration;
+import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.review.base.Git;
+import dev.firn.review.schemafolder.SchemaFolder;
+import dev.firn.review.schemafolder.SchemaMigration;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +69,7 @@ public final class NewCommand extends Subcommand {
             FileEdits edits = NewColumn.plan(
                     ownEnvironment(), feed, name, ColumnKind.named(kind), isPersonal, Optional.ofNullable(header));
             edits.write().forEach(out()::println);
+            FolderUpdate.after(ownEnvironment()).forEach(out()::println);
             out().println(
                             "Next: `firn migrate`, then `firn reprocess` to fill the column from the files that were loaded.");
             return Exit.OK;
@@ -72,17 +78,48 @@ public final class NewCommand extends Subcommand {
 
     @Command(
             name = "migration",
-            description = "Write the file of the next version, for you to fill.",
-            footer = "  firn new migration \"drop the old index\"")
+            description = "Write the file of the next version: for you to fill, or from your edits in schema/.",
+            footer = {"  firn new migration \"drop the old index\"", "  firn new migration \"add a note\" --from-schema"
+            })
     static final class OfMigration extends Subcommand {
         @Parameters(arity = "1..*", paramLabel = "DESCRIPTION", description = "What it does.")
         private List<String> words = List.of();
 
+        @Option(
+                names = "--from-schema",
+                description = "Write the statements that make the database what schema/ now says.")
+        private boolean isFromSchema;
+
+        @Option(
+                names = "--rename",
+                paramLabel = "OLD=NEW",
+                description = "A column or an object that the edits give a new name. May be repeated.")
+        private List<String> renames = new ArrayList<>();
+
+        @Option(names = "--drop", description = "What the edits leave out is meant to be lost.")
+        private boolean drops;
+
         @Override
         protected Exit run() {
-            NextMigration.create(ownEnvironment(), String.join(" ", words), "")
+            String description = String.join(" ", words);
+            Environment environment = ownEnvironment();
+            if (!isFromSchema) {
+                if (drops || !renames.isEmpty()) {
+                    throw Failure.badInput(
+                            "usage", "--rename and --drop are about edits in schema/.", "Add --from-schema.");
+                }
+                NextMigration.create(environment, description, "").write().forEach(out()::println);
+                return Exit.OK;
+            }
+            SchemaMigration migration = new SchemaMigration(environment, renames, drops, description);
+            NextMigration.create(environment, description, migration.sql())
                     .write()
                     .forEach(out()::println);
+            SchemaFolder folder = new SchemaFolder(ownEnvironment());
+            FolderUpdate.write(environment.project(), folder, folder.outOfDate())
+                    .forEach(out()::println);
+            out().print("\n" + migration.sql());
+            migration.notes().forEach(this::warn);
             return Exit.OK;
         }
     }
@@ -102,6 +139,9 @@ public final class NewCommand extends Subcommand {
             List<String> written =
                     DeclaredFeeds.of(project).generated().rewrite().write();
             written.forEach(out()::println);
+            if (project.exists()) {
+                FolderUpdate.after(ownEnvironment()).forEach(out()::println);
+            }
             if (renamed.isEmpty() && written.isEmpty()) {
                 out().println("Every generated file matches its declaration.");
             }

@@ -4,6 +4,7 @@ import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Subcommand;
 import dev.firn.cli.pipeline.FileFormOptions;
 import dev.firn.cli.print.TextTable;
+import dev.firn.cli.schema.FolderUpdate;
 import dev.firn.failure.Failure;
 import dev.firn.feed.ColumnKind;
 import dev.firn.feed.FeedRequest;
@@ -84,7 +85,8 @@ final class NewFeedCommand extends Subcommand {
                         personal,
                         givenKinds(),
                         form.options()));
-        List<String> written = feed.edits().write();
+        List<String> written = new ArrayList<>(feed.edits().write());
+        written.addAll(FolderUpdate.after(ownEnvironment()));
         TextTable.print(out(), List.of("Header", "Column", "Kind", "Why"), feed.columns());
         out().println();
         feed.reasons().forEach(reason -> out().println(Text.printable(reason)));

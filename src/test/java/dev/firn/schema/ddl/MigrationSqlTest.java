@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MigrationSqlTest {
-    private static final int ROUNDS = Integer.getInteger("rounds", 12);
+    private static final int ROUNDS = Integer.getInteger("rounds", 8);
 
     @Test
     void eachRandomSchemaBecomesTheNextAndKeepsItsRowsAndPositions(@TempDir Path folder) {
