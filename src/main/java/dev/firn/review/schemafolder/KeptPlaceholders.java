@@ -14,6 +14,7 @@ import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,7 +34,6 @@ import org.flywaydb.core.api.configuration.Configuration;
  */
 public final class KeptPlaceholders {
     private static final Pattern MARK = Pattern.compile("(?i)PH\\$(\\w+?)\\$PH");
-    private static final Pattern ONE_TOKEN = Pattern.compile("\\w+|'[^']*'");
 
     private final Environment environment;
     private final Configuration configuration;
@@ -116,21 +115,20 @@ public final class KeptPlaceholders {
                                 found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group()))));
     }
 
+    /** A length or a keyword cannot be any word, so a line that the parser stops at is tried again with its values. */
     private SourceFile read(Migration file, UnaryOperator<String> fill) {
-        SourceFile kept = read(
-                file,
-                fill,
-                (key, isInString) -> isInString || ONE_TOKEN.matcher(value(key)).matches());
-        if (kept.unread().isEmpty()) {
-            return kept;
+        Set<Integer> lines = new HashSet<>();
+        SourceFile best = read(file, fill, lines);
+        SourceFile last = best;
+        while (lines.addAll(
+                last.unread().stream().map(unread -> unread.position().line()).toList())) {
+            last = read(file, fill, lines);
+            best = last.unread().size() < best.unread().size() ? last : best;
         }
-        // A length or a keyword cannot be any word.
-        SourceFile cautious =
-                read(file, fill, (key, isInString) -> isInString || value(key).startsWith("'"));
-        return cautious.unread().size() < kept.unread().size() ? cautious : kept;
+        return best;
     }
 
-    private SourceFile read(Migration file, UnaryOperator<String> fill, BiPredicate<String, Boolean> keeps) {
+    private SourceFile read(Migration file, UnaryOperator<String> fill, Set<Integer> filledLines) {
         String text = file.source();
         // Of the same length, so that its tokens have the places of the text's own.
         List<Token> strings = strings(placeholder
@@ -140,10 +138,12 @@ public final class KeptPlaceholders {
             String key = found.group(1);
             boolean isInString = strings.stream()
                     .anyMatch(token -> token.position().offset() < found.start() && found.start() < token.endOffset());
+            int line = (int) text.substring(0, found.end()).lines().count();
+            boolean isKept = isInString
+                    || value(key).matches("'[^']*'")
+                    || (value(key).matches("\\w+") && !filledLines.contains(line));
             return Matcher.quoteReplacement(
-                    (values.containsKey(key) && !filled.contains(key) && keeps.test(key, isInString))
-                            ? "PH$" + key + "$PH"
-                            : found.group());
+                    (values.containsKey(key) && !filled.contains(key) && isKept) ? "PH$" + key + "$PH" : found.group());
         });
         return new SourceFile(
                 environment.project().display(file.path()),

@@ -30,12 +30,12 @@ class SchemaFolderTest {
                         use database ${db};
                         create schema lab;
                         create table lab.sales (id int primary key, label text, price number(9, 2));
-                        grant select on table ${db}.lab.sales to role ${reader};
                         create dynamic table lab.totals target_lag = '${lag}' warehouse = work as select sum(price) as total from ${db}.lab.sales;
                         """)
                 .write("sql/V2__more.sql", """
                         alter table lab.sales rename column label to title;
                         alter table lab.sales add column note varchar(${width}) comment 'It''s why';
+                        grant select on table ${db}.lab.sales to role ${reader};
                         """)
                 .write(
                         "sql/R__large.sql",
@@ -116,6 +116,17 @@ class SchemaFolderTest {
         assertThat(project.firn("schema").err())
                 .contains("sql/V3__odd.sql:2: not followed", "sql/V3__odd.sql:3: not followed");
         assertThat(project.read("schema/lab/tables/odd.sql")).contains("cannot read", "collate 'de'");
+    }
+
+    @Test
+    void aSecretStaysAPlaceholder() {
+        project.write("flyway.conf", project.read("flyway.conf") + "flyway.placeholders.aws_secret=s3cr3t/+value\n")
+                .write(
+                        "sql/V3__stage.sql",
+                        "create stage lab.files url = 's3://b' credentials = (aws_key_id = 'a' aws_secret_key = '${aws_secret}');")
+                .ok("schema");
+
+        assertThat(project.read("schema/lab/stages/files.sql")).contains("aws_secret_key = '${aws_secret}'");
     }
 
     @Test
