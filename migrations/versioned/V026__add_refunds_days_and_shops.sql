@@ -22,7 +22,8 @@ alter table silver.orders add column if not exists
 -- The merge reads all of such an order's rows again. An entry too many costs only time.
 create table if not exists ops.combined_orders (
     order_id number(38, 0) not null
-);
+)
+comment = 'One row per order that is decided from all of its rows, such as one with a refund row';
 
 -- So that firn reprocess looks for the refunds in the files that were loaded before.
 update ops.loads set column_count = 16 where feed = 'orders' and column_count is null;

@@ -126,13 +126,19 @@ inner join ops.standing_files as files
 where files.feed = 'orders';
 
 -- Holds one batch for the length of a transaction, so that each value is parsed once.
-create or replace transient table ops.order_batch data_retention_time_in_days = 1 as
+create or replace transient table ops.order_batch
+    data_retention_time_in_days = 1
+    comment = 'The parsed rows that the open transaction is merging'
+as
 select *
 from bronze.parsed_orders
 where false;
 
 -- Holds every valid row of the batch's combined orders, while ops.combine_orders decides them.
-create or replace transient table ops.order_history data_retention_time_in_days = 1 as
+create or replace transient table ops.order_history
+    data_retention_time_in_days = 1
+    comment = 'Every valid row of the combined orders that the open transaction is merging'
+as
 select *
 from ops.order_batch
 where false;

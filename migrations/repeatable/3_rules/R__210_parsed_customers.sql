@@ -28,7 +28,10 @@ qualify row_number() over (
 ) = 1;
 
 -- Holds one batch for the length of a transaction, so that each value is parsed once.
-create or replace transient table ops.customer_batch data_retention_time_in_days = 1 as
+create or replace transient table ops.customer_batch
+    data_retention_time_in_days = 1
+    comment = 'The parsed rows that the open transaction is merging'
+as
 select *
 from bronze.parsed_customers
 where false;

@@ -37,7 +37,10 @@ where line_number is not null
     );
 
 -- Holds that view's rows for the length of a merge, so that it is worked out once.
-create or replace transient table ops.orders_being_combined data_retention_time_in_days = 1 as
+create or replace transient table ops.orders_being_combined
+    data_retention_time_in_days = 1
+    comment = 'The orders that the open transaction decides from all of their rows'
+as
 select order_id
 from ops.order_batch
 where false;

@@ -1,6 +1,13 @@
 -- One row per day and channel. CREATE OR ALTER cannot change a column's type or place, so every
--- computed column is cast and new columns go last.
-create or alter dynamic table gold.daily_revenue
+-- computed column is cast and new columns go last, in the list and in the query.
+create or alter dynamic table gold.daily_revenue (
+    order_date comment 'The orders'' day: as their files wrote it, or in the setting timezone',
+    channel comment 'Where they were sold; null for orders with no channel',
+    orders comment 'How many orders, of every status',
+    paid_revenue comment 'The amounts of PAID orders, less their partial refunds',
+    refunded_amount comment 'The amounts of REFUNDED orders and the partial refunds of PAID ones'
+)
+    comment = 'One row per day and channel: its orders, and what they earned after refunds'
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
     refresh_mode = incremental

@@ -1,5 +1,12 @@
 -- One row per day and status.
-create or alter dynamic table gold.daily_order_summary
+create or alter dynamic table gold.daily_order_summary (
+    order_date comment 'The orders'' day: as their files wrote it, or in the setting timezone',
+    status comment 'The source''s own word, in upper case; null for orders with none',
+    order_count comment 'How many orders',
+    total_revenue comment 'The sum of their amounts, before refunds and whether paid or not',
+    avg_order_value comment 'total_revenue divided by order_count, rounded to cents'
+)
+    comment = 'One row per day and status: its orders and their value, paid or not'
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
     refresh_mode = incremental

@@ -9,25 +9,29 @@ call ops.drop_original_gold();
 
 -- One row per live order, with its customer's name and region as they were when it last changed.
 create or alter dynamic table gold.orders_enriched (
-    order_id number(38, 0),
-    customer_id varchar,
-    sku varchar,
-    ordered_at timestamp_ntz,
-    channel varchar,
-    status varchar,
-    quantity number(10, 0),
-    unit_price number(18, 2),
-    amount number(18, 2),
-    updated_at timestamp_ntz,
-    customer_name varchar,
-    region varchar,
-    order_ref varchar,
-    currency varchar,
-    status_class varchar,
-    refunded_amount number(18, 2),
-    order_date date,
-    shop varchar
+    order_id number(38, 0)
+        comment 'Its own id if that is a number and it has no shop; otherwise a negative key',
+    customer_id varchar comment 'Who placed it, as in silver.customers; null if unknown or erased',
+    sku varchar comment 'What was bought; null if it has several rows in silver.order_lines',
+    ordered_at timestamp_ntz comment 'When it was placed, in UTC',
+    channel varchar comment 'Where it was sold, in upper case',
+    status varchar comment 'The source''s own word, in upper case; status_class says what it means',
+    quantity number(10, 0) comment 'Units bought, over all of its lines',
+    unit_price number(18, 2) comment 'The price of one unit; null for an order of several lines',
+    amount number(18, 2)
+        comment 'Its value before refunds; for an order of lines, order_total or else their sum',
+    updated_at timestamp_ntz
+        comment 'When the source last changed it, in UTC; null if the file did not say',
+    customer_name varchar comment 'The customer''s name when a file last changed the order',
+    region varchar comment 'The customer''s region when a file last changed the order',
+    order_ref varchar comment 'Its id as the shop shows it; null for a numeric id with no shop',
+    currency varchar comment 'Three letters, such as EUR; null if the file named none',
+    status_class varchar comment 'PAID, REFUNDED, OPEN or CANCELLED; null for an unlisted word',
+    refunded_amount number(18, 2) comment 'The part of the amount that was given back',
+    order_date date comment 'The day that the file wrote, or that in the setting timezone',
+    shop varchar comment 'The shop that it belongs to; null if it was loaded with none'
 )
+    comment = 'One row per live order, with its customer''s name and region'
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
     refresh_mode = custom_incremental
@@ -117,10 +121,12 @@ refresh using (
 
 -- One row per customer with live orders: a running sum that never rereads the orders.
 create or alter dynamic table gold.customer_totals (
-    customer_id varchar,
-    order_count number(18, 0),
+    customer_id varchar comment 'The customer, as in silver.customers',
+    order_count number(18, 0) comment 'How many live orders, of every status',
     total_amount number(38, 2)
+        comment 'The sum of their amounts, before refunds and whether paid or not'
 )
+    comment = 'One row per customer with live orders'
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
     refresh_mode = custom_incremental
@@ -149,20 +155,24 @@ refresh using (
 -- One row per time that an order left silver.orders, with its last values. The cause is source if a
 -- file deleted it, and correction otherwise.
 create or alter dynamic table gold.deleted_orders (
-    order_id number(38, 0),
-    customer_id varchar,
-    sku varchar,
-    ordered_at timestamp_ntz,
-    channel varchar,
-    status varchar,
-    quantity number(10, 0),
-    unit_price number(18, 2),
-    amount number(18, 2),
-    updated_at timestamp_ntz,
-    order_ref varchar,
-    currency varchar,
+    order_id number(38, 0)
+        comment 'Its own id if that is a number and it has no shop; otherwise a negative key',
+    customer_id varchar comment 'Who placed it, as in silver.customers; null if unknown or erased',
+    sku varchar comment 'What was bought; null for an order of several lines',
+    ordered_at timestamp_ntz comment 'When it was placed, in UTC',
+    channel varchar comment 'Where it was sold, in upper case',
+    status varchar comment 'Its last status, in the source''s own word',
+    quantity number(10, 0) comment 'Units bought, over all of its lines',
+    unit_price number(18, 2) comment 'The price of one unit; null for an order of several lines',
+    amount number(18, 2)
+        comment 'Its value before refunds; for an order of lines, order_total or else their sum',
+    updated_at timestamp_ntz comment 'The time of its last version before the deletion, in UTC',
+    order_ref varchar comment 'Its id as the shop shows it; null for a numeric id with no shop',
+    currency varchar comment 'Three letters, such as EUR; null if the file named none',
     cause varchar
+        comment 'source if a file deleted it, else correction; null in the oldest entries'
 )
+    comment = 'One row per time that an order left silver.orders, with its last values'
     target_lag = '${target_lag}'
     warehouse = ${warehouse}
     refresh_mode = custom_incremental

@@ -11,11 +11,13 @@ where coalesce(orders.status_class, orders.status) = 'PAID';
 -- One row per SKU, over the lines of paid orders. Shipping, tax, discounts and refunds that only
 -- an order's own columns hold belong to no SKU.
 create or alter table gold.sku_sales (
-    sku varchar,
-    orders number(18, 0),
-    units number(38, 0),
+    sku varchar comment 'What was bought; null for the lines that name nothing',
+    orders number(18, 0) comment 'How many lines sold it; an order without lines counts as one',
+    units number(38, 0) comment 'The sum of those lines'' quantities',
     revenue number(38, 2)
-);
+        comment 'The sum of their amounts, without an order''s own shipping, tax and refunds'
+)
+comment = 'One row per SKU, over the lines of PAID orders, as of the last run of ops.build_marts';
 
 -- The body of the task ops.build_marts.
 create or replace procedure ops.build_marts()

@@ -8,7 +8,8 @@ create or alter table ops.kept_customer_names (
     updated_at timestamp_ntz,
     customer_name varchar,
     region varchar
-);
+)
+comment = 'The names of gold.orders_enriched, while it is created anew';
 
 -- One row per entry of gold.deleted_orders, with the same columns in the same order.
 create or alter table ops.kept_deleted_orders (
@@ -25,7 +26,8 @@ create or alter table ops.kept_deleted_orders (
     order_ref varchar,
     currency varchar,
     cause varchar
-);
+)
+comment = 'The entries of gold.deleted_orders, while it is created anew';
 
 create or replace procedure ops.clear_kept_gold()
 returns varchar

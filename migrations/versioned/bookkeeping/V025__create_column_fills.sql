@@ -10,4 +10,5 @@ create transient table if not exists ops.column_fills (
     source_row number(18, 0),
     column_name varchar,
     cell varchar
-);
+)
+comment = 'One row per value that the open reprocess has found for a column that was added later';

@@ -180,6 +180,7 @@ final class TemplateModel {
         model.put("cleaned", column.cleaned());
         model.put("parser", column.parser());
         model.put("declared", column.declared());
+        model.put("comment", Quoting.literal(meaning(feed, column)));
         model.put("isKey", isKey);
         model.put(
                 "isOfLine",
@@ -203,6 +204,21 @@ final class TemplateModel {
         model.put("alternativeLiteral", literal(column.alternative()));
         model.put("roleLiteral", literal(column.role()));
         return model;
+    }
+
+    /** As much as a declaration says of what a column means. */
+    private static String meaning(FeedDeclaration feed, DeclaredColumn column) {
+        Optional<String> name = Optional.of(column.name());
+        String zone = column.kind() == ColumnKind.TIMESTAMP ? ", in UTC" : "";
+        if (feed.key().contains(column.name())) {
+            return (feed.key().size() == 1 ? "The key" : "Part of the key") + zone;
+        } else if (feed.version().equals(name)) {
+            return "The version" + zone + ": of two rows with one key, the greater wins";
+        }
+        return feed.deleted().equals(name)
+                ? "Whether this version is a deletion"
+                : "The %s of the newest version, read as %s%s"
+                        .formatted(column.name(), column.kind().word(), zone);
     }
 
     /** For the lists of all feeds. */

@@ -24,6 +24,7 @@ import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
 import dev.firn.sql.tree.QueryBody;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -262,7 +263,19 @@ final class Declaration {
                 stored = Storage.dropColumn(context, stored, column.name());
             }
         }
-        table = context.transaction().save(table.with(stored));
+        List<Definition.Column> commented = new ArrayList<>(stored.columns());
+        for (int index = 0; index < columns.size(); index++) {
+            Definition.Column kept = commented.get(index);
+            commented.set(
+                    index,
+                    new Definition.Column(
+                            kept.name(),
+                            kept.type(),
+                            kept.notNull(),
+                            kept.defaultValue(),
+                            columns.get(index).comment()));
+        }
+        table = context.transaction().save(table.with(stored.withColumns(commented, false)));
     }
 
     private void backfill(Name name) {
