@@ -20,7 +20,7 @@ final class DriftCommand extends ReviewCommand {
     private boolean isScript;
 
     @Override
-    Result review(Throwaway scratch) {
+    protected Result review(Throwaway scratch) {
         Environment environment = environment();
         DriftReport report = Drift.find(environment, Base.live(environment, scratch), object -> true);
         String text = ReportFormat.TEXT.render(report) + (report.passed() ? "" : "\n" + report.script());
@@ -29,7 +29,7 @@ final class DriftCommand extends ReviewCommand {
     }
 
     @Override
-    String failure(String message) {
+    protected String failure(String message) {
         return isScript ? message.replaceAll("(?m)^", "-- ") + "\n" : format.failure("Drift", message);
     }
 }

@@ -43,7 +43,7 @@ final class LintCommand extends ReviewCommand {
     private boolean writesBaseline;
 
     @Override
-    Result review(Throwaway scratch) {
+    protected Result review(Throwaway scratch) {
         if (writesBaseline) {
             writeBaseline();
         }
@@ -61,7 +61,7 @@ final class LintCommand extends ReviewCommand {
     }
 
     @Override
-    String failure(String message) {
+    protected String failure(String message) {
         return switch (format) {
             case TEXT -> ReportFormat.TEXT.failure("Lint", message);
             case JSON -> ReportFormat.JSON.failure("Lint", message);

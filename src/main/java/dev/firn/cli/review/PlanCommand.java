@@ -23,14 +23,14 @@ final class PlanCommand extends ReviewCommand {
     private ReportFormat format = ReportFormat.TEXT;
 
     @Override
-    Result review(Throwaway scratch) {
+    protected Result review(Throwaway scratch) {
         Environment environment = environment();
         Base base = ref == null ? Base.asFound(environment, scratch) : Base.atRef(environment, ref, scratch);
         return Result.of(Planner.plan(environment, base), format);
     }
 
     @Override
-    String failure(String message) {
+    protected String failure(String message) {
         return format.failure("Plan", message);
     }
 }

@@ -44,7 +44,7 @@ final class RehearseCommand extends ReviewCommand {
     private ReportFormat format = ReportFormat.TEXT;
 
     @Override
-    Result review(Throwaway scratch) {
+    protected Result review(Throwaway scratch) {
         Environment environment = environment();
         Base base = Base.atRef(environment, ref, scratch);
         Deliveries files = data == null
@@ -67,7 +67,7 @@ final class RehearseCommand extends ReviewCommand {
     }
 
     @Override
-    String failure(String message) {
+    protected String failure(String message) {
         return format.failure("Rehearsal", message);
     }
 }

@@ -18,9 +18,9 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A command whose report a CI job keeps as a file, whatever the outcome. */
-abstract class ReviewCommand extends Subcommand {
+public abstract class ReviewCommand extends Subcommand {
     /** The formats of a plan and of a rehearsal. */
-    enum ReportFormat {
+    public enum ReportFormat {
         TEXT,
         MARKDOWN,
         JSON,
@@ -36,7 +36,7 @@ abstract class ReviewCommand extends Subcommand {
                     : this == MARKDOWN ? Markdown.render(document) : PlainText.render(document);
         }
 
-        String failure(String title, String message) {
+        public String failure(String title, String message) {
             return this == JSON
                     ? Json.print(JsonMapper.shared()
                             .createObjectNode()
@@ -51,8 +51,8 @@ abstract class ReviewCommand extends Subcommand {
     }
 
     /** A report in the format that was asked for, and as text. */
-    record Result(boolean passed, String formatted, String text) {
-        static Result of(Report report, ReportFormat format) {
+    public record Result(boolean passed, String formatted, String text) {
+        public static Result of(Report report, ReportFormat format) {
             return new Result(report.passed(), format.render(report), ReportFormat.TEXT.render(report));
         }
     }
@@ -64,10 +64,10 @@ abstract class ReviewCommand extends Subcommand {
             description = "Write the report to this file, and print it as text.")
     private @Nullable Path output;
 
-    abstract Result review(Throwaway scratch);
+    protected abstract Result review(Throwaway scratch);
 
     /** What the file says when there is no report. */
-    abstract String failure(String message);
+    protected abstract String failure(String message);
 
     @Override
     protected final Exit run() throws IOException {

@@ -38,7 +38,7 @@ final class TestCommand extends ReviewCommand {
     private TestFormat format = TestFormat.TEXT;
 
     @Override
-    Result review(Throwaway scratch) {
+    protected Result review(Throwaway scratch) {
         Environment environment = environment();
         Path root = environment.project().root();
         List<Path> files = places.isEmpty()
@@ -82,7 +82,7 @@ final class TestCommand extends ReviewCommand {
     }
 
     @Override
-    String failure(String message) {
+    protected String failure(String message) {
         return format == TestFormat.TEXT
                 ? message + "\n"
                 : JunitXml.render(List.of(new TestResult("firn test", Duration.ZERO, Optional.of(message))));

@@ -49,7 +49,7 @@ public record Base(
         List<String> caveats,
         List<SourceFile> undocumented) {
 
-    private static final int SHORT_ID = 7;
+    static final int SHORT_ID = 7;
 
     /**
      * The commit at which the checked-out branch left {@code ref}, as a merge request's diff has it. New versions must
@@ -232,7 +232,7 @@ public record Base(
         return project.has(environment.name());
     }
 
-    private static List<Migration> migrations(Project project, Environment environment, String ref) {
+    static List<Migration> migrations(Project project, Environment environment, String ref) {
         try {
             return has(project, environment)
                     ? project.environment(environment.name()).migrations()

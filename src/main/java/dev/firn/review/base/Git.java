@@ -12,8 +12,7 @@ import java.util.stream.Stream;
 
 /** The repository that a project is in. Nothing here writes to it, to its index or to its work tree. */
 public final class Git {
-    private static final String DEEPEN =
-            "Fetch the history with `git fetch --unshallow`; in GitLab CI, set GIT_DEPTH: \"0\".";
+    static final String DEEPEN = "Fetch the history with `git fetch --unshallow`; in GitLab CI, set GIT_DEPTH: \"0\".";
 
     private final Path project;
 
@@ -95,16 +94,23 @@ public final class Git {
         return target;
     }
 
-    private boolean isShallow() {
+    boolean isShallow() {
         return ask("rev-parse", "--is-shallow-repository").equals(Optional.of("true"));
     }
 
-    private Optional<String> ask(String... arguments) {
+    Optional<String> ask(String... arguments) {
         return run(project, Map.of(), arguments);
     }
 
     /** Empty if git says no. */
     private static Optional<String> run(Path folder, Map<String, String> variables, String... arguments) {
+        Answer answer = answer(folder, variables, arguments);
+        return answer.status() == 0 ? Optional.of(answer.output().strip()) : Optional.empty();
+    }
+
+    record Answer(int status, String output) {}
+
+    static Answer answer(Path folder, Map<String, String> variables, String... arguments) {
         ProcessBuilder builder = new ProcessBuilder(
                         Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
                 .directory(folder.toFile())
@@ -114,7 +120,7 @@ public final class Git {
             Process git = builder.start();
             git.getOutputStream().close();
             String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            return git.waitFor() == 0 ? Optional.of(output.strip()) : Optional.empty();
+            return new Answer(git.waitFor(), output);
         } catch (IOException e) {
             throw Failure.badInput(
                             "no-base", "cannot run git: " + e.getMessage(), "Install git and put it on the PATH.")

@@ -24,6 +24,9 @@ public final class Document {
     /** Folded away, and left out of plain text. */
     record Listing(String summary, String sql) implements Block {}
 
+    /** The lines of a unified diff. */
+    record Patch(List<String> lines) implements Block {}
+
     /** A line or a cell that stands out. */
     public record Strong(String text) {
         @Override
@@ -63,6 +66,10 @@ public final class Document {
 
     public Document listing(String summary, String sql) {
         return add(new Listing(summary, sql));
+    }
+
+    public Document patch(List<String> lines) {
+        return add(new Patch(lines));
     }
 
     List<Block> blocks() {

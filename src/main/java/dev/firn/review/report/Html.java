@@ -55,6 +55,10 @@ public final class Html {
                             table.rows().stream()
                                     .map(row -> Map.of("cells", cells(table, row)))
                                     .toList()));
+        } else if (block instanceof Document.Patch patch) {
+            return Map.of(
+                    "patch",
+                    Map.of("lines", patch.lines().stream().map(Html::patchLine).toList()));
         } else if (block instanceof Document.Diagram diagram) {
             return Map.of("h2", text(diagram.heading()), "drawing", Drawing.of(diagram.picture()));
         }
@@ -66,6 +70,14 @@ public final class Html {
                         PlainText.printable(listing.summary()),
                         "sql",
                         listing.sql().lines().map(PlainText::printable).collect(Collectors.joining("\n"))));
+    }
+
+    private static Map<String, Object> patchLine(String line) {
+        return Map.of(
+                "text",
+                PlainText.printable(line),
+                "style",
+                line.startsWith("+") ? "passed" : line.startsWith("-") ? "failed" : "");
     }
 
     /** On a narrow screen each cell is a line, after its column's name. */

@@ -35,6 +35,8 @@ public final class Markdown {
         } else if (block instanceof Document.Table table) {
             return row(table.columns()) + "\n|" + "---|".repeat(table.columns().size())
                     + table.rows().stream().map(row -> "\n" + row(row)).collect(Collectors.joining());
+        } else if (block instanceof Document.Patch patch) {
+            return fenced("diff", String.join("\n", patch.lines()));
         } else if (block instanceof Document.Diagram diagram) {
             return "## " + escape(diagram.heading()) + "\n\n" + fenced("mermaid", Mermaid.flowchart(diagram.picture()));
         }

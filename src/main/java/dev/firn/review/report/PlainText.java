@@ -45,6 +45,8 @@ public final class PlainText {
             return List.of(heading.text() + (heading.level() == 1 ? "" : ":"));
         } else if (block instanceof Document.Paragraph paragraph) {
             return paragraph.lines().stream().map(line -> "  " + line).toList();
+        } else if (block instanceof Document.Patch patch) {
+            return patch.lines().stream().map(line -> "    " + line).toList();
         } else if (block instanceof Document.Bullets bullets) {
             return bullets.items().stream().map(item -> "  - " + item).toList();
         }

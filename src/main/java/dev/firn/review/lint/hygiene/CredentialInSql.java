@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * A secret is given as a property's value. This rule reads tokens, so that it also covers the statements which Firn
@@ -28,6 +29,10 @@ public final class CredentialInSql extends Rule {
 
     /** After one of these, {@code password = '...'} is about a column, until the statement ends or a COPY's options begin. */
     private static final Set<String> OPENS_EXPRESSIONS = Set.of("SELECT", "UPDATE", "DELETE", "MERGE");
+
+    /** Also where it stands in a string, with its quotes doubled, or in another language. */
+    private static final Pattern ASSIGNMENT = Pattern.compile("(?is)(\\b(?:" + String.join("|", SECRETS)
+            + ")\\s*=>?\\s*)(?:''[^'\\s;,)][^']*+''|(?:'(?:\\\\.|[^'\\\\])*+')++|\"[^\"]*+\"|\\$\\$.*?\\$\\$)");
 
     CredentialInSql() {
         super(Severity.ERROR, Basis.HISTORY);
@@ -56,6 +61,11 @@ public final class CredentialInSql extends Rule {
     public static boolean isIn(SourceFile file) {
         return file.pieces().stream()
                 .anyMatch(piece -> !secrets(piece.text(), piece.position()).isEmpty());
+    }
+
+    /** The text with a mask for each such value. */
+    public static String masked(String sql) {
+        return ASSIGNMENT.matcher(sql).replaceAll("$1'***'");
     }
 
     private static List<Token> secrets(String sql, Position start) {
