@@ -37,7 +37,8 @@ final class Bodies {
     @Nullable
     Statement body(Statement statement) {
         if (statement instanceof Alter alter && alter.change() instanceof Alter.ModifyBody change) {
-            return parse(change.body());
+            // A policy's body is an expression over its parameters.
+            return alter.kind().name().endsWith("POLICY") ? null : parse(change.body());
         }
         if (!(statement instanceof Create create)) {
             return null;

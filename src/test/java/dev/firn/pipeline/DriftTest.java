@@ -90,6 +90,7 @@ class DriftTest extends OnWorkbench {
     @Test
     void ownersConstraintsTagsAndPoliciesAreComparedToo() {
         bench.write("migrations/versioned/V900__governed.sql", """
+                alter schema ops set data_retention_time_in_days = 1;
                 create tag ops.level;
                 create masking policy ops.blank as (cell varchar) returns varchar -> '';
                 create table ops.people (
@@ -105,6 +106,7 @@ class DriftTest extends OnWorkbench {
                 alter table ops.people modify column email unset masking policy;
                 alter table ops.people modify column email set tag ops.level = 'low';
                 alter view ops.emails set secure;
+                alter schema ops set data_retention_time_in_days = 0;
                 """);
         bench.administer("create role helper", "grant role helper to role firn_local_deployer");
         execute("grant ownership on view ops.emails to role helper copy current grants");
@@ -113,6 +115,7 @@ class DriftTest extends OnWorkbench {
 
         assertThat(report.path("differences").findValuesAsString("description"))
                 .containsExactlyInAnyOrder(
+                        "The schema ops differs in its data_retention_time_in_days: '0', and not '1'.",
                         "The table ops.people lacks the primary key (id).",
                         "The table ops.people has the extra unique (email).",
                         "The table ops.people differs in its masking policy on email: none, and not 'ops.blank'.",

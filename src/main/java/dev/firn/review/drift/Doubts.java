@@ -2,6 +2,7 @@ package dev.firn.review.drift;
 
 import dev.firn.project.Migration;
 import dev.firn.review.base.Base;
+import dev.firn.schema.Action;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
@@ -24,10 +25,13 @@ import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -49,8 +53,10 @@ final class Doubts {
         List<SourceFile> files = Stream.concat(base.change().base().files().stream(), guessed.stream())
                 .sorted(Comparator.comparing(SourceFile::migration, Migration.ORDER))
                 .toList();
-        Timeline timeline =
-                Timeline.replay(Schema.EMPTY, files, base.change().base().home());
+        Timeline timeline = Timeline.replay(
+                madeElsewhere(files, base.change().base().home()),
+                files,
+                base.change().base().home());
         expected = timeline.end();
         knowsEveryObject = guessed.isEmpty();
         for (SourceFile file : files) {
@@ -105,6 +111,30 @@ final class Doubts {
             caveats.add(
                     "The owner of an object for which no migration names one, since the migrations change their role.");
         }
+    }
+
+    /** The warehouses and schemas that the migrations alter, and leave to an administrator to create. */
+    private static Schema madeElsewhere(List<SourceFile> files, Namespace home) {
+        Map<Id, Boolean> isAlteredFirst = new LinkedHashMap<>();
+        for (SourceFile file : files) {
+            for (Action action : file.actions()) {
+                Effect effect = Effect.of(action.statement());
+                if (effect.kind() == ObjectKind.WAREHOUSE || effect.kind() == ObjectKind.SCHEMA) {
+                    effect.targets()
+                            .forEach(name -> isAlteredFirst.putIfAbsent(
+                                    home.id(effect.kind(), name), effect.deed() == Effect.Deed.ALTER));
+                }
+            }
+        }
+        String script = isAlteredFirst.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(object -> "create %s %s;"
+                        .formatted(
+                                object.getKey().family().words(),
+                                object.getKey().name().sql()))
+                .collect(Collectors.joining());
+        return Timeline.replay(Schema.EMPTY, List.of(SourceFile.of("an administrator", script)), home)
+                .end();
     }
 
     private static Optional<String> reason(SourceFile file, Script.Piece piece, boolean isLocal) {

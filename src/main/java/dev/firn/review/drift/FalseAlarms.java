@@ -56,9 +56,16 @@ record FalseAlarms(Schema live, Schema expected) {
         ObjectKind kind = change.object().kind();
         boolean isOption = ObjectProperties.isOption(change.aspect());
         return UNSTABLE.contains(change.aspect())
+                || (change.aspect().equals(ObjectProperties.SIGNATURE)
+                        && unsized(change.before()).equals(unsized(change.after())))
                 || (kind.depth() < 3
                         && (change.to().isEmpty() || change.aspect().equals("comment")))
                 || (isOption && !ReportedOptions.include(kind, change.aspect().toUpperCase(Locale.ROOT)));
+    }
+
+    /** GET_DDL may give a parameter without its length or precision. */
+    private static String unsized(String signature) {
+        return signature.replaceAll("(?s)\\([0-9, ]+\\)(?=.*\\sreturns )", "");
     }
 
     /** Snowflake rewrites a default that is an expression, and may make a primary key NOT NULL. */

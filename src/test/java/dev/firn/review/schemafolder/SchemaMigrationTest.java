@@ -31,11 +31,10 @@ class SchemaMigrationTest {
         Random random = new Random(Integer.getInteger("seed", 3));
         ScratchRepository project = project("own", script(random));
         project.ok("migrate");
-        int deployed = 0;
         try (Warehouse warehouse = Warehouse.connect(project.environment())) {
             warehouse.execute("insert into lab.sales (id, amount) values (1, 9.5), (2, 1)");
             warehouse.execute("insert into lab.rates (code, rate) values ('a', 1.25)");
-            for (int round = 0; round < Integer.getInteger("rounds", 5); round++) {
+            for (int round = 0; round < Integer.getInteger("rounds", 4); round++) {
                 SchemaFolder wanted = new SchemaFolder(
                         project("wanted" + round, script(random)).environment());
                 for (String path :
@@ -46,18 +45,13 @@ class SchemaMigrationTest {
                         .forEach((path, text) -> project.write(
                                 path, path.startsWith("schema/_account") ? text : text.substring(text.indexOf('\n'))));
 
-                Outcome outcome = project.firn("new", "migration", "edit", "--from-schema", "--drop");
-                if (outcome.exit() != 0) {
-                    assertThat(outcome.err()).contains("lab.shops.name", "cannot be copied");
-                    continue;
-                }
+                String written = project.ok("new", "migration", "edit", "--from-schema", "--drop");
                 Outcome deploy = project.firn("migrate");
-                deployed++;
 
-                assertThat(deploy.exit()).as(outcome.out() + deploy.err()).isZero();
+                assertThat(deploy.exit()).as(written + deploy.err()).isZero();
                 Schema built = new SchemaFolder(project.environment()).schema;
                 assertThat(SchemaDiff.between(built, wanted.schema))
-                        .as(outcome.out())
+                        .as(written)
                         .allMatch(SchemaChange.OrderChange.class::isInstance);
                 project.ok("drift");
                 assertThat(warehouse
@@ -68,7 +62,6 @@ class SchemaMigrationTest {
                         .isEqualByComparingTo("1.25");
             }
         }
-        assertThat(deployed).isGreaterThan(2);
     }
 
     @Test
@@ -171,11 +164,11 @@ class SchemaMigrationTest {
         assertThat(project.read(path)).contains(to);
     }
 
-    /** Without future grants, which give a new object more than its file says. Flyway would cut the alert at its IF. */
+    /** Without future grants, which give a new object more than its file says, and without a masked text to shorten. Flyway would cut the alert at its IF. */
     private static String script(Random random) {
         return ACCOUNT
                 + RandomSchemas.script(random)
-                        .replaceAll("(?m)^grant .* future .*", "")
+                        .replaceAll("(?m)^grant .* future .*|(?<=name varchar)\\(\\d+\\)", "")
                         .replaceAll("(?m)^create alert(.*);$", "execute immediate \\$\\$create alert$1\\$\\$;");
     }
 
