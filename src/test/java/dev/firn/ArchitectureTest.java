@@ -38,6 +38,7 @@ class ArchitectureTest {
             Map.entry(
                     "sqltest",
                     List.of("sql", "project", "warehouse", "schema", "deploy", "intake", "pipeline", "review")),
+            Map.entry("importer", List.of("sql", "project", "warehouse", "schema", "deploy", "feed", "review")),
             Map.entry("local", List.of("sql")),
             Map.entry(
                     "cli",
@@ -54,7 +55,8 @@ class ArchitectureTest {
                             "clone",
                             "erase",
                             "sqltest",
-                            "local",
+ "importer",
+ "local",
                             "feed")));
 
     private static final JavaClasses PRODUCT = importProduct();

@@ -1,5 +1,6 @@
 package dev.firn.deploy;
 
+import org.flywaydb.core.api.MigrationVersion;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.project.ProjectCode;
@@ -65,6 +66,15 @@ public final class Deployer {
         return run(Flyway::repair);
     }
 
+    /** Starts the history of a database that already has what the versions up to this one make. */
+    public void baseline(MigrationVersion version) {
+        run(flyway -> Flyway.configure(Deployer.class.getClassLoader())
+                .configuration(flyway.getConfiguration())
+                .baselineVersion(version)
+                .load()
+                .baseline());
+    }
+
     ClassicConfiguration configuration() {
         ClassicConfiguration configuration = environment.configuration();
         configuration.setClassLoader(Deployer.class.getClassLoader());
@@ -121,6 +131,19 @@ public final class Deployer {
         if (failure instanceof FlywaySqlUnableToConnectToDbException
                 && failure.getCause() instanceof SQLException cause) {
             return WarehouseException.connecting(environment.name(), cause);
+        }
+        if (failure.getErrorCode() == CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE) {
+            try (Warehouse warehouse = Warehouse.connect(environment)) {
+                History.read(warehouse, environment.historyTable());
+            } catch (ProjectException hiddenByCase) {
+                return hiddenByCase;
+            }
+            return new DeployException(
+                    "needs-baseline",
+                    environment.name() + " is in use, and has no history of migrations",
+                    List.of("Nothing was applied."),
+                    "name the last version that it already has, or 0: `firn baseline VERSION%s`. See docs/existing-database.md."
+                            .formatted(environment.options()));
         }
         if (failure instanceof FlywayValidateException) {
             // Flyway's advice is to run repair, which would hide an edited or a missing file.

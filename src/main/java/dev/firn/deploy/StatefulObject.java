@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -43,7 +44,7 @@ record StatefulObject(ObjectKind kind, Name name, Row shown) {
     }
 
     Contents contents() {
-        return KINDS.get(kind);
+        return Objects.requireNonNull(KINDS.get(kind));
     }
 
     Instant created() {

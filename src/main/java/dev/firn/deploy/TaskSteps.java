@@ -1,5 +1,10 @@
 package dev.firn.deploy;
 
+import dev.firn.project.Migration;
+import dev.firn.schema.SourceFile;
+import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Effect;
+import java.util.stream.Stream;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.Task;
 import java.util.ArrayList;
@@ -21,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * @see <a href="https://docs.snowflake.com/en/user-guide/tasks-graphs">Task graphs</a>
  */
 public final class TaskSteps {
+    /** The directive that keeps a new task from being started. */
+    public static final String SUSPENDED = "suspended";
+
     private static final Set<String> CUT_LOOSE = Set.of("CHILD_BECAME_ROOT", "FINALIZER_BECAME_ROOT");
 
     private TaskSteps() {}
@@ -95,6 +103,30 @@ public final class TaskSteps {
             }
         }
         return new Outcome(toward(after, task -> running.contains(task.name())), held, orphans, notes);
+    }
+
+    /**
+     * The earlier tasks, and as if someone had paused it, each new one whose CREATE has a {@code -- firn:suspended} above
+     * it.
+     */
+    public static List<Task> withMarked(List<Task> before, List<Task> after, List<Migration> files) {
+        List<Name> marked = files.stream()
+                .filter(file -> file.sql().contains("firn:" + SUSPENDED))
+                .flatMap(file -> new SourceFile(file.fileName(), file).actions().stream())
+                .filter(action -> !action.piece().directives(SUSPENDED).isEmpty())
+                .map(action -> Effect.of(action.statement()))
+                .filter(effect -> effect.creates(ObjectKind.TASK))
+                .map(effect -> effect.targets().get(0))
+                .toList();
+        Set<Name> known = byName(before).keySet();
+        return Stream.concat(
+                        before.stream(),
+                        after.stream()
+                                .filter(task -> !known.contains(task.name()))
+                                .filter(task -> marked.stream()
+                                        .anyMatch(name -> name.tail(2).equals(task.name().tail(name.size()))))
+                                .map(task -> task.withStarted(false)))
+                .toList();
     }
 
     public static String heldNote(Name root) {

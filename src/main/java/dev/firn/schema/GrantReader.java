@@ -32,17 +32,19 @@ public final class GrantReader {
 
     /** The schema, with the owner of each object and every privilege on it, those on future objects included. */
     public Schema addTo(Schema schema) {
-        List<Privilege> held = new ArrayList<>();
-        for (DatabaseObject object : schema.definitions()) {
-            ObjectKey key = object.key();
-            Stream.concat(
-                            ifAllowed(warehouse, "show grants on " + key).stream(),
-                            object.is(ObjectKind.SCHEMA)
-                                    ? ifAllowed(warehouse, "show future grants in " + key).stream()
-                                    : Stream.empty())
-                    .forEach(row -> held.add(privilege(row, Optional.of(key.id()), key.signature())));
-        }
-        return schema.with(held);
+        return schema.with(schema.definitions().stream()
+                .flatMap(object -> on(object.key()).stream())
+                .toList());
+    }
+
+    /** The same for one object. */
+    public List<Privilege> on(ObjectKey key) {
+        boolean isContainer = key.kind() == ObjectKind.SCHEMA || key.kind() == ObjectKind.DATABASE;
+        return Stream.concat(
+                        ifAllowed(warehouse, "show grants on " + key).stream(),
+                        isContainer ? ifAllowed(warehouse, "show future grants in " + key).stream() : Stream.empty())
+                .map(row -> privilege(row, Optional.of(key.id()), key.signature()))
+                .toList();
     }
 
     /** What one grantee, such as "role reader", has been given itself. */

@@ -58,7 +58,7 @@ public final class ReportedOptions {
     }
 
     void add(DatabaseObject object, Row shown) {
-        if (object.is(ObjectKind.SCHEMA) || object.is(ObjectKind.WAREHOUSE) || object.is(ObjectKind.STAGE)) {
+        if (object.kind().depth() < 3 || object.is(ObjectKind.STAGE) || object.is(ObjectKind.NETWORK_RULE)) {
             shown.shown("comment").ifPresent(text -> set(object, "COMMENT", Options.Value.string(text), false));
         }
         if (object.is(ObjectKind.WAREHOUSE) || object.is(ObjectKind.STAGE)) {
@@ -78,19 +78,41 @@ public final class ReportedOptions {
             for (Row row : GrantReader.ifAllowed(warehouse, "show parameters in " + object.key())) {
                 String option = row.text("key");
                 if (PARAMETERS.contains(option)) {
-                    boolean isInherited = row.has("level")
-                            && !row.shown("level")
-                                    .orElse("")
-                                    .equals(object.kind().words());
-                    set(object, option, value(option, row.shown("value").orElse("")), isInherited);
+                    
+                    set(object, option, value(option, row.shown("value").orElse("")), !isSetOn(object, row));
                 }
             }
+        } else if (object.is(ObjectKind.NETWORK_RULE)) {
+            GrantReader.ifAllowed(warehouse, "describe " + object.key()).forEach(row -> describeRule(object, row));
         } else if (object.is(ObjectKind.FILE_FORMAT) || object.is(ObjectKind.STAGE)) {
             GrantReader.ifAllowed(warehouse, "describe " + object.key()).forEach(row -> describe(object, row));
             if (shown.shown("type").orElse("").equals("INTERNAL NO CSE")) {
                 nest(object, "ENCRYPTION", "TYPE", Options.Value.string("SNOWFLAKE_SSE"));
             }
         }
+    }
+
+    void addOwnParameters(DatabaseObject object) {
+        for (Row row : GrantReader.ifAllowed(warehouse, "show parameters in " + object.key())) {
+            String option = row.text("key");
+            if (isSetOn(object, row) && !object.options.has(option)) {
+                row.shown("value").ifPresent(text -> set(object, option, value(option, text), false));
+            }
+        }
+    }
+
+    private static boolean isSetOn(DatabaseObject object, Row parameter) {
+        return parameter.shown("level").orElse("").equals(object.kind().words());
+    }
+
+    private static void describeRule(DatabaseObject rule, Row row) {
+        List<Options.Value> values = row.shown("value_list").stream()
+                .flatMap(list -> Stream.of(list.split(", ?", -1)))
+                .map(Options.Value::string)
+                .toList();
+        set(rule, "TYPE", Options.Value.word(row.text("type")), false);
+        set(rule, "VALUE_LIST", new Options.Value("", false, values, Map.of()), false);
+        set(rule, "MODE", Options.Value.word(row.text("mode")), false);
     }
 
     private static void describe(DatabaseObject object, Row row) {

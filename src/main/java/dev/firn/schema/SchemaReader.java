@@ -49,7 +49,7 @@ public final class SchemaReader {
             ObjectKind.ALERT);
 
     private static final List<ObjectKind> BY_SHOW_ALONE =
-            List.of(ObjectKind.SCHEMA, ObjectKind.WAREHOUSE, ObjectKind.STAGE);
+            List.of(ObjectKind.SCHEMA, ObjectKind.DATABASE_ROLE, ObjectKind.WAREHOUSE, ObjectKind.STAGE, ObjectKind.NETWORK_RULE);
 
     private final Warehouse warehouse;
     private final Predicate<Id> wanted;
@@ -72,6 +72,8 @@ public final class SchemaReader {
                     .forEach(row -> add(new ObjectKey(ObjectKind.WAREHOUSE, name, ""), row));
         }
         schemas.forEach(row -> add(new ObjectKey(ObjectKind.SCHEMA, Name.of(row.text("name")), ""), row));
+        GrantReader.ifAllowed(warehouse, "show database roles in database " + warehouse.database().sql())
+                .forEach(row -> add(new ObjectKey(ObjectKind.DATABASE_ROLE, Name.of(row.text("name")), ""), row));
         for (ObjectKind kind : LISTED) {
             show(kind.plural()).stream()
                     .filter(row -> kind != ObjectKind.TABLE || isPlainTable(row))
@@ -85,6 +87,15 @@ public final class SchemaReader {
     }
 
     public Schema schema() {
+        return schema;
+    }
+
+    /** With every parameter that is set on a schema or a table itself, which takes one more statement for each. */
+    public Schema schemaWithParameters() {
+        schema.definitions().stream()
+                .filter(object -> object.is(ObjectKind.SCHEMA) || object.is(ObjectKind.TABLE))
+                .filter(object -> !unread.containsKey(object.key()))
+                .forEach(object -> edit(object.key(), options::addOwnParameters));
         return schema;
     }
 
@@ -160,7 +171,7 @@ public final class SchemaReader {
     }
 
     private Optional<SourceFile> ddl(ObjectKey key) {
-        if (key.kind() == ObjectKind.SECRET || key.kind() == ObjectKind.NETWORK_RULE) {
+        if (key.kind() == ObjectKind.SECRET) {
             unread.put(key, "GET_DDL has no text for its kind");
             return Optional.empty();
         }

@@ -32,6 +32,7 @@ public final class DeployCommands {
             DoctorCommand.class,
             Migrate.class,
             Info.class,
+            BaselineCommand.class,
             Repair.class,
             Pause.class,
             Resume.class,

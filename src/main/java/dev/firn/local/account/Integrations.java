@@ -1,5 +1,6 @@
 package dev.firn.local.account;
 
+import java.util.stream.Stream;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
@@ -132,7 +133,14 @@ public record Integrations(ObjectKind kind, OptionRules options, List<String> re
 
     @Override
     public Result describe(Context context, Entry entry) {
-        return properties(entry);
+        // https://docs.snowflake.com/en/sql-reference/sql/desc-network-rule
+        return kind != ObjectKind.NETWORK_RULE
+                ? properties(entry)
+                : Listing.ofSchemaObjects()
+                        .text("type", rule -> rule.options().word("TYPE").orElse(null))
+                        .text("mode", rule -> rule.options().word("MODE").orElse("INGRESS"))
+                        .text("value_list", rule -> shown(rule.options().value("VALUE_LIST").orElseThrow()))
+                        .of(Stream.of(entry));
     }
 
     /** The options that are set. */

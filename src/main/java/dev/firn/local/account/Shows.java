@@ -1,5 +1,6 @@
 package dev.firn.local.account;
 
+import java.util.HashMap;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
@@ -123,8 +124,10 @@ final class Shows {
 
     private static Result parameters(Context context, Command.Show show) {
         SortedMap<String, String> values = Settings.defaults();
+        Map<String, String> levels = new HashMap<>();
         if (show.scope().isEmpty() || show.scope().equals("SESSION")) {
             values.replaceAll((name, value) -> context.settings().parameter(name));
+            values.keySet().stream().filter(context.settings()::isSet).forEach(name -> levels.put(name, "SESSION"));
         } else if (show.in() != null && !show.scope().equals("ACCOUNT")) {
             Entry entry = context.lookUp(ObjectKind.valueOf(show.scope()), show.in());
             values.clear();
@@ -136,7 +139,16 @@ final class Shows {
                         "MAX_DATA_EXTENSION_TIME_IN_DAYS",
                         String.valueOf(context.inherited(entry, "MAX_DATA_EXTENSION_TIME_IN_DAYS", 14)));
             }
-            entry.options().values().forEach((name, value) -> values.put(name, value.text()));
+            for (Name above = entry.name(); above.size() > 1; above = above.parent()) {
+                context.stored(ObjectKind.holding(above), above.parent())
+                        .ifPresent(container -> values.keySet().stream()
+                                .filter(container.options()::has)
+                                .forEach(name -> levels.putIfAbsent(name, container.kind().words())));
+            }
+            entry.options().values().forEach((name, value) -> {
+                values.put(name, value.text());
+                levels.put(name, entry.kind().words());
+            });
         }
         Predicate<String> wanted = wanted(show);
         return new Listing<Map.Entry<String, String>>()
@@ -146,6 +158,7 @@ final class Shows {
                         parameter -> parameter.getValue().matches("TRUE|FALSE")
                                 ? parameter.getValue().toLowerCase(Locale.ROOT)
                                 : parameter.getValue())
+                .text("level", parameter -> levels.getOrDefault(parameter.getKey(), ""))
                 .of(values.entrySet().stream().filter(parameter -> wanted.test(parameter.getKey())));
     }
 

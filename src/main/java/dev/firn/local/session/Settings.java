@@ -131,6 +131,10 @@ public final class Settings {
         parameters = parameters.without(names);
     }
 
+    public boolean isSet(String name) {
+        return parameters.has(name);
+    }
+
     public String parameter(String name) {
         return parameters.text(name).orElseGet(() -> Objects.requireNonNull(DEFAULTS.get(name)));
     }

@@ -1,7 +1,6 @@
 package dev.firn.local.stage;
 
 import dev.firn.local.account.Administration;
-import dev.firn.local.account.Integrations;
 import dev.firn.local.api.Result;
 import dev.firn.local.query.Constants;
 import dev.firn.local.session.Cloning;
@@ -70,9 +69,18 @@ final class Stages implements ObjectType {
     public Listing<Entry> listing(Context context) {
         return Listing.ofSchemaObjects()
                 .text("url", Listing.option("URL", ""))
-                .text("type", entry -> entry.options().has("URL") ? "EXTERNAL" : "INTERNAL")
+                .text("type", Stages::type)
                 .text("directory_enabled", entry -> DirectoryTable.has(entry, "ENABLE", false) ? "Y" : "N")
                 .text("storage_integration", Listing.option("STORAGE_INTEGRATION", null));
+    }
+
+    private static String type(Entry stage) {
+        if (stage.options().has("URL")) {
+            return "EXTERNAL";
+        }
+        return within(stage.options(), "ENCRYPTION").word("TYPE").equals(Optional.of("SNOWFLAKE_SSE"))
+                ? "INTERNAL NO CSE"
+                : "INTERNAL";
     }
 
     @Override
@@ -236,6 +244,6 @@ final class Stages implements ObjectType {
 
     @Override
     public Result describe(Context context, Entry entry) {
-        return Integrations.properties(entry);
+        return StageDescription.of(entry);
     }
 }

@@ -1,5 +1,7 @@
 package dev.firn.review.plan;
 
+import dev.firn.project.Migration;
+import dev.firn.schema.SourceFile;
 import dev.firn.deploy.Intentions;
 import dev.firn.deploy.TaskSteps;
 import dev.firn.project.DeploySettings;
@@ -30,6 +32,7 @@ import java.util.stream.Stream;
 final class TaskForecast {
     private final Timeline upgrade;
     private final DeploySettings settings;
+    private final List<Migration> files;
     private final boolean isLive;
     private final List<Task> before;
     private final List<TaskSteps.Step> opening;
@@ -41,6 +44,7 @@ final class TaskForecast {
     TaskForecast(Base base, Environment environment) {
         this.upgrade = base.change().upgrade();
         this.settings = environment.deploySettings();
+        this.files = base.change().head().files().stream().map(SourceFile::migration).toList();
         this.isLive = base.tasks().isPresent();
         this.applies = !base.change().pending().isEmpty();
         // With no database to ask, the tasks are taken to be as the base's own deploy would have left them.
@@ -48,7 +52,8 @@ final class TaskForecast {
         this.before = base.tasks().orElseGet(() -> afterGoodDeploy(kept));
         this.intentions = isLive ? Intentions.of(base.lock(), before) : new Intentions(kept, afterGoodDeploy(false));
         this.opening = applies ? TaskSteps.before(before) : List.of();
-        this.closing = TaskSteps.after(intentions.tasks(), afterMigrations(), applies, settings.keepsRootsSuspended());
+        List<Task> after = afterMigrations();
+        this.closing = TaskSteps.after(TaskSteps.withMarked(intentions.tasks(), after, files), after, applies, settings.keepsRootsSuspended());
     }
 
     /** Whether the deploy looks at the tasks at all: a changed setting is enough. */
@@ -131,7 +136,7 @@ final class TaskForecast {
         List<Task> created = tasksOf(upgrade.start())
                 .map(task -> task(task, "base", false, Set.of()))
                 .toList();
-        Set<Name> started = TaskSteps.after(List.of(), created, true, keepsRootsSuspended).steps().stream()
+        Set<Name> started = TaskSteps.after(TaskSteps.withMarked(List.of(), created, files), created, true, keepsRootsSuspended).steps().stream()
                 .map(TaskSteps.Step::task)
                 .collect(Collectors.toSet());
         return created.stream()

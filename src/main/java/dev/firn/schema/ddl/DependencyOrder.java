@@ -1,5 +1,9 @@
 package dev.firn.schema.ddl;
 
+import dev.firn.sql.Name;
+import dev.firn.sql.Quoting;
+import dev.firn.sql.effect.Outline;
+import dev.firn.sql.tree.Fragment;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
@@ -67,11 +71,33 @@ public final class DependencyOrder {
                 .map(name -> object.namespace().id(ObjectKind.SEQUENCE, name.parent()));
         Stream<Id> attached = object.attachments().stream().map(link -> Id.of(link.kind(), link.target()));
         Stream<Id> container = Stream.of(Id.of(ObjectKind.SCHEMA, object.name().parent()));
-        return Stream.of(container, named, sequences, attached)
+        return Stream.of(container, named, sequences, attached, mentioned(object))
                 .flatMap(ids -> ids)
                 .filter(id -> schema.has(id) && !id.equals(object.id()))
                 .distinct()
                 .toList();
+    }
+
+    /** A stage's format, and whatever a name may mean in text that is not resolved: a default, or unread SQL. */
+    private static Stream<Id> mentioned(DatabaseObject object) {
+        Stream<String> defaults = object.shape().columns().stream()
+                .flatMap(column -> Stream.ofNullable(column.defaultValue()))
+                .map(Fragment::text);
+        Stream<String> unread = Stream.concat(
+                object.unfollowed().stream().map(action -> action.piece().text()),
+                Stream.of(object.bodyText())
+                        .filter(text -> object.body().isEmpty() && !object.runsLater() && !object.options().has("HANDLER"))
+                        .map(text -> "as " + Quoting.literal(text)));
+        Stream<Name> format = object.options().value("FILE_FORMAT").stream()
+                .flatMap(value -> value.options().text("FORMAT_NAME").flatMap(Names::parse).stream());
+        return Stream.concat(
+                format.map(name -> object.namespace().id(ObjectKind.FILE_FORMAT, name)),
+                Stream.concat(defaults, unread)
+                        .flatMap(text -> new Outline(text).names().stream())
+                        .map(name -> name.last().equals("NEXTVAL") && name.size() > 1 ? name.parent() : name)
+                        .flatMap(name -> KINDS.stream()
+                                .filter(kind -> kind.depth() == 3 && kind != ObjectKind.PROCEDURE)
+                                .map(kind -> object.namespace().id(kind, name))));
     }
 
     private void visit(Id id) {

@@ -1,5 +1,6 @@
 package dev.firn.schema.ddl;
 
+import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.schema.ClauseSql;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
 public final class MigrationSql {
     private final Schema from;
     private final Schema to;
+    private final Create.Mode mode;
     private final List<SchemaChange> changes;
     private final Map<ObjectKey, List<SchemaChange>> byObject;
     private final List<DdlStep> steps = new ArrayList<>();
@@ -39,7 +41,8 @@ public final class MigrationSql {
     private final Set<Id> made = new HashSet<>();
     private final Set<ObjectKey> replaced = new HashSet<>();
 
-    private MigrationSql(Schema from, Schema to, List<SchemaChange> changes) {
+    private MigrationSql(Schema from, Schema to, List<SchemaChange> changes, Create.Mode mode) {
+        this.mode = mode;
         this.from = from;
         this.to = to;
         this.changes = changes;
@@ -51,7 +54,21 @@ public final class MigrationSql {
      * suspended first and resumed last.
      */
     public static List<DdlStep> of(Schema from, Schema to, List<SchemaChange> changes) {
-        return new MigrationSql(from, to, changes).write();
+        return new MigrationSql(from, to, changes, Create.Mode.PLAIN).write();
+    }
+
+    /** The statements that make a schema's objects, and pass over any that is there. Privileges and states are left out. */
+    public static List<DdlStep> ifMissing(Schema schema) {
+        MigrationSql sql = new MigrationSql(
+                Schema.EMPTY, schema, SchemaDiff.between(Schema.EMPTY, schema), Create.Mode.IF_NOT_EXISTS);
+        DependencyOrder.of(schema).forEach(sql::define);
+        sql.foreignKeys.forEach(change -> sql.steps.add(AlterSql.key(change)));
+        return sql.steps;
+    }
+
+    /** Starts or stops a task, an alert, a dynamic table or a pipe. */
+    public static DdlStep state(ObjectKey object, boolean starts) {
+        return AlterSql.state(object, starts);
     }
 
     /** The statements that make one object as it stands, without its privileges. */
@@ -114,7 +131,7 @@ public final class MigrationSql {
             object.keys().stream()
                     .filter(isReady.negate())
                     .forEach(key -> foreignKeys.add(new KeyChange(object.key(), key, true)));
-            steps.addAll(ObjectSql.create(object, Create.Mode.PLAIN, isReady));
+            steps.addAll(ObjectSql.create(object, mode, isReady));
         }
     }
 
