@@ -55,8 +55,8 @@ class ArchitectureTest {
                             "clone",
                             "erase",
                             "sqltest",
- "importer",
- "local",
+                            "importer",
+                            "local",
                             "feed")));
 
     private static final JavaClasses PRODUCT = importProduct();

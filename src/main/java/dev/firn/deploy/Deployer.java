@@ -1,6 +1,5 @@
 package dev.firn.deploy;
 
-import org.flywaydb.core.api.MigrationVersion;
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
 import dev.firn.project.ProjectCode;
@@ -18,6 +17,7 @@ import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.CoreErrorCode;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
+import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.callback.Callback;
 import org.flywaydb.core.api.configuration.ClassicConfiguration;
 import org.flywaydb.core.api.exception.FlywayValidateException;

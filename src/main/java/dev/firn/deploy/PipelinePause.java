@@ -127,7 +127,8 @@ final class PipelinePause {
         boolean keepsRoots = target.settings().keepsRootsSuspended();
         lock.confirm(warehouse);
         List<Task> tasks = begun ? control.list() : record(control);
-        Outcome outcome = TaskSteps.after(TaskSteps.withMarked(memory.before().orElseThrow(), tasks, files), tasks, memory.applied(), keepsRoots);
+        Outcome outcome = TaskSteps.after(
+                TaskSteps.withMarked(memory.before().orElseThrow(), tasks, files), tasks, memory.applied(), keepsRoots);
         if (!outcome.orphans().isEmpty()) {
             throw orphaned(warehouse, outcome.orphans());
         }

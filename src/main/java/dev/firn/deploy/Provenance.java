@@ -12,6 +12,7 @@ import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.LockRow;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -23,17 +24,20 @@ import org.flywaydb.core.api.MigrationVersion;
 
 /** Tells whether a migration made an object. A version below a baseline did not run, and so made nothing. */
 final class Provenance {
+    /** How long after its last statement a migration may be recorded. */
+    private static final Duration RECORDING = Duration.ofMinutes(1);
+
     private final Namespace home;
     private final List<Row> runs;
     private final Optional<Instant> historyCreated;
     private final Optional<Instant> unfinishedSince;
-    private final Set<Object> edited;
+    private final Set<Object> known;
     private final Set<Id> made = new HashSet<>();
 
     Provenance(Warehouse warehouse, Name history, List<SourceFile> files, List<Migration> pending, Namespace home) {
         this.home = home;
         this.runs = warehouse.queryIfExists("""
-                select "version", "description", "installed_on" from %s
+                select "version", "description", "installed_on", "execution_time" from %s
                 where "type" <> 'DELETE' and "type" not like '%%BASELINE' order by "installed_rank"\
                 """.formatted(history.sql()));
         this.historyCreated = StatefulObject.list(warehouse, home.database(), ObjectKind.TABLE).stream()
@@ -41,9 +45,9 @@ final class Provenance {
                 .map(StatefulObject::created)
                 .findFirst();
         this.unfinishedSince = LockRow.read(warehouse, history.parent()).flatMap(LockRow::unfinishedSince);
-        this.edited = pending.stream()
-                .filter(Migration::isRepeatable)
-                .map(Migration::description)
+        this.known = files.stream()
+                .filter(file -> !pending.contains(file.migration()))
+                .map(SourceFile::identity)
                 .collect(Collectors.toSet());
         Set<Object> ran = runs.stream().map(Provenance::identity).collect(Collectors.toSet());
         List<SourceFile> applied =
@@ -64,15 +68,18 @@ final class Provenance {
             return false;
         }
         return made.contains(home.id(object.kind(), object.name()))
-                || isFromEditedRepeatable(created)
+                || isFromUnknownText(created)
                 || unfinishedSince.filter(created::isAfter).isPresent();
     }
 
-    /** The earlier text is not known, but a run lies between its own row of the history and the row before. */
-    private boolean isFromEditedRepeatable(Instant created) {
+    /** What an edited or deleted repeatable said is not known, but the history tells when it ran. */
+    private boolean isFromUnknownText(Instant created) {
         return IntStream.range(0, runs.size())
-                .filter(run -> edited.contains(identity(runs.get(run))))
-                .anyMatch(run -> !created.isAfter(end(run)) && (run == 0 || !created.isBefore(end(run - 1))));
+                .filter(run -> !known.contains(identity(runs.get(run))))
+                .filter(run -> run == 0 || !created.isBefore(end(run - 1)))
+                .anyMatch(run -> !created.isAfter(end(run))
+                        && created.isAfter(end(run).minusMillis(runs.get(run).number("execution_time"))
+                                .minus(RECORDING)));
     }
 
     /** Everything in a clone is as old as the clone, and the rows of its history are older. */

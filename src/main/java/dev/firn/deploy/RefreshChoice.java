@@ -27,7 +27,7 @@ public final class RefreshChoice {
      * @param files every migration, from which the views and functions between a table and its sources are known
      */
     public RefreshChoice(Map<Name, String> definitions, List<Migration> files) {
-        definitions.forEach((table, sql) -> tables.put(table, mentions(sql)));
+        definitions.forEach((table, sql) -> tables.put(table, mentions(table, sql)));
         readers.putAll(tables);
         files.stream()
                 .filter(file -> !tables.isEmpty())
@@ -37,7 +37,7 @@ public final class RefreshChoice {
                     if (effect.creates(ObjectKind.VIEW) || effect.creates(ObjectKind.FUNCTION)) {
                         readers.merge(
                                 effect.targets().get(0).tail(2),
-                                mentions(piece.text()),
+                                mentions(effect.targets().get(0), piece.text()),
                                 (earlier, more) -> Stream.concat(earlier.stream(), more.stream())
                                         .toList());
                     }
@@ -81,8 +81,15 @@ public final class RefreshChoice {
         }
     }
 
-    private static List<Name> mentions(String sql) {
+    /** A name without a schema means an object beside its reader, or in PUBLIC. */
+    private static List<Name> mentions(Name reader, String sql) {
         return new Outline(sql)
-                .names().stream().map(name -> name.tail(2)).distinct().toList();
+                .names().stream()
+                        .flatMap(name -> name.size() > 1 || reader.size() == 1
+                                ? Stream.of(name.tail(2))
+                                : Stream.of(reader.parent().last(), "PUBLIC")
+                                        .map(schema -> Name.of(schema, name.last())))
+                        .distinct()
+                        .toList();
     }
 }

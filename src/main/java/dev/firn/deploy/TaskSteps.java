@@ -2,10 +2,9 @@ package dev.firn.deploy;
 
 import dev.firn.project.Migration;
 import dev.firn.schema.SourceFile;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.effect.Effect;
-import java.util.stream.Stream;
-import dev.firn.sql.Name;
 import dev.firn.warehouse.Task;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,7 +124,8 @@ public final class TaskSteps {
                         after.stream()
                                 .filter(task -> !known.contains(task.name()))
                                 .filter(task -> marked.stream()
-                                        .anyMatch(name -> name.tail(2).equals(task.name().tail(name.size()))))
+                                        .anyMatch(name ->
+                                                name.tail(2).equals(task.name().tail(name.size()))))
                                 .map(task -> task.withStarted(false)))
                 .toList();
     }

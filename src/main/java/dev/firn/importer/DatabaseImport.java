@@ -10,6 +10,8 @@ import dev.firn.schema.Schema;
 import dev.firn.sql.Name;
 import dev.firn.warehouse.History;
 import dev.firn.warehouse.Warehouse;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +50,9 @@ public record DatabaseImport(
             throw Failure.badInput(
                     "has-migrations",
                     "the project already has migrations, such as %s, so nothing was written."
-                            .formatted(environment.project().display(existing.get(0).path())),
+                            .formatted(environment
+                                    .project()
+                                    .display(existing.get(0).path())),
                     "Import into a project that has only Flyway's configuration. `firn drift` finds what this one lacks.");
         }
     }
@@ -62,12 +66,14 @@ public record DatabaseImport(
         if (database.schema().objects().isEmpty() && database.gaps().omissions().isEmpty()) {
             throw Failure.badInput(
                     "nothing-to-import",
-                    "the %s sees nothing in the database %s.".formatted(database.role(), database.name().display()),
+                    "the %s sees nothing in the database %s."
+                            .formatted(database.role(), database.name().display()),
                     "Check --env, and its `db` and `role`. Import as the role that owns the objects.");
         }
         ImportPlan plan = new ImportPlan(database, environment.usesCallback());
         List<ImportedScript> versioned = plan.versioned(Stream.concat(
-                        Stream.of(environment.historySchema()), Stream.of(flyway.getSchemas()).map(Name::of))
+                        Stream.of(environment.historySchema()),
+                        Stream.of(flyway.getSchemas()).map(Name::of))
                 .toList());
         List<ImportedScript> repeatable = plan.repeatable();
         List<String> notes = new ArrayList<>(plan.notes());
@@ -80,11 +86,14 @@ public record DatabaseImport(
             String opening = isVersioned
                     ? flyway.getSqlMigrationPrefix() + number(index + 1, versioned.size()) + separator
                     : flyway.getRepeatableSqlMigrationPrefix() + separator
-                            + number((index - versioned.size() + 1) * REPEATABLE_STEP, repeatable.size() * REPEATABLE_STEP * 2)
+                            + number(
+                                    (index - versioned.size() + 1) * REPEATABLE_STEP,
+                                    repeatable.size() * REPEATABLE_STEP * 2)
                             + "_";
             Path file = folder(environment, isVersioned ? "versioned" : "repeatable")
                     .resolve(opening + slug(script.title()) + flyway.getSqlMigrationSuffixes()[0]);
             PortableSql.Portable portable = sql.of(script);
+            requireReadable(portable.text(), flyway.getEncoding(), environment);
             edits.create(file, portable.text());
             if (portable.isVerbatim()) {
                 edits.create(Path.of(file + ".conf"), "placeholderReplacement=false\n");
@@ -103,6 +112,16 @@ public record DatabaseImport(
                 hasHistory);
     }
 
+    private static void requireReadable(String text, Charset encoding, Environment environment) {
+        if (!new String(text.getBytes(StandardCharsets.UTF_8), encoding).equals(text)) {
+            throw Failure.badInput(
+                    "invalid-environment",
+                    "the files would be UTF-8, which Flyway would misread as %s. Nothing was written."
+                            .formatted(encoding),
+                    "Take `encoding` out of %s.".formatted(environment.origin()));
+        }
+    }
+
     private static boolean holdsFiles(Path folder) {
         String[] names = folder.toFile().list();
         return names != null && names.length > 0;
@@ -118,7 +137,8 @@ public record DatabaseImport(
 
     /** Of one width, so that a listing shows the order. */
     private static String number(int number, int highest) {
-        return String.format(Locale.ROOT, "%0" + Math.max(3, String.valueOf(highest).length()) + "d", number);
+        return String.format(
+                Locale.ROOT, "%0" + Math.max(3, String.valueOf(highest).length()) + "d", number);
     }
 
     private static String slug(String title) {
@@ -129,7 +149,8 @@ public record DatabaseImport(
     private static List<String> prerequisites(ExistingDatabase database) {
         Schema schema = database.schema();
         Stream<String> grantees = schema.privileges().stream()
-                .filter(held -> !held.isOwnership() || held.on().filter(schema::has).isPresent())
+                .filter(held ->
+                        !held.isOwnership() || held.on().filter(schema::has).isPresent())
                 .map(Privilege::grantee)
                 .filter(grantee -> !grantee.startsWith("database role ")
                         && !List.of(database.role(), "role public").contains(grantee));
@@ -137,7 +158,8 @@ public record DatabaseImport(
                 .map(DatabaseObject::options)
                 .flatMap(options -> options.values().entrySet().stream())
                 .filter(option -> option.getKey().matches("(.*_)?(WAREHOUSE|INTEGRATION)"))
-                .map(option -> (option.getKey().replaceFirst(".*_", "") + " " + option.getValue().text())
+                .map(option -> (option.getKey().replaceFirst(".*_", "") + " "
+                                + option.getValue().text())
                         .toLowerCase(Locale.ROOT));
         return Stream.concat(grantees, named).distinct().sorted().toList();
     }

@@ -45,6 +45,12 @@ record ExistingDatabase(Name name, Schema schema, Gaps gaps, String role, Predic
         held.addAll(grants.on(new ObjectKey(ObjectKind.SCHEMA, Name.of("PUBLIC"), "")));
         held.addAll(grants.on(new ObjectKey(ObjectKind.DATABASE, name, "")));
 
+        ledgers.stream()
+                .sorted()
+                .map(ledger -> new ObjectKey(ObjectKind.TABLE, ledger, ""))
+                .filter(ledger -> grants.on(ledger).stream().anyMatch(privilege -> !privilege.isOwnership()))
+                .forEach(gaps::omitGrantsOn);
+
         Name role = Name.of(warehouse.queryOne("select current_role() as role").text("role"));
         Set<String> below = new HashSet<>(List.of("role " + role.display(), "role public"));
         grants.heldBy(role).stream()
@@ -82,7 +88,8 @@ record ExistingDatabase(Name name, Schema schema, Gaps gaps, String role, Predic
     Optional<String> owner(ObjectKey object) {
         Id id = object.id();
         return schema.privileges().stream()
-                .filter(held -> held.isOwnership() && held.isOn(id) && held.signature().equals(object.signature()))
+                .filter(held ->
+                        held.isOwnership() && held.isOn(id) && held.signature().equals(object.signature()))
                 .map(Privilege::grantee)
                 .findFirst();
     }

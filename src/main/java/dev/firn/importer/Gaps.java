@@ -2,7 +2,6 @@ package dev.firn.importer;
 
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
-import dev.firn.schema.Names;
 import dev.firn.schema.ObjectKey;
 import dev.firn.schema.Schema;
 import dev.firn.schema.Usage;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -58,6 +56,10 @@ final class Gaps {
 
     boolean isWritten(Id object) {
         return !omitted.contains(object);
+    }
+
+    void omitGrantsOn(ObjectKey ledger) {
+        omissions.add("The grants on the %s are left out, since a deploy makes that table.".formatted(ledger));
     }
 
     /** A sentence for each thing that no statement makes. */
@@ -111,8 +113,9 @@ final class Gaps {
 
     private static Optional<String> doubt(DatabaseObject object, Optional<String> unread) {
         List<String> sentences = new ArrayList<>();
-        unread.ifPresent(why -> sentences.add(
-                "Firn cannot read the %s, so this is Snowflake's text with IF NOT EXISTS: %s.".formatted(object.key(), why)));
+        unread.ifPresent(
+                why -> sentences.add("Firn cannot read the %s, so this is Snowflake's text with IF NOT EXISTS: %s."
+                        .formatted(object.key(), why)));
         if (object.attachments().stream().anyMatch(link -> link.target().last().startsWith("#UNKNOWN"))
                 || object.unfollowed().stream()
                         .anyMatch(action -> action.piece().text().contains("#UNKNOWN"))) {
@@ -120,7 +123,9 @@ final class Gaps {
                     "The %s has a policy or a tag that this role is not shown. It cannot be created until each #UNKNOWN is filled in."
                             .formatted(object.key()));
         }
-        if (object.is(ObjectKind.STAGE) && !object.isInternalStage() && !object.options().has("STORAGE_INTEGRATION")) {
+        if (object.is(ObjectKind.STAGE)
+                && !object.isInternalStage()
+                && !object.options().has("STORAGE_INTEGRATION")) {
             sentences.add("The credentials and the encryption of the %s cannot be read: set them by hand on a new one."
                     .formatted(object.key()));
         }
@@ -135,7 +140,8 @@ final class Gaps {
                     .map(Name::display)
                     .toList();
             if (!names.isEmpty()) {
-                omissions.add("Firn does not model %s, so these are left out: %s.".formatted(kind, String.join(", ", names)));
+                omissions.add(
+                        "Firn does not model %s, so these are left out: %s.".formatted(kind, String.join(", ", names)));
             }
         } catch (WarehouseException e) {
             e.rethrowIfUnreachable();

@@ -1,11 +1,8 @@
 package dev.firn.importer;
 
-import dev.firn.schema.diff.SchemaChange;
-import dev.firn.schema.diff.ObjectProperties;
 import dev.firn.deploy.TaskSteps;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
-import dev.firn.schema.Names;
 import dev.firn.schema.Namespace;
 import dev.firn.schema.ObjectKey;
 import dev.firn.schema.Schema;
@@ -14,6 +11,8 @@ import dev.firn.schema.Timeline;
 import dev.firn.schema.ddl.DdlStep;
 import dev.firn.schema.ddl.DependencyOrder;
 import dev.firn.schema.ddl.MigrationSql;
+import dev.firn.schema.diff.ObjectProperties;
+import dev.firn.schema.diff.SchemaChange;
 import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -63,15 +62,19 @@ final class ImportPlan {
                 run.clear();
             }
             run.add(isCreate ? noted(step) : step);
-            if (isCreate && step.object().kind() == ObjectKind.SCHEMA && flywaySchemas.contains(step.object().name())) {
+            if (isCreate
+                    && step.object().kind() == ObjectKind.SCHEMA
+                    && flywaySchemas.contains(step.object().name())) {
                 run.addAll(settings(step.object()));
             }
         }
         if (!run.isEmpty()) {
             scripts.add(creation(run));
         }
-        scripts.add(new ImportedScript("grant privileges", "Who may use and who owns each object.", grants.onAll(stateful)));
-        scripts.add(new ImportedScript("grant privileges on database", "Who may use the database itself.", grants.onDatabase()));
+        scripts.add(new ImportedScript(
+                "grant privileges", "Who may use and who owns each object.", grants.onAll(stateful)));
+        scripts.add(new ImportedScript(
+                "grant privileges on database", "Who may use the database itself.", grants.onDatabase()));
         scripts.add(new ImportedScript("set states", "What is at work, and what is at rest.", states(stateful)));
         notes.addAll(database.gaps().omissions());
         scripts.add(new ImportedScript(
@@ -145,10 +148,15 @@ final class ImportPlan {
                 .filter(task -> task.isStarted() && !usesCallback)
                 .toList();
         tasks.stream()
-                .filter(task -> task.isRootTask() && stateful.below(task).stream().anyMatch(DatabaseObject::isStarted))
+                .filter(task ->
+                        task.isRootTask() && stateful.below(task).stream().anyMatch(DatabaseObject::isStarted))
                 .forEach(root -> steps.add(MigrationSql.state(root.key(), false)));
-        tasks.stream().filter(task -> !task.isRootTask()).forEach(task -> steps.add(MigrationSql.state(task.key(), true)));
-        tasks.stream().filter(DatabaseObject::isRootTask).forEach(task -> steps.add(MigrationSql.state(task.key(), true)));
+        tasks.stream()
+                .filter(task -> !task.isRootTask())
+                .forEach(task -> steps.add(MigrationSql.state(task.key(), true)));
+        tasks.stream()
+                .filter(DatabaseObject::isRootTask)
+                .forEach(task -> steps.add(MigrationSql.state(task.key(), true)));
         for (DatabaseObject object : stateful.definitions()) {
             boolean startsByItself = object.is(ObjectKind.DYNAMIC_TABLE) || object.is(ObjectKind.PIPE);
             if (!object.is(ObjectKind.TASK) && object.isStarted() != startsByItself) {
@@ -165,7 +173,9 @@ final class ImportPlan {
         String kinds = first.kind().plural().toLowerCase(Locale.ROOT);
         return new ImportedScript(
                 "create " + title(first),
-                first.kind().depth() < 3 ? "The " + kinds + "." : "The %s of %s.".formatted(kinds, first.name().parent().display()),
+                first.kind().depth() < 3
+                        ? "The " + kinds + "."
+                        : "The %s of %s.".formatted(kinds, first.name().parent().display()),
                 List.copyOf(run));
     }
 

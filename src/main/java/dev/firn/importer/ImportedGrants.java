@@ -28,7 +28,9 @@ record ImportedGrants(ExistingDatabase database, Consumer<String> notes) {
         objects.definitions().stream()
                 .sorted(Comparator.comparing(object -> -object.kind().depth()))
                 .forEach(object -> otherOwner(object.key())
-                        .ifPresent(owner -> (object.is(ObjectKind.SCHEMA) && database.controls(object.key()) ? first : last)
+                        .ifPresent(owner -> (object.is(ObjectKind.SCHEMA) && database.controls(object.key())
+                                        ? first
+                                        : last)
                                 .add(handOver(object, owner))));
         Stream<DdlStep> grants = objects.privileges().stream()
                 .filter(held -> !held.isOwnership() && objects.subjectOf(held).kind() != ObjectKind.DATABASE)
@@ -62,7 +64,8 @@ record ImportedGrants(ExistingDatabase database, Consumer<String> notes) {
         ObjectKey key = object.key();
         List<Privilege> promised = schema.promisedFor(object);
         Stream<DdlStep> revokes = promised.stream()
-                .filter(privilege -> !privilege.isOwnership() && !schema.privileges().contains(privilege))
+                .filter(privilege ->
+                        !privilege.isOwnership() && !schema.privileges().contains(privilege))
                 .map(privilege -> step(
                         key, "revoke %s from %s".formatted(ClauseSql.granted(privilege, key), privilege.grantee())));
         Stream<DdlStep> grants = schema.privileges().stream()
@@ -86,7 +89,8 @@ record ImportedGrants(ExistingDatabase database, Consumer<String> notes) {
         String subject = key.toString();
         if (object.is(ObjectKind.TASK)
                 && schema.all(ObjectKind.TASK).stream()
-                        .filter(task -> task.name().parent().equals(object.name().parent()))
+                        .filter(task ->
+                                task.name().parent().equals(object.name().parent()))
                         .allMatch(task -> database.owner(task.key()).equals(Optional.of(owner)))) {
             key = new ObjectKey(ObjectKind.SCHEMA, object.name().parent(), "");
             subject = "all tasks in " + key;

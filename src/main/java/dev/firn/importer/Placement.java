@@ -29,7 +29,9 @@ final class Placement {
             if (!isDefinition(object) || database.gaps().doubt(object.key()).isPresent()) {
                 versioned.add(object.id());
             } else if (!database.controls(object.key()) || !database.controls(schemaOf(object))) {
-                keep(object.id(), "the %s does not have the rights of its owner or its schema's".formatted(database.role()));
+                keep(
+                        object.id(),
+                        "the %s does not have the rights of its owner or its schema's".formatted(database.role()));
             }
         }
         objects.stream().filter(object -> isVersioned(object.id())).toList().forEach(this::keepNeeds);
@@ -57,7 +59,9 @@ final class Placement {
     private void keepNeeds(DatabaseObject object) {
         for (Id needed : DependencyOrder.needs(object, schema)) {
             if (keep(needed, "the " + object.key() + " needs it")) {
-                schema.find(needed).stream().flatMap(DatabaseObject::definitions).forEach(this::keepNeeds);
+                schema.find(needed).stream()
+                        .flatMap(DatabaseObject::definitions)
+                        .forEach(this::keepNeeds);
             }
         }
     }

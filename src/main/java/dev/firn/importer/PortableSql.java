@@ -7,7 +7,6 @@ import dev.firn.sql.Lexer;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Token;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -37,14 +36,18 @@ final class PortableSql {
     static String ifNotExists(String create, ObjectKind kind) {
         List<Token> tokens = Lexer.tokens(create);
         String lastWord = kind.words().replaceFirst(".* ", "");
-        Token word = tokens.stream().filter(token -> token.is(lastWord)).findFirst().orElseThrow();
+        Token word =
+                tokens.stream().filter(token -> token.is(lastWord)).findFirst().orElseThrow();
         int end = word.position().offset() + word.text().length();
-        return create.substring(0, end).replaceFirst("(?i)\\s+or\\s+replace", "") + " if not exists" + create.substring(end);
+        return create.substring(0, end).replaceFirst("(?i)\\s+or\\s+replace", "") + " if not exists"
+                + create.substring(end);
     }
 
     Portable of(ImportedScript script) {
         boolean isVerbatim = !flyway.isPlaceholderReplacement()
-                || Stream.concat(Stream.of(script.purpose()), script.steps().stream().map(DdlStep::script))
+                || Stream.concat(
+                                Stream.of(script.purpose()),
+                                script.steps().stream().map(DdlStep::script))
                         .anyMatch(text -> text.contains(flyway.getPlaceholderPrefix()));
         List<DdlStep> steps =
                 script.steps().stream().map(step -> portable(step, isVerbatim)).toList();
@@ -59,18 +62,21 @@ final class PortableSql {
      */
     private DdlStep portable(DdlStep step, boolean isVerbatim) {
         String placeholder = "%sflyway%sdatabase%s"
-                .formatted(flyway.getPlaceholderPrefix(), flyway.getPlaceholderSeparator(), flyway.getPlaceholderSuffix());
+                .formatted(
+                        flyway.getPlaceholderPrefix(), flyway.getPlaceholderSeparator(), flyway.getPlaceholderSuffix());
         String sql = Names.withoutDatabase(step.sql(), database.last());
         String general = step.object().kind() == ObjectKind.DATABASE
                 ? sql.replaceFirst(
                         "(?<= (on|in) database )" + Pattern.quote(database.display()),
-                        Matcher.quoteReplacement(database.display().contains("\"") ? '"' + placeholder + '"' : placeholder))
+                        Matcher.quoteReplacement(
+                                database.display().contains("\"") ? '"' + placeholder + '"' : placeholder))
                 : step.object().kind().isRoutine() || sql.contains("$$")
                         ? qualifier.matcher(sql).replaceAll(Matcher.quoteReplacement(placeholder))
                         : sql;
         String written = isVerbatim ? sql : general;
         boolean isNamed = (isVerbatim && !general.equals(sql))
-                || Pattern.compile("(?i)(?<![\\w$.])%1$s\"?\\.\\.|\\bdatabase\\s+\"?%1$s(?![\\w$])".formatted(Pattern.quote(database.last())))
+                || Pattern.compile("(?i)(?<![\\w$.])%1$s\"?\\.\\.|\\bdatabase\\s+\"?%1$s(?![\\w$])"
+                                .formatted(Pattern.quote(database.last())))
                         .matcher(written)
                         .find();
         if (!isNamed) {

@@ -78,7 +78,7 @@ public final class ReportedOptions {
             for (Row row : GrantReader.ifAllowed(warehouse, "show parameters in " + object.key())) {
                 String option = row.text("key");
                 if (PARAMETERS.contains(option)) {
-                    
+
                     set(object, option, value(option, row.shown("value").orElse("")), !isSetOn(object, row));
                 }
             }

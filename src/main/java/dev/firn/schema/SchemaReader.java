@@ -48,8 +48,12 @@ public final class SchemaReader {
             ObjectKind.TASK,
             ObjectKind.ALERT);
 
-    private static final List<ObjectKind> BY_SHOW_ALONE =
-            List.of(ObjectKind.SCHEMA, ObjectKind.DATABASE_ROLE, ObjectKind.WAREHOUSE, ObjectKind.STAGE, ObjectKind.NETWORK_RULE);
+    private static final List<ObjectKind> BY_SHOW_ALONE = List.of(
+            ObjectKind.SCHEMA,
+            ObjectKind.DATABASE_ROLE,
+            ObjectKind.WAREHOUSE,
+            ObjectKind.STAGE,
+            ObjectKind.NETWORK_RULE);
 
     private final Warehouse warehouse;
     private final Predicate<Id> wanted;
@@ -72,7 +76,10 @@ public final class SchemaReader {
                     .forEach(row -> add(new ObjectKey(ObjectKind.WAREHOUSE, name, ""), row));
         }
         schemas.forEach(row -> add(new ObjectKey(ObjectKind.SCHEMA, Name.of(row.text("name")), ""), row));
-        GrantReader.ifAllowed(warehouse, "show database roles in database " + warehouse.database().sql())
+        GrantReader.ifAllowed(
+                        warehouse,
+                        "show database roles in database "
+                                + warehouse.database().sql())
                 .forEach(row -> add(new ObjectKey(ObjectKind.DATABASE_ROLE, Name.of(row.text("name")), ""), row));
         for (ObjectKind kind : LISTED) {
             show(kind.plural()).stream()

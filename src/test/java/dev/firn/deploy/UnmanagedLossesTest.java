@@ -26,7 +26,9 @@ class UnmanagedLossesTest extends SiteTest {
         assertThat(column("select n from ops.sales")).containsExactly("1");
         assertThat(column("show tables like 'other' in schema ops")).isEmpty();
 
-        deploy("V3__wipe", "-- firn:allow table-dropped a trial\ncreate or replace table ops.sales (n number);");
+        migration("V3__wipe", "-- firn:allow table-dropped a trial\ncreate or replace table ops.sales (n number);");
+        succeeds("plan");
+        succeeds("migrate");
         assertThat(column("select n from ops.sales")).isEmpty();
     }
 

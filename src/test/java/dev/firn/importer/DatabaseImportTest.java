@@ -6,10 +6,18 @@ import dev.firn.cli.Outcome;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.schema.GrantReader;
+import dev.firn.schema.Id;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.ObjectKey;
+import dev.firn.schema.Privilege;
 import dev.firn.schema.RandomSchemas;
 import dev.firn.schema.Schema;
 import dev.firn.schema.SchemaReader;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Timeline;
 import dev.firn.schema.diff.SchemaDiff;
+import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Script;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
@@ -17,7 +25,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
@@ -28,7 +38,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** A database built by hand, {@code shop}, and an empty one beside it, {@code fresh}. */
 class DatabaseImportTest {
-    private static final String ACCOUNT = "create role reader; create role keeper; create warehouse if not exists work;";
+    private static final String ACCOUNT =
+            "create role reader; create role keeper; create warehouse if not exists work;";
 
     /** What is hard to put in order, or to get past Flyway. */
     private static final String AWKWARD = """
@@ -44,6 +55,7 @@ class DatabaseImportTest {
             create stream lab.new_prices on view lab.priced;
             create view lab.doubled as select lab.twice(amount) as twice from lab.priced;
             create dynamic table lab.doubles target_lag = '1 hour' warehouse = work as select twice from lab.doubled;
+            create dynamic table lab.above target_lag = '1 hour' warehouse = work as select total from lab.totals;
             alter dynamic table lab.totals suspend;
             create file format lab.tabs type = csv field_delimiter = '\\t';
             create stage lab.named file_format = lab.tabs directory = (enable = true) encryption = (type = 'SNOWFLAKE_SSE');
@@ -92,7 +104,7 @@ class DatabaseImportTest {
             }
             for (String name : List.of("shop", "fresh")) {
                 if (usesCallback) {
-                    succeeds("plan", "--env", name);
+                    assertThat(succeeds("plan", "--env", name)).doesNotContain("is extra", "role deployer");
                     succeeds("migrate", "--env", name);
                 } else {
                     new Flyway(environment(name).configuration()).migrate();
@@ -126,21 +138,67 @@ class DatabaseImportTest {
                     drop table lab.gone;
                     create table public.kept as select 1 as n;
                     """);
-            String[] named = {"secret lab.key", "stage lab.bucket", "view lab.broken", "view lab.on_broken", "stream lab.stale"};
+            String[] named = {
+                "secret lab.key", "stage lab.bucket", "view lab.broken", "view lab.on_broken", "stream lab.stale"
+            };
             assertThat(succeeds("import", "--env", "shop")).contains(named);
             String written = text();
             assertThat(written).contains(named).doesNotContain("hunter2");
 
             assertThat(Outcome.firn(folder, "import", "--env", "shop").err()).contains("already has migrations");
             assertThat(text()).isEqualTo(written);
-            assertThat(Outcome.firn(folder, "baseline", "99", "--env", "shop").err()).contains("no migration has");
+            assertThat(Outcome.firn(folder, "baseline", "99", "--env", "shop").err())
+                    .contains("no migration has");
             succeeds("migrate", "--env", "fresh");
-            assertThat(Outcome.firn(folder, "baseline", "1", "--env", "fresh").err()).contains("already has a history");
+            assertThat(Outcome.firn(folder, "baseline", "1", "--env", "fresh").err())
+                    .contains("already has a history");
+        }
+    }
+
+    /** The engine cannot hold these, so their text is given as GET_DDL would give it. */
+    @Test
+    void textThatIsUnreadOrHidesAPolicyNeverReplacesItsObject() throws IOException {
+        configure("");
+        Schema schema = Timeline.replay(
+                        Schema.EMPTY, List.of(SourceFile.of("ddl", """
+                        create or replace function SHOP.LAB.CODE() returns varchar as $$ 'a' $$;
+                        create or replace HYBRID TABLE SHOP.LAB.FAST (A varchar default SHOP.LAB.CODE(), index BY_A (A));
+                        create or replace table SHOP.LAB.PEOPLE (NAME varchar with masking policy "#UNKNOWN_POLICY");
+                        """)), new Namespace("SHOP", Name.of("PUBLIC")))
+                .end();
+        ObjectKey function = schema.all(ObjectKind.FUNCTION).get(0).key();
+        Map<ObjectKey, String> unread = Map.of(new ObjectKey(ObjectKind.TABLE, Name.of("LAB", "FAST"), ""), "hybrid");
+        Schema owned = schema.with(Stream.of(function.id(), Id.of(ObjectKind.SCHEMA, Name.of("LAB")))
+                .map(id -> new Privilege(
+                        Privilege.OWNERSHIP,
+                        Optional.of(id),
+                        id.equals(function.id()) ? "()" : "",
+                        "",
+                        "role me",
+                        false))
+                .toList());
+        try (Warehouse shop = Warehouse.connect(environment("shop"))) {
+            Gaps gaps = new Gaps(shop, schema, unread, Set.of());
+            ImportPlan plan =
+                    new ImportPlan(new ExistingDatabase(Name.of("SHOP"), owned, gaps, "role me", role -> true), true);
+            PortableSql sql = new PortableSql(Name.of("SHOP"), Flyway.configure(), note -> {});
+
+            assertThat(plan.versioned(List.of()).stream()
+                            .map(script -> sql.of(script).text())
+                            .reduce("", String::concat))
+                    .containsSubsequence(
+                            "since the table lab.fast needs it",
+                            "-- Firn cannot read the table lab.fast",
+                            "create HYBRID TABLE if not exists LAB.FAST",
+                            "-- The table lab.people has a policy or a tag that this role is not shown")
+                    .doesNotContainIgnoringCase("or replace");
+            assertThat(plan.notes()).hasSize(2);
         }
     }
 
     private void configure(String setting) throws IOException {
-        String environments = Stream.of("shop", "fresh").map(name -> """
+        String environments =
+                Stream.of("shop", "fresh").map(name -> """
                 [environments.%1$s]
                 url = "jdbc:snowflake:local:.firn/%1$s"
                 driver = "dev.firn.local.driver.LocalDriver"
@@ -182,7 +240,8 @@ class DatabaseImportTest {
     }
 
     private static Schema read(Warehouse warehouse) {
-        SchemaReader reader = new SchemaReader(warehouse, id -> !id.name().parts().get(0).equals("FLYWAY"), List.of());
+        SchemaReader reader =
+                new SchemaReader(warehouse, id -> !id.name().parts().get(0).equals("FLYWAY"), List.of());
         assertThat(reader.unread()).isEmpty();
         return new GrantReader(warehouse, warehouse.database().last()).addTo(reader.schemaWithParameters());
     }

@@ -38,7 +38,9 @@ final class BaselineCommand extends Subcommand {
                 throw Failure.badInput(
                         "has-history",
                         "%s already has a history, in %s."
-                                .formatted(environment.name(), environment.historyTable().display()),
+                                .formatted(
+                                        environment.name(),
+                                        environment.historyTable().display()),
                         "`firn info` lists it. To start another, give Flyway's `table` a new name.");
             }
         }

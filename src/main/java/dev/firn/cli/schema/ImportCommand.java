@@ -36,11 +36,13 @@ final class ImportCommand extends Subcommand {
             result.notes().forEach(note -> out().println(note.replaceAll("(?m)^", "  ")));
         }
         if (!result.prerequisites().isEmpty()) {
-            out().println("\nAnother account must have these first: " + String.join(", ", result.prerequisites()) + ".");
+            out().println("\nAnother account must have these first: " + String.join(", ", result.prerequisites())
+                    + ".");
         }
         if (result.hasHistory()) {
-            out().println("\n%s holds the history of other files. Start a new one first: table = \"imported_history\" under [flyway]."
-                    .formatted(environment.historyTable().display()));
+            out().println(
+                            "\n%s holds the history of other files. Start a new one first: table = \"imported_history\" under [flyway]."
+                                    .formatted(environment.historyTable().display()));
         }
         out().println("\nNext: firn baseline %d %s, so that the versioned files do not run there."
                 .formatted(result.lastVersion(), environmentOptions()));

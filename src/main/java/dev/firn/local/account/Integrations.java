@@ -1,6 +1,5 @@
 package dev.firn.local.account;
 
-import java.util.stream.Stream;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
@@ -17,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The objects that connect an account to the world outside. They are checked and recorded, and reach nothing. */
 public record Integrations(ObjectKind kind, OptionRules options, List<String> required) implements ObjectType {
@@ -139,7 +139,9 @@ public record Integrations(ObjectKind kind, OptionRules options, List<String> re
                 : Listing.ofSchemaObjects()
                         .text("type", rule -> rule.options().word("TYPE").orElse(null))
                         .text("mode", rule -> rule.options().word("MODE").orElse("INGRESS"))
-                        .text("value_list", rule -> shown(rule.options().value("VALUE_LIST").orElseThrow()))
+                        .text(
+                                "value_list",
+                                rule -> shown(rule.options().value("VALUE_LIST").orElseThrow()))
                         .of(Stream.of(entry));
     }
 

@@ -1,6 +1,5 @@
 package dev.firn.local.account;
 
-import java.util.HashMap;
 import dev.firn.local.api.EngineException;
 import dev.firn.local.api.Result;
 import dev.firn.local.session.Context;
@@ -15,6 +14,7 @@ import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -143,7 +143,8 @@ final class Shows {
                 context.stored(ObjectKind.holding(above), above.parent())
                         .ifPresent(container -> values.keySet().stream()
                                 .filter(container.options()::has)
-                                .forEach(name -> levels.putIfAbsent(name, container.kind().words())));
+                                .forEach(name -> levels.putIfAbsent(
+                                        name, container.kind().words())));
             }
             entry.options().values().forEach((name, value) -> {
                 values.put(name, value.text());

@@ -88,6 +88,16 @@ final class LiveStart {
         Schema found = new SchemaReader(
                         warehouse, isReached.and(isOwn.or(accounted::has).negate()), List.of())
                 .schema();
-        return new GrantReader(warehouse, warehouse.database().last()).addTo(found);
+        if (found.objects().isEmpty()) {
+            return found;
+        }
+        // In a replay, what the deploying role owns has no owner.
+        String role = "role "
+                + Name.of(warehouse.queryOne("select current_role() as role").text("role"))
+                        .display();
+        return found.with(new GrantReader(warehouse, warehouse.database().last())
+                .addTo(found).privileges().stream()
+                        .filter(held -> !(held.isOwnership() && held.grantee().equals(role)))
+                        .toList());
     }
 }

@@ -5,8 +5,10 @@ import dev.firn.review.plan.PlannedStep.Impact;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
 import dev.firn.schema.SourceFile;
 import dev.firn.schema.Step;
+import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Wording;
 import dev.firn.sql.effect.Effect;
@@ -100,6 +102,9 @@ final class Effects {
     private PlannedStep redefinition(Create create, DatabaseObject was, DatabaseObject now) {
         boolean same = was.definitions().map(DatabaseObject::defined).anyMatch(step.action()::saysTheSameAs)
                 && was.shape().names().equals(now.shape().names());
+        same |= !base.change().base().objects().has(was.id())
+                && !base.change().pending().contains(was.born().file())
+                && isAdopted(was, step.after());
         if (now.overloads().size() > was.overloads().size()) {
             return row("add an overload", "the other stays", Impact.ORDINARY);
         } else if (create.mode() == Create.Mode.IF_NOT_EXISTS) {
@@ -119,6 +124,14 @@ final class Effects {
                 "alter " + now.kindWords(),
                 now.kind().isRelation() && !now.is(ObjectKind.VIEW) ? KEPT : "",
                 Impact.ORDINARY));
+    }
+
+    /** Whether an object that was read from the database is there later just as it is. */
+    static boolean isAdopted(DatabaseObject found, Schema later) {
+        return found.definitions()
+                .allMatch(one -> later.find(one.key())
+                        .filter(now -> SchemaDiff.between(one, now).isEmpty())
+                        .isPresent());
     }
 
     // https://docs.snowflake.com/en/user-guide/dynamic-tables/modify

@@ -14,6 +14,7 @@ import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.schema.SourceFile;
 import dev.firn.schema.Step;
+import dev.firn.schema.diff.SchemaChange;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Script;
@@ -86,7 +87,13 @@ public final class Planner {
                         .sorted(Comparator.comparing(affected ->
                                 affected.object().isRoutine() || change.head().isBookkeeping(affected.object())))
                         .toList(),
-                drift.deviations().stream().map(DriftReport::sentence).toList(),
+                drift.deviations().stream()
+                        .filter(deviation -> !(deviation instanceof SchemaChange.ObjectChange extra
+                                && !extra.isAdded()
+                                && Effects.isAdopted(
+                                        extra.definition(), change.upgrade().end())))
+                        .map(DriftReport::sentence)
+                        .toList(),
                 notChecked(base, report, drift),
                 Lineage.ofPipeline(change.head()).ofChange(changed),
                 sql(effective));

@@ -1,16 +1,16 @@
 package dev.firn.review.plan;
 
-import dev.firn.project.Migration;
-import dev.firn.schema.SourceFile;
 import dev.firn.deploy.Intentions;
 import dev.firn.deploy.TaskSteps;
 import dev.firn.project.DeploySettings;
 import dev.firn.project.Environment;
+import dev.firn.project.Migration;
 import dev.firn.review.base.Base;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
 import dev.firn.schema.Step;
 import dev.firn.schema.Timeline;
 import dev.firn.sql.Name;
@@ -44,7 +44,8 @@ final class TaskForecast {
     TaskForecast(Base base, Environment environment) {
         this.upgrade = base.change().upgrade();
         this.settings = environment.deploySettings();
-        this.files = base.change().head().files().stream().map(SourceFile::migration).toList();
+        this.files =
+                base.change().head().files().stream().map(SourceFile::migration).toList();
         this.isLive = base.tasks().isPresent();
         this.applies = !base.change().pending().isEmpty();
         // With no database to ask, the tasks are taken to be as the base's own deploy would have left them.
@@ -53,7 +54,8 @@ final class TaskForecast {
         this.intentions = isLive ? Intentions.of(base.lock(), before) : new Intentions(kept, afterGoodDeploy(false));
         this.opening = applies ? TaskSteps.before(before) : List.of();
         List<Task> after = afterMigrations();
-        this.closing = TaskSteps.after(TaskSteps.withMarked(intentions.tasks(), after, files), after, applies, settings.keepsRootsSuspended());
+        this.closing = TaskSteps.after(
+                TaskSteps.withMarked(intentions.tasks(), after, files), after, applies, settings.keepsRootsSuspended());
     }
 
     /** Whether the deploy looks at the tasks at all: a changed setting is enough. */
@@ -136,7 +138,10 @@ final class TaskForecast {
         List<Task> created = tasksOf(upgrade.start())
                 .map(task -> task(task, "base", false, Set.of()))
                 .toList();
-        Set<Name> started = TaskSteps.after(TaskSteps.withMarked(List.of(), created, files), created, true, keepsRootsSuspended).steps().stream()
+        Set<Name> started = TaskSteps.after(
+                        TaskSteps.withMarked(List.of(), created, files), created, true, keepsRootsSuspended)
+                .steps()
+                .stream()
                 .map(TaskSteps.Step::task)
                 .collect(Collectors.toSet());
         return created.stream()

@@ -1,15 +1,15 @@
 package dev.firn.schema.ddl;
 
-import dev.firn.sql.Name;
-import dev.firn.sql.Quoting;
-import dev.firn.sql.effect.Outline;
-import dev.firn.sql.tree.Fragment;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.schema.Schema;
 import dev.firn.schema.Usage;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Quoting;
+import dev.firn.sql.effect.Outline;
+import dev.firn.sql.tree.Fragment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -86,7 +86,9 @@ public final class DependencyOrder {
         Stream<String> unread = Stream.concat(
                 object.unfollowed().stream().map(action -> action.piece().text()),
                 Stream.of(object.bodyText())
-                        .filter(text -> object.body().isEmpty() && !object.runsLater() && !object.options().has("HANDLER"))
+                        .filter(text -> object.body().isEmpty()
+                                && !object.runsLater()
+                                && !object.options().has("HANDLER"))
                         .map(text -> "as " + Quoting.literal(text)));
         Stream<Name> format = object.options().value("FILE_FORMAT").stream()
                 .flatMap(value -> value.options().text("FORMAT_NAME").flatMap(Names::parse).stream());

@@ -1,6 +1,5 @@
 package dev.firn.schema.ddl;
 
-import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.schema.ClauseSql;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -13,6 +12,7 @@ import dev.firn.schema.diff.SchemaChange.KeyChange;
 import dev.firn.schema.diff.SchemaChange.ObjectChange;
 import dev.firn.schema.diff.SchemaChange.OwnerChange;
 import dev.firn.schema.diff.SchemaChange.StateChange;
+import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;

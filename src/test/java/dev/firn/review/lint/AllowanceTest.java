@@ -81,6 +81,22 @@ class AllowanceTest {
     }
 
     @Test
+    void oneThatOnlyTheDeployCanJudgeIsNotUnused() {
+        Map<String, String> head = Map.of("V2", """
+                -- firn:allow table-dropped Built by hand.
+                create or replace table core.by_hand (id int);
+                -- firn:allow sequence-replaced Built by hand.
+                drop sequence if exists core.ids;
+                -- firn:allow table-dropped Built by hand.
+                create table core.brand_new (id int);
+                """);
+
+        assertThat(Sources.lint(Map.of(), head).findings())
+                .extracting(Finding::place)
+                .containsExactly("V2.sql:5");
+    }
+
+    @Test
     void aFindingInAFrozenFileCanBeAcceptedWhereTheChangeIs() {
         String task = "create task ops.drain schedule = '5 minutes' as call ops.drain();";
         String procedure = "create or replace procedure ops.drain() returns int as $$ begin %s; end; $$;";
