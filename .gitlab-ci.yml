@@ -174,6 +174,19 @@ deploy-dev:
     - ./firn verify --env dev
     - ./firn status --env dev
 
+# The schema's page, for analysts. It shows definitions and authors: docs/ci.md says who can see it.
+pages:
+  stage: deploy
+  rules: [*default-branch]
+  dependencies: []
+  variables:
+    GIT_DEPTH: "0"
+  script:
+    - mkdir -p public
+    - ./firn schema --env dev --format html --output public/index.html
+  artifacts:
+    paths: [public]
+
 plan-prod:
   extends: .signed-in
   stage: plan

@@ -38,6 +38,15 @@ public final class DeployLog {
                 .flatMap(row -> row.optionalText("git_commit"));
     }
 
+    /** The deploys that began their work, oldest first. One that was refused ends when it starts. */
+    public static List<Row> all(Warehouse warehouse, Name schema) {
+        return warehouse.queryIfExists("""
+                select started_at, finished_at, signed_in_as, run_by, git_commit from %s
+                where finished_at is null or finished_at > started_at
+                order by started_at\
+                """.formatted(table(schema).sql()));
+    }
+
     private static Name table(Name schema) {
         return schema.child("DEPLOYS");
     }

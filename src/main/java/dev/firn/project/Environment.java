@@ -258,6 +258,11 @@ public final class Environment {
         return Migrations.read(forFlyway().offline());
     }
 
+    /** For the texts that they had in earlier commits. */
+    public EarlierMigrations earlierMigrations() {
+        return new EarlierMigrations(forFlyway().offline());
+    }
+
     /** The files among the migrations that Flyway passes over, since their names do not fit. */
     public List<Path> misnamedFiles() {
         return Migrations.misnamed(forFlyway().offline());

@@ -13,11 +13,17 @@ import dev.firn.sql.tree.Staging;
 import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +33,8 @@ final class QueryResolver {
     private static final Set<String> TAKES_DATE_PART = Set.of("""
             DATEADD DATEDIFF DATE_PART DATE_TRUNC EXTRACT LAST_DAY TIMEADD TIMEDIFF TIMESTAMPADD TIMESTAMPDIFF\
             """.split(" ", -1));
+
+    private static final Set<String> CHOOSERS = Set.of("IFF", "NVL2", "DECODE", "NULLIF", "MIN_BY", "MAX_BY");
 
     private static final List<String> FLATTENED = List.of("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS");
 
@@ -41,7 +49,13 @@ final class QueryResolver {
     private final Set<Usage.ColumnUse> columns = new LinkedHashSet<>();
     private final List<Usage.UnknownColumn> unknown = new ArrayList<>();
     private final Set<Id> created = new HashSet<>();
+    private final List<Usage.Flow> flows = new ArrayList<>();
+
+    /** The stored columns that the expression being resolved has named so far. */
+    private Set<Usage.Input> drawn = new HashSet<>();
+
     private Scope.@Nullable Source self;
+    private @Nullable Id selfId;
     private Usage.Access reading = Usage.Access.READ;
 
     QueryResolver(Schema schema, Namespace namespace) {
@@ -50,7 +64,8 @@ final class QueryResolver {
     }
 
     Usage usage(Shape result) {
-        return new Usage(List.copyOf(references), List.copyOf(columns), List.copyOf(unknown), result);
+        return new Usage(
+                List.copyOf(references), List.copyOf(columns), List.copyOf(unknown), result, List.copyOf(flows));
     }
 
     /** Says whether the relations that follow are only read, or are read in order to write. */
@@ -59,8 +74,45 @@ final class QueryResolver {
     }
 
     /** Gives SELF its meaning, in the body of a custom incremental table. */
-    void selfIs(Shape shape) {
-        self = new Scope.Source("SELF", shape, List.of());
+    void selfIs(DatabaseObject table) {
+        self = new Scope.Source("SELF", table.shape(), List.of(), List.of());
+        selfId = table.id();
+    }
+
+    /** Notes that these columns of a statement's target get those values, pair by pair. */
+    void write(Scope.Source target, List<String> names, List<Set<Usage.Input>> values) {
+        target.origins().stream()
+                .findFirst()
+                .or(() -> Optional.ofNullable(selfId))
+                .ifPresent(id -> write(id, names, values));
+    }
+
+    void write(Id relation, List<String> names, List<Set<Usage.Input>> values) {
+        for (int index = 0; index < Math.min(names.size(), values.size()); index++) {
+            flows.add(new Usage.Flow(new Usage.ColumnUse(relation, names.get(index)), values.get(index)));
+        }
+    }
+
+    /** Resolves each expression, and gives the stored columns that it is computed from. */
+    List<Set<Usage.Input>> sources(List<Expression> values, Scope scope) {
+        return values.stream().map(value -> traced(value, scope).sources()).toList();
+    }
+
+    private Scope.Alias traced(Expression value, Scope scope) {
+        Set<Usage.Input> outer = drawn;
+        drawn = new HashSet<>();
+        Scope.Alias traced = new Scope.Alias(expression(value, scope), drawn);
+        drawn = outer;
+        return traced;
+    }
+
+    /** Column by column, what either side draws on. */
+    private static List<Set<Usage.Input>> united(
+            int count, IntFunction<Set<Usage.Input>> left, IntFunction<Set<Usage.Input>> right) {
+        return IntStream.range(0, count)
+                .mapToObj(index -> Stream.concat(left.apply(index).stream(), right.apply(index).stream())
+                        .collect(Collectors.toUnmodifiableSet()))
+                .toList();
     }
 
     void refer(ObjectKind kind, Name written, Usage.Access access, Position position) {
@@ -77,7 +129,7 @@ final class QueryResolver {
             for (Query.Cte cte : query.with()) {
                 // Within itself the name is the CTE only if it is recursive, so its columns are left open.
                 if (cte.recursive() || !schema.has(namespace.id(ObjectKind.TABLE, Name.of(cte.name())))) {
-                    scope.addCte(new Scope.Source(cte.name(), Shape.UNKNOWN, List.of()));
+                    scope.addCte(Scope.Source.UNKNOWN.as(cte.name()));
                 }
                 scope.addCte(named(query(cte.query(), scope), cte.name(), cte.columns()));
             }
@@ -86,17 +138,33 @@ final class QueryResolver {
                     : query(query.body(), scope);
         } else if (body instanceof QueryBody.SetOperation operation) {
             Scope.Source left = query(operation.left(), outer);
-            query(operation.right(), outer);
-            return operation.operator().endsWith("BY NAME") ? left.open() : left;
+            Scope.Source right = query(operation.right(), outer);
+            boolean isByName = operation.operator().endsWith("BY NAME");
+            List<String> names = left.shape().names();
+            // The right side of an EXCEPT only filters.
+            Scope.Source both = operation.operator().startsWith("EXCEPT")
+                    ? left
+                    : left.with(united(
+                            names.size(),
+                            left::sourcesAt,
+                            index -> isByName ? right.sourcesOf(names.get(index)) : right.sourcesAt(index)));
+            return isByName ? both.open() : both;
         } else if (body instanceof QueryBody.Values values) {
-            expressions(values.rows(), outer);
-            return Scope.Source.UNKNOWN;
+            Scope.Source rows = Scope.Source.UNKNOWN;
+            for (List<Expression> row : values.rows()) {
+                rows = rows.with(united(row.size(), rows::sourcesAt, sources(row, outer)::get));
+            }
+            return rows;
         }
         return select((QueryBody.Select) body, List.of(), outer);
     }
 
     private static Scope.Source named(Scope.Source result, @Nullable String alias, List<String> names) {
-        return new Scope.Source("", result.shape().renamedTo(names), names.isEmpty() ? result.origins() : List.of())
+        return new Scope.Source(
+                        "",
+                        result.shape().renamedTo(names),
+                        names.isEmpty() ? result.origins() : List.of(),
+                        result.sources())
                 .as(alias);
     }
 
@@ -105,31 +173,41 @@ final class QueryResolver {
         List<Object> conditions = from(select.from(), scope);
         List<Definition.Column> result = new ArrayList<>();
         List<Id> origins = new ArrayList<>();
+        List<Set<Usage.Input>> values = new ArrayList<>();
         boolean complete = true;
         for (QueryBody.Item item : select.items()) {
             if (item.value() instanceof Expression.Star star) {
                 List<Scope.Source> sources = scope.starred(star.qualifier());
                 complete &= !sources.isEmpty() && star.like() == null;
-                expressions(star, scope);
+                Map<String, Set<Usage.Input>> replaced = new HashMap<>();
+                star.replaced()
+                        .forEach(one -> replaced.put(
+                                Statements.label(one),
+                                traced(one.value(), scope).sources()));
+                expressions(star.renamed(), scope);
                 for (Scope.Source source : sources) {
                     source.shape().columns().stream()
                             .filter(column ->
                                     star.like() == null && !star.excluded().contains(column.name()))
-                            .forEach(column -> result.add(through(star, column)));
+                            .forEach(column -> {
+                                result.add(through(star, column));
+                                values.add(replaced.getOrDefault(column.name(), source.sourcesOf(column.name())));
+                            });
                     source.origins().forEach(id -> columns.add(new Usage.ColumnUse(id, Usage.ALL_COLUMNS)));
                     origins.addAll(source.origins());
                     complete &= source.shape().complete();
                 }
             } else {
-                DataType type = expression(item.value(), scope);
-                result.add(Definition.Column.of(Statements.label(item), type));
-                scope.addAlias(Statements.label(item), type);
+                Scope.Alias value = traced(item.value(), scope);
+                result.add(Definition.Column.of(Statements.label(item), value.type()));
+                values.add(value.sources());
+                scope.addAlias(Statements.label(item), value);
             }
         }
         expressions(
                 Arrays.asList(conditions, select.where(), select.groupBy(), select.having(), select.qualify(), order),
                 scope);
-        return new Scope.Source("", new Shape(result, complete), origins);
+        return new Scope.Source("", new Shape(result, complete), origins, values);
     }
 
     /** A column as it comes out of the REPLACE and RENAME of a star. */
@@ -157,10 +235,11 @@ final class QueryResolver {
         } else if (relation instanceof Relation.Derived derived) {
             scope.add(named(query(derived.query(), scope), derived.alias(), derived.columns()));
         } else if (relation instanceof Relation.TableFunction function) {
-            expression(function.call(), scope);
+            Set<Usage.Input> input = traced(function.call(), scope).sources();
             boolean flattens = function.call() instanceof Expression.Call call
                     && call.name().equals(Name.of("FLATTEN"));
-            scope.add(named(Scope.Source.UNKNOWN, function.alias(), flattens ? FLATTENED : List.of()));
+            scope.add(named(Scope.Source.UNKNOWN, function.alias(), flattens ? FLATTENED : List.of())
+                    .with(Collections.nCopies(FLATTENED.size(), input)));
         } else if (relation instanceof Relation.Staged staged) {
             if (staged.location().owner() == Staging.Owner.NONE) {
                 refer(ObjectKind.STAGE, staged.location().stage(), Usage.Access.READ, staged.position());
@@ -218,7 +297,12 @@ final class QueryResolver {
                     return new Scope.Source(
                             table.name().last(),
                             created.contains(id) ? Shape.UNKNOWN : shape,
-                            Stream.of(holder, id).distinct().toList());
+                            Stream.of(holder, id).distinct().toList(),
+                            shape.names().stream()
+                                    .map(name -> name.startsWith("METADATA$")
+                                            ? Set.<Usage.Input>of()
+                                            : Set.of(Usage.Input.of(holder, name)))
+                                    .toList());
                 })
                 .as(table.alias());
     }
@@ -238,7 +322,17 @@ final class QueryResolver {
             if (node instanceof Expression.Column column) {
                 column(column.name(), column.position(), scope);
             } else if (node instanceof Query subquery) {
-                query(subquery, scope);
+                Set<Usage.Input> outer = drawn;
+                drawn = new HashSet<>();
+                query(subquery, scope).sources().forEach(outer::addAll);
+                drawn = outer;
+                return false;
+            } else if (node instanceof Expression.When when) {
+                deciding(when.condition(), scope);
+                expressions(when.result(), scope);
+                return false;
+            } else if (node instanceof Expression.Window || node instanceof Query.Order) {
+                deciding(Trees.children(node), scope);
                 return false;
             } else if (node instanceof Expression.Call call) {
                 return call(call, scope);
@@ -269,8 +363,36 @@ final class QueryResolver {
             values.remove(name.last().equals("LAST_DAY") ? 1 : 0);
             expressions(values, scope);
             return false;
+        } else if (CHOOSERS.contains(name.last())) {
+            for (int index = 0; index < call.arguments().size(); index++) {
+                if (chooses(name.last(), index, call.arguments().size())) {
+                    deciding(call.arguments().get(index), scope);
+                } else {
+                    expressions(call.arguments().get(index), scope);
+                }
+            }
+            expressions(Arrays.asList(call.withinGroup(), call.window()), scope);
+            return false;
         }
         return true;
+    }
+
+    /** Whether an argument only picks among the others. */
+    private static boolean chooses(String function, int index, int count) {
+        return switch (function) {
+            case "IFF", "NVL2" -> index == 0;
+            case "DECODE" -> index == 0 || (index % 2 == 1 && index < count - 1);
+            default -> index > 0;
+        };
+    }
+
+    /** Resolves what decides which value is taken, and gives none itself. */
+    private void deciding(Object node, Scope scope) {
+        Set<Usage.Input> outer = drawn;
+        drawn = new HashSet<>();
+        expressions(node, scope);
+        drawn.forEach(input -> outer.add(new Usage.Input(input.column(), false)));
+        drawn = outer;
     }
 
     DataType column(Name name, Position position, Scope scope) {
@@ -280,10 +402,11 @@ final class QueryResolver {
             Optional<Definition.Column> found = source.shape().column(column);
             if (found.isPresent()) {
                 use(source, column);
+                drawn.addAll(source.sourcesOf(column));
                 return found.get().type();
             }
         }
-        Optional<DataType> alias = name.size() == 1 ? scope.alias(column) : Optional.empty();
+        Optional<Scope.Alias> alias = name.size() == 1 ? scope.alias(column) : Optional.empty();
         boolean isPseudoColumn = column.startsWith("METADATA$") || column.startsWith("$");
         if (alias.isEmpty()
                 && !isPseudoColumn
@@ -295,7 +418,26 @@ final class QueryResolver {
                     .toList();
             unknown.add(new Usage.UnknownColumn(column, relations, position));
         }
-        return alias.orElse(DataType.NULL);
+        if (alias.isEmpty() && !isPseudoColumn) {
+            presumeIn(candidates, column);
+        }
+        alias.ifPresent(known -> drawn.addAll(known.sources()));
+        return alias.map(Scope.Alias::type).orElse(DataType.NULL);
+    }
+
+    /** A column that no relation is known to have belongs to the only one whose columns are not all known. */
+    private void presumeIn(List<Scope.Source> candidates, String column) {
+        List<Scope.Source> open =
+                candidates.stream().filter(source -> !source.shape().complete()).toList();
+        if (open.size() == 1) {
+            open.get(0).origins().stream()
+                    .filter(id -> schema.streamSource(id).isEmpty())
+                    .filter(id -> created.contains(id)
+                            || schema.find(id)
+                                    .filter(known -> known.shape().complete())
+                                    .isEmpty())
+                    .forEach(id -> drawn.add(Usage.Input.of(id, column)));
+        }
     }
 
     private void use(Scope.Source source, String column) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,25 +17,41 @@ final class Scope {
     private final @Nullable Scope outer;
     private final Map<String, Source> ctes = new HashMap<>();
     private final List<Source> sources = new ArrayList<>();
-    private final Map<String, DataType> aliases = new HashMap<>();
+    private final Map<String, Alias> aliases = new HashMap<>();
 
     /**
      * One entry of a FROM clause.
      *
      * @param origins the stored relations whose columns it passes on under their own names
+     * @param sources for each column of the shape, the stored columns that its values are computed from
      */
-    record Source(String alias, Shape shape, List<Id> origins) {
-        static final Source UNKNOWN = new Source("", Shape.UNKNOWN, List.of());
+    record Source(String alias, Shape shape, List<Id> origins, List<Set<Usage.Input>> sources) {
+        static final Source UNKNOWN = new Source("", Shape.UNKNOWN, List.of(), List.of());
 
         /** The same, with perhaps more columns. */
         Source open() {
-            return new Source(alias, new Shape(shape.columns(), false), origins);
+            return new Source(alias, new Shape(shape.columns(), false), origins, sources);
         }
 
         Source as(@Nullable String other) {
-            return other == null ? this : new Source(other, shape, origins);
+            return other == null ? this : new Source(other, shape, origins, sources);
+        }
+
+        Source with(List<Set<Usage.Input>> others) {
+            return new Source(alias, shape, origins, others);
+        }
+
+        Set<Usage.Input> sourcesOf(String column) {
+            return sourcesAt(shape.names().indexOf(column));
+        }
+
+        Set<Usage.Input> sourcesAt(int index) {
+            return index >= 0 && index < sources.size() ? sources.get(index) : Set.of();
         }
     }
+
+    /** A name that is no relation's column. */
+    record Alias(DataType type, Set<Usage.Input> sources) {}
 
     Scope(@Nullable Scope outer) {
         this.outer = outer;
@@ -50,7 +67,11 @@ final class Scope {
 
     /** A select alias, a routine's parameter or a Scripting variable. */
     void addAlias(String name, DataType type) {
-        aliases.put(name, type);
+        addAlias(name, new Alias(type, Set.of()));
+    }
+
+    void addAlias(String name, Alias alias) {
+        aliases.put(name, alias);
     }
 
     Optional<Source> cte(Name name) {
@@ -59,7 +80,7 @@ final class Scope {
                 .findFirst();
     }
 
-    Optional<DataType> alias(String name) {
+    Optional<Alias> alias(String name) {
         return chain().map(scope -> scope.aliases.get(name))
                 .filter(Objects::nonNull)
                 .findFirst();

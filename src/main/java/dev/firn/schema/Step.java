@@ -78,7 +78,7 @@ public record Step(Action action, Namespace namespace, Schema before, Schema aft
                     .ifPresent(stream -> needs.add(named(ObjectKind.STREAM, stream.name())));
         }
         needs.addAll(own.references());
-        return new Usage(needs, own.columns(), own.unknownColumns(), own.result());
+        return new Usage(needs, own.columns(), own.unknownColumns(), own.result(), own.flows());
     }
 
     private Usage.Reference named(ObjectKind kind, Name name) {

@@ -2,6 +2,7 @@ package dev.firn.schema;
 
 import dev.firn.sql.Position;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What a statement or a definition uses.
@@ -9,13 +10,18 @@ import java.util.List;
  * @param columns those that it reads or writes; one of a stream is also a use of the column in the stream's source
  * @param unknownColumns those that it names and that none of the relations in scope has
  * @param result the columns of its result, if it is a query
+ * @param flows where the values come from that it writes, or that the object which it defines shows
  */
 public record Usage(
-        List<Reference> references, List<ColumnUse> columns, List<UnknownColumn> unknownColumns, Shape result) {
+        List<Reference> references,
+        List<ColumnUse> columns,
+        List<UnknownColumn> unknownColumns,
+        Shape result,
+        List<Flow> flows) {
     /** The column of a {@link ColumnUse} that stands for {@code *}. */
     public static final String ALL_COLUMNS = "*";
 
-    static final Usage NONE = new Usage(List.of(), List.of(), List.of(), Shape.UNKNOWN);
+    static final Usage NONE = new Usage(List.of(), List.of(), List.of(), Shape.UNKNOWN, List.of());
 
     /** How an object is used. */
     public enum Access {
@@ -37,6 +43,23 @@ public record Usage(
 
     /** One column of one relation. */
     public record ColumnUse(Id relation, String column) {}
+
+    /**
+     * One column's values are computed from these stored columns, or from none. What only joins or filters is no source.
+     * A stream's column stands for that of its table.
+     */
+    public record Flow(ColumnUse target, Set<Input> sources) {}
+
+    /**
+     * A stored column that a value is computed from.
+     *
+     * @param isDirect false if it only decides which value is taken, as in a CASE's condition or a window's order
+     */
+    public record Input(ColumnUse column, boolean isDirect) {
+        static Input of(Id relation, String column) {
+            return new Input(new ColumnUse(relation, column), true);
+        }
+    }
 
     /** A column, and the relations that it could have been meant to come from. */
     public record UnknownColumn(String column, List<Id> candidates, Position position) {}

@@ -51,7 +51,7 @@ final class UsageReader {
             routine.parameters().forEach(parameter -> reader.variables.addAlias(parameter.name(), parameter.type()));
         }
         if (object.isCustomIncremental()) {
-            reader.resolver.selfIs(object.shape());
+            reader.resolver.selfIs(object);
         }
         object.streamSource()
                 .ifPresent(
@@ -63,6 +63,13 @@ final class UsageReader {
             return reader.resolver.usage(Shape.UNKNOWN);
         }
         object.conditioned().flatMap(Action::condition).ifPresent(condition -> reader.read(condition, position));
+        if (object.kind().isRelation() && object.body().orElse(null) instanceof Query query) {
+            Scope.Source rows = reader.resolver.query(query, reader.variables);
+            if (isAligned(rows) || !object.namesColumns()) {
+                reader.resolver.write(object.id(), object.shape().names(), rows.sources());
+            }
+            return reader.resolver.usage(rows.shape());
+        }
         return reader.resolver.usage(
                 object.body().map(body -> reader.read(body, position)).orElse(Shape.UNKNOWN));
     }
@@ -129,33 +136,71 @@ final class UsageReader {
         List<String> written = new ArrayList<>();
         if (dml instanceof Dml.Insert insert) {
             written.addAll(insert.columns());
-            resolver.query(insert.rows(), variables);
+            Scope.Source rows = resolver.query(insert.rows(), variables);
+            if (isAligned(rows)) {
+                resolver.write(table, listed(insert.columns(), table, rows), rows.sources());
+            }
         } else if (dml instanceof Dml.Update update) {
             update.assignments().forEach(assignment -> written.add(assignment.column()));
-            resolver.expressions(
-                    Arrays.asList(resolver.from(update.from(), scope), update.assignments(), update.where()), scope);
+            resolver.expressions(resolver.from(update.from(), scope), scope);
+            List<Expression> values =
+                    update.assignments().stream().map(Dml.Assignment::value).toList();
+            resolver.write(table, written, resolver.sources(values, scope));
+            resolver.expressions(update.where(), scope);
         } else if (dml instanceof Dml.Delete delete) {
             resolver.expressions(Arrays.asList(resolver.from(delete.using(), scope), delete.where()), scope);
         } else if (dml instanceof Dml.Merge merge) {
             merge.clauses().forEach(clause -> written.addAll(clause.columns()));
-            resolver.expressions(List.of(resolver.from(merge.source(), scope), merge.on(), merge.clauses()), scope);
+            resolver.expressions(List.of(resolver.from(merge.source(), scope), merge.on()), scope);
+            for (Dml.Clause clause : merge.clauses()) {
+                resolver.expressions(clause.condition(), scope);
+                if (clause.byName()) {
+                    scope.starred(null).stream()
+                            .skip(1)
+                            .forEach(rows -> resolver.write(table, rows.shape().names(), rows.sources()));
+                } else {
+                    resolver.write(
+                            table,
+                            listed(clause.columns(), table, Scope.Source.UNKNOWN),
+                            resolver.sources(clause.values(), scope));
+                }
+            }
         }
         written.forEach(column -> resolver.column(Name.of(column), dml.target().position(), target));
     }
 
+    /** With no list a statement writes every column. A table that the code itself creates has those of its rows. */
+    private static List<String> listed(List<String> columns, Scope.Source target, Scope.Source rows) {
+        return !columns.isEmpty()
+                ? columns
+                : (target.shape().columns().isEmpty() ? rows : target).shape().names();
+    }
+
+    /** Behind a star of unknown width, nobody can tell which value goes to which place. */
+    private static boolean isAligned(Scope.Source rows) {
+        return rows.shape().complete() || rows.shape().columns().isEmpty();
+    }
+
     private void multiInsert(Dml.MultiInsert insert) {
         Scope rows = new Scope(variables);
-        rows.add(resolver.query(insert.rows(), variables));
+        Scope.Source result = resolver.query(insert.rows(), variables);
+        rows.add(result);
         for (Dml.Branch branch : insert.branches()) {
             resolver.expressions(branch.condition(), rows);
             for (Dml.Into into : branch.targets()) {
                 Scope target = new Scope(null);
-                target.add(resolver.table(
-                        into.table(), insert.overwrite() ? Usage.Access.EMPTY : Usage.Access.WRITE, target));
+                Scope.Source table = resolver.table(
+                        into.table(), insert.overwrite() ? Usage.Access.EMPTY : Usage.Access.WRITE, target);
+                target.add(table);
                 into.columns()
                         .forEach(column ->
                                 resolver.column(Name.of(column), into.table().position(), target));
-                resolver.expressions(into.values(), rows);
+                resolver.write(
+                        table,
+                        listed(into.columns(), table, result),
+                        into.values().isEmpty() && isAligned(result)
+                                ? result.sources()
+                                : resolver.sources(into.values(), rows));
             }
         }
     }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -42,6 +43,14 @@ public abstract class Subcommand implements Callable<Integer> {
 
     protected final String environmentName() {
         return firn().environment;
+    }
+
+    /** Whether the command line names an environment or a clone, and does not leave it to the default. */
+    protected final boolean namesEnvironment() {
+        return firn().clone != null
+                || Stream.of(spec, spec.root())
+                        .anyMatch(command ->
+                                command.commandLine().getParseResult().hasMatchedOption("--env"));
     }
 
     /** For a command line in a message. */

@@ -6,7 +6,7 @@ import java.util.List;
 /** The commands about the schema as a whole. */
 public final class SchemaCommands {
     public static final List<Class<? extends Subcommand>> ALL =
-            List.of(SchemaCommand.class, DiffCommand.class, ImportCommand.class);
+            List.of(SchemaCommand.class, HistoryCommand.class, DiffCommand.class, ImportCommand.class);
 
     private SchemaCommands() {}
 }

@@ -3,7 +3,7 @@ package dev.firn.intake.columns;
 import java.util.Arrays;
 
 /** Tells whether a header may have been meant as a column's name. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
     /** A slip or two, a longer name that holds this one, or an abbreviation such as qty. */
@@ -18,7 +18,7 @@ final class Spelling {
     }
 
     /** The Levenshtein distance. */
-    static int distance(String first, String second) {
+    public static int distance(String first, String second) {
         int[] costs = new int[second.length() + 1];
         Arrays.setAll(costs, index -> index);
         for (int row = 1; row <= first.length(); row++) {

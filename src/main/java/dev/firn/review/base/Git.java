@@ -2,6 +2,7 @@ package dev.firn.review.base;
 
 import dev.firn.failure.Failure;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
@@ -12,7 +13,8 @@ import java.util.stream.Stream;
 
 /** The repository that a project is in. Nothing here writes to it, to its index or to its work tree. */
 public final class Git {
-    static final String DEEPEN = "Fetch the history with `git fetch --unshallow`; in GitLab CI, set GIT_DEPTH: \"0\".";
+    public static final String DEEPEN =
+            "Fetch the history with `git fetch --unshallow`; in GitLab CI, set GIT_DEPTH: \"0\".";
 
     private final Path project;
 
@@ -94,7 +96,13 @@ public final class Git {
         return target;
     }
 
-    boolean isShallow() {
+    /** What a command that only reads prints, given this input. Empty if git says no. */
+    public Optional<byte[]> output(String input, String... arguments) {
+        Raw raw = raw(project, Map.of(), input, arguments);
+        return raw.status() == 0 ? Optional.of(raw.output()) : Optional.empty();
+    }
+
+    public boolean isShallow() {
         return ask("rev-parse", "--is-shallow-repository").equals(Optional.of("true"));
     }
 
@@ -111,6 +119,14 @@ public final class Git {
     record Answer(int status, String output) {}
 
     static Answer answer(Path folder, Map<String, String> variables, String... arguments) {
+        Raw raw = raw(folder, variables, "", arguments);
+        return new Answer(raw.status(), new String(raw.output(), StandardCharsets.UTF_8));
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // It is only unpacked, and never compared.
+    private record Raw(int status, byte[] output) {}
+
+    private static Raw raw(Path folder, Map<String, String> variables, String input, String... arguments) {
         ProcessBuilder builder = new ProcessBuilder(
                         Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
                 .directory(folder.toFile())
@@ -118,9 +134,15 @@ public final class Git {
         builder.environment().putAll(variables);
         try {
             Process git = builder.start();
-            git.getOutputStream().close();
-            String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            return new Answer(git.waitFor(), output);
+            // From another thread, since git answers while it is still being asked.
+            new Thread(() -> {
+                        try (PrintStream in = new PrintStream(git.getOutputStream(), false, StandardCharsets.UTF_8)) {
+                            in.print(input);
+                        }
+                    })
+                    .start();
+            byte[] output = git.getInputStream().readAllBytes();
+            return new Raw(git.waitFor(), output);
         } catch (IOException e) {
             throw Failure.badInput(
                             "no-base", "cannot run git: " + e.getMessage(), "Install git and put it on the PATH.")

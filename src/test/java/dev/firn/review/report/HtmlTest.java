@@ -1,20 +1,15 @@
 package dev.firn.review.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.firn.review.Chromium;
 import dev.firn.review.ScratchRepository;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Opens a real plan in Chromium, in a frame as wide as a phone, and asks the browser what it shows. */
 class HtmlTest {
@@ -61,7 +56,7 @@ class HtmlTest {
                 "--output",
                 folder.resolve("plan.html").toString());
 
-        JsonNode seen = inChromium();
+        JsonNode seen = Chromium.probe(folder, PROBE);
 
         assertThat(seen.get("first").asString()).isEqualTo("Plan: ready to deploy");
         assertThat(seen.get("scrollsSideways").asBoolean()).isFalse();
@@ -86,38 +81,5 @@ class HtmlTest {
                 .containsPattern("<g class=\"failing\"[^>]*><title>ops.collect<")
                 .containsPattern("<g class=\"healthy\"[^>]*><title>mart.revenue<");
         assertThat(shop.ok("graph", "--format", "html")).contains("<title>core.sales_stream<");
-    }
-
-    private JsonNode inChromium() throws IOException, InterruptedException {
-        Path page = folder.resolve("dom.html");
-        ProcessBuilder builder = new ProcessBuilder(
-                        "chromium",
-                        "--headless",
-                        "--no-sandbox",
-                        "--disable-gpu",
-                        "--allow-file-access-from-files",
-                        // No name resolves, so the browser's own services reach nothing.
-                        "--host-resolver-rules=MAP * ~NOTFOUND",
-                        "--no-proxy-server",
-                        "--disable-background-networking",
-                        "--blink-settings=preferredColorScheme=0",
-                        "--user-data-dir=" + folder.resolve("profile"),
-                        "--dump-dom",
-                        Files.writeString(folder.resolve("probe.html"), PROBE)
-                                .toUri()
-                                .toString())
-                .redirectOutput(page.toFile())
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
-        assumeTrue(
-                Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                        .anyMatch(place -> Files.isExecutable(Path.of(place, "chromium"))),
-                "Chromium is not installed");
-        Process browser = builder.start();
-        try {
-            assertThat(browser.waitFor(2, TimeUnit.MINUTES)).isTrue();
-        } finally {
-            browser.destroy();
-        }
-        return JsonMapper.shared().readTree(Files.readString(page).split("<pre id=\"seen\">|</pre>", -1)[1]);
     }
 }

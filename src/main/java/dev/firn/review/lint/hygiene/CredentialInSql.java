@@ -59,8 +59,11 @@ public final class CredentialInSql extends Rule {
 
     /** Whether a file has text that must not be copied into a report. */
     public static boolean isIn(SourceFile file) {
-        return file.pieces().stream()
-                .anyMatch(piece -> !secrets(piece.text(), piece.position()).isEmpty());
+        return file.pieces().stream().anyMatch(CredentialInSql::isIn);
+    }
+
+    public static boolean isIn(Script.Piece piece) {
+        return !secrets(piece.text(), piece.position()).isEmpty();
     }
 
     /** The text with a mask for each such value. */
