@@ -167,19 +167,21 @@ final class ObjectSections {
     private Map<String, Object> link(Id id, List<ColumnUse> columns) {
         Optional<DatabaseObject> known = schema.find(id).filter(object -> !object.has("TEMPORARY"));
         return Map.of(
-                "text", text(id),
-                "to", known.isPresent() && columns.isEmpty() ? anchor(id) : "",
+                "text",
+                (id.family() == ObjectKind.TABLE ? "" : Names.words(id.family()) + " ") + text(id),
+                "to",
+                known.isPresent() && columns.isEmpty() ? anchor(id) : "",
                 "parts",
-                        columns.stream()
-                                .map(use -> Map.of(
-                                        "text",
-                                        text(Names.column(use.column())),
-                                        "to",
-                                        known.flatMap(object -> object.shape().column(use.column()))
-                                                        .isPresent()
-                                                ? anchor(use)
-                                                : ""))
-                                .toList());
+                columns.stream()
+                        .map(use -> Map.of(
+                                "text",
+                                text(Names.column(use.column())),
+                                "to",
+                                known.flatMap(object -> object.shape().column(use.column()))
+                                                .isPresent()
+                                        ? anchor(use)
+                                        : ""))
+                        .toList());
     }
 
     /** The name itself, so that a link to a table or a column can be written by hand and lasts. */
