@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 public final class FileEdits {
     private final Project project;
     private final Map<Path, String> texts = new LinkedHashMap<>();
+    private final Map<Path, Path> copies = new LinkedHashMap<>();
     private final List<Path> removals = new ArrayList<>();
 
     public FileEdits(Project project) {
@@ -38,6 +39,11 @@ public final class FileEdits {
         if (!Files.exists(file) || !Project.text(file).equals(text)) {
             texts.put(file, text);
         }
+    }
+
+    /** Byte for byte, with the other's permissions. */
+    public void copy(Path file, Path source) {
+        copies.put(file, source);
     }
 
     /** With the folders that it leaves empty. */
@@ -61,7 +67,15 @@ public final class FileEdits {
                         draft(path), hasCarriageReturns ? file.getValue().replace("\n", "\r\n") : file.getValue());
                 lines.add((exists ? "changed  " : "wrote    ") + project.display(path));
             }
-            for (Path path : texts.keySet()) {
+            for (Map.Entry<Path, Path> file : copies.entrySet()) {
+                Path path = file.getKey();
+                makeFolders(path.resolve("..").normalize(), made);
+                made.add(0, draft(path));
+                Files.copy(file.getValue(), draft(path), StandardCopyOption.REPLACE_EXISTING);
+                lines.add((Files.exists(path) ? "changed  " : "wrote    ") + project.display(path));
+            }
+            for (Path path : Stream.concat(texts.keySet().stream(), copies.keySet().stream())
+                    .toList()) {
                 Files.move(draft(path), path, StandardCopyOption.ATOMIC_MOVE);
             }
             for (Path path : removals) {

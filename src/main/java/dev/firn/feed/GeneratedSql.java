@@ -112,14 +112,21 @@ public final class GeneratedSql {
                 .toList();
     }
 
+    /** The text of each that is not kept by hand, by its path in the project. */
+    public Map<String, String> texts() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        files().forEach((file, text) -> {
+            if (!isKeptByHand(file)) {
+                texts.put(project.display(file), text);
+            }
+        });
+        return texts;
+    }
+
     /** What {@code firn new sql} writes. */
     public FileEdits rewrite() {
         FileEdits edits = new FileEdits(project);
-        files().forEach((file, text) -> {
-            if (!isKeptByHand(file)) {
-                edits.put(file, text);
-            }
-        });
+        texts().forEach((path, text) -> edits.put(project.root().resolve(path), text));
         return edits;
     }
 

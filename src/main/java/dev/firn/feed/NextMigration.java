@@ -32,7 +32,8 @@ public final class NextMigration {
         return edits;
     }
 
-    static Path path(Environment environment, String name) {
+    /** The name is in lower case, with underscores. */
+    public static Path path(Environment environment, String name) {
         Migration newest = environment.migrations().stream()
                 .filter(migration -> migration.version().isPresent())
                 .max(Comparator.comparing(migration -> migration.version().orElseThrow()))

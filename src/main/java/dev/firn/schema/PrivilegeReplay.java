@@ -65,9 +65,13 @@ final class PrivilegeReplay {
                         .find(gone.key())
                         .filter(now -> now.born().equals(gone.born()))
                         .isEmpty())
-                .forEach(gone -> held.removeIf(privilege -> privilege.on().equals(Optional.of(gone.id()))
-                        && privilege.signature().equals(gone.key().signature())
-                        && (!copies || privilege.isOwnership())));
+                .forEach(gone -> {
+                    String asGrantee = gone.key().toString();
+                    held.removeIf(privilege -> privilege.grantee().equals(asGrantee)
+                            || (privilege.on().equals(Optional.of(gone.id()))
+                                    && privilege.signature().equals(gone.key().signature())
+                                    && (!copies || privilege.isOwnership())));
+                });
         step.now().stream()
                 .flatMap(DatabaseObject::definitions)
                 .filter(now -> now.born().equals(step.action())

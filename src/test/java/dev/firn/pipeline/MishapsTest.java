@@ -128,11 +128,10 @@ class MishapsTest extends OnWorkbench {
 
         bench.edit(RULES, "when amount <= 100", "when amount <= 0");
         Workbench.examples("runbook.md", "sh").stream()
-                .filter(example -> example.startsWith("git revert"))
+                .filter(example -> example.startsWith("firn pause\nfirn migrate"))
                 .findFirst()
                 .orElseThrow()
                 .lines()
-                .skip(1)
                 .forEach(line -> bench.ok(line.replaceAll("^firn | *#.*", "").split(" ", -1)));
         assertThat(bench.rows("select order_id from silver.orders order by 1")).containsExactly("1", "3", "4");
         assertThat(bench.rows("select order_id, cause from gold.deleted_orders order by 1"))

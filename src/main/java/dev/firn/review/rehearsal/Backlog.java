@@ -52,12 +52,32 @@ record Backlog(Map<Id, Long> rows) {
                     .mapToLong(heir -> after.waitingIn(heir))
                     .max()
                     .orElse(0);
-            if (left < waiting && !isConsumed(stream, upgrade)) {
+            if (left < waiting && !isConsumed(stream, upgrade) && !isRetired(stream, upgrade)) {
                 losses.add("%d of the %s that waited in %s are gone after the deploy, and no task has seen them.%s"
                         .formatted(waiting - left, Names.count(waiting, "row"), stream, culprit(stream, upgrade)));
             }
         });
         return losses;
+    }
+
+    /** The streams that go for good with rows in them. */
+    List<Difference> retiredBy(Timeline upgrade) {
+        return rows.entrySet().stream()
+                .filter(stream -> stream.getValue() > 0
+                        && !isConsumed(stream.getKey(), upgrade)
+                        && isRetired(stream.getKey(), upgrade))
+                .map(stream -> Difference.of(
+                        stream.getKey().toString(),
+                        "%s is gone, with the %s that waited in it."
+                                .formatted(stream.getKey(), Names.count(stream.getValue(), "row"))))
+                .toList();
+    }
+
+    /** It is dropped and no other stream is made, so nothing was meant to get its rows. */
+    private static boolean isRetired(Id stream, Timeline upgrade) {
+        return heirs(stream, upgrade).findAny().isEmpty()
+                && upgrade.end().all(ObjectKind.STREAM).stream()
+                        .allMatch(kept -> upgrade.start().laterSelf(kept).isPresent());
     }
 
     /** A dynamic table that starts at a stream has taken all of its rows. */

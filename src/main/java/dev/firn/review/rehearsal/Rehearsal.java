@@ -44,6 +44,7 @@ public final class Rehearsal {
     private Optional<Correction> reprocessed = Optional.empty();
     private Optional<List<TableDiff>> diff = Optional.empty();
     private boolean builtFromEmpty;
+    private boolean stopsAtUndeclared = true;
 
     private Rehearsal(
             Environment environment,
@@ -74,6 +75,19 @@ public final class Rehearsal {
         return new Rehearsal(environment, base, baseline, empty, scratch, progress).run();
     }
 
+    /** The same, but it goes on past a difference that is not declared, and so finds them all. */
+    static RehearsalReport survey(
+            Environment environment,
+            Base base,
+            Baseline baseline,
+            EmptyBuild empty,
+            Throwaway scratch,
+            Consumer<String> progress) {
+        Rehearsal rehearsal = new Rehearsal(environment, base, baseline, empty, scratch, progress);
+        rehearsal.stopsAtUndeclared = false;
+        return rehearsal.run();
+    }
+
     private RehearsalReport run() {
         done.add("Built the base, merged %s, and left %s waiting in its streams, with the tasks started."
                 .formatted(
@@ -87,6 +101,7 @@ public final class Rehearsal {
                 baseline.backlog
                         .lostIn(Backlog.of(upgraded.warehouse()), change.upgrade())
                         .forEach(loss -> faults.add("lost rows", loss));
+                differences.addAll(baseline.backlog.retiredBy(change.upgrade()));
                 faults.attempt("run", "", () -> exercise(upgraded));
             }
         }
@@ -170,7 +185,9 @@ public final class Rehearsal {
 
     private boolean isClean() {
         return faults.isEmpty()
-                && (!baseline.isStrict || expectations.undeclared(differences).isEmpty());
+                && (!baseline.isStrict
+                        || !stopsAtUndeclared
+                        || expectations.undeclared(differences).isEmpty());
     }
 
     /** Made-up rows may be more than the base can take, which is not the change's fault. */

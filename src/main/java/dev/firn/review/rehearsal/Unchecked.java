@@ -12,7 +12,12 @@ import java.util.List;
  *
  * @param isOpen whether this change wrote it, and has not allowed it
  */
-record Unchecked(String description, boolean isOpen) {
+record Unchecked(String path, int line, String why, boolean isOpen) {
+
+    String description() {
+        return "%s:%d, %s".formatted(path, line, why);
+    }
+
     static List<Unchecked> in(Change change) {
         List<Unchecked> statements = new ArrayList<>();
         for (SourceFile file : change.pending()) {
@@ -28,10 +33,8 @@ record Unchecked(String description, boolean isOpen) {
                                 .filter(unread -> unread.piece().equals(piece))
                                 .map(unread -> "which could not be analysed: " + unread.reason())
                                 .findFirst())
-                        .ifPresent(why -> statements.add(new Unchecked(
-                                "%s:%d, %s"
-                                        .formatted(file.path(), piece.position().line(), why),
-                                isOpen)));
+                        .ifPresent(why -> statements.add(
+                                new Unchecked(file.path(), piece.position().line(), why, isOpen)));
             }
         }
         return statements;

@@ -62,6 +62,13 @@ public final class KeptPlaceholders {
         });
     }
 
+    /** For another state of the project. What a replay has found must be filled here is filled there too. */
+    public KeptPlaceholders in(Environment other) {
+        KeptPlaceholders same = new KeptPlaceholders(other);
+        same.filled.addAll(filled);
+        return same;
+    }
+
     public Namespace home() {
         return home;
     }

@@ -151,6 +151,11 @@ public final class MigrationSql {
                 all.add(new GrantChange(object, privilege, true));
             }
         }
+        // A role that has been dropped has nothing left to revoke.
+        all(ObjectChange.class)
+                .filter(gone -> !gone.isAdded())
+                .forEach(gone ->
+                        all.removeIf(change -> change.privilege().grantee().equals(gone.text())));
         all.stream()
                 .sorted(Comparator.comparing(GrantChange::isAdded))
                 .forEach(change -> steps.add(DdlStep.of(
