@@ -83,6 +83,7 @@ lint:
   rules: [*merge-request, *default-branch]
   script:
     - ./firn lint --env prod ${BASE:+--base "$BASE"} --format codequality --output gl-code-quality-report.json
+    - ./firn schema --check
   artifacts:
     when: always
     reports:

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.flywaydb.core.api.configuration.ClassicConfiguration;
+import org.flywaydb.core.api.configuration.Configuration;
 import org.flywaydb.core.internal.configuration.models.ConfigurationModel;
 import org.flywaydb.core.internal.configuration.models.EnvironmentModel;
 import org.flywaydb.core.internal.configuration.models.FlywayEnvironmentModel;
@@ -255,22 +256,27 @@ public final class Environment {
 
     /** Every migration, in the order that Flyway applies them to an empty database. */
     public List<Migration> migrations() {
-        return Migrations.read(forFlyway().offline());
+        return Migrations.read(offlineConfiguration());
     }
 
     /** For the texts that they had in earlier commits. */
     public EarlierMigrations earlierMigrations() {
-        return new EarlierMigrations(forFlyway().offline());
+        return new EarlierMigrations(offlineConfiguration());
     }
 
     /** The files among the migrations that Flyway passes over, since their names do not fit. */
     public List<Path> misnamedFiles() {
-        return Migrations.misnamed(forFlyway().offline());
+        return Migrations.misnamed(offlineConfiguration());
     }
 
     /** What a deploy hands to Flyway. It needs the variables that the connection names. */
     public ClassicConfiguration configuration() {
         return forFlyway().online();
+    }
+
+    /** The same without a connection, so it needs no credentials. */
+    public Configuration offlineConfiguration() {
+        return forFlyway().offline();
     }
 
     private FlywayConfiguration forFlyway() {

@@ -46,7 +46,7 @@ public final class KeptPlaceholders {
 
     public KeptPlaceholders(Environment environment) {
         this.environment = environment;
-        this.configuration = environment.configuration();
+        this.configuration = environment.offlineConfiguration();
         this.migrations = environment.migrations();
         this.placeholder = Pattern.compile(Pattern.quote(configuration.getPlaceholderPrefix()) + "(\\w+)"
                 + Pattern.quote(configuration.getPlaceholderSuffix()));

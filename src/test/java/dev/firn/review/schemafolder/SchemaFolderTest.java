@@ -3,10 +3,12 @@ package dev.firn.review.schemafolder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Outcome;
+import dev.firn.project.Project;
 import dev.firn.review.ScratchRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,6 +129,17 @@ class SchemaFolderTest {
                 .ok("schema");
 
         assertThat(project.read("schema/lab/stages/files.sql")).contains("aws_secret_key = '${aws_secret}'");
+    }
+
+    @Test
+    void theShippedFolderIsUpToDateAndNoEnvironmentNeedsItsCredentials() {
+        Project shipped = Project.at(Path.of("")).withVariables(Map.of());
+
+        assertThat(new SchemaFolder(shipped.environment("local")).outOfDate())
+                .as("run ./firn schema")
+                .isEmpty();
+        assertThat(new SchemaFolder(shipped.environment("prod")).wanted().get("schema/silver/tables/orders.sql"))
+                .isEqualTo(Project.text(Path.of("schema/silver/tables/orders.sql")));
     }
 
     @Test
