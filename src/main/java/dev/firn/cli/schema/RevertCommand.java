@@ -84,8 +84,10 @@ final class RevertCommand extends Subcommand {
             revert.rehearse(err()::println);
             return true;
         } catch (Failure failure) {
-            if (!failure.id().equals("no-base")) {
+            if (failure.id().equals("revert-fails")) {
                 throw failure;
+            } else if (!failure.id().equals("no-base")) {
+                throw failure.withDetail("This was in the revert's rehearsal, which --no-rehearsal skips.");
             }
             warn("the revert was not rehearsed: the local engine cannot deploy the project as it stands.");
             return false;

@@ -1,13 +1,17 @@
 package dev.firn.review.diff;
 
 import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
+import dev.firn.schema.Names;
 import dev.firn.schema.SourceFile;
 import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;
 import dev.firn.sql.effect.Effect;
+import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
+import dev.firn.sql.tree.Staging;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +38,8 @@ public final class BeyondSchema {
             return step.target().map(table -> (deed == Effect.Deed.EMPTY ? "empties " : "changes rows of ") + table);
         } else if (deed == Effect.Deed.UNKNOWN && !(step.statement() instanceof Command.ExecuteImmediate)) {
             return Optional.of("runs code that may change rows");
+        } else if (step.statement() instanceof Staging.Remove) {
+            return Optional.of("removes staged files");
         }
         return step.was()
                 .filter(was -> was.is(ObjectKind.TABLE) || was.is(ObjectKind.STREAM) || was.isInternalStage())
@@ -47,6 +53,24 @@ public final class BeyondSchema {
                         .isPresent())
                 .map(DatabaseObject::key)
                 .map(key -> "replaces the %s, and what it held".formatted(key));
+    }
+
+    /** Those that alter or drop an object which no migration made, so that what it was before is not known. */
+    public static List<String> onUnknownObjects(List<Step> steps, Predicate<Id> isKnown) {
+        return steps.stream()
+                .filter(step -> !step.action().isOutline()
+                        && (step.statement() instanceof Alter || step.statement() instanceof Command.Drop)
+                        && step.was().isEmpty())
+                .flatMap(step -> step.target().filter(isKnown.negate()).stream()
+                        .map(target -> line(
+                                step.file(),
+                                step.action().position(),
+                                "%s the %s %s, which no migration made"
+                                        .formatted(
+                                                step.statement() instanceof Alter ? "alters" : "drops",
+                                                Names.words(step.effect().kind()),
+                                                target))))
+                .toList();
     }
 
     /** The wanted statements of a file whose effect on the schema is not known for sure. */

@@ -39,6 +39,8 @@ public final class ProjectDiff implements Report {
         renamings.addAll(Renamings.in(gained));
         objects = ObjectDiffs.between(from.objects(), renamings, to.objects(), to.home(), scratch);
         rowChanges = BeyondSchema.rowChanges(gained);
+        unfollowed.addAll(BeyondSchema.onUnknownObjects(
+                gained, id -> from.objects().has(id) || to.objects().has(id)));
         noteUnfollowed(to, from, "");
         noteUnfollowed(from, to, "On the first side, ");
     }

@@ -14,9 +14,10 @@ import dev.firn.schema.diff.SchemaChange.ColumnChange;
 import dev.firn.schema.diff.SchemaChange.ObjectChange;
 import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.effect.Effect;
+import dev.firn.sql.Script;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** What a revert means for the data, in sentences. */
 final class DataNotes {
@@ -56,16 +57,25 @@ final class DataNotes {
         return (object.is(ObjectKind.TABLE) && !object.isRebuiltByItsFile()) || object.isStatefulDynamicTable();
     }
 
-    /** What the commit's versioned files did that no statement here takes back. */
-    static List<String> notUndone(List<Step> own, List<SourceFile> files, Schema end) {
-        // Rows of a table that goes need no undoing.
-        List<Step> lasting = own.stream()
-                .filter(step -> step.now().isEmpty()
-                        || step.effect().deed() == Effect.Deed.REPLACE
-                        || end.laterSelf(step.now().get()).isPresent())
+    /** What these statements of a file did that the revert does not take back. The schema is the one that it leaves. */
+    static List<String> notUndone(SourceFile file, Predicate<Script.Piece> isReverted, Timeline history, Schema end) {
+        List<Step> steps = history.steps().stream()
+                .filter(step -> step.file().equals(file)
+                        && isReverted.test(step.action().piece()))
                 .toList();
-        List<String> lines = new ArrayList<>(BeyondSchema.rowChanges(lasting));
-        files.forEach(file -> lines.addAll(BeyondSchema.unfollowed(file, piece -> true)));
+        // What was done to an object that goes needs no undoing.
+        Predicate<Step> goes = step -> step.now()
+                .filter(object -> !end.has(object.id()) && end.laterSelf(object).isEmpty())
+                .isPresent();
+        List<String> lines = new ArrayList<>(
+                BeyondSchema.rowChanges(steps.stream().filter(goes.negate()).toList()));
+        lines.addAll(BeyondSchema.onUnknownObjects(
+                steps, id -> end.has(id) || history.end().has(id)));
+        lines.addAll(BeyondSchema.unfollowed(
+                file,
+                isReverted.and(piece -> steps.stream()
+                        .filter(goes)
+                        .noneMatch(step -> step.action().piece().equals(piece)))));
         return lines;
     }
 }

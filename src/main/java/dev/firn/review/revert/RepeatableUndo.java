@@ -23,6 +23,8 @@ import dev.firn.schema.diff.SchemaChange.ObjectChange;
 import dev.firn.schema.diff.SchemaChange.OrderChange;
 import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Script;
+import dev.firn.sql.Wording;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Command;
 import java.util.ArrayList;
@@ -80,6 +82,24 @@ final class RepeatableUndo {
         }
         undone = RenamedSchema.after(undo.history.end(), undo.steps, home);
         wanted = Timeline.replay(RenamedSchema.after(undo.versioned(), undo.steps, home), repeatables, home);
+    }
+
+    /** What a new database has after the revert. */
+    Schema end() {
+        return wanted.end();
+    }
+
+    /** Whether the revert has this file of the project run again. */
+    boolean changes(SourceFile file) {
+        return pending.stream().anyMatch(restored -> restored.identity().equals(file.identity()));
+    }
+
+    /** Whether a repeatable still has this statement afterwards. */
+    boolean keeps(SourceFile file, Script.Piece piece) {
+        return pending.stream()
+                .filter(restored -> restored.identity().equals(file.identity()))
+                .flatMap(restored -> restored.pieces().stream())
+                .anyMatch(kept -> Wording.same(kept.text(), piece.text()));
     }
 
     void write() {

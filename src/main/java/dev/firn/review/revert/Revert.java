@@ -6,7 +6,6 @@ import dev.firn.project.Migration;
 import dev.firn.project.Project;
 import dev.firn.review.base.PastCommit;
 import dev.firn.review.base.Throwaway;
-import dev.firn.review.diff.RenamedSchema;
 import dev.firn.review.lint.Finding;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
@@ -15,6 +14,7 @@ import dev.firn.review.report.Document;
 import dev.firn.review.report.PlainText;
 import dev.firn.review.schemafolder.KeptPlaceholders;
 import dev.firn.review.schemafolder.SchemaFolder;
+import dev.firn.schema.SourceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -46,6 +46,7 @@ public final class Revert {
     private final Checkout base;
     private final List<String> deleted = new ArrayList<>();
     private final List<String> notBack = new ArrayList<>();
+    private final List<String> notUndone = new ArrayList<>();
     private final List<String> left = new ArrayList<>();
     private final List<String> elsewhere = new ArrayList<>();
     private boolean needsReprocess;
@@ -142,11 +143,13 @@ public final class Revert {
         List<Migration> own = now.migrations().stream()
                 .filter(migration -> added.contains(migration.fileName()))
                 .toList();
-        DataNotes.notUndone(
-                        undo.own,
-                        own.stream().map(now::read).toList(),
-                        RenamedSchema.after(undo.versioned(), undo.steps, now.home()))
-                .forEach(line -> notBack.add(now.restoreWords(line) + ", and is not undone."));
+        for (Migration migration : now.migrations()) {
+            SourceFile file = now.read(migration);
+            if (migration.isRepeatable() ? rest.changes(file) : own.contains(migration)) {
+                DataNotes.notUndone(file, piece -> !rest.keeps(file, piece), undo.history, rest.end())
+                        .forEach(line -> notUndone.add(now.restoreWords(line)));
+            }
+        }
         Generators.Upkeep upkeep = generators.upkeep(current.project(), draft.project());
         left.addAll(upkeep.remains());
         String sql = (RepeatableUndo.script(
@@ -164,7 +167,9 @@ public final class Revert {
             draft.put(
                     draft.project().display(file),
                     comment("Reverts commit %s: %s".formatted(shortId, commit.subject()))
-                            + notBack.stream().map(this::comment).collect(Collectors.joining())
+                            + notUndone.stream()
+                                    .map(line -> comment("Not undone: " + line))
+                                    .collect(Collectors.joining())
                             + "\n" + sql + "\n");
         }
     }
@@ -185,7 +190,7 @@ public final class Revert {
 
     private void requireSomething() {
         if (draft.changed().isEmpty()) {
-            List<String> rest = Stream.concat(notBack.stream(), left.stream()).toList();
+            List<String> rest = Stream.concat(notUndone.stream(), left.stream()).toList();
             throw rest.isEmpty()
                     ? RevertRefusal.of(
                             "already-reverted",
@@ -219,7 +224,7 @@ public final class Revert {
             throw RevertRefusal.impossible(apart);
         }
         accepted.stream().filter(GateComments::isLoss).forEach(finding -> deleted.add(finding.what()));
-        notBack.addAll(0, DataNotes.comesBackEmpty(change));
+        notBack.addAll(DataNotes.comesBackEmpty(change));
     }
 
     /** Runs a strict rehearsal, declares the differences that it finds, and refuses if it finds a fault. */
@@ -272,6 +277,7 @@ public final class Revert {
         Map<String, List<String>> sections = new LinkedHashMap<>();
         sections.put("What the deploy will lose", deleted);
         sections.put("What cannot come back", notBack);
+        sections.put("What the commit did, and this does not undo", notUndone);
         sections.put("Left as it is", left);
         sections.forEach((heading, lines) -> {
             if (!lines.isEmpty()) {

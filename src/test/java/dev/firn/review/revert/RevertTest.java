@@ -151,14 +151,40 @@ class RevertTest {
                         delete from core.seen where id = 1;
                         """)
                 .edit(VIEWS, "select note", "select null as note")
+                .write("migrations/R__300_seeds.sql", """
+                        create or replace table core.own as select 1 as id;
+                        insert into core.own (id) values (2);
+                        insert into core.seen (id) values (3);
+                        alter account set timezone = 'UTC';
+                        alter user loader set disabled = true;
+                        """)
                 .commit();
 
         assertThat(revert("HEAD"))
                 .contains(
                         "The table core.drafts comes back empty.",
                         "The column note of core.sales comes back without its values",
-                        "V2__bad.sql:3 changes rows of core.seen, and is not undone.");
+                        "V2__bad.sql:3 changes rows of core.seen",
+                        "R__300_seeds.sql:3 changes rows of core.seen",
+                        "R__300_seeds.sql:4 could not be read",
+                        "R__300_seeds.sql:5 alters the user loader, which no migration made")
+                .doesNotContain("R__300_seeds.sql:2");
         assertThat(shop.read(grants)).contains("made the file run again");
+    }
+
+    @Test
+    void aRevertCanItselfBeReverted() {
+        String taxes = "create or replace view mart.taxes as select tax from core.sales;\n";
+        shop.write(BAD, "alter table core.sales add column tax int;")
+                .write("migrations/R__300_taxes.sql", taxes)
+                .commit();
+        revert("HEAD");
+        shop.commit();
+
+        revert("HEAD");
+
+        assertThat(shop.read("migrations/R__300_taxes.sql")).isEqualTo(taxes);
+        assertThat(shop.ok("diff", "HEAD~")).startsWith("Diff: no object differs");
     }
 
     @Test
@@ -263,7 +289,7 @@ class RevertTest {
                 "alter table core.drafts add column n int; update core.drafts set n = id; alter table core.drafts drop column id;",
                 "their only copy"
             },
-            {"delete from core.seen;", "empties core.seen, and is not undone"}
+            {"delete from core.seen;", "empties core.seen"}
         };
         shop.git("tag", "start");
         for (String[] bad : cases) {
