@@ -76,7 +76,7 @@ class FaultTest {
         Files.writeString(
                 settings, Files.readString(settings).replaceAll("(lock_lease_seconds = )\"[0-9]+\"", "$1\"3\""));
 
-        for (String kind : List.of("Applying V", "Applying R")) {
+        for (String kind : List.of("Applying \\S*V0", "Applying \\S*R__")) {
             int scripts = 1 + random.nextInt(8);
             try (FirnProcess migrate = new FirnProcess(project, "migrate")) {
                 killSoonAfter(migrate, () -> migrate.err().split(kind, -1).length > scripts, 60);
