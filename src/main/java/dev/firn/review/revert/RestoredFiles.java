@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.flywaydb.core.api.configuration.Configuration;
 
 /** Takes a commit's change out of each file, apart from those that Flyway will not let go. */
@@ -94,7 +95,7 @@ final class RestoredFiles {
             List<String> later = commit.laterCommitsIn(path);
             String line = "%s has changed since in the same lines%s."
                     .formatted(path, later.isEmpty() ? "" : ", last in " + later.get(0));
-            if (!generated.contains(path)) {
+            if (!generated.contains(path) && !isMarkedAsReverted(path)) {
                 (roles.isDeployed(path) ? open : left).add(line);
             }
         }
@@ -111,6 +112,15 @@ final class RestoredFiles {
             corrections.keySet().removeAll(generators.corrections(workTree).keySet());
             corrections.forEach(draft::put);
         }
+    }
+
+    /** What an earlier revert has appended may be the very lines that are in conflict. */
+    private boolean isMarkedAsReverted(String path) {
+        String id = commit.after().shortId();
+        return roles.isDeployed(path)
+                && Pattern.compile("(?m)^(--|#) (firn:expect \\S+ Reverts|Takes back what commit) " + id)
+                        .matcher(draft.text(path))
+                        .find();
     }
 
     /** Flyway refuses a file with a placeholder that has no value, also once it has run. */

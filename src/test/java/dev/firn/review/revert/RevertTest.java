@@ -138,6 +138,8 @@ class RevertTest {
                 revoke select on table core.sales from role ${reader};
                 """);
         assertThat(statements(grants)).endsWith(";\nrevoke select on view mart.ids from role ${reader};\n");
+        shop.commit();
+        assertRefused("HEAD~", "is already reverted");
     }
 
     @Test
