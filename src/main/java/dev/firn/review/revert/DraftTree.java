@@ -26,7 +26,7 @@ final class DraftTree {
         this.original = original;
         Project workTree = original.project();
         project = Project.at(scratch.folder("draft")).withVariables(workTree.variables());
-        encoding = original.configuration().getEncoding();
+        encoding = original.offlineConfiguration().getEncoding();
         // Flyway reads its own files even if git ignores them.
         Stream.of(
                         files.stream().map(workTree.root()::resolve),

@@ -23,7 +23,7 @@ final class FileRoles {
     /** The first is the one that was asked for. */
     FileRoles(Environment chosen) {
         Project project = chosen.project();
-        configuration = chosen.configuration();
+        configuration = chosen.offlineConfiguration();
         environments = new ArrayList<>(List.of(chosen));
         for (String name : project.environmentNames()) {
             try {

@@ -125,7 +125,7 @@ final class RestoredFiles {
 
     /** Flyway refuses a file with a placeholder that has no value, also once it has run. */
     void keepPlaceholders(Environment current) {
-        Configuration configuration = current.configuration();
+        Configuration configuration = current.offlineConfiguration();
         Set<String> gone = new TreeSet<>(current.placeholders().keySet());
         gone.removeAll(draft.environment().placeholders().keySet());
         for (String key : gone) {

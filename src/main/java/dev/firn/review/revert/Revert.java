@@ -176,12 +176,12 @@ public final class Revert {
 
     /** Nothing in it is a placeholder to Flyway, or a directive to the gate. */
     private String comment(String text) {
-        String prefix = current.configuration().getPlaceholderPrefix();
+        String prefix = current.offlineConfiguration().getPlaceholderPrefix();
         return "-- " + PlainText.printable(text).replace(prefix, " ").replace("firn:", "firn ") + "\n";
     }
 
     private Set<String> changedPlaceholders(Environment restored) {
-        Configuration configuration = current.configuration();
+        Configuration configuration = current.offlineConfiguration();
         return current.placeholders().keySet().stream()
                 .filter(key -> !current.placeholder(key).equals(restored.placeholder(key)))
                 .map(key -> configuration.getPlaceholderPrefix() + key + configuration.getPlaceholderSuffix())

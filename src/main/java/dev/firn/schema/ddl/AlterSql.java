@@ -53,7 +53,15 @@ final class AlterSql {
                                 ? List.of("set body ->" + CreateSql.block(text, true))
                                 : List.of();
             case "ordered" -> text.equals("TRUE") ? List.of() : List.of("set noorder");
-            case "increment" -> List.of("set increment = " + (isSet ? text : "1"));
+            // These are set to their defaults, since UNSET of AUTO_SUSPEND leaves a warehouse running for ever.
+            // https://github.com/snowflakedb/terraform-provider-snowflake/pull/4343
+            case "increment", "warehouse_size", "auto_suspend", "auto_resume" ->
+                List.of("set "
+                        + ClauseSql.option(
+                                property,
+                                change.to()
+                                        .or(() -> ObjectProperties.defaultOf(property))
+                                        .orElseThrow()));
             default ->
                 isSettable(kind, property)
                         ? List.of(change.to()

@@ -1,5 +1,7 @@
 package dev.firn.schema.diff;
 
+import static java.util.Map.entry;
+
 import dev.firn.schema.ClauseSql;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -49,17 +51,20 @@ public final class ObjectProperties {
     private static final Set<String> PASSING =
             Set.of("INITIALLY_SUSPENDED", "INITIALIZE", "SHOW_INITIAL_ROWS", "PIPE_EXECUTION_PAUSED");
 
-    private static final Map<String, String> DEFAULTS = Map.of(
-            "refresh_mode", "AUTO",
-            "auto_ingest", "FALSE",
-            "append_only", "FALSE",
-            "insert_only", "FALSE",
-            "start", "1",
-            "increment", "1",
-            "ordered", "FALSE",
-            "overlap_policy", "NO_OVERLAP",
-            "allow_overlapping_execution", "FALSE",
-            "type", "CSV");
+    private static final Map<String, String> DEFAULTS = Map.ofEntries(
+            entry("refresh_mode", "AUTO"),
+            entry("auto_ingest", "FALSE"),
+            entry("append_only", "FALSE"),
+            entry("insert_only", "FALSE"),
+            entry("start", "1"),
+            entry("increment", "1"),
+            entry("ordered", "FALSE"),
+            entry("overlap_policy", "NO_OVERLAP"),
+            entry("allow_overlapping_execution", "FALSE"),
+            entry("type", "CSV"),
+            entry("warehouse_size", "XSMALL"),
+            entry("auto_suspend", "600"),
+            entry("auto_resume", "TRUE"));
 
     private static final Set<String> SQL = Set.of(WHEN, CLUSTER_BY, FROZEN_WHERE, QUERY, BODY, SIGNATURE, TEXT);
 
@@ -90,6 +95,11 @@ public final class ObjectProperties {
         clauses.values().removeIf(String::isEmpty);
         clauses.forEach((name, text) -> all.put(name, Options.Value.word(text)));
         return all;
+    }
+
+    /** The documented value of an option that is not given, where Firn knows it. */
+    public static Optional<Options.Value> defaultOf(String property) {
+        return Optional.ofNullable(DEFAULTS.get(property)).map(Options.Value::word);
     }
 
     /** Whether a property is written as {@code name = value}. */
@@ -124,7 +134,7 @@ public final class ObjectProperties {
     /** Equal for two spellings of one value, since Snowflake hands a definition back in its own. */
     static Object meaning(DatabaseObject object, String property, Optional<Options.Value> stated) {
         return stated.or(() -> object.implied().value(property.toUpperCase(Locale.ROOT)))
-                .or(() -> Optional.ofNullable(DEFAULTS.get(property)).map(Options.Value::word))
+                .or(() -> defaultOf(property))
                 .map(value -> isForeignCode(object, property)
                         ? value.text().strip()
                         : meaning(property, value, object.namespace().database()))

@@ -109,6 +109,17 @@ class MigrationSqlTest {
                 .matches(step -> step.risk() == risk && step.note().contains(note));
     }
 
+    @Test
+    void aWarehouseWhoseOptionsAreTakenOutStillSuspends() {
+        Schema from = replay("create warehouse w warehouse_size = large auto_suspend = 60", "DB");
+        Schema to = replay("create warehouse w", "DB");
+
+        assertThat(MigrationSql.of(from, to, SchemaDiff.between(from, to)))
+                .extracting(DdlStep::sql)
+                .containsExactly(
+                        "alter warehouse w set warehouse_size = xsmall", "alter warehouse w set auto_suspend = 600");
+    }
+
     private static Schema replay(String script, String database) {
         SourceFile file = SourceFile.of("script", script);
         return Timeline.replay(Schema.EMPTY, List.of(file), new Namespace(database, Name.of("LAB")))
