@@ -300,7 +300,7 @@
         <version>3.6.1</version>
         <configuration>
           <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dnet.snowflake.jdbc.disablePlatformDetection=true</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1500m -XX:ReservedCodeCacheSize=200m -Dnet.snowflake.jdbc.disablePlatformDetection=true</argLine>
           <environmentVariables>
             <!-- Each fork has a core. On small tables a second thread only adds to the work. -->
             <FIRN_THREADS>1</FIRN_THREADS>
