@@ -97,7 +97,9 @@ class DatabaseImportTest {
             List<?> contents = contents(shop);
 
             String said = succeeds("import", "--env", "shop");
-            assertThat(said).doesNotContain("Not as in the database").contains("role reader, warehouse work");
+            assertThat(said)
+                    .doesNotContain("Not as in the database")
+                    .contains("role reader, warehouse work", "loses its tags");
             assertThat(text()).doesNotContainIgnoringCase("shop.").contains("${flyway:database}.lab.sales");
             if (seed % 3 != 2) {
                 succeeds("baseline", said.replaceAll("(?s).*firn baseline (\\d+).*", "$1"), "--env", "shop");
