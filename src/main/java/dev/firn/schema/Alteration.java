@@ -141,7 +141,7 @@ record Alteration(Schema schema, Namespace namespace, Action action, DatabaseObj
         } else if (change instanceof Alter.RenameColumn rename) {
             UnaryOperator<String> name = column -> column.equals(rename.from()) ? rename.to() : column;
             object.keys = object.keys.stream()
-                    .map(key -> key.on(key.columns().stream().map(name).toList()))
+                    .map(key -> Columns.renamed(key, rename.from(), rename.to()))
                     .toList();
             object.attachments = object.attachments.stream()
                     .map(link -> new Attachment(

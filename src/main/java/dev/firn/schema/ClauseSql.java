@@ -18,6 +18,9 @@ public final class ClauseSql {
 
     /** What Snowflake gives a VARCHAR of no stated length has changed over time, so all that long are one type. */
     public static String type(DataType type) {
+        if (!type.collation().isEmpty()) {
+            return type(type.collated("")) + " collate " + string(type.collation());
+        }
         if ((type.is(DataType.Kind.TEXT) && type.precision() >= DataType.MAX_LENGTH)
                 || (type.is(DataType.Kind.BINARY) && type.precision() >= DataType.BINARY.precision())) {
             return type.is(DataType.Kind.TEXT) ? "varchar" : "binary";
@@ -46,7 +49,7 @@ public final class ClauseSql {
     public static String key(Definition.Key key) {
         Name table = key.references();
         return (key.name() == null ? "" : "constraint " + Names.column(key.name()) + " ")
-                + keyKind(key) + " " + names(key.columns())
+                + keyKind(key) + " " + (key.isCheck() ? "(" + key.condition() + ")" : names(key.columns()))
                 + (table == null
                         ? ""
                         : " references " + table.display()
@@ -55,7 +58,7 @@ public final class ClauseSql {
     }
 
     public static String keyKind(Definition.Key key) {
-        return lower(key.kind()) + (key.kind().equals("UNIQUE") ? "" : " key");
+        return lower(key.kind()) + (key.kind().matches("UNIQUE|CHECK") ? "" : " key");
     }
 
     /** What follows the words TAG or POLICY. */

@@ -358,6 +358,11 @@ final class QueryResolver {
                 .ifPresent(stream -> refer(ObjectKind.STREAM, stream, Usage.Access.NAME, call.position()));
         if (name.size() > 1 || schema.has(namespace.id(ObjectKind.FUNCTION, name))) {
             refer(ObjectKind.FUNCTION, name, Usage.Access.CALL, call.position());
+        } else if (name.last().equals("VALIDATE")
+                && !call.arguments().isEmpty()
+                && call.arguments().get(0) instanceof Expression.Column table) {
+            refer(ObjectKind.TABLE, table.name(), Usage.Access.NAME, call.position());
+            return false;
         } else if (TAKES_DATE_PART.contains(name.last()) && call.arguments().size() > 1) {
             List<Expression> values = new ArrayList<>(call.arguments());
             values.remove(name.last().equals("LAST_DAY") ? 1 : 0);

@@ -6,8 +6,9 @@ package dev.firn.sql;
  * @param precision digits of a NUMBER, characters of a TEXT or bytes of a BINARY; otherwise zero
  * @param scale decimals of a NUMBER; for a time kept to fewer than six decimals, one more than their number
  * @param written a type of the kind OTHER as SQL; otherwise empty
+ * @param collation by which a TEXT is compared, in lower case; empty if by its bytes
  */
-public record DataType(Kind kind, int precision, int scale, String written) {
+public record DataType(Kind kind, int precision, int scale, String written, String collation) {
     public static final int MAX_PRECISION = 38;
     public static final int MAX_LENGTH = 16_777_216;
 
@@ -48,7 +49,7 @@ public record DataType(Kind kind, int precision, int scale, String written) {
     }
 
     public DataType(Kind kind, int precision, int scale) {
-        this(kind, precision, scale, "");
+        this(kind, precision, scale, "", "");
     }
 
     public static DataType of(Kind kind) {
@@ -61,6 +62,10 @@ public record DataType(Kind kind, int precision, int scale, String written) {
 
     public static DataType text(int length) {
         return new DataType(Kind.TEXT, length, 0);
+    }
+
+    public DataType collated(String specification) {
+        return new DataType(kind, precision, scale, written, specification);
     }
 
     public boolean is(Kind other) {
@@ -79,10 +84,12 @@ public record DataType(Kind kind, int precision, int scale, String written) {
         return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
     }
 
-    /** The type as SQL, with the digits of a time. */
+    /** The type as SQL, with the digits of a time and the collation of a text. */
     public String sql() {
         if (kind == Kind.OTHER) {
             return written;
+        } else if (!collation.isEmpty()) {
+            return this + " COLLATE " + Quoting.literal(collation);
         }
         return kind == Kind.NUMBER || scale == 0 ? toString() : this + "(" + (scale - 1) + ")";
     }

@@ -38,7 +38,7 @@ class ParserTest {
     @ValueSource(
             strings = {
                 "create alert late from template errors",
-                "create table t (id text collate 'en')",
+                "create table t (id int check (id > 0) disable)",
                 "alter table t set aggregation policy p",
                 "alter task t set schedule = $every",
                 "alter dynamic table a, b refresh",

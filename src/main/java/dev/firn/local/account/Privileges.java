@@ -15,7 +15,7 @@ final class Privileges {
     private static final String POLICIES = "AGGREGATION POLICY,AUTHENTICATION POLICY,JOIN POLICY,MASKING POLICY,"
             + "PACKAGES POLICY,PASSWORD POLICY,PRIVACY POLICY,PROJECTION POLICY,ROW ACCESS POLICY,SESSION POLICY,"
             + "STORAGE LIFECYCLE POLICY";
-    private static final String OF_TABLES = "SELECT,INSERT,UPDATE,DELETE,TRUNCATE,REFERENCES";
+    private static final String OF_TABLES = "SELECT,INSERT,UPDATE,DELETE,TRUNCATE,REFERENCES,REBUILD";
     private static final Map<String, List<String>> BY_TYPE = new HashMap<>();
 
     static {

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 /** What keeps a query from refreshing incrementally. See https://docs.snowflake.com/en/user-guide/dynamic-tables/supported-queries */
 final class Blockers {
     private static final String CLOCK = "CURRENT_(TIMESTAMP|DATE|TIME)|LOCALTIME(STAMP)?|SYSDATE|SYSTIMESTAMP|GETDATE";
-    private static final String UNREPEATABLE = "RANDOM|UUID_STRING|CURRENT_(ROLE|ACCOUNT|DATABASE|SCHEMA|WAREHOUSE)";
+    private static final String UNREPEATABLE =
+            "RANDOM|UUID_STRING|GETVARIABLE|CURRENT_(ROLE|ACCOUNT|DATABASE|SCHEMA|WAREHOUSE)";
 
     private Blockers() {}
 

@@ -51,9 +51,13 @@ final class CommonType {
         }
         if (kind == Kind.TEXT) {
             return DataType.text(values.stream()
-                    .mapToInt(value -> value.type().precision())
-                    .max()
-                    .orElseThrow());
+                            .mapToInt(value -> value.type().precision())
+                            .max()
+                            .orElseThrow())
+                    .collated(values.stream()
+                            .map(value -> value.type().collation())
+                            .max(Comparator.naturalOrder())
+                            .orElseThrow());
         }
         if (kind != Kind.NUMBER) {
             return DataType.of(kind);

@@ -58,6 +58,19 @@ final class ContextFunctions {
                 "INVOKER_ROLE",
                 DataType.TEXT,
                 translator -> translator.context().role());
+        // https://docs.snowflake.com/en/sql-reference/functions/getvariable
+        table.add(
+                "GETVARIABLE",
+                1,
+                1,
+                call -> call.casts()
+                        .cast(
+                                Typed.of(call.translator()
+                                        .context()
+                                        .settings()
+                                        .variables()
+                                        .getOrDefault(call.constantText(0, ""), Value.NULL)),
+                                DataType.TEXT));
         table.add("SNOWFLAKE.NOTIFICATION.TEXT_PLAIN", "T", DataType.TEXT, "json_object('text/plain', #0)::VARCHAR");
         // https://docs.snowflake.com/en/sql-reference/functions/sanitize_webhook_content
         table.add(

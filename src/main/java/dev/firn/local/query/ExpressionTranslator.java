@@ -27,6 +27,10 @@ final class ExpressionTranslator {
     }
 
     Typed translate(Expression expression) {
+        return translator.collations().follow(expression, () -> node(expression));
+    }
+
+    private Typed node(Expression expression) {
         if (expression instanceof Expression.Column column) {
             boolean counts = column.name().size() > 1
                     && column.name().last().equals("NEXTVAL")
@@ -182,6 +186,10 @@ final class ExpressionTranslator {
     private Typed membership(Expression.InQuery membership) {
         FromItem source = translator.source(
                 subquery(membership.query(), membership.values().size()));
+        translator
+                .collations()
+                .requireNone(
+                        source.members().stream().map(member -> member.value().type()));
         List<List<Typed>> pairs = IntStream.range(0, membership.values().size())
                 .mapToObj(index -> translator
                         .casts()

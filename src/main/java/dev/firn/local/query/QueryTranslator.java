@@ -102,7 +102,7 @@ final class QueryTranslator {
 
     private static DataType widest(DataType type) {
         return type.is(Kind.TEXT)
-                ? DataType.TEXT
+                ? DataType.TEXT.collated(type.collation())
                 : type.is(Kind.NUMBER) ? DataType.number(DataType.MAX_PRECISION, type.scale()) : type;
     }
 
@@ -189,6 +189,9 @@ final class QueryTranslator {
                                 new Typed("", left.columns().get(index).type()),
                                 new Typed("", right.columns().get(index).type())))))
                 .toList();
+        if (!operator.equals("UNION ALL")) {
+            translator.collations().requireNone(columns.stream().map(Result.Column::type));
+        }
         return new DuckQuery(
                 "(" + converted(left, columns, false) + ") " + operator + " (" + converted(right, columns, false) + ")",
                 columns);

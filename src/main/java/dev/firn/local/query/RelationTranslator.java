@@ -239,6 +239,9 @@ final class RelationTranslator {
                             context,
                             context.require(ObjectKind.STAGE, staged.location().stage()));
         }
+        if (name.sql().equals("VALIDATE")) {
+            return validation(call);
+        }
         if (name.size() == 1 && name.last().equals("RESULT_SCAN")) {
             Arguments given =
                     CallTranslator.constantArguments(translator, call, outer).only("1");
@@ -253,6 +256,24 @@ final class RelationTranslator {
         Name full = context.qualify(ObjectKind.FUNCTION, name);
         return Constants.rows(builtIn(full, "table function")
                 .apply(context, CallTranslator.constantArguments(translator, call, outer)));
+    }
+
+    /** Its first argument is a table's bare name. */
+    private DuckQuery validation(Expression.Call call) {
+        if (call.arguments().isEmpty() || !(call.arguments().get(0) instanceof Expression.Column table)) {
+            throw Errors.refused("VALIDATE takes a table's name and a JOB_ID.");
+        } else if (translator.isCheckingOnly()) {
+            throw EngineException.unsupported("VALIDATE in a definition");
+        }
+        List<Expression> given = new ArrayList<>(call.arguments());
+        given.set(0, Expression.Literal.of(table.name().sql()));
+        return Constants.rows(context.features()
+                .tableFunction("VALIDATE()")
+                .orElseThrow()
+                .apply(
+                        context,
+                        CallTranslator.constantArguments(
+                                translator, Expression.Call.of("VALIDATE", given, call.position()), outer)));
     }
 
     private BiFunction<Context, Arguments, Result> builtIn(Name full, String what) {
@@ -307,6 +328,7 @@ final class RelationTranslator {
                                     .find(Name.of(name))
                                     .orElseThrow(() -> Errors.invalidIdentifier(name)))
                             .toList());
+            translator.collations().requireNone(sides.stream().map(Typed::type));
             on.add(Typed.list(sides, " = "));
             Typed merged = join.kind().equals("FULL")
                     ? new Typed(

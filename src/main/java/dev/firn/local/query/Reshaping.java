@@ -30,6 +30,10 @@ record Reshaping(Translator translator, ColumnScope outer, FromItem source) {
                 || aggregate.arguments().size() != 1) {
             throw EngineException.unsupported("PIVOT with anything but AVG, COUNT, MAX, MIN or SUM of one column");
         }
+        translator
+                .collations()
+                .requireNone(
+                        source.members().stream().map(member -> member.value().type()));
         Set<String> used = Trees.find(List.of(aggregate, pivot.column()), Expression.Column.class).stream()
                 .map(column -> column.name().last())
                 .collect(Collectors.toSet());

@@ -56,6 +56,9 @@ final class SelectTranslator {
 
     DuckQuery translate(List<Query.Order> order) {
         select.items().forEach(this::item);
+        if (select.distinct() || select.groupByAll()) {
+            translator.collations().requireNone(values.stream().map(Typed::type));
+        }
         if (translator.tracked() != null) {
             add(
                     Translator.IDENTITY.name(),
@@ -138,6 +141,7 @@ final class SelectTranslator {
     /** A place in the select list stays one, unless it holds a semi-structured value. */
     private String sorted(String key) {
         Typed value = key.matches("[0-9]+") ? values.get(Integer.parseInt(key) - 1) : null;
+        translator.collations().requireNone(Stream.ofNullable(value).map(Typed::type));
         if (value == null || !value.type().semiStructured()) {
             return key;
         }
@@ -164,9 +168,13 @@ final class SelectTranslator {
                 throw EngineException.compilation(
                         2024, "42601", "[" + ordinal + "] is not a position in the select list");
             }
+            translator
+                    .collations()
+                    .requireNone(Stream.of(values.get(ordinal - 1).type()));
             return literal.text();
         }
         Typed value = translator.expression(key, scope);
+        translator.collations().requireNone(Stream.of(value.type()));
         int selected = values.indexOf(value);
         return selected >= 0 ? String.valueOf(selected + 1) : asKey(value);
     }

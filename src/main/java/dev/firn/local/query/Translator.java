@@ -51,6 +51,7 @@ public final class Translator {
     private final Map<Long, Entry> read = new LinkedHashMap<>();
     private final List<Object> expanded = new ArrayList<>();
     private final InnerViews innerViews = new InnerViews(this::readsManyRows);
+    private final Collations collations = new Collations(this::isCheckingOnly);
     private Map<String, DuckQuery> ctes = Map.of();
     private @Nullable Refresh refresh;
     private @Nullable Function<Entry, DuckQuery> tracked;
@@ -185,6 +186,10 @@ public final class Translator {
     /** The next number of a sequence of DuckDB's. */
     public static Typed nextValue(String counter) {
         return new Typed("nextval('" + counter + "')::DECIMAL(19,0)", DataType.number(19, 0));
+    }
+
+    Collations collations() {
+        return collations;
     }
 
     public Casts casts() {

@@ -102,6 +102,11 @@ public interface ObjectType {
     /** Notes that a statement which writes has read the object. */
     default void consume(Context context, Entry entry) {}
 
+    /** Whether the object is a pipe into that table. */
+    default boolean loads(Context context, Entry entry, Entry table) {
+        return false;
+    }
+
     /** Whether SHOW ... ROOT ONLY lists the object. */
     default boolean isRoot(Entry entry) {
         return true;

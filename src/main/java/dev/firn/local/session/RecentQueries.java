@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ids of a session's statements, and the results of the latest. An id holds the time at which its statement began. */
@@ -19,6 +21,7 @@ public final class RecentQueries {
 
     private final List<String> ids = new ArrayList<>();
     private final Map<String, Result> results = new LinkedHashMap<>();
+    private final Map<String, Record> notes = new LinkedHashMap<>();
     private String running = "";
 
     /** When the statement of this id began. */
@@ -46,6 +49,22 @@ public final class RecentQueries {
                 results.remove(ids.remove(0));
             }
         }
+    }
+
+    /** Keeps something about the statement now running, for a later one of the session to ask. The oldest notes go. */
+    public void note(Record note) {
+        notes.put(running, note);
+        if (notes.size() > RESULTS_KEPT) {
+            notes.remove(notes.keySet().iterator().next());
+        }
+    }
+
+    /** The note of that statement or, with no id, the latest of its type. */
+    public <T extends Record> Optional<T> noted(Class<T> type, @Nullable String id) {
+        return (id == null ? notes.values().stream() : Stream.ofNullable(notes.get(id)))
+                .filter(type::isInstance)
+                .map(type::cast)
+                .reduce((earlier, later) -> later);
     }
 
     /** The id of the statement now running. */

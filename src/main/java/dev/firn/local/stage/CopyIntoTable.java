@@ -43,6 +43,7 @@ final class CopyIntoTable {
     private final Instant horizon;
     private final Map<String, LoadedFile> loaded = new HashMap<>();
     private final List<Outcome> outcomes = new ArrayList<>();
+    private final List<String> read = new ArrayList<>();
     private long bytes;
 
     private record Outcome(String url, String status, Tally tally) {}
@@ -64,6 +65,7 @@ final class CopyIntoTable {
         if (options.has("VALIDATION_MODE")) {
             return validate(options.word("VALIDATION_MODE").orElseThrow());
         }
+        context.queries().note(new LoadErrors.Job(plan, read));
         if (options.has("FILES")) {
             Predicate<String> pattern = StageFolder.pattern(options);
             options.value("FILES").orElseThrow().items().stream()
@@ -111,22 +113,7 @@ final class CopyIntoTable {
         if (mode.endsWith("_ROWS")) {
             return firstRows(files, Long.parseLong(mode.replaceAll("\\D", "")));
         }
-        return new Listing<Map.Entry<FileInStage, Fault>>()
-                .text("ERROR", found -> found.getValue().message())
-                .text("FILE", found -> found.getKey().name())
-                .number("LINE", found -> found.getValue().line())
-                .number("CHARACTER", found -> found.getValue().character())
-                .text(
-                        "CATEGORY",
-                        found -> found.getValue().column() == null
-                                ? "parsing"
-                                : found.getValue().code() == 100_072 ? "check_constraint" : "conversion")
-                .number("CODE", found -> found.getValue().code())
-                .text("COLUMN_NAME", found -> found.getValue().column())
-                .number("ROW_NUMBER", found -> found.getValue().record())
-                .of(files.stream()
-                        .flatMap(file ->
-                                loader.validate(file, 0).faults().stream().map(fault -> Map.entry(file, fault))));
+        return LoadErrors.of(loader, plan, files);
     }
 
     private Result firstRows(List<FileInStage> files, long wanted) {
@@ -202,6 +189,7 @@ final class CopyIntoTable {
             return;
         }
         bytes += file.size();
+        read.add(file.name());
         String contentKey = file.contentKey();
         Tally tally = loader.load(file, contentKey);
         history.add(plan.stage(), file, contentKey, null, tally);

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -85,21 +86,27 @@ record DirectoryTable(List<Registered> files) {
     }
 
     static Result rows(Context context, Entry stage) {
-        return new Listing<Registered>()
-                .text("RELATIVE_PATH", Registered::path)
-                .number("SIZE", Registered::size)
+        return listing(context, stage, (Registered file) -> file).of(of(context, stage).stream());
+    }
+
+    /** The columns of a directory table, for rows that each tell of a file. */
+    static <T> Listing<T> listing(Context context, Entry stage, Function<T, Registered> file) {
+        return new Listing<T>()
+                .text("RELATIVE_PATH", row -> file.apply(row).path())
+                .number("SIZE", row -> file.apply(row).size())
                 .column(
                         "LAST_MODIFIED",
                         DataType.TIMESTAMP_TZ,
-                        file -> file.modified()
+                        row -> file.apply(row)
+                                .modified()
                                 .atZone(context.settings().zone())
                                 .toOffsetDateTime())
-                .text("MD5", Registered::md5)
-                .text("ETAG", Registered::md5)
+                .text("MD5", row -> file.apply(row).md5())
+                .text("ETAG", row -> file.apply(row).md5())
                 .text(
                         "FILE_URL",
-                        file -> "https://local.invalid/api/files/"
-                                + String.join("/", stage.name().parts()) + "/" + file.path())
-                .of(of(context, stage).stream());
+                        row -> "https://local.invalid/api/files/"
+                                + String.join("/", stage.name().parts()) + "/"
+                                + file.apply(row).path());
     }
 }

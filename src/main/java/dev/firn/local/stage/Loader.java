@@ -7,8 +7,11 @@ import dev.firn.local.query.Typed;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.stage.LoadedFile.Tally;
+import dev.firn.local.store.StoredTable;
+import dev.firn.local.table.Checks;
 import dev.firn.local.table.RowWriter;
 import dev.firn.sql.Name;
+import dev.firn.sql.tree.Definition;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -19,8 +22,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads files one by one as a plan says, inside the caller's write. */
@@ -30,6 +36,14 @@ final class Loader {
     private final ScratchFolder scratch;
 
     private record Failures(long count, List<Fault> faults) {}
+
+    /**
+     * One way in which a record can fail.
+     *
+     * @param failing a DuckDB condition
+     * @param text DuckDB SQL for the text that the fault quotes
+     */
+    private record Rejection(String failing, String text, BiFunction<@Nullable String, Long, Fault> fault) {}
 
     /** Fails at once if the plan's expressions are wrong, even when there is no file to load. */
     Loader(Context context, LoadPlan plan, ScratchFolder scratch) {
@@ -60,7 +74,7 @@ final class Loader {
     Trial validate(FileInStage file, long wanted) {
         Scan scan = scan(file);
         List<Conversion> conversions = conversions(FileScope.of(context, file, "", scan), scan.header());
-        List<Conversion> fallible = fallible(conversions);
+        List<Rejection> fallible = fallible(conversions);
         List<Fault> faults = new ArrayList<>(scan.listed());
         if (!fallible.isEmpty() && !scan.isUnreadable() && scan.faults() < scan.records()) {
             faults.addAll(findFailures(scan, fallible, Scan.MAX_LISTED).faults());
@@ -93,7 +107,8 @@ final class Loader {
             return Tally.failed(100_069, "The header names a column more than once: " + String.join(", ", ambiguous));
         }
         List<Conversion> conversions = conversions(file, scan.header());
-        List<Conversion> fallible = fallible(conversions);
+        List<Rejection> fallible = Stream.concat(fallible(conversions).stream(), checks(conversions))
+                .toList();
         Failures failures = fallible.isEmpty() ? new Failures(0, List.of()) : findFailures(scan, fallible, 1);
         long errors = scan.faults() + failures.count();
         Fault first = earlier(
@@ -123,13 +138,32 @@ final class Loader {
                 .toList();
     }
 
-    private static List<Conversion> fallible(List<Conversion> conversions) {
+    private static List<Rejection> fallible(List<Conversion> conversions) {
         return conversions.stream()
-                .filter(conversion -> conversion.failing() != null)
+                .flatMap(conversion -> Stream.ofNullable(conversion.failing())
+                        .map(failing -> new Rejection(failing, conversion.text(), conversion::fault)))
                 .toList();
     }
 
-    private Failures findFailures(Scan scan, List<Conversion> fallible, int most) {
+    /** A load rejects the records that break a CHECK constraint. A validation does not list them. */
+    private Stream<Rejection> checks(List<Conversion> conversions) {
+        Translator translator = new Translator(context);
+        Function<Definition.Column, Typed> values = column -> conversions.stream()
+                .filter(conversion -> conversion.column().equals(column))
+                .findFirst()
+                .map(Conversion::value)
+                .orElseGet(() -> translator
+                        .casts()
+                        .assign(RowWriter.defaultOf(translator, plan.table().get(StoredTable.class), column), column));
+        return Checks.of(translator, plan.table(), values).stream()
+                .map(test -> new Rejection(
+                        test.broken(),
+                        "null",
+                        (found, record) ->
+                                new Fault(test.failure().code(), test.failure().getMessage(), record, 0, 1, null)));
+    }
+
+    private Failures findFailures(Scan scan, List<Rejection> fallible, int most) {
         // Most files have none, and this query is quicker than the one that explains them.
         if (!context.transaction().finds("select 1 from " + scan.relation() + " where " + anyFails(fallible))) {
             return new Failures(0, List.of());
@@ -147,12 +181,12 @@ final class Loader {
         return context.transaction().query(sql, rows -> readFailures(rows, scan, fallible));
     }
 
-    private static Failures readFailures(ResultSet rows, Scan scan, List<Conversion> fallible) throws SQLException {
+    private static Failures readFailures(ResultSet rows, Scan scan, List<Rejection> fallible) throws SQLException {
         long count = 0;
         List<Fault> faults = new ArrayList<>();
         while (rows.next()) {
             count = rows.getLong(1);
-            faults.add(fallible.get(rows.getInt(3)).fault(rows.getString(4), rows.getLong(2)));
+            faults.add(fallible.get(rows.getInt(3)).fault().apply(rows.getString(4), rows.getLong(2)));
         }
         Iterator<Long> lines = (faults.isEmpty()
                         ? List.<Long>of()
@@ -169,9 +203,9 @@ final class Loader {
         return new RowWriter(context, plan.table()).insert(new Translator(context), values, "from " + from);
     }
 
-    private static String anyFails(List<Conversion> fallible) {
+    private static String anyFails(List<Rejection> fallible) {
         return fallible.stream()
-                .map(conversion -> "(" + conversion.failing() + ")")
+                .map(rejection -> "(" + rejection.failing() + ")")
                 .collect(Collectors.joining(" or "));
     }
 

@@ -85,6 +85,10 @@ final class Pipe {
         return compilationError().isEmpty() ? "RUNNING" : "STALLED_COMPILATION_ERROR";
     }
 
+    Name target() {
+        return context.within(Frame.insideOf(entry), () -> context.qualify(ObjectKind.TABLE, copy.table()));
+    }
+
     /** Why the COPY no longer compiles; empty if it does. */
     String compilationError() {
         try {

@@ -131,6 +131,11 @@ final class PipeType implements ObjectType {
     }
 
     @Override
+    public boolean loads(Context context, Entry pipe, Entry table) {
+        return new Pipe(context, pipe).target().equals(table.name());
+    }
+
+    @Override
     public List<String> privilegesFor(Alter.Change change) {
         boolean pauses = change instanceof Alter.SetOptions set
                 && set.options().values().keySet().equals(Set.of("PIPE_EXECUTION_PAUSED"));

@@ -98,6 +98,16 @@ final class RecordReader {
     }
 
     /** From one; a parsed header is record zero. */
+    /** The offset of the record's first byte. */
+    long start() {
+        return start;
+    }
+
+    /** The offset after its delimiter. */
+    long end() {
+        return input.offset();
+    }
+
     long number() {
         return number;
     }

@@ -24,6 +24,7 @@ public final class StageFeature {
         features.addStatement(Staging.Load.class, (context, copy) -> CopyIntoTable.run(context, copy, scratch));
         features.addStatement(Staging.Unload.class, (context, copy) -> CopyIntoStage.run(context, copy, scratch));
         features.addTableFunction("COPY_HISTORY", LoadHistory::copyHistory);
+        features.addTableFunction("VALIDATE", (context, given) -> LoadErrors.validate(context, given, scratch));
         features.addSystemFunction("SYSTEM$PIPE_STATUS", DataType.TEXT, PipeType::status);
         features.addArrivals(new FileTimes()::noteMove);
         features.addArrivals(pipes::ingest);

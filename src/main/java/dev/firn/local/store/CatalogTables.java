@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables in which the catalog, the counters and the history are kept, beside the rows. */
 final class CatalogTables {
-    /** An error in data, numbered from 100000, quotes its values. So may a notification. Each ends at its first quote. */
+    /** An error in data, numbered from 100000, quotes its values. So may a notification. Each ends at its first quote. A task's return value goes whole. */
     static final String REDACTING_EVENTS = """
             update firn.events
             set detail = regexp_replace(
                 detail, '("(?:message|body)":"(?:\\\\.|[^"\\\\''\\[])*)[''\\[](?:\\\\.|[^"\\\\])*', '\\1(purged)', 'g')
-            where kind = 'notification' or regexp_matches(detail, '"code":100[0-9]{3}')""";
+            where kind = 'notification' or regexp_matches(detail, '"code":100[0-9]{3}');
+            update firn.events
+            set detail = regexp_replace(detail, '"returned":"(?:\\\\.|[^"\\\\])*', '"returned":"(purged)')
+            where kind = 'task_run' and contains(detail, '"returned":"')""";
 
     private CatalogTables() {}
 

@@ -31,7 +31,7 @@ final class StoredJson {
             Map.entry(Fragment.class, "text(sql, at)"),
             Map.entry(Position.class, "place(offset, line, column)"),
             Map.entry(Definition.Column.class, "column(name, type, not_null, default_value, comment)"),
-            Map.entry(Definition.Key.class, "key(kind, columns, rely, name, references, referenced)"),
+            Map.entry(Definition.Key.class, "key(kind, columns, rely, name, references, referenced, condition)"),
             Map.entry(Definition.View.class, "view(columns, query)"),
             Map.entry(Definition.Routine.class, "routine(parameters, returns, language, body, results)"),
             Map.entry(Definition.Task.class, "task(after, when, body)"),

@@ -1,6 +1,7 @@
 package dev.firn.local.stream;
 
 import dev.firn.local.api.EngineException;
+import dev.firn.local.query.Constants;
 import dev.firn.local.query.Policies;
 import dev.firn.local.query.Translator;
 import dev.firn.local.session.Cloning;
@@ -13,6 +14,7 @@ import dev.firn.local.session.Frame;
 import dev.firn.local.session.Listing;
 import dev.firn.local.session.ObjectType;
 import dev.firn.local.session.OptionRules;
+import dev.firn.local.stage.DirectoryOffset;
 import dev.firn.local.store.Entry;
 import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -62,7 +65,7 @@ public final class StreamType implements ObjectType {
     public Entry define(Context context, Create create, Entry fresh) {
         Definition.Stream definition = (Definition.Stream) create.definition();
         if (definition.sourceKind() == ObjectKind.STAGE) {
-            throw EngineException.unsupported("a stream on a STAGE");
+            return onStage(context, definition, fresh);
         } else if (!definition.sourceKind().isRelation() || definition.sourceKind() == ObjectKind.STREAM) {
             throw Errors.refused("A " + definition.sourceKind().words() + " cannot be the source of a stream.");
         }
@@ -118,11 +121,25 @@ public final class StreamType implements ObjectType {
                 .with(freshness);
     }
 
+    private static Entry onStage(Context context, Definition.Stream definition, Entry fresh) {
+        if (definition.at() != null
+                || definition.moment() != null
+                || fresh.options().flag("APPEND_ONLY", false)
+                || fresh.options().flag("SHOW_INITIAL_ROWS", false)) {
+            throw Errors.refused("A stream on a stage takes none of AT, BEFORE, APPEND_ONLY and SHOW_INITIAL_ROWS.");
+        }
+        Entry stage = context.access().require(context.require(ObjectKind.STAGE, definition.source()), "READ", "USAGE");
+        return fresh.with(new StreamState(stage.id(), stage.name().sql(), false))
+                .with(StreamState.at(context.transaction().readVersion(), List.of(stage.id())))
+                .with(DirectoryOffset.now(context, stage))
+                .with(Freshness.now(context));
+    }
+
     @Override
     public Entry redefine(Context context, Create create, Entry before, Entry after) {
         Definition.Stream definition = (Definition.Stream) create.definition();
         if (definition.at() != null
-                || context.lookUp(ObjectKind.TABLE, definition.source()).id()
+                || context.lookUp(definition.sourceKind(), definition.source()).id()
                         != before.get(StreamState.class).tableId()) {
             throw onlyTheComment();
         }
@@ -135,7 +152,9 @@ public final class StreamType implements ObjectType {
         Entry table = cloning.copies().get(source.get(StreamState.class).tableId());
         return table == null
                 ? copy
-                : copy.with(new StreamState(table.id(), table.name().sql(), false))
+                : caughtUp(context, source)
+                        .apply(copy)
+                        .with(new StreamState(table.id(), table.name().sql(), false))
                         .with(StreamState.at(
                                 context.transaction().writeVersion(),
                                 source.get(Offsets.class).byTable().keySet().stream()
@@ -171,7 +190,12 @@ public final class StreamType implements ObjectType {
 
     @Override
     public DuckQuery read(Context context, Entry stream) {
-        Entry source = context.access().require(StreamState.readableTable(context, stream), "SELECT");
+        Entry source = StreamState.readableTable(context, stream);
+        if (source.kind() == ObjectKind.STAGE) {
+            return Constants.rows(stream.get(DirectoryOffset.class)
+                    .changes(context, context.access().require(source, "READ", "USAGE")));
+        }
+        context.access().require(source, "SELECT");
         long offset = StreamState.offset(stream);
         if (source.kind() == ObjectKind.VIEW) {
             if (!stream.get(Offsets.class)
@@ -208,11 +232,13 @@ public final class StreamType implements ObjectType {
         long reached = state.initialRows()
                 ? offset
                 : Math.max(offset, context.transaction().readVersion());
+        UnaryOperator<Entry> caughtUp = caughtUp(context, stream);
         context.transaction()
                 .atCommit(() -> context.catalog()
                         .byId(stream.id())
                         .ifPresent(latest -> context.transaction()
-                                .save(latest.with(new StreamState(state.tableId(), state.tableName(), false))
+                                .save(caughtUp.apply(latest)
+                                        .with(new StreamState(state.tableId(), state.tableName(), false))
                                         .with(StreamState.at(
                                                 reached,
                                                 stream.get(Offsets.class)
@@ -220,6 +246,15 @@ public final class StreamType implements ObjectType {
                                                         .keySet()))
                                         .with(Freshness.now(context)))));
         ChangeLog.pruneAtCommit(context, stream);
+    }
+
+    /** What moves a stream on a stage past the files that are registered now. It leaves any other stream alone. */
+    private static UnaryOperator<Entry> caughtUp(Context context, Entry stream) {
+        Optional<DirectoryOffset> files = stream.find(DirectoryOffset.class)
+                .flatMap(offset ->
+                        context.catalog().byId(stream.get(StreamState.class).tableId()))
+                .map(stage -> DirectoryOffset.now(context, stage));
+        return entry -> files.map(entry::with).orElse(entry);
     }
 
     @Override
@@ -243,7 +278,10 @@ public final class StreamType implements ObjectType {
     }
 
     private static boolean isBehind(Context context, Entry stream) {
-        StreamState.readableTable(context, stream);
+        Entry source = StreamState.readableTable(context, stream);
+        if (source.kind() == ObjectKind.STAGE) {
+            return !stream.get(DirectoryOffset.class).equals(DirectoryOffset.now(context, source));
+        }
         long offset = StreamState.offset(stream);
         long horizon = context.transaction().readVersion();
         return StreamState.tables(context, stream)

@@ -16,7 +16,6 @@ import dev.firn.local.store.Offsets;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
-import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Relation;
 import java.util.ArrayList;
@@ -82,7 +81,8 @@ public final class ChangeLog {
                                 .keySet()
                                 .forEach(id -> context.catalog()
                                         .byId(id)
-                                        .filter(entry -> entry.kind() != ObjectKind.VIEW)
+                                        .filter(entry ->
+                                                entry.find(StoredTable.class).isPresent())
                                         .ifPresent(entry -> prune(context, entry)))));
     }
 

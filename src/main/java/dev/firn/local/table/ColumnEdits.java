@@ -55,6 +55,9 @@ public final class ColumnEdits {
         } else if (change instanceof Alter.AddKey add) {
             addKey(add.key());
         } else if (change instanceof Alter.DropKey drop) {
+            if (table.keys().stream().anyMatch(key -> key.isCheck() && drop.means(key))) {
+                Checks.requireNoPipe(context, entry);
+            }
             table = Keys.drop(table, drop);
         } else if (change instanceof Alter.RenameKey rename) {
             table = Keys.rename(table, rename);
@@ -66,6 +69,9 @@ public final class ColumnEdits {
 
     /** Brings the table to a new column list. Columns keep their order, and new ones go last. */
     StoredTable become(List<Definition.Column> wanted, List<Definition.Key> keys) {
+        if (table.keys().stream().anyMatch(Definition.Key::isCheck)) {
+            throw EngineException.unsupported("CREATE OR ALTER of a table that has a CHECK constraint");
+        }
         List<Definition.Column> before = table.columns();
         checkOrder(before, wanted);
         wanted.forEach(column -> table.column(column.name())
@@ -140,6 +146,10 @@ public final class ColumnEdits {
 
     private void drop(String name) {
         requireUnclustered(name, "dropped");
+        if (table.keys().stream().anyMatch(key -> Columns.isHeldBy(key, name, table.columns()))) {
+            throw Errors.refused(
+                    "The column " + name + " is in a CHECK constraint with another. Drop the constraint first.");
+        }
         if (table.columns().size() == 1) {
             throw Errors.refused("cannot drop the only column of a table");
         }
@@ -167,7 +177,9 @@ public final class ColumnEdits {
         DataType to = after.type();
         if (!Columns.canRetype(from, to)) {
             throw EngineException.compilation(
-                    2108, "22000", "cannot change column " + before.name() + " from type " + from + " to " + to);
+                    2108,
+                    "22000",
+                    "cannot change column " + before.name() + " from type " + from.sql() + " to " + to.sql());
         }
         if (to.semiStructured() && after.notNull() && !before.notNull() && !new RowWriter(context, entry).isEmpty()) {
             throw Errors.refused("The semi-structured column " + before.name()
@@ -181,6 +193,9 @@ public final class ColumnEdits {
     }
 
     private void addKey(Definition.Key key) {
+        if (key.isCheck()) {
+            Checks.requireNoPipe(context, entry);
+        }
         table = Keys.add(context, entry.name(), table, key);
     }
 

@@ -19,13 +19,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Primary, unique and foreign keys, which are checked as they are declared and never enforced. */
+/** Constraints, as they are declared. Keys are never enforced; for CHECK see {@link Checks}. */
 final class Keys {
     private Keys() {}
 
     /** The table with one more key. https://docs.snowflake.com/en/sql-reference/sql/create-table-constraint */
     static StoredTable add(Context context, Name own, StoredTable table, Definition.Key key) {
-        key.columns().forEach(name -> Storage.require(table, name));
+        if (key.isCheck()) {
+            Checks.requireValid(context, table, key);
+        } else {
+            key.columns().forEach(name -> Storage.require(table, name));
+        }
         if (key.kind().equals("PRIMARY") && primary(table).isPresent()) {
             throw EngineException.compilation(2011, "42601", "primary key already exists for the table");
         }
@@ -60,8 +64,8 @@ final class Keys {
         referenced.forEach(name -> Storage.require(parent, name));
         if (referenced.size() != key.columns().size()
                 || parent.keys().stream()
-                        .noneMatch(its ->
-                                !its.kind().equals("FOREIGN") && its.columns().equals(referenced))) {
+                        .noneMatch(its -> its.kind().matches("PRIMARY|UNIQUE")
+                                && its.columns().equals(referenced))) {
             throw Errors.refused("Table '" + references
                     + "' does not have a primary key or a unique key that matches the foreign key " + key.columns()
                     + ".");
@@ -109,8 +113,8 @@ final class Keys {
         Name references = key.references();
         return (key.name() == null ? "" : "constraint " + Quoting.identifier(key.name()) + " ")
                 + key.kind().toLowerCase(Locale.ROOT)
-                + (key.kind().equals("UNIQUE") ? " " : " key ")
-                + DdlText.names(key.columns())
+                + (key.kind().matches("UNIQUE|CHECK") ? " " : " key ")
+                + (key.isCheck() ? "(" + key.condition() + ")" : DdlText.names(key.columns()))
                 + (references == null ? "" : " references " + references.sql() + DdlText.names(key.referenced()))
                 + (key.rely() ? " rely" : "");
     }

@@ -53,7 +53,7 @@ public final class RowWriter {
                 .toList();
     }
 
-    static Typed defaultOf(Translator translator, StoredTable table, Definition.Column column) {
+    public static Typed defaultOf(Translator translator, StoredTable table, Definition.Column column) {
         if (column.isIdentity()) {
             return Translator.nextValue(Counters.ofIdentity(table.id()));
         }
@@ -86,6 +86,7 @@ public final class RowWriter {
                         + ", " + StoredTable.INSERTED + ", " + StoredTable.ROW + ") select " + version + ", * from ("
                         + query + ")");
         if (count > 0) {
+            Checks.enforce(context, context.latest(entry), version);
             StoredTable.Versions last = table.versions();
             save(table.with(new StoredTable.Versions(
                     version, inserts ? version : last.inserted(), last.retired(), last.pruned())));

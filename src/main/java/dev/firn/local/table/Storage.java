@@ -13,6 +13,7 @@ import dev.firn.local.store.Offsets;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Definition;
 import java.sql.ResultSet;
 import java.util.ArrayList;
@@ -29,13 +30,13 @@ public final class Storage {
 
     private Storage() {}
 
-    /** Gives a new entry an empty table. Keys are recorded and, as on Snowflake, not enforced. */
+    /** Gives a new entry an empty table. */
     public static Entry create(
             Context context, Entry entry, List<Definition.Column> columns, List<Definition.Key> keys) {
         checkUnset(columns);
         StoredTable table =
                 new StoredTable(entry.id(), columns, keys, 0, 0, false, new StoredTable.Versions(0, 0, 0, 0));
-        keys.forEach(key -> key.columns().forEach(name -> require(table, name)));
+
         String declared = columns.stream()
                 .map(column -> Duck.identifier(column.name()) + " " + Duck.type(column.type())
                         + (column.notNull() ? " not null" : ""))
@@ -188,9 +189,7 @@ public final class Storage {
             setNotNull(context, table, after.name(), after.notNull());
         }
         List<Definition.Key> keys = table.keys().stream()
-                .map(key -> key.on(key.columns().stream()
-                        .map(name -> name.equals(before.name()) ? after.name() : name)
-                        .toList()))
+                .map(key -> Columns.renamed(key, before.name(), after.name()))
                 .toList();
         return table.withColumns(columns, renamed || !before.type().equals(after.type()))
                 .withKeys(keys);

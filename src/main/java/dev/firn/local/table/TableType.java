@@ -69,6 +69,7 @@ public final class TableType implements StoredType {
             return copied(context, copy, fresh);
         }
         Definition.Table definition = (Definition.Table) create.definition();
+        refuseChecksInOrAlter(create, definition);
         Translator translator = new Translator(context);
         DuckQuery rows = definition.query() == null ? null : translator.query(Parsed.query(definition.query()));
         List<Definition.Column> columns = (rows == null
@@ -91,6 +92,12 @@ public final class TableType implements StoredType {
             translator.consume();
         }
         return context.latest(entry);
+    }
+
+    private static void refuseChecksInOrAlter(Create create, Definition.Table definition) {
+        if (create.mode() == Create.Mode.OR_ALTER && definition.keys().stream().anyMatch(Definition.Key::isCheck)) {
+            throw Errors.refused("CREATE OR ALTER TABLE cannot have a CHECK constraint.");
+        }
     }
 
     private static Entry copied(Context context, Definition.Copy copy, Entry fresh) {
@@ -144,6 +151,7 @@ public final class TableType implements StoredType {
         if (!(create.definition() instanceof Definition.Table definition) || definition.query() != null) {
             throw Errors.refused("CREATE OR ALTER TABLE takes a column list, not a query, LIKE or CLONE.");
         }
+        refuseChecksInOrAlter(create, definition);
         Entry entry = after.with(new ColumnEdits(context, before.with(new Clustering(null)))
                 .become(definition.columns(), definition.keys()));
         boolean keepsTracking = before.options().flag("CHANGE_TRACKING", false)

@@ -34,8 +34,13 @@ final class GraphExecution {
     private final Instant scheduled;
     private final TaskRun.Graph identity;
     private final Map<Long, String> states = new HashMap<>();
+    private final Map<Long, String> returned = new HashMap<>();
+    private volatile @Nullable Turn turn;
     private volatile @Nullable TaskRun executing;
     private volatile TaskRun.@Nullable Failure firstFailure;
+
+    /** The task that is running, and its session. */
+    private record Turn(Entry task, Context session) {}
 
     GraphExecution(Context caller, Entry root, String origin, Instant scheduled) {
         Graphs graphs = new Graphs(caller.catalog());
@@ -73,6 +78,26 @@ final class GraphExecution {
         return "SKIPPED".equals(states.get(root.id()));
     }
 
+    /** The task of this run that acts in that session. */
+    Optional<Entry> taskOf(Context session) {
+        return Optional.ofNullable(turn)
+                .filter(now -> now.session().id() == session.id())
+                .map(Turn::task);
+    }
+
+    /** The return values that its tasks have set so far, by their ids. */
+    Map<Long, String> returned() {
+        return returned;
+    }
+
+    /** The parents that are started, or the root. */
+    List<Entry> parentsOf(Entry task) {
+        return members.stream()
+                .filter(member -> TaskState.of(task).parents().contains(member.id())
+                        && (member.id() == root.id() || TaskState.of(member).started()))
+                .toList();
+    }
+
     void run() {
         long attempts = 1 + root.options().number("TASK_AUTO_RETRY_ATTEMPTS", 0);
         for (int attempt = 1; attempt <= attempts && (attempt == 1 || firstFailure != null); attempt++) {
@@ -91,10 +116,7 @@ final class GraphExecution {
 
     /** A child runs if it is started, and its started parents, of which there must be one, have all succeeded. */
     private boolean isReady(Entry task) {
-        List<Entry> parents = members.stream()
-                .filter(member -> TaskState.of(task).parents().contains(member.id())
-                        && (member.id() == root.id() || TaskState.of(member).started()))
-                .toList();
+        List<Entry> parents = parentsOf(task);
         return task.id() == root.id()
                 || (TaskState.of(task).started()
                         && !parents.isEmpty()
@@ -107,8 +129,10 @@ final class GraphExecution {
                 TaskRun.of(task, identity, attempt == 1 ? origin : "AUTOMATIC RETRY", attempt, start, "EXECUTING");
         executing = run;
         Context own = context.actingFor(task);
+        turn = new Turn(task, own);
+        returned.remove(task.id());
         try {
-            finish(task, run.ended(attempt(own, task), context.now(), null), true);
+            finish(task, run.ended(attempt(own, task), context.now(), null).returning(returned.get(task.id())), true);
         } catch (RuntimeException failure) {
             TaskRun.Failure cause = failure instanceof EngineException known
                     ? new TaskRun.Failure(known.code(), known.getMessage())

@@ -74,7 +74,7 @@ record TaskHistory(TaskRunner runner) {
                         "ERROR_MESSAGE",
                         run -> run.failure() == null ? null : run.failure().message())
                 .time("COMPLETED_TIME", TaskRun::completed)
-                .text("RETURN_VALUE", run -> null)
+                .text("RETURN_VALUE", TaskRun::returned)
                 .of(newest(runs.filter(visible(context)), given.limit(100)));
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the task's full name, as parts
  * @param origin SCHEDULE, TRIGGER, EXECUTE TASK or AUTOMATIC RETRY
  */
-@Stored("task_run(name, text, condition, graph, origin, attempt, scheduled, state, completed, failure)")
+@Stored("task_run(name, text, condition, graph, origin, attempt, scheduled, state, completed, failure, returned)")
 record TaskRun(
         List<String> name,
         String text,
@@ -24,7 +24,8 @@ record TaskRun(
         Instant scheduled,
         String state,
         @Nullable Instant completed,
-        @Nullable Failure failure) {
+        @Nullable Failure failure,
+        @Nullable String returned) {
     /** The run of the graph that this is part of. */
     @Stored("graph_run(root_id, version, run_id, group_id)")
     record Graph(String rootId, int version, long runId, String groupId) {}
@@ -44,10 +45,15 @@ record TaskRun(
                 scheduled,
                 state,
                 null,
+                null,
                 null);
     }
 
     TaskRun ended(String endState, Instant at, @Nullable Failure cause) {
-        return new TaskRun(name, text, condition, graph, origin, attempt, scheduled, endState, at, cause);
+        return new TaskRun(name, text, condition, graph, origin, attempt, scheduled, endState, at, cause, returned);
+    }
+
+    TaskRun returning(@Nullable String value) {
+        return new TaskRun(name, text, condition, graph, origin, attempt, scheduled, state, completed, failure, value);
     }
 }

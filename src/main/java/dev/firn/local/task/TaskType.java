@@ -35,6 +35,7 @@ public final class TaskType implements ObjectType {
                 DataType.TEXT,
                 (context, given) -> enableDependents(context, given.only("1").name("1")));
         new TaskHistory(runner).register(features);
+        new GraphValues(runner).register(features);
     }
 
     @Override

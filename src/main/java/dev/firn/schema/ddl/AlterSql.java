@@ -105,6 +105,14 @@ final class AlterSql {
 
     static DdlStep key(KeyChange change) {
         Definition.Key key = change.key();
+        if (key.isCheck() && key.name() == null && !change.isAdded()) {
+            return DdlStep.impossible(
+                    change.object(),
+                    "No statement is written to drop %s from %s: look up the name that Snowflake gave it in INFORMATION_SCHEMA.CHECK_CONSTRAINTS."
+                            .formatted(
+                                    ClauseSql.key(key), change.object().name().display()));
+        }
+        String added = "add " + ClauseSql.key(key) + (key.isCheck() ? " enable novalidate" : "");
         String dropped = key.name() != null
                 ? "constraint " + Names.column(key.name())
                 : ClauseSql.keyKind(key) + (key.kind().equals("PRIMARY") ? "" : " " + ClauseSql.names(key.columns()));
@@ -112,9 +120,7 @@ final class AlterSql {
         return DdlStep.of(
                 change.object(),
                 "alter table %s %s"
-                        .formatted(
-                                change.object().name().display(),
-                                change.isAdded() ? "add " + ClauseSql.key(key) : "drop " + dropped));
+                        .formatted(change.object().name().display(), change.isAdded() ? added : "drop " + dropped));
     }
 
     /** One policy takes another's place in one statement, so that nothing lies open in between. */

@@ -117,7 +117,7 @@ final class ColumnSql {
         } else if (table.keys().stream().anyMatch(key -> key.columns().contains(column))
                 || (!table.clustering().isEmpty()
                         && Columns.ofClusteringKey(table.clustering()).contains(column))) {
-            why = "it is part of a key";
+            why = "it is part of a key or a constraint";
         } else if (!Columns.canBeAdded(to) || Columns.counts(to)) {
             why = "a column that is added to rows takes only a constant default";
         }
@@ -136,7 +136,9 @@ final class ColumnSql {
                         "Snowflake cannot make this change to %s in place, so the next statements add, copy, drop and rename.\nThe column goes last. Let nothing write to the table meanwhile."
                                 .formatted(name)));
         steps.add(DdlStep.of(
-                table.key(), "update %s set %s = %s::%s".formatted(table, copy, name, ClauseSql.type(to.type()))));
+                table.key(),
+                "update %s set %s = %s::%s"
+                        .formatted(table, copy, name, ClauseSql.type(to.type().collated("")))));
         if (to.notNull()) {
             steps.add(alter("alter column " + copy + " set not null"));
         }

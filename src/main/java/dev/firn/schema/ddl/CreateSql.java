@@ -100,7 +100,8 @@ public final class CreateSql {
                 "on " + Names.words(stream.sourceKind()) + " ",
                 object.streamSource().orElseThrow().toString(),
                 "");
-        clause("at (stream => ", mode == Create.Mode.OR_REPLACE ? Quoting.literal(object.toString()) : "", ")");
+        boolean keepsPosition = mode == Create.Mode.OR_REPLACE && stream.sourceKind() != ObjectKind.STAGE;
+        clause("at (stream => ", keepsPosition ? Quoting.literal(object.toString()) : "", ")");
         options();
     }
 

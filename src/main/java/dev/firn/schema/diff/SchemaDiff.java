@@ -16,6 +16,7 @@ import dev.firn.schema.diff.SchemaChange.PropertyChange;
 import dev.firn.schema.diff.SchemaChange.StateChange;
 import dev.firn.sql.DataType;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Wording;
 import dev.firn.sql.tree.Attachment;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Options;
@@ -149,10 +150,20 @@ public final class SchemaDiff {
     }
 
     private void keys() {
-        both(from.keys(), to.keys())
-                .filter(key -> from.keys().contains(key) != to.keys().contains(key))
-                .forEach(key ->
-                        changes.add(new KeyChange(to.key(), key, to.keys().contains(key))));
+        from.keys().stream()
+                .distinct()
+                .filter(key -> lacks(to, key))
+                .forEach(key -> changes.add(new KeyChange(to.key(), key, false)));
+        to.keys().stream()
+                .distinct()
+                .filter(key -> lacks(from, key))
+                .forEach(key -> changes.add(new KeyChange(to.key(), key, true)));
+    }
+
+    private static boolean lacks(DatabaseObject table, Definition.Key key) {
+        return table.keys().stream()
+                .noneMatch(other ->
+                        key.isCheck() ? Wording.same(ClauseSql.key(key), ClauseSql.key(other)) : key.equals(other));
     }
 
     private void attachments() {

@@ -1,8 +1,11 @@
 package dev.firn.sql.effect;
 
 import dev.firn.sql.DataType;
+import dev.firn.sql.Lexer;
+import dev.firn.sql.Name;
 import dev.firn.sql.Position;
 import dev.firn.sql.SqlSyntaxException;
+import dev.firn.sql.Token;
 import dev.firn.sql.Wording;
 import dev.firn.sql.parse.Parser;
 import dev.firn.sql.tree.Alter;
@@ -11,6 +14,7 @@ import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -55,6 +59,45 @@ public final class Columns {
         return new Definition.Column(name, column.type(), column.notNull(), column.defaultValue(), column.comment());
     }
 
+    /** The constraint once one of its table's columns has another name. */
+    public static Definition.Key renamed(Definition.Key key, String from, String to) {
+        List<String> columns = key.columns().stream()
+                .map(name -> name.equals(from) ? to : name)
+                .toList();
+        String condition = key.condition();
+        if (condition == null || columns.equals(key.columns())) {
+            return key.on(columns);
+        }
+        List<Token> tokens = Lexer.tokens(condition);
+        StringBuilder text = new StringBuilder(condition);
+        Trees.find(Parser.expression(condition, Position.START), Expression.Column.class).stream()
+                .filter(mention -> mention.name().last().equals(from))
+                .map(mention -> tokens.stream()
+                        .filter(token ->
+                                token.position().offset() >= mention.position().offset() && token.isName())
+                        .skip(mention.name().size() - 1L)
+                        .findFirst()
+                        .orElseThrow())
+                .distinct()
+                .sorted(Comparator.comparing(Token::endOffset).reversed())
+                .forEach(token -> text.replace(
+                        token.position().offset(),
+                        token.endOffset(),
+                        Name.of(to).display()));
+        return new Definition.Key(key.kind(), columns, false, key.name(), null, List.of(), text.toString());
+    }
+
+    /** Whether a CHECK reads the column and another, which keeps it from being dropped. */
+    public static boolean isHeldBy(Definition.Key key, String column, List<Definition.Column> columns) {
+        return key.isCheck()
+                && key.columns().contains(column)
+                && columns.stream()
+                                .map(Definition.Column::name)
+                                .filter(key.columns()::contains)
+                                .count()
+                        > 1;
+    }
+
     public static Definition.Column changed(Definition.Column column, Alter.ColumnChange change) {
         return new Definition.Column(
                 column.name(),
@@ -64,11 +107,12 @@ public final class Columns {
                 change.comment() == null ? column.comment() : change.comment().isEmpty() ? null : change.comment());
     }
 
-    /** A type changes in place only to a text that is no shorter, or to a number of the same scale. */
+    /** A type changes in place only to a text that is no shorter and has the same collation, or to a number of the same scale. */
     public static boolean canRetype(DataType from, DataType to) {
         return (!from.is(DataType.Kind.BINARY) || from.equals(to))
                 && from.kind() == to.kind()
                 && from.scale() == to.scale()
+                && from.collation().equals(to.collation())
                 && (!from.is(DataType.Kind.TEXT) || to.precision() >= from.precision());
     }
 

@@ -3,6 +3,7 @@ package dev.firn.sql.parse;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Position;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Alter;
@@ -220,7 +221,14 @@ final class AlterParser {
     private Alter.Change addition() {
         ColumnParser columns = new ColumnParser(cursor);
         if (columns.atKey()) {
-            return new Alter.AddKey(columns.key(null));
+            Position position = cursor.peek().position();
+            Definition.Key key = columns.key(null);
+            if (key.isCheck()
+                    && !cursor.peek(cursor.peek(-2).is("COMMENT") ? -3 : -1).is("NOVALIDATE")) {
+                // https://docs.snowflake.com/en/sql-reference/constraints-overview#usage-notes
+                throw SqlSyntaxException.invalid("ALTER TABLE ADD CHECK needs ENABLE NOVALIDATE", position);
+            }
+            return new Alter.AddKey(key);
         }
         cursor.accept("COLUMN");
         boolean ifNotExists = cursor.accept("IF NOT EXISTS");
@@ -257,7 +265,8 @@ final class AlterParser {
             throw cursor.unsupported("ALTER COLUMN ... " + cursor.peek().value() + " "
                     + cursor.peek(1).value());
         }
-        return new Alter.ColumnChange(name, TypeParser.parse(cursor), null, null, false, null);
+        return new Alter.ColumnChange(
+                name, TypeParser.collated(cursor, TypeParser.parse(cursor)), null, null, false, null);
     }
 
     private Alter.Verb verb() {

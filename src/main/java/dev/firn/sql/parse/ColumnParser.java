@@ -4,8 +4,10 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.Position;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Definition;
+import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
+import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -116,6 +118,8 @@ final class ColumnParser {
                 throw cursor.unexpected();
             } else if (cursor.accept("DEFAULT")) {
                 defaultValue = cursor.until(AFTER_DEFAULT).fragment();
+            } else if (cursor.at("COLLATE")) {
+                type = TypeParser.collated(cursor, type);
             } else if (cursor.accept("COMMENT")) {
                 comment = cursor.string();
             } else if (atKey() || cursor.at("REFERENCES")) {
@@ -165,8 +169,8 @@ final class ColumnParser {
     /** Reads a constraint, on the given column or with a list of its own. */
     Definition.Key key(@Nullable String column) {
         String name = cursor.accept("CONSTRAINT") ? cursor.identifier() : null;
-        if (cursor.at("CHECK")) {
-            throw cursor.unsupported("CHECK constraints");
+        if (cursor.accept("CHECK")) {
+            return check(name, column);
         }
         String kind = cursor.at("REFERENCES")
                 ? "FOREIGN"
@@ -177,7 +181,8 @@ final class ColumnParser {
                 false,
                 name,
                 null,
-                List.of());
+                List.of(),
+                null);
         if (kind.equals("FOREIGN")) {
             cursor.expect("REFERENCES");
             key = key.referring(cursor.name(), cursor.at("(") ? cursor.bracketed(cursor::identifier) : List.of());
@@ -192,6 +197,24 @@ final class ColumnParser {
         if (column == null && cursor.accept("COMMENT")) {
             cursor.string();
         }
-        return new Definition.Key(kind, key.columns(), rely, name, key.references(), key.referenced());
+        return new Definition.Key(kind, key.columns(), rely, name, key.references(), key.referenced(), null);
+    }
+
+    private Definition.Key check(@Nullable String name, @Nullable String column) {
+        Fragment condition = cursor.inBrackets().fragment();
+        List<String> read =
+                Trees.find(Parser.expression(condition.text(), condition.position()), Expression.Column.class).stream()
+                        .map(mention -> mention.name().last())
+                        .distinct()
+                        .toList();
+        if (cursor.at("DISABLE")) {
+            throw cursor.unsupported("a disabled CHECK constraint");
+        }
+        cursor.accept("ENABLE");
+        cursor.accept("VALIDATE", "NOVALIDATE");
+        if (column == null && cursor.accept("COMMENT")) {
+            cursor.string();
+        }
+        return new Definition.Key("CHECK", read, false, name, null, List.of(), condition.text());
     }
 }

@@ -58,7 +58,8 @@ public final class Parser {
             String[] sizes = sql.split("\\D+", -1);
             return DataType.number(Integer.parseInt(sizes[1]), Integer.parseInt(sizes[2]));
         }
-        return sql.equals("NULL") ? DataType.NULL : TypeParser.parse(Cursor.over(sql, Position.START));
+        Cursor cursor = Cursor.over(sql, Position.START);
+        return sql.equals("NULL") ? DataType.NULL : TypeParser.collated(cursor, TypeParser.parse(cursor));
     }
 
     /** Reads what {@link Options#sql} wrote. */

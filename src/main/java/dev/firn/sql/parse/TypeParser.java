@@ -5,6 +5,7 @@ import dev.firn.sql.ObjectKind;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a data type. See https://docs.snowflake.com/en/sql-reference/intro-summary-data-types */
@@ -28,6 +29,15 @@ final class TypeParser {
         }
         return new DataType(
                 zone.contains("LOCAL") ? DataType.Kind.TIMESTAMP_LTZ : DataType.Kind.TIMESTAMP_TZ, 0, type.scale());
+    }
+
+    /** The type with the COLLATE that comes next, if one does. */
+    static DataType collated(Cursor cursor, DataType type) {
+        if (!type.is(DataType.Kind.TEXT) && cursor.at("COLLATE")) {
+            throw SqlSyntaxException.invalid(
+                    "only text can have a collation", cursor.peek().position());
+        }
+        return cursor.accept("COLLATE") ? type.collated(cursor.string().toLowerCase(Locale.ROOT)) : type;
     }
 
     static boolean isType(Token word) {
@@ -64,7 +74,7 @@ final class TypeParser {
                 } else if (word.is("OBJECT") || word.is("ARRAY")) {
                     yield word.is("ARRAY") ? DataType.ARRAY : DataType.OBJECT;
                 }
-                yield new DataType(DataType.Kind.OTHER, 0, 0, word.value() + inner);
+                yield new DataType(DataType.Kind.OTHER, 0, 0, word.value() + inner, "");
             }
             default -> null;
         };

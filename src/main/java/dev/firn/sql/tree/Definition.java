@@ -81,24 +81,33 @@ public sealed interface Definition {
         }
     }
 
-    /** An unenforced constraint: the kind is PRIMARY, UNIQUE or FOREIGN. */
+    /**
+     * A constraint: the kind is PRIMARY, UNIQUE, FOREIGN or CHECK. Snowflake enforces only the last.
+     *
+     * @param condition that of a CHECK, whose columns are the names that it mentions
+     */
     record Key(
             String kind,
             List<String> columns,
             boolean rely,
             @Nullable String name,
             @Nullable Name references,
-            List<String> referenced) {
+            List<String> referenced,
+            @Nullable String condition) {
+        public boolean isCheck() {
+            return condition != null;
+        }
+
         public Key on(List<String> others) {
-            return new Key(kind, others, rely, name, references, referenced);
+            return new Key(kind, others, rely, name, references, referenced, condition);
         }
 
         public Key named(String other) {
-            return new Key(kind, columns, rely, other, references, referenced);
+            return new Key(kind, columns, rely, other, references, referenced, condition);
         }
 
         public Key referring(Name table, List<String> its) {
-            return new Key(kind, columns, rely, name, table, its);
+            return new Key(kind, columns, rely, name, table, its, condition);
         }
     }
 }

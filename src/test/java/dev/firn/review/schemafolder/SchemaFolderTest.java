@@ -113,11 +113,11 @@ class SchemaFolderTest {
     void whatCannotBeFollowedIsNamedAndGivenAsItWasWritten() {
         project.write(
                 "sql/V3__odd.sql",
-                "select 1;\ncreate table lab.odd (a text collate 'de');\nexecute immediate 'drop table ' || 'x';");
+                "select 1;\ncreate table lab.odd (a text as ('de'));\nexecute immediate 'drop table ' || 'x';");
 
         assertThat(project.firn("schema").err())
                 .contains("sql/V3__odd.sql:2: not followed", "sql/V3__odd.sql:3: not followed");
-        assertThat(project.read("schema/lab/tables/odd.sql")).contains("cannot read", "collate 'de'");
+        assertThat(project.read("schema/lab/tables/odd.sql")).contains("cannot read", "as ('de')");
     }
 
     @Test

@@ -141,7 +141,7 @@ class SchemaMigrationTest {
             tables/sales  | label varchar,  | label varchar                      | sales.sql:5: This cannot be read
             tables/sales  | label varchar   | label                              | sales.sql:4: The column label has no type
             tables/sales  | label varchar   | id varchar                         | sales.sql:4: The column id is there twice
-            tables/sales  | label varchar   | label varchar collate 'de'         | sales.sql:4: This cannot be read
+            tables/sales  | label varchar   | label varchar as ('de')            | sales.sql:4: This cannot be read
             tables/sales  | label varchar   | title varchar                      | --rename lab.sales.label=title
             tables/sales  | number(9, 2)    | number(9, 4)                       | the rows that wait in lab.fresh
             tables/sales  | table lab.sales | table sales                        | sales.sql:2: sales names no schema

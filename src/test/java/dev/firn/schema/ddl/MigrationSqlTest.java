@@ -92,7 +92,8 @@ class MigrationSqlTest {
             create table t (a text with masking policy p)          | create table t (a text(1) with masking policy p)         | IMPOSSIBLE     | may hide values
             create table t (a int)                                 | create table t (a int, b date default current_date())    | IMPOSSIBLE     | constant default
             create table t (a int)                                 | create transient table t (a int)                         | IMPOSSIBLE     | transient
-            create table t (a text collate 'en')                   | create table t (a text collate 'de')                     | IMPOSSIBLE     | cannot read
+            create table t (a int, b int as (a + 1))               | create table t (a int, b int as (a + 2))                 | IMPOSSIBLE     | cannot read
+            create table t (a int check (a > 0))                   | create table t (a int)                                   | IMPOSSIBLE     | CHECK_CONSTRAINTS
             create stream s on table t                             | create stream s on table u                               | REPLACES_STATE | its position
             create sequence q                                      | create sequence q order                                  | REPLACES_STATE | its position
             create stage s                                         | create stage s url = 's3://b'                            | REPLACES_STATE | its files
