@@ -1,6 +1,6 @@
 # Merge requests are tested and reviewed with no credentials. The default branch deploys dev, and a
 # protected tag offers production. Only a migration and the scheduled looks run as the deployer. Protect
-# the environment `prod`, or anyone who may run a job on a tag can deploy: docs/ci.md lists the settings.
+# the environment `prod`, or anyone who may run a job on a tag can deploy: `firn docs ci` lists the settings.
 
 workflow:
   rules:
@@ -175,7 +175,7 @@ deploy-dev:
     - ./firn verify --env dev
     - ./firn status --env dev
 
-# The schema's page, for analysts. It shows definitions and authors: docs/ci.md says who can see it.
+# The schema's page, for analysts. It shows definitions and authors: `firn docs ci` says who can see it.
 pages:
   stage: deploy
   rules: [*default-branch]

@@ -194,9 +194,19 @@
           <include>samples/**</include>
           <include>src/test/sql/**/*.sqltest</include>
           <include>firn</include>
+          <include>firn.cmd</include>
           <include>.gitlab-ci.yml</include>
           <include>.mvn/jvm.config</include>
           <include>pom.xml</include>
+        </includes>
+      </resource>
+      <resource>
+        <!-- For `firn docs`, and the steps that `firn upgrade` prints. -->
+        <directory>${project.basedir}</directory>
+        <targetPath>dev/firn/manual</targetPath>
+        <includes>
+          <include>docs/*.md</include>
+          <include>CHANGELOG.md</include>
         </includes>
       </resource>
     </resources>
@@ -222,6 +232,9 @@
               <filesets>
                 <fileset>
                   <directory>${project.build.outputDirectory}/dev/firn/bundle</directory>
+                </fileset>
+                <fileset>
+                  <directory>${project.build.outputDirectory}/dev/firn/manual</directory>
                 </fileset>
               </filesets>
             </configuration>

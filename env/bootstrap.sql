@@ -1,7 +1,7 @@
 -- What must exist before Flyway can sign in. An administrator runs this once per environment.
 -- It is written for dev, which runs no schedule. Production needs its own names and a higher cap:
 --     sed 's/firn_dev/firn_prod/g; s/credit_quota = 50/credit_quota = 400/' env/bootstrap.sql
--- Running it again changes nothing. docs/snowflake-setup.md has the steps around it.
+-- Running it again changes nothing. `firn docs snowflake-setup` has the steps around it.
 use role accountadmin;
 
 -- The monthly spending caps. They cover warehouses, not pipes, clustering or serverless tasks.

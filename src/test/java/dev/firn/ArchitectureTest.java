@@ -39,6 +39,7 @@ class ArchitectureTest {
                     "sqltest",
                     List.of("sql", "project", "warehouse", "schema", "deploy", "intake", "pipeline", "review")),
             Map.entry("importer", List.of("sql", "project", "warehouse", "schema", "deploy", "feed", "review")),
+            Map.entry("upgrade", List.of("project", "feed", "review")),
             Map.entry("local", List.of("sql")),
             Map.entry(
                     "cli",
@@ -56,6 +57,7 @@ class ArchitectureTest {
                             "erase",
                             "sqltest",
                             "importer",
+                            "upgrade",
                             "local",
                             "feed")));
 

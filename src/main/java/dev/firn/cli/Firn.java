@@ -2,6 +2,7 @@ package dev.firn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.firn.cli.common.Bundle;
 import dev.firn.cli.common.Exit;
 import dev.firn.cli.common.Failures;
 import dev.firn.cli.common.SharedOptions;
@@ -9,8 +10,10 @@ import dev.firn.cli.common.Subcommand;
 import dev.firn.cli.deploy.DeployCommands;
 import dev.firn.cli.pipeline.PipelineCommands;
 import dev.firn.cli.print.DiscreetWriter;
+import dev.firn.cli.project.DocsCommand;
 import dev.firn.cli.project.InitCommand;
 import dev.firn.cli.project.NewCommand;
+import dev.firn.cli.project.UpgradeCommand;
 import dev.firn.cli.review.ReviewCommands;
 import dev.firn.cli.schema.SchemaCommands;
 import dev.firn.cli.sql.ServeCommand;
@@ -97,7 +100,7 @@ public final class Firn extends SharedOptions {
 
     static CommandLine parser(List<String> arguments) {
         CommandLine line = new CommandLine(new Firn());
-        line.getCommandSpec().versionProvider(new Version());
+        line.getCommandSpec().versionProvider(() -> new String[] {"firn " + Bundle.version()});
         commandsFor(arguments).forEach(line::addSubcommand);
         return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -111,7 +114,12 @@ public final class Firn extends SharedOptions {
                         ReviewCommands.ALL,
                         SchemaCommands.ALL,
                         List.<Class<? extends Subcommand>>of(
-                                SqlCommand.class, ServeCommand.class, InitCommand.class, NewCommand.class))
+                                SqlCommand.class,
+                                ServeCommand.class,
+                                InitCommand.class,
+                                UpgradeCommand.class,
+                                NewCommand.class,
+                                DocsCommand.class))
                 .flatMap(List::stream)
                 .toList();
     }

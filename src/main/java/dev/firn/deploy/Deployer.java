@@ -142,7 +142,7 @@ public final class Deployer {
                     "needs-baseline",
                     environment.name() + " is in use, and has no history of migrations",
                     List.of("Nothing was applied."),
-                    "name the last version that it already has, or 0: `firn baseline VERSION%s`. See docs/existing-database.md."
+                    "name the last version that it already has, or 0: `firn baseline VERSION%s`. See `firn docs existing-database`."
                             .formatted(environment.options()));
         }
         if (failure instanceof FlywayValidateException) {

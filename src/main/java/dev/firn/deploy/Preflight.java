@@ -43,7 +43,7 @@ final class Preflight {
                             .formatted(edited.get(0).fileName(), target.environment()),
                     List.of(UNCHANGED),
                     "restore the file that was applied, and put the change in a new version.\n"
-                            + "If that file cannot run on a new database, see \"Correcting a released file\" in docs/deploys.md.");
+                            + "If that file cannot run on a new database, see \"Correcting a released file\" in `firn docs deploys`.");
         }
         List<Migration> pending = history.pending(files);
         pending.forEach(Preflight::checkScript);

@@ -113,7 +113,7 @@ final class FeatureProbes {
                         "The histories and running sums in a clone")
                 .after(id)
                 .otherwise(
-                        "Create those tables anew in each clone: see \"A dynamic table does not refresh\" in docs/runbook.md.")
+                        "Create those tables anew in each clone: see \"A dynamic table does not refresh\" in `firn docs runbook`.")
                 .tryBy(() -> cloned(bench));
         list.require(
                         "changes-read-twice",

@@ -59,6 +59,11 @@ public final class DeclaredFeeds {
         return new GeneratedSql(this);
     }
 
+    /** The rules that {@code firn new feed} would write for a declared feed. */
+    public String initialRules(String feed) {
+        return Templates.file("rules.sql", TemplateModel.of(named(feed).orElseThrow()));
+    }
+
     public VersionedFiles versions() {
         return new VersionedFiles(project, folders);
     }

@@ -4,10 +4,14 @@ import static dev.firn.cli.Outcome.firn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +38,7 @@ class InitCommandTest {
                 .contains("flyway-maven-plugin", "snowflake-jdbc", ".mvn/firn.jar")
                 .doesNotContain("junit", "@");
         assertThat(project.resolve("firn")).isExecutable().hasSameBinaryContentAs(Path.of("firn"));
+        assertThat(project.resolve("firn.cmd")).content().startsWith("@echo off\r\n");
         try (JarFile jar = new JarFile(project.resolve(".mvn/firn.jar").toFile())) {
             assertThat(jar.getEntry("dev/firn/deploy/FirnCallback.class")).isNotNull();
         }
@@ -52,6 +57,34 @@ class InitCommandTest {
                     .allSatisfy(file -> assertThat(file).content().doesNotContain("orders", "customers"));
         }
         assertThat(firn(folder, "lint").exit()).isZero();
+    }
+
+    @Test
+    void everyPageThatTheProgramOrAProjectNamesIsOneThatItPrints() throws IOException {
+        Pattern named = Pattern.compile("(?:firn docs |\\bdocs/(?=[\\w-]+\\.md))([\\w-]+)");
+        Set<String> pages = new TreeSet<>();
+        for (String part : List.of("src/main", "env", "migrations", ".gitlab-ci.yml")) {
+            try (Stream<Path> files = Files.walk(Path.of(part))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+                    named.matcher(text).results().forEach(page -> pages.add(page.group(1)));
+                    if (file.toString().endsWith(".java")) {
+                        assertThat(text)
+                                .as("A message in %s names a file that only a checkout has", file)
+                                .doesNotContainPattern("(?m)^[^/*\\n]*\"[^\\n]*\\bdocs/[\\w-]+\\.md");
+                    }
+                }
+            }
+        }
+
+        assertThat(pages)
+                .contains("runbook")
+                .allSatisfy(page -> assertThat(firn("docs", page).out()).startsWith("# "));
+        assertThat(firn("docs", "docs/ci.md").out())
+                .contains("(`firn docs deploys`)")
+                .doesNotContain("deploys.md");
+        assertThat(firn("docs").out()).contains("runbook", "changelog");
+        assertThat(firn("docs", "runbok").exit()).isEqualTo(2);
     }
 
     @Test

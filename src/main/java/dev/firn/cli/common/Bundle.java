@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.failure.Failure;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.URI;
 import java.net.URL;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -26,6 +28,15 @@ public record Bundle(SortedMap<String, byte[]> files) {
 
     public static Bundle read() throws IOException {
         return new Bundle(classPathFiles(ROOT));
+    }
+
+    /** Firn's version, which the build writes into a resource. */
+    public static String version() throws IOException {
+        Properties build = new Properties();
+        try (InputStream resource = Bundle.class.getResourceAsStream("/dev/firn/cli/version.properties")) {
+            build.load(resource);
+        }
+        return build.getProperty("version");
     }
 
     /** The files below a folder of the jar, or the folder of classes, that holds the bundle. */

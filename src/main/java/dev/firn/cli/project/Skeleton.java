@@ -4,15 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.cli.common.Bundle;
 import dev.firn.feed.DeclaredFeeds;
-import java.io.ByteArrayOutputStream;
+import dev.firn.project.Project;
+import dev.firn.review.base.Throwaway;
+import dev.firn.upgrade.Archive;
+import dev.firn.upgrade.MergeBase;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -41,18 +43,32 @@ final class Skeleton {
     private final SortedMap<String, byte[]> program;
     private final SortedMap<String, byte[]> files;
 
-    private Skeleton() throws IOException {
+    private final boolean isEmpty;
+    private final CiService ci;
+
+    Skeleton(boolean isEmpty, CiService ci) throws IOException {
+        this.isEmpty = isEmpty;
+        this.ci = ci;
         program = Bundle.classPathFiles("dev/firn/");
         files = Bundle.read().files();
+        if (isEmpty) {
+            leaveOutOrders();
+        }
+        addBuild();
+        addGenerated();
     }
 
-    static SortedMap<String, byte[]> files(boolean isEmpty) throws IOException {
-        Skeleton skeleton = new Skeleton();
-        if (isEmpty) {
-            skeleton.leaveOutOrders();
+    /** All but the jar. */
+    MergeBase release() throws IOException {
+        return new MergeBase(Bundle.version(), isEmpty, ci.word(), files);
+    }
+
+    private void addGenerated() throws IOException {
+        try (Throwaway scratch = new Throwaway()) {
+            Path folder = scratch.folder("project");
+            Bundle.write(files, folder);
+            DeclaredFeeds.of(Project.at(folder)).generated().texts().forEach(this::put);
         }
-        skeleton.addBuild(isEmpty);
-        return skeleton.files;
     }
 
     private void leaveOutOrders() {
@@ -84,7 +100,7 @@ final class Skeleton {
                 : content);
     }
 
-    private void addBuild(boolean isEmpty) throws IOException {
+    private void addBuild() {
         String ours = text(files, "pom.xml");
         put(
                 "pom.xml",
@@ -102,29 +118,26 @@ final class Skeleton {
         put(
                 "README.md",
                 text(program, OWN + "README.md")
+                        .replace("@PIPELINE@", ci.path())
                         .replace(
                                 "@FIRST@",
                                 isEmpty
                                         ? "./firn new feed payments --from payments.csv   # a feed for your file\n./firn migrate && ./firn load payments.csv --feed payments && ./firn run"
                                         : "./firn demo\n./firn load my-orders.csv && ./firn run"));
         // The job that tests Firn's own Java has nothing to do in a project of SQL.
-        put(".gitlab-ci.yml", text(files, ".gitlab-ci.yml").replaceFirst("(?m)^test:\n( .*\n)+\n", ""));
+        String gitlab = text(files, CiService.GITLAB.path()).replaceFirst("(?m)^test:\n( .*\n)+\n", "");
+        files.remove(CiService.GITLAB.path());
+        put(ci.path(), ci == CiService.GITLAB ? gitlab : text(program, OWN + "github.yml"));
         put(".gitignore", ".firn/\n.m2/\ntarget/\n*.p8\n");
-        put(".gitattributes", "/firn text eol=lf\n");
+        put(".gitattributes", "/firn text eol=lf\n/firn.cmd text eol=crlf\n/.mvn/firn.* binary\n");
         put(".mvn/jvm.config", text(files, ".mvn/jvm.config").replaceAll("(?m)^.*jdk\\.compiler.*\n", ""));
-        files.put(".mvn/firn.jar", jar());
     }
 
     /** Firn's own classes, without its libraries, which Maven fetches. */
-    private byte[] jar() throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JarOutputStream jar = new JarOutputStream(bytes)) {
-            for (Map.Entry<String, byte[]> file : program.entrySet()) {
-                jar.putNextEntry(new JarEntry("dev/firn/" + file.getKey()));
-                jar.write(file.getValue());
-            }
-        }
-        return bytes.toByteArray();
+    byte[] jar() throws IOException {
+        SortedMap<String, byte[]> entries = new TreeMap<>();
+        program.forEach((name, content) -> entries.put("dev/firn/" + name, content));
+        return Archive.pack(entries);
     }
 
     private static String inside(String element, String xml) {

@@ -21,7 +21,7 @@ final class ImportCommand extends Subcommand {
             throw Failure.badInput(
                     "no-project",
                     projectFolder() + " has no flyway.toml that says which database to import.",
-                    "Write one, as docs/existing-database.md shows, or name its folder with --project.");
+                    "Write one, as `firn docs existing-database` shows, or name its folder with --project.");
         }
         Environment environment = environment();
         DatabaseImport.requireNoMigrations(environment);

@@ -40,7 +40,7 @@ final class Absences {
                                 "pipe-stopped",
                                 pipe.display(),
                                 "Its state is %s, so files in the bucket are not being loaded.".formatted(state),
-                                "Resume it, or create it again if its stage has changed. docs/s3.md has the steps.");
+                                "Resume it, or create it again if its stage has changed. `firn docs s3` has the steps.");
                     }
                 });
     }

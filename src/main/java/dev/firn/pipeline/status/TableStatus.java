@@ -101,7 +101,7 @@ public record TableStatus(
         return table.dataTimestamp()
                 .map(time -> retention.minus(inspection.since(time)))
                 .map(left -> left.isNegative()
-                        ? " Its source's retention has passed, so see \"A dynamic table does not refresh\" in docs/runbook.md."
+                        ? " Its source's retention has passed, so see \"A dynamic table does not refresh\" in `firn docs runbook`."
                         : " Unless it refreshes within %s, it loses its place in its source."
                                 .formatted(Durations.describe(left)))
                 .orElse("");
