@@ -3,7 +3,8 @@
 -- The feeds, described for the firn command, which knows none of them itself.
 
 -- One row per feed. A max_silence_hours of 0 lets a feed be silent for ever. person_column
--- says whose a row is, for firn erase.
+-- says whose a row is, for firn erase. feed_mode is merge, snapshot or append. With a
+-- deletion_word, a row is a deletion if its deletion_column holds that.
 create or replace view ops.feeds as
 select
     feed,
@@ -17,13 +18,18 @@ select
     deletion_column,
     max_silence_hours,
     person_column,
-    (select count(*) from ops.erasures) > 0 and person_column is not null as has_erasures
+    (select count(*) from ops.erasures) > 0 and person_column is not null as has_erasures,
+    feed_mode,
+    deletion_word
 from (
     values
-        ('orders', 'order_id', 'updated_at', 'is_deleted', ${feed_silence_hours}, 'customer_id'),
-        ('customers', 'customer_id', 'updated_at', null, 0, 'customer_id'),
-        ('', '', '', '', 0, '')
-) as feeds (feed, key_column, version_column, deletion_column, max_silence_hours, person_column)
+        ('orders', 'order_id', 'updated_at', 'is_deleted', ${feed_silence_hours}, 'customer_id', 'merge', null),
+        ('customers', 'customer_id', 'updated_at', null, 0, 'customer_id', 'merge', null),
+        ('', '', '', '', 0, '', '', '')
+) as feeds (
+    feed, key_column, version_column, deletion_column, max_silence_hours, person_column,
+    feed_mode, deletion_word
+)
 where feed <> '';
 
 -- One row per column that a feed's files may have. A required column may be absent from a file

@@ -17,16 +17,6 @@ inner join ops.standing_files as files
     on parsed.source_file = files.source_file and parsed.arrived_at = files.arrived_at
 where files.feed = 'customers';
 
--- One row per customer: its newest valid version.
-create or replace view ops.rebuilt_customers as
-select *
-from ops.standing_customers
-where reject_reason is null
-qualify row_number() over (
-    partition by customer_id
-    order by updated_at desc nulls last, arrived_at desc, source_file desc, source_row desc
-) = 1;
-
 -- Holds one batch for the length of a transaction, so that each value is parsed once.
 create or replace transient table ops.customer_batch
     data_retention_time_in_days = 1

@@ -2,7 +2,7 @@
 
 -- Silver's orders against a rebuild from Bronze. firn verify runs every view named ops.check_*,
 -- in which a row is an offence.
---
+
 -- Counting each distinct row on both sides finds what EXCEPT misses: a doubled row, and a
 -- difference in either direction.
 create or replace view ops.check_orders

@@ -2,7 +2,18 @@
 
 -- Silver's customers against a rebuild from Bronze. firn verify runs every view named ops.check_*,
 -- in which a row is an offence.
---
+
+-- One row per customer: its newest valid version.
+create or replace view ops.rebuilt_customers as
+select
+    customer_id, customer_name, region, updated_at, arrived_at, source_file, source_row
+from ops.standing_customers
+where reject_reason is null
+qualify row_number() over (
+    partition by customer_id
+    order by updated_at desc nulls last, arrived_at desc, source_file desc, source_row desc
+) = 1;
+
 -- Counting each distinct row on both sides finds what EXCEPT misses: a doubled row, and a
 -- difference in either direction.
 create or replace view ops.check_customers

@@ -30,6 +30,8 @@ begin
         raise rows_lost;
     end if;
 
+    call ops.judge_snapshots();
+
     insert into ops.corrections (corrected_at, table_name, row_key, correction)
     select :started_at, table_name, row_key, correction
     from ops.silver_differences;

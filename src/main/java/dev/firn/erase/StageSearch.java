@@ -8,6 +8,7 @@ import dev.firn.intake.ReadOptions;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
+import dev.firn.intake.format.RecordShape;
 import dev.firn.intake.format.RowCursor;
 import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Warehouse;
@@ -126,8 +127,10 @@ final class StageSearch {
 
     /** Reading it as a load would undoes other encodings, escapes and Parquet's compression. */
     private boolean isInRows(Path file) throws IOException {
-        try (RowCursor rows =
-                InputFile.inspect(file, ReadOptions.DETECT, "").sources().get(0).open(List.of(), Progress.NONE)) {
+        try (RowCursor rows = InputFile.inspect(file, ReadOptions.DETECT, RecordShape.plain(""))
+                .sources()
+                .get(0)
+                .open(List.of(), Progress.NONE)) {
             for (FileRow row = rows.next(); row != null; row = rows.next()) {
                 if (row.texts().stream().anyMatch(this::isIn)) {
                     return true;

@@ -11,6 +11,8 @@ public enum ColumnKind {
     DATE,
     TIMESTAMP,
     BOOLEAN,
+    /** JSON, kept whole. */
+    VARIANT,
     /** Only in a feed whose rules were written by hand. */
     CURRENCY;
 
@@ -27,7 +29,7 @@ public enum ColumnKind {
         }
         throw Refusals.of(
                 "there is no kind '%s'.".formatted(word),
-                "Choose one of text, whole, decimal, money, date, timestamp and boolean.");
+                "Choose one of text, whole, decimal, money, date, timestamp, boolean and variant.");
     }
 
     boolean isTime() {

@@ -44,11 +44,15 @@ final class DeclarationFile {
                 "key",
                 "version",
                 "deleted",
+                "snapshot",
+                "append",
+                "history",
                 "person",
                 "max_silence_hours",
                 "pipe",
                 "hand_written",
                 "columns");
+        Optional<String> deleted = text(toml, "deleted", NAME + "(=" + FeedMode.WORD + ")?");
         FeedDeclaration feed = new FeedDeclaration(
                 checked(name, "its folder's name", NAME),
                 text(toml, "singular", NAME).orElse(name),
@@ -63,7 +67,12 @@ final class DeclarationFile {
                                 .toList()
                         : text(toml, "key", NAME).stream().toList(),
                 text(toml, "version", NAME),
-                text(toml, "deleted", NAME),
+                deleted.map(text -> text.replaceAll("=.*", "")),
+                new FeedMode(
+                        flag(toml, "snapshot", false),
+                        flag(toml, "append", false),
+                        flag(toml, "history", false),
+                        deleted.filter(text -> text.contains("=")).map(text -> text.replaceAll(".*=", ""))),
                 text(toml, "person", NAME),
                 text(toml, "max_silence_hours", "[0-9]{1,6}|\\$\\{\\w+}").orElse("0"),
                 flag(toml, "pipe", false),

@@ -38,6 +38,7 @@ record DeclaredColumn(
             case DATE -> "date";
             case TIMESTAMP -> "timestamp_ntz";
             case BOOLEAN -> "boolean";
+            case VARIANT -> "variant";
         };
     }
 
@@ -50,6 +51,8 @@ record DeclaredColumn(
     String parser() {
         if (kind == ColumnKind.DECIMAL) {
             return "try_to_number(ops.plain_number(%s), 38, %d)".formatted(cleaned(), scale);
+        } else if (kind == ColumnKind.VARIANT) {
+            return "try_parse_json(%s)".formatted(cleaned());
         }
         return isText() ? "" : "ops.parse_%s(%s)".formatted(kind.word(), cleaned());
     }

@@ -18,6 +18,7 @@ record FeedDeclaration(
         List<String> key,
         Optional<String> version,
         Optional<String> deleted,
+        FeedMode mode,
         Optional<String> person,
         String silence,
         boolean hasPipe,
@@ -67,11 +68,13 @@ record FeedDeclaration(
     }
 
     FeedDeclaration withColumns(List<DeclaredColumn> all) {
-        return new FeedDeclaration(name, singular, all, key, version, deleted, person, silence, hasPipe, handWritten);
+        return new FeedDeclaration(
+                name, singular, all, key, version, deleted, mode, person, silence, hasPipe, handWritten);
     }
 
     FeedDeclaration withSingular(String other) {
-        return new FeedDeclaration(name, other, columns, key, version, deleted, person, silence, hasPipe, handWritten);
+        return new FeedDeclaration(
+                name, other, columns, key, version, deleted, mode, person, silence, hasPipe, handWritten);
     }
 
     /** Why its key, version and deletion flag cannot work together, if they cannot. */
@@ -86,16 +89,45 @@ record FeedDeclaration(
                 return Optional.of(wanted + " is named twice among the key, the version and the deletion flag");
             }
         }
-        if (key.isEmpty()) {
+        if (key.isEmpty() && !mode.isAppend()) {
             return Optional.of("it has no key");
         }
-        return version.map(this::column)
-                .filter(column -> !column.kind().isTime() && column.kind() != ColumnKind.WHOLE)
-                .map(column -> "the version, " + column.name() + ", is neither a time nor a whole number")
-                .or(() -> deleted.map(this::column)
-                        .filter(column -> column.kind() != ColumnKind.BOOLEAN)
-                        .map(column -> "the deletion flag, " + column.name() + ", is not a boolean"))
+        return modeFault()
+                .or(() -> key.stream()
+                        .filter(part -> column(part).kind() == ColumnKind.VARIANT)
+                        .findFirst()
+                        .map(part -> "the key, " + part + ", is a variant"))
+                .or(() -> version.map(this::column)
+                        .filter(column -> !column.kind().isTime() && column.kind() != ColumnKind.WHOLE)
+                        .map(column -> "the version, " + column.name() + ", is neither a time nor a whole number"))
+                .or(() -> deleted.map(this::column).flatMap(this::deletionFault))
                 .or(this::personalFault);
+    }
+
+    private Optional<String> modeFault() {
+        if (handWritten.combines() && (!mode.ownColumns().isEmpty() || mode.isAppend())) {
+            return Optional.of("a feed that combines rows has no snapshots, append, history or word for deletions");
+        }
+        return mode.contradiction(!key.isEmpty(), version.isPresent(), deleted.isPresent())
+                .or(() -> mode.ownColumns().stream()
+                        .filter(own -> find(own).isPresent())
+                        .findFirst()
+                        .map(own -> "it has a column " + own + ", and its tables need that name"));
+    }
+
+    private Optional<String> deletionFault(DeclaredColumn column) {
+        if (mode.deletionWord().isPresent()) {
+            return Optional.of("the column of deletions, " + column.name() + ", holds words, and is not text")
+                    .filter(fault -> column.kind() != ColumnKind.TEXT);
+        }
+        return Optional.of("the deletion flag, %s, is not a boolean. Name the word for a deletion, as in %<s=D"
+                        .formatted(column.name()))
+                .filter(fault -> column.kind() != ColumnKind.BOOLEAN);
+    }
+
+    /** The boolean that marks a deletion in the rows that the rules give. */
+    Optional<String> deletionFlag() {
+        return mode.deletionWord().map(word -> FeedMode.DELETION).or(() -> deleted);
     }
 
     /** Whether each row is about the person, and so goes with them. */

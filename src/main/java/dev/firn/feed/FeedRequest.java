@@ -17,6 +17,7 @@ public record FeedRequest(
         List<String> key,
         Optional<String> version,
         Optional<String> deleted,
+        FeedMode mode,
         Optional<String> person,
         List<String> personal,
         Map<String, ColumnKind> kinds,

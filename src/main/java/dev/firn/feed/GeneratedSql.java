@@ -9,11 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The files that follow from the feeds' declarations. Each is written whole, or else left wholly to its owner. */
 public final class GeneratedSql {
     private static final String MARK = "Written by firn new sql. Remove this line to keep the file by hand.\n";
+    private static final String NO_LONGER_NEEDED =
+            "-- The feed no longer needs this file. It stays, since Flyway fails where one that it has applied is gone.\n";
     private static final Pattern TOKEN = Pattern.compile("--.*|'[^']*'|\\w+|\\S");
 
     private final DeclaredFeeds feeds;
@@ -21,6 +25,8 @@ public final class GeneratedSql {
 
     /** A generated file that is not what the declarations now give, from this line on. It is 0 if the file is missing. */
     public record Mismatch(String path, int line) {}
+
+    private record FeedFile(String path, String template, boolean isNeeded) {}
 
     GeneratedSql(DeclaredFeeds feeds) {
         this.feeds = feeds;
@@ -44,34 +50,58 @@ public final class GeneratedSql {
         placed.put(
                 project.root().resolve(Project.FEED_PLACEHOLDERS),
                 "# " + MARK + "\n" + Templates.file("placeholders.toml", lists));
+        placed.put(
+                project.root().resolve("migrations/.gitattributes"), "# " + MARK + "\n" + attributes(placed.keySet()));
         return placed;
+    }
+
+    /** By name, so that it holds wherever a file is moved. One that is kept by hand is reviewed like any other. */
+    private static String attributes(Set<Path> files) {
+        return files.stream()
+                .filter(file -> !isKeptByHand(file))
+                .map(file -> file.getFileName() + " gitlab-generated linguist-generated\n")
+                .sorted()
+                .collect(Collectors.joining("", "# GitLab and GitHub fold these files in a diff.\n", ""));
     }
 
     /** One feed's own, by their usual paths below {@code migrations/}. */
     Map<String, String> ofFeed(FeedDeclaration feed) {
         String name = feed.name();
         String number = feed.handWritten().number();
-        Map<String, String> templates = new LinkedHashMap<>();
-        templates.put("repeatable/3_rules/R__178_cast_" + name, "cast");
-        templates.put("repeatable/4_merge/R__280_reject_" + name, "reject");
-        templates.put("repeatable/4_merge/R__3%s_merge_%s_files".formatted(number, feed.singular()), "merge");
-        templates.put("repeatable/checks/R__360_known_" + name, "known");
-        templates.put("repeatable/checks/R__5%s_check_%s".formatted(number, name), "check");
-        templates.put("repeatable/recovery/R__270_forget_" + name, "forget");
-        templates.put("repeatable/recovery/R__340_retract_" + name, "retract");
-        if (feed.person().isPresent()) {
-            templates.put("repeatable/erasure/R__275_erase_" + name, "erase");
-        }
-        if (feed.hasPipe()) {
-            templates.put("s3/R__730_" + name + "_pipe", "pipe");
-            if (feeds.isBucketTaken()) {
-                templates.put("s3/R__705_s3_feeds_stage", "feeds-bucket");
-            }
-        }
+        FeedMode mode = feed.mode();
+        List<FeedFile> possible = List.of(
+                new FeedFile("repeatable/3_rules/R__178_cast_" + name, "cast", true),
+                new FeedFile("repeatable/4_merge/R__265_judge_" + name, "snapshots", mode.isSnapshot()),
+                new FeedFile("repeatable/4_merge/R__272_record_" + name + "_history", "history", mode.hasHistory()),
+                new FeedFile("repeatable/4_merge/R__280_reject_" + name, "reject", true),
+                new FeedFile(
+                        "repeatable/4_merge/R__3%s_merge_%s_files".formatted(number, feed.singular()), "merge", true),
+                new FeedFile(
+                        "repeatable/checks/R__360_known_" + name,
+                        "known",
+                        feed.deleted().isPresent()),
+                new FeedFile("repeatable/checks/R__5%s_check_%s".formatted(number, name), "check", true),
+                new FeedFile("repeatable/recovery/R__270_forget_" + name, "forget", true),
+                new FeedFile("repeatable/recovery/R__340_retract_" + name, "retract", true),
+                new FeedFile(
+                        "repeatable/erasure/R__275_erase_" + name,
+                        "erase",
+                        feed.person().isPresent()),
+                new FeedFile("s3/R__730_" + name + "_pipe", "pipe", feed.hasPipe()));
         Map<String, Object> model = TemplateModel.of(feed);
         model.put("bucket", feeds.isBucketTaken() ? "bronze.feeds_bucket" : "bronze.bucket");
         Map<String, String> files = new LinkedHashMap<>();
-        templates.forEach((path, template) -> files.put(path + ".sql", Templates.file(template + ".sql", model)));
+        for (FeedFile file : possible) {
+            String path = file.path() + ".sql";
+            if (file.isNeeded()) {
+                files.put(path, Templates.file(file.template() + ".sql", model));
+            } else if (Files.exists(feeds.folders().place(path))) {
+                files.put(path, NO_LONGER_NEEDED);
+            }
+        }
+        if (feed.hasPipe() && feeds.isBucketTaken()) {
+            files.put("s3/R__705_s3_feeds_stage.sql", Templates.file("feeds-bucket.sql", model));
+        }
         return files;
     }
 

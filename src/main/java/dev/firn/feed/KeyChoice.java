@@ -14,8 +14,8 @@ record KeyChoice(List<SampleColumn> columns, String why) {
     private static final String LIKE_AN_ID = "(.*_)?(id|key|uuid|guid|code|number|no|ref|sku|line)";
     private static final int MOST_TRIED = 8;
 
-    /** The user's own, which must be unique unless a version says which of two rows is the newer. */
-    static KeyChoice given(List<SampleColumn> columns, boolean hasVersion) {
+    /** The user's own, which must be unique unless its rows are versions of one record. */
+    static KeyChoice given(List<SampleColumn> columns, boolean mayRepeat) {
         for (SampleColumn column : columns) {
             if (column.cells().stream().allMatch(Text::isAbsent)) {
                 throw Refusals.of(
@@ -24,12 +24,14 @@ record KeyChoice(List<SampleColumn> columns, String why) {
             }
         }
         Optional<String> repeated = repeated(columns);
-        if (repeated.isPresent() && !hasVersion) {
+        if (repeated.isPresent() && !mayRepeat) {
             throw notUnique(columns, repeated.get());
         }
         return new KeyChoice(
                 columns,
-                repeated.isEmpty() ? "given, and unique in the sample" : "given; it repeats, and the version decides");
+                repeated.isEmpty()
+                        ? "given, and unique in the sample"
+                        : "given; it repeats, and the newest row decides");
     }
 
     /**
@@ -37,7 +39,7 @@ record KeyChoice(List<SampleColumn> columns, String why) {
      *
      * @param candidates all but the version and the deletion flag
      */
-    static KeyChoice propose(List<SampleColumn> candidates, String singular, boolean hasVersion) {
+    static KeyChoice propose(List<SampleColumn> candidates, String singular, boolean mayRepeat) {
         List<SampleColumn> ids = candidates.stream()
                 .filter(column -> column.name().matches(LIKE_AN_ID)
                         && !column.cells().stream().allMatch(Text::isAbsent))
@@ -61,8 +63,8 @@ record KeyChoice(List<SampleColumn> columns, String why) {
                             + ", and unique in the sample");
         }
         if (isOwnId(first, singular)) {
-            if (hasVersion) {
-                return new KeyChoice(List.of(first), "it is named like the id; it repeats, and the version decides");
+            if (mayRepeat) {
+                return new KeyChoice(List.of(first), "it is named like the id; it repeats, and the newest row decides");
             }
             throw notUnique(List.of(first), repeated.get());
         }

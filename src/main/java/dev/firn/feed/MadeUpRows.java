@@ -60,7 +60,11 @@ final class MadeUpRows {
         MadeUp second = new MadeUp(2, 3, false);
         List<MadeUp> given =
                 new ArrayList<>(feed.version().isPresent() ? List.of(newer, older) : List.of(older, newer));
-        given.addAll(List.of(second, new MadeUp(0, 4, false)));
+        boolean isAppend = feed.mode().isAppend();
+        given.add(second);
+        if (!isAppend) {
+            given.add(new MadeUp(0, 4, false));
+        }
         boolean deletes = feed.deleted().isPresent();
         if (deletes) {
             given.add(new MadeUp(2, 5, true));
@@ -72,19 +76,21 @@ final class MadeUpRows {
                 TemplateModel.items(
                         given,
                         row -> Map.of(
-                                "line",
-                                given.indexOf(row) + 2,
                                 "cells",
                                 feed.columns().stream()
                                         .map(column -> text(column, row))
-                                        .map(text -> text.isEmpty() ? "null" : "'" + text + "'")
-                                        .collect(Collectors.joining(", ")))));
+                                        .map(text -> text.isEmpty() ? "NULL" : text)
+                                        .collect(Collectors.joining(" | ")))));
         List<String> expected =
                 new ArrayList<>(List.of(line(DeclaredColumn::name), line(column -> shown(column, newer))));
+        if (isAppend) {
+            expected.add(1, line(column -> shown(column, older)));
+        }
         if (!deletes) {
             expected.add(line(column -> shown(column, second)));
         }
         model.put("expected", expected);
+        model.put("header", feed.columns().stream().map(DeclaredColumn::name).collect(Collectors.joining(" | ")));
 
         return Templates.file("feed.sqltest", model);
     }
@@ -102,7 +108,10 @@ final class MadeUpRows {
 
     private String text(DeclaredColumn column, MadeUp row) {
         if (feed.deleted().equals(Optional.of(column.name()))) {
-            return String.valueOf(row.isDeletion());
+            return feed.mode()
+                    .deletionWord()
+                    .map(word -> row.isDeletion() ? word : "not " + word)
+                    .orElse(String.valueOf(row.isDeletion()));
         }
         int number = feed.key().contains(column.name()) ? row.key() : row.state();
         if (number == 0) {
@@ -116,6 +125,7 @@ final class MadeUpRows {
             case DATE -> "2001-02-0" + number;
             case TIMESTAMP -> "2001-02-0" + number + " 04:05:06";
             case BOOLEAN -> String.valueOf(number % 2 == 0);
+            case VARIANT -> "70" + number;
         };
     }
 }

@@ -66,6 +66,11 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
 
         List<String> reasons = new ArrayList<>(proposal.reasons());
         withBucket.forEach(each -> reasons.add(pipeNote(each, after, name, edits)));
+        if (feed.hasPipe()
+                && proposal.columns().stream()
+                        .anyMatch(column -> !column.header().equalsIgnoreCase(column.name()))) {
+            reasons.add("A pipe reads CSV whose header has the columns' own names, which this sample's is not.");
+        }
         List<List<String>> columns = proposal.columns().stream()
                 .map(column -> List.of(
                         column.header(),

@@ -7,6 +7,7 @@ import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.FileSample;
+import dev.firn.intake.format.RecordShape;
 import dev.firn.intake.value.Conventions;
 import dev.firn.intake.value.WrittenNumber;
 import dev.firn.intake.value.WrittenTime;
@@ -32,6 +33,8 @@ final class Proposal {
     private final List<String> notes = new ArrayList<>();
     private final Optional<SampleColumn> version;
     private final Optional<SampleColumn> deleted;
+    private final FeedMode mode;
+    private final boolean isEnvelope;
     private final KeyChoice key;
     private final PersonalColumns personal;
     private final ReadOptions options;
@@ -40,22 +43,41 @@ final class Proposal {
     Proposal(FeedRequest request, String name, List<String> knownPersons) throws IOException {
         this.request = request;
         singular = Identifiers.singular(name);
+        refuseContradictions(request);
         FileSample sample = read(name);
+        isEnvelope = isMerge() && ChangeColumns.isEnvelope(sample.names());
         addColumns(sample);
+        deleted = special(request.deleted(), "--deleted-column", this::isDeletionFlag)
+                .or(() -> special(Optional.empty(), "", ChangeColumns::isOperation));
+        mode = request.deleted().isEmpty()
+                        && deleted.filter(ChangeColumns::isOperation).isPresent()
+                ? request.mode().withDeletionWord("D")
+                : request.mode();
+        // A deletion's own updated_at is that of the row before it, or a filler.
+        boolean holdsChanges = mode.deletionWord().isPresent()
+                || deleted.filter(ChangeColumns::isFlag).isPresent();
         version = special(
-                request.version(),
-                "--version-column",
-                column -> column.name().matches(LIKE_A_VERSION) && column.kind().isTime());
-        deleted = special(
-                request.deleted(),
-                "--deleted-column",
-                column -> column.name().equals("is_deleted") && column.kind() == ColumnKind.BOOLEAN);
+                        request.version(),
+                        "--version-column",
+                        column -> !holdsChanges
+                                && column.name().matches(LIKE_A_VERSION)
+                                && column.kind().isTime())
+                .or(() -> ChangeColumns.position(holdsChanges ? columns : List.of()));
+        if (isEnvelope) {
+            leaveOutEnvelope();
+        }
+
         List<SampleColumn> others = new ArrayList<>(columns);
         Stream.concat(version.stream(), deleted.stream()).forEach(others::remove);
-        key = request.key().isEmpty()
-                ? KeyChoice.propose(others, singular, version.isPresent())
-                : KeyChoice.given(
-                        keyHeaders().map(header -> column(header, "--key")).toList(), version.isPresent());
+        boolean mayRepeat = version.isPresent() || holdsChanges || (mode.hasHistory() && isMerge());
+        if (mode.isAppend()) {
+            key = new KeyChoice(List.of(), "each row is an event, and is kept");
+        } else if (request.key().isEmpty()) {
+            key = KeyChoice.propose(others, singular, mayRepeat);
+        } else {
+            key = KeyChoice.given(
+                    keyHeaders().map(header -> column(header, "--key")).toList(), mayRepeat);
+        }
         personal = PersonalColumns.of(
                 special(request.person(), "--person", column -> false),
                 request.personal().stream()
@@ -69,10 +91,59 @@ final class Proposal {
         options = withConventions(request.options()).withMapping(mapping());
     }
 
+    private static void refuseContradictions(FeedRequest request) {
+        request.mode()
+                .contradiction(
+                        !request.key().isEmpty(),
+                        request.version().isPresent(),
+                        request.deleted().isPresent())
+                .ifPresent(cause -> {
+                    throw Refusals.of("those options contradict each other: " + cause + ".", "Leave one of them out.");
+                });
+        request.mode()
+                .deletionWord()
+                .filter(word -> !word.matches(FeedMode.WORD))
+                .ifPresent(word -> {
+                    throw Refusals.of(
+                            "%s cannot be the word for a deletion.".formatted(Text.quoted(word)),
+                            "Give one word of letters and digits, as in --deleted-column 'Op=D'.");
+                });
+    }
+
+    private boolean isMerge() {
+        return !request.mode().isSnapshot() && !request.mode().isAppend();
+    }
+
+    /** In change records, a column called is_deleted is the source table's own. */
+    private boolean isDeletionFlag(SampleColumn column) {
+        return ChangeColumns.isFlag(column)
+                || (column.name().equals("is_deleted")
+                        && column.kind() == ColumnKind.BOOLEAN
+                        && columns.stream()
+                                .noneMatch(other -> ChangeColumns.isFlag(other) || ChangeColumns.isOperation(other)));
+    }
+
+    /** Of what surrounds the row, only what an option or the merge needs is kept. */
+    private void leaveOutEnvelope() {
+        List<SampleColumn> needed = Stream.concat(
+                        Stream.concat(version.stream(), deleted.stream()),
+                        Stream.concat(keyHeaders(), request.kinds().keySet().stream())
+                                .map(header -> column(header, "--key")))
+                .toList();
+        columns.removeIf(column -> !column.header().startsWith(ChangeColumns.ROW) && !needed.contains(column));
+        notes.add("These are Debezium's events. Of their envelope, --kind PATH=KIND keeps more.");
+    }
+
     private FileSample read(String name) throws IOException {
+        List<String> whole = request.kinds().entrySet().stream()
+                .filter(given -> given.getValue() == ColumnKind.VARIANT)
+                .flatMap(given -> spellings(given.getKey()).map(Text::letters))
+                .toList();
+        RecordShape shape = new RecordShape(
+                name, isMerge(), path -> !path.equals("before"), path -> whole.contains(Text.letters(path)));
         FileSample sample = FileSample.read(
                 request.sample(),
-                name,
+                shape,
                 request.key().stream()
                         .flatMap(given -> Stream.concat(Stream.of(given), Stream.of(given.split(" *, *", -1))))
                         .distinct()
@@ -100,6 +171,7 @@ final class Proposal {
         request.kinds().keySet().forEach(header -> position(sample.names(), header, "--kind"));
         Optional<Integer> flag = request.deleted().map(header -> position(sample.names(), header, "--deleted-column"));
         Optional<Integer> order = request.version().map(header -> position(sample.names(), header, "--version-column"));
+        boolean hasWord = request.mode().deletionWord().isPresent();
         DecimalMark mark = Objects.requireNonNullElse(request.options().decimal(), DecimalMark.POINT);
         for (int index = 0; index < sample.names().size(); index++) {
             int position = index;
@@ -115,7 +187,7 @@ final class Proposal {
             }
             if (sample.inOtherArrays().contains(header)) {
                 notes.add(
-                        "%s lies in an array, so it is left out. Another feed, with a path through that array in its key, can take it."
+                        "%s lies in an array, so it is left out. Another feed, with a path through that array in its key, can take it, and --kind ARRAY=variant keeps an array whole."
                                 .formatted(Text.quoted(header)));
                 continue;
             }
@@ -124,12 +196,18 @@ final class Proposal {
                         "two columns of %s are called %s.".formatted(request.sample(), Text.quoted(header)),
                         "Rename one of them.");
             }
+            String own = isEnvelope ? header.replaceFirst("^after\\.", "") : header;
             KindGuess guess = request.kinds().entrySet().stream()
                     .filter(given -> position(sample.names(), given.getKey(), "--kind") == position)
                     .map(given -> KindGuess.of(given.getValue(), "given"))
                     .findFirst()
-                    .orElseGet(() -> KindGuess.of(flag.equals(Optional.of(position)) ? "is" : header, cells, mark));
+                    .orElseGet(() -> flag.equals(Optional.of(position))
+                            ? hasWord
+                                    ? KindGuess.of(ColumnKind.TEXT, "it holds the word for a deletion")
+                                    : KindGuess.of("is", cells, mark)
+                            : KindGuess.of(own, cells, mark));
             if (isEmpty
+                    && !(hasWord && flag.equals(Optional.of(index)))
                     && guess.kind() == ColumnKind.TEXT
                     && Stream.of(flag, order).anyMatch(Optional.of(index)::equals)) {
                 guess = KindGuess.of(
@@ -137,10 +215,11 @@ final class Proposal {
                         "it is empty in the sample, and its option says what it is");
             }
             String name = Identifiers.propose(
-                    header,
+                    own,
                     singular,
                     index + 1,
-                    columns.stream().map(SampleColumn::name).toList());
+                    Stream.concat(columns.stream().map(SampleColumn::name), request.mode().ownColumns().stream())
+                            .toList());
             columns.add(new SampleColumn(header, name, guess, cells));
         }
     }
@@ -157,7 +236,7 @@ final class Proposal {
     private Optional<SampleColumn> special(Optional<String> header, String option, Predicate<SampleColumn> suggestsIt) {
         return header.map(given -> column(given, option))
                 .or(() -> columns.stream()
-                        .filter(suggestsIt)
+                        .filter(column -> isMerge() && suggestsIt.test(column))
                         .filter(column -> keyHeaders()
                                 .noneMatch(given -> column(given, "--key").equals(column)))
                         .findFirst());
@@ -171,10 +250,19 @@ final class Proposal {
                 .orElseGet(() -> columns.get(position(headers, written, option)));
     }
 
+    /** A path in Debezium's events may be given with its wrapper, or as the source table has it. */
+    private static Stream<String> spellings(String written) {
+        return Stream.of(written, written.replaceFirst("^payload\\.", ""), ChangeColumns.ROW + written);
+    }
+
     private int position(List<String> headers, String written, String option) {
-        int position = headers.contains(written) || Text.letters(written).isEmpty()
-                ? headers.indexOf(written)
-                : headers.stream().map(Text::letters).toList().indexOf(Text.letters(written));
+        int position = spellings(written)
+                .map(name -> headers.contains(name) || Text.letters(name).isEmpty()
+                        ? headers.indexOf(name)
+                        : headers.stream().map(Text::letters).toList().indexOf(Text.letters(name)))
+                .filter(found -> found >= 0)
+                .findFirst()
+                .orElse(-1);
         if (position < 0) {
             throw Refusals.of(
                     "%s has no column %s.".formatted(request.sample(), Text.quoted(written)),
@@ -261,6 +349,7 @@ final class Proposal {
                 keyNames,
                 version.map(SampleColumn::name),
                 deleted.map(SampleColumn::name),
+                mode,
                 personal.person(),
                 "0",
                 hasPipe,
@@ -291,17 +380,21 @@ final class Proposal {
 
     List<String> reasons() {
         List<String> lines = new ArrayList<>();
-        lines.add("Key: %s (%s)."
+        String keyNames =
+                String.join(", ", key.columns().stream().map(SampleColumn::name).toList());
+        lines.add("Key: %s (%s).".formatted(mode.isAppend() ? "none" : keyNames, key.why()));
+        if (mode.isSnapshot()) {
+            lines.add("Snapshots: each file is the whole table, so a key that the latest lacks is deleted.");
+        } else if (!mode.isAppend()) {
+            lines.add(version.map(column -> "Version: %s (%s)."
+                            .formatted(column.name(), request.version().isPresent() ? "given" : "by its name"))
+                    .orElse("Version: none, so a key's row in the latest file wins."));
+        }
+        deleted.ifPresent(column -> lines.add("Deletions: rows in which %s is %s (%s)."
                 .formatted(
-                        String.join(
-                                ", ",
-                                key.columns().stream().map(SampleColumn::name).toList()),
-                        key.why()));
-        lines.add(version.map(column -> "Version: %s (%s)."
-                        .formatted(column.name(), request.version().isPresent() ? "given" : "by its name"))
-                .orElse("Version: none, so a key's row in the latest file wins."));
-        deleted.ifPresent(column -> lines.add("Deletions: rows in which %s is true (%s)."
-                .formatted(column.name(), request.deleted().isPresent() ? "given" : "by its name")));
+                        column.name(),
+                        mode.deletionWord().orElse("true"),
+                        request.deleted().isPresent() ? "given" : "by its name")));
         personal.reason().ifPresent(lines::add);
         lines.addAll(notes);
         return lines;

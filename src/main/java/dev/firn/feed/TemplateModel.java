@@ -17,6 +17,7 @@ import java.util.zip.CRC32;
 /** Declarations as the templates see them. An empty text counts as false there. */
 final class TemplateModel {
     private static final String BY_ARRIVAL = "arrived_at desc, source_file desc, source_row desc";
+    private static final List<String> LINEAGE = List.of("source_file", "arrived_at", "source_row");
 
     private TemplateModel() {}
 
@@ -29,7 +30,7 @@ final class TemplateModel {
                 "noun",
                 feed.singular().equals(feed.name()) ? "key" : feed.singular().replace('_', ' '));
         model.put("version", feed.version().orElse(""));
-        model.put("deleted", feed.deleted().orElse(""));
+        model.put("deleted", feed.deletionFlag().orElse(""));
         model.put("lineNumber", feed.withRole("line_number").orElse(""));
         // A count says nothing of when a deletion without one was made.
         model.put(
@@ -64,19 +65,23 @@ final class TemplateModel {
         List<String> details =
                 stored.stream().filter(name -> !feed.key().contains(name)).toList();
         put(model, "columns", feed, all);
-        put(model, "keys", feed, feed.key());
+        // An event is known by where it stood.
+        List<String> key = feed.mode().isAppend() ? LINEAGE : feed.key();
+        put(model, "keys", feed, key);
         put(model, "stored", feed, stored);
         put(model, "details", feed, details);
         put(
                 model,
                 "recorded",
                 feed,
-                deletes ? names(feed.key(), feed.deleted(), feed.version(), feed.withRole("text_key")) : stored);
+                deletes ? names(feed.key(), feed.deletionFlag(), feed.version(), feed.withRole("text_key")) : stored);
         putCasts(model, feed);
+        putMode(model, feed);
 
         model.put(
                 "rowKey",
-                feed.key().stream().map(name -> "to_varchar(" + name + ")").collect(Collectors.joining(" || ':' || ")));
+                (feed.mode().isAppend() ? List.of("source_file", "source_row") : key)
+                        .stream().map(name -> "to_varchar(" + name + ")").collect(Collectors.joining(" || ':' || ")));
         model.put(
                 "keyed",
                 Stream.of(ledger, feed.name())
@@ -89,9 +94,48 @@ final class TemplateModel {
                         .flatMap(stream -> stream.offences().stream())
                         .toList());
         putFollowers(model, feed);
-        model.put("keyRow", feed.key().size() == 1 ? feed.key().get(0) : "(" + String.join(", ", feed.key()) + ")");
+        model.put("keyRow", key.size() == 1 ? key.get(0) : "(" + String.join(", ", key) + ")");
         putErasure(model, feed);
         return model;
+    }
+
+    private static void putMode(Map<String, Object> model, FeedDeclaration feed) {
+        FeedMode mode = feed.mode();
+        model.put("mode", mode.word());
+        model.put("snapshot", mode.isSnapshot());
+        model.put("append", mode.isAppend());
+        model.put("history", mode.hasHistory());
+        model.put("isMerge", !mode.isSnapshot() && !mode.isAppend());
+        model.put("deletionColumn", feed.deleted().orElse(""));
+        model.put("deletionWord", mode.deletionWord().orElse(""));
+        model.put("deletionWordLiteral", literal(mode.deletionWord().orElse("")));
+        // A row of nothing is no event. Where an erasure can empty a row, that must not make it a reject.
+        model.put("needsValue", mode.isAppend() && feed.person().isEmpty());
+        // Whether a file that comes late changes what the later ones meant.
+        model.put(
+                "needsOrder",
+                mode.isSnapshot() || (mode.hasHistory() && feed.version().isEmpty()));
+        model.put("validFrom", feed.version().orElse("arrived_at"));
+        model.put(
+                "validType",
+                feed.version().map(name -> feed.column(name).type()).orElse("timestamp_ntz"));
+        model.put(
+                "oldestFirst",
+                feed.version().map(name -> name + " nulls first").orElse("arrived_at, source_file, source_row"));
+        String standing = (mode.isSnapshot() ? "ops.accepted_" : "ops.standing_") + feed.name();
+        model.put("standing", standing);
+        // A check asks of all rows what the merge asks of its batch.
+        model.put(
+                "scopes",
+                List.of(
+                        Map.of("rows", standing, "isBatch", false, "removals", "ops." + feed.singular() + "_removals"),
+                        Map.of(
+                                "rows",
+                                "ops." + feed.singular() + "_batch",
+                                "isBatch",
+                                true,
+                                "removals",
+                                "ops." + feed.singular() + "_batch_removals")));
     }
 
     /** The columns that the generated SQL types. A deletion is judged by those that come before its flag. */
@@ -112,6 +156,7 @@ final class TemplateModel {
         feed.columns()
                 .forEach(column ->
                         shape.add(column.name() + " " + (cast.contains(column.name()) ? column.type() : "raw")));
+        feed.mode().deletionWord().ifPresent(word -> shape.add(FeedMode.DELETION));
         CRC32 checksum = new CRC32();
         checksum.update(String.join(",", shape).getBytes(UTF_8));
         model.put("checksum", "%08x".formatted(checksum.getValue()));
@@ -174,6 +219,7 @@ final class TemplateModel {
         boolean isKey = feed.key().contains(column.name());
         model.put("feed", feed.name());
         model.put("name", column.name());
+        model.put("history", feed.mode().hasHistory());
         model.put("position", feed.columns().indexOf(column) + 1);
         model.put("kind", column.kind().word());
         model.put("type", column.type());
@@ -182,6 +228,7 @@ final class TemplateModel {
         model.put("declared", column.declared());
         model.put("comment", Quoting.literal(meaning(feed, column)));
         model.put("isKey", isKey);
+        model.put("isDeciding", feed.deciding().contains(column.name()));
         model.put(
                 "isOfLine",
                 !isKey
@@ -215,7 +262,11 @@ final class TemplateModel {
         } else if (feed.version().equals(name)) {
             return "The version" + zone + ": of two rows with one key, the greater wins";
         }
-        return feed.deleted().equals(name)
+        if (feed.mode().isAppend()) {
+            return "The event's %s, read as %s%s"
+                    .formatted(column.name(), column.kind().word(), zone);
+        }
+        return feed.deletionFlag().equals(name)
                 ? "Whether this version is a deletion"
                 : "The %s of the newest version, read as %s%s"
                         .formatted(column.name(), column.kind().word(), zone);
@@ -252,7 +303,11 @@ final class TemplateModel {
                 list,
                 items(
                         names,
-                        name -> feed.find(name).map(column -> of(feed, column)).orElse(Map.of("name", name))));
+                        name -> feed.find(name)
+                                .or(() -> Optional.of(DeclaredColumn.of(name, ColumnKind.BOOLEAN, 0))
+                                        .filter(flag -> name.equals(FeedMode.DELETION)))
+                                .map(column -> of(feed, column))
+                                .orElse(Map.of("name", name))));
         model.put(list + "_list", String.join(", ", names));
         model.put("has_" + list, !names.isEmpty());
     }

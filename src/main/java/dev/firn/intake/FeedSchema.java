@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The columns that a file may hold.
  *
- * @param keyColumns those that together identify what a row describes, divided by commas
+ * @param keyColumns those that together identify what a row describes, divided by commas; empty for events
  * @param version the column that tells rows with one key apart
  * @param deletion the column that marks a row as a deletion, which needs only its key and version
+ * @param deletionWord what that column holds in a deletion, if it is no flag
  * @param statuses the words that a column of statuses may hold
  */
 public record FeedSchema(
@@ -19,6 +20,7 @@ public record FeedSchema(
         String keyColumns,
         @Nullable String version,
         @Nullable String deletion,
+        @Nullable String deletionWord,
         Statuses statuses) {
     /** How a column's text is read. */
     public enum ValueKind {
@@ -28,6 +30,7 @@ public record FeedSchema(
         MONEY,
         TIMESTAMP,
         BOOLEAN,
+        VARIANT,
         CURRENCY;
 
         public boolean isNumber() {
@@ -88,16 +91,17 @@ public record FeedSchema(
             String keyColumns,
             @Nullable String version,
             @Nullable String deletion) {
-        this(name, columns, keyColumns, version, deletion, Statuses.NONE);
+        this(name, columns, keyColumns, version, deletion, null, Statuses.NONE);
     }
 
-    /** The key's first column, which is its only one in most feeds. */
+    /** The key's first column, which is its only one in most feeds. Without a key, the feed's first column. */
     public String key() {
-        return keys().get(0);
+        return (keyColumns.isEmpty() ? columnNames() : keys())
+                .stream().findFirst().orElse("");
     }
 
     public List<String> keys() {
-        return List.of(keyColumns.split(" *, *", -1));
+        return keyColumns.isEmpty() ? List.of() : List.of(keyColumns.split(" *, *", -1));
     }
 
     public List<String> columnNames() {

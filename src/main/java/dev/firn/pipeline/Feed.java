@@ -14,15 +14,21 @@ import java.util.Optional;
  * A source of files, as the view {@code ops.feeds} describes it.
  *
  * @param maxSilence how long it may go without a file; empty for no limit
+ * @param isSnapshot whether each file is the whole table
  */
-public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable, Optional<Duration> maxSilence) {
+public record Feed(
+        String name,
+        Name rawTable,
+        Name rawStream,
+        Name rejectsTable,
+        Optional<Duration> maxSilence,
+        boolean isSnapshot) {
 
     /** Every feed, in name order. */
     public static List<Feed> all(Warehouse warehouse) {
         try {
             return warehouse.query("""
-                            select feed, raw_table, raw_stream, rejects_table, max_silence_hours
-                            from ops.feeds order by feed\
+                            select * from ops.feeds order by feed\
                             """).stream()
                     .map(row -> new Feed(
                             row.text("feed"),
@@ -30,7 +36,8 @@ public record Feed(String name, Name rawTable, Name rawStream, Name rejectsTable
                             Name.parse(row.text("raw_stream")),
                             Name.parse(row.text("rejects_table")),
                             Optional.of(Duration.ofHours(row.number("max_silence_hours")))
-                                    .filter(limit -> !limit.isZero())))
+                                    .filter(limit -> !limit.isZero()),
+                            row.has("feed_mode") && row.text("feed_mode").equals("snapshot")))
                     .toList();
         } catch (WarehouseException e) {
             throw e.isMissingObject() ? Failure.notDeployed("view ops.feeds") : e;

@@ -8,8 +8,9 @@ import dev.firn.warehouse.WarehouseException;
 public final class FeedLedgers {
     public static final String OLDER_SCHEMA = "older-schema";
 
-    /** Names the newest column and the newest view. A release that comes to need others names those here. */
-    private static final String NEWEST = "select loads.conventions from ops.loads as loads, ops.bronze_losses limit 0";
+    /** Names the newest columns and the newest view. A release that comes to need others names those here. */
+    private static final String NEWEST =
+            "select loads.conventions, feeds.feed_mode from ops.loads as loads, ops.feeds as feeds, ops.bronze_losses limit 0";
 
     private FeedLedgers() {}
 

@@ -27,6 +27,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** Runs one file's records over JDBC. */
@@ -40,6 +42,7 @@ final class RecordRunner {
     private final TestSite site;
     private final Path scratch;
     private String sessionName = "main";
+    private int insertions;
 
     private RecordRunner(TestSite site, Path scratch) {
         this.site = site;
@@ -157,18 +160,22 @@ final class RecordRunner {
         if (lines.size() < 2 || lines.stream().anyMatch(line -> line.size() != columns.size())) {
             throw new TestFailure("the record needs a header, and rows with a cell for each of its columns");
         }
+        RowOrigins lineage = RowOrigins.lackedBy(session(), step.argument(), columns);
+        String file = "rows-%04d.csv".formatted(++insertions);
+        String rows = IntStream.range(1, lines.size())
+                .mapToObj(index -> Stream.concat(
+                                lines.get(index).stream()
+                                        .map(cell -> cell.map(Quoting::literal).orElse("null")),
+                                lineage.values(file, index + 1))
+                        .collect(joining(", ", "(", ")")))
+                .collect(joining(", "));
         session()
                 .execute("insert into %s (%s) values %s"
                         .formatted(
                                 step.argument(),
-                                String.join(", ", columns),
-                                lines.stream()
-                                        .skip(1)
-                                        .map(line -> line.stream()
-                                                .map(cell -> cell.map(Quoting::literal)
-                                                        .orElse("null"))
-                                                .collect(joining(", ", "(", ")")))
-                                        .collect(joining(", "))));
+                                Stream.concat(columns.stream(), lineage.columns().stream())
+                                        .collect(joining(", ")),
+                                rows));
     }
 
     private void refresh(String table) {

@@ -41,7 +41,7 @@ class GeneratedFilesTest {
         try (Stream<Path> files = Files.walk(folder.resolve("migrations/repeatable"))) {
             assertThat(files.filter(
                             file -> Files.isRegularFile(file) && file.toString().contains("customer")))
-                    .hasSize(10)
+                    .hasSize(9)
                     .allSatisfy(file -> assertThat(file).hasSameTextualContentAs(folder.relativize(file)));
         }
         DeclaredFeeds.of(Project.at(Path.of("")))

@@ -125,6 +125,7 @@ class ProposalTest {
                         List.of(key),
                         Optional.empty(),
                         Optional.empty(),
+                        new FeedMode(false, false, false, Optional.empty()),
                         Optional.empty(),
                         List.of(),
                         Map.of(),

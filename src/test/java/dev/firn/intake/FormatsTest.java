@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.intake.ReadOptions.Repeats;
 import dev.firn.intake.columns.FileSample;
+import dev.firn.intake.format.RecordShape;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -219,7 +220,7 @@ class FormatsTest {
         for (byte[] content : forms) {
             assertThat(FileSample.read(
                             Files.write(folder.resolve("sample"), content),
-                            "payments",
+                            RecordShape.plain("payments"),
                             List.of(),
                             ReadOptions.DETECT,
                             1))

@@ -144,7 +144,7 @@ public record Reading(
             return "";
         }
         return switch (kind) {
-            case TEXT -> text;
+            case VARIANT, TEXT -> text;
             case CURRENCY -> text.matches("[A-Za-z]{3}") ? text.toUpperCase(Locale.ROOT) : "?" + text;
             case WHOLE, DECIMAL, MONEY ->
                 text.matches(kind == ValueKind.WHOLE ? "[-+]?[0-9]+([.]0+)?" : "[-+]?[0-9]+([.][0-9]+)?")

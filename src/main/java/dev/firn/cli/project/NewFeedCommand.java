@@ -7,6 +7,7 @@ import dev.firn.cli.print.TextTable;
 import dev.firn.cli.schema.FolderUpdate;
 import dev.firn.failure.Failure;
 import dev.firn.feed.ColumnKind;
+import dev.firn.feed.FeedMode;
 import dev.firn.feed.FeedRequest;
 import dev.firn.feed.NewFeed;
 import dev.firn.intake.Text;
@@ -50,8 +51,20 @@ final class NewFeedCommand extends Subcommand {
             description = "The time or number that says which of two rows is newer.")
     private @Nullable String version;
 
-    @Option(names = "--deleted-column", paramLabel = "HEADER", description = "The flag that marks a row as a deletion.")
+    @Option(
+            names = "--deleted-column",
+            paramLabel = "HEADER[=WORD]",
+            description = "The flag that marks a row as a deletion, or the word that does, as in 'Op=D'.")
     private @Nullable String deleted;
+
+    @Option(names = "--snapshot", description = "Each file is the whole table, so a key that it lacks is deleted.")
+    private boolean snapshot;
+
+    @Option(names = "--append", description = "Each row is an event: it has no key, and replaces nothing.")
+    private boolean append;
+
+    @Option(names = "--history", description = "Also keep each version, with the time for which it held.")
+    private boolean history;
 
     @Option(names = "--person", paramLabel = "HEADER", description = "What says whose a row is, for `firn erase`.")
     private @Nullable String person;
@@ -80,7 +93,14 @@ final class NewFeedCommand extends Subcommand {
                         sample,
                         key,
                         Optional.ofNullable(version),
-                        Optional.ofNullable(deleted),
+                        Optional.ofNullable(deleted).map(given -> given.replaceFirst("=[^=]*$", "")),
+                        new FeedMode(
+                                snapshot,
+                                append,
+                                history,
+                                Optional.ofNullable(deleted)
+                                        .filter(given -> given.contains("="))
+                                        .map(given -> given.substring(given.lastIndexOf('=') + 1))),
                         Optional.ofNullable(person),
                         personal,
                         givenKinds(),

@@ -15,6 +15,7 @@ import dev.firn.intake.columns.Header;
 import dev.firn.intake.columns.ImpliedRules;
 import dev.firn.intake.columns.ProposedCommands;
 import dev.firn.intake.format.InputFile;
+import dev.firn.intake.format.RecordShape;
 import dev.firn.intake.profile.Profile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,7 +73,7 @@ public final class Intake {
 
     private CheckedFile check(Path path, @Nullable Profile profile) throws IOException {
         ReadOptions options = optionsWith(profile, path);
-        InputFile file = InputFile.inspect(path, options, feed.name());
+        InputFile file = InputFile.inspect(path, options, RecordShape.of(feed, options));
         FileLayout layout = FileLayout.find(file, feed, options);
         Header header = new Header(feed, options, layout.names());
         Optional<Profile> fitting =
@@ -85,6 +86,14 @@ public final class Intake {
             FeedTable.refuseDuplicates(file, layout, header);
         }
         refuseIdleFilters(path, header);
+        if (feed.keys().isEmpty() && header.matches() == 0) {
+            throw new RefusedFileException(
+                    path.toString(),
+                    "missing-columns",
+                    "It has none of the columns of %s. Its headers are %s."
+                            .formatted(feed.name(), Text.quotedList(layout.names())),
+                    "check --feed, or name them with " + ColumnRules.mapFlag("Their Column", feed.key()) + ".");
+        }
         if (!header.isEnough()) {
             throw missingColumns(path, options, layout);
         }

@@ -12,6 +12,7 @@ import dev.firn.intake.columns.Header;
 import dev.firn.intake.columns.RowShape;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
+import dev.firn.intake.format.RecordShape;
 import dev.firn.intake.format.RowCursor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,8 +48,8 @@ public final class LaterColumns {
         ReadOptions reading = options.withRules(
                         new ColumnRules(mapping, Map.of(), options.rules().words()))
                 .withRepeats(null);
-        InputFile file = InputFile.inspect(path, reading, feed);
         FeedSchema sought = new FeedSchema(feed, wanted, "", null, null);
+        InputFile file = InputFile.inspect(path, reading, RecordShape.of(sought, reading));
         FileLayout layout = FileLayout.find(file, sought, reading);
         Header header = new Header(sought, reading, layout.names());
         List<FeedColumn> found =

@@ -82,7 +82,7 @@ final class RejectForecast {
                 table.isKey(column) && textKey != null && !text.contains("E+")
                         ? "if the ids are text, pass " + ColumnRules.mapFlag(column.heading(), textKey) + "."
                         : "export it as whole numbers, with all their digits.";
-            case BOOLEAN, CURRENCY -> replace;
+            case BOOLEAN, CURRENCY, VARIANT -> replace;
         };
         add("have an unreadable " + describe(column) + ", such as", advice + " " + redirect(column), text);
     }

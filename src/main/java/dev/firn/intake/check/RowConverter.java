@@ -203,6 +203,7 @@ final class RowConverter implements Closeable {
     private @Nullable String read(FileRow row, BoundColumn column, String text) {
         return switch (column.kind()) {
             case TEXT -> text(row, column, text);
+            case VARIANT -> text;
             case BOOLEAN ->
                 counted(
                         Remark.BOOLEAN,

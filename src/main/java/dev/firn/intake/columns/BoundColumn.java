@@ -96,6 +96,10 @@ public record BoundColumn(
 
     /** The value, tidied and with its word replaced. */
     public String text(FileRow row) {
+        if (kind() == ValueKind.VARIANT) {
+            // Tidying would change the strings in it.
+            return raw(row).strip();
+        }
         String text = cells.size() == 1 ? row.text(cells.get(0)) : Text.tidy(raw(row));
         return words.isEmpty() ? text : replacement(text).orElse(text);
     }

@@ -69,7 +69,8 @@ public final class FeedTable {
             columns.replaceAll(BoundColumn::withoutCurrency);
         }
         key = columns.stream()
-                .filter(column -> isKey(column) || keyAlternatives().contains(column.name()))
+                .filter(column ->
+                        keyNames.isEmpty() || isKey(column) || keyAlternatives().contains(column.name()))
                 .findFirst()
                 .orElseThrow();
         deletion = column(feed.deletion()).orElse(null);
@@ -130,7 +131,7 @@ public final class FeedTable {
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }
 
-    /** The key, or what stands in for it. */
+    /** The key, or what stands in for it. Without one, the first column. */
     public BoundColumn key() {
         return key;
     }
@@ -242,6 +243,9 @@ public final class FeedTable {
 
     public boolean isDeletion(FileRow row) {
         String flag = deletion == null ? "" : deletion.text(row);
+        if (feed.deletionWord() != null) {
+            return flag.equalsIgnoreCase(feed.deletionWord());
+        }
         return !flag.isEmpty() && !flag.equals("false") && Boolean.TRUE.equals(PlainForms.truth(flag));
     }
 

@@ -9,6 +9,7 @@ import dev.firn.intake.ReadOptions;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.format.FileRow;
 import dev.firn.intake.format.InputFile;
+import dev.firn.intake.format.RecordShape;
 import dev.firn.intake.format.RowCursor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,16 +29,17 @@ public record FileSample(List<String> names, List<List<String>> rows, List<Strin
      * Reads a sample. The header is the first row that names one of the expected columns, or else the first of those
      * with the most cells. Where an expected path goes through an array, its elements are the rows.
      *
-     * @param subject what the rows are, which JSON may use as the name of the array that holds them
      * @throws RefusedFileException if the file is no table
      */
-    public static FileSample read(Path path, String subject, List<String> expected, ReadOptions options, int mostRows)
-            throws IOException {
+    public static FileSample read(
+            Path path, RecordShape shape, List<String> expected, ReadOptions options, int mostRows) throws IOException {
         List<FeedColumn> columns = expected.stream()
                 .map(name -> new FeedColumn(name, ValueKind.TEXT, true, List.of(), ColumnRole.NONE))
                 .toList();
         FileLayout layout = FileLayout.find(
-                InputFile.inspect(path, options, subject), new FeedSchema(subject, columns, "", null, null), options);
+                InputFile.inspect(path, options, shape),
+                new FeedSchema(shape.subject(), columns, "", null, null),
+                options);
         return of(
                 layout,
                 expected.stream()

@@ -266,7 +266,7 @@ public final class Guesses {
         List<String> values = values(cell);
         long readable = values.stream()
                 .filter(text -> switch (column.kind()) {
-                    case TEXT -> true;
+                    case TEXT, VARIANT -> true;
                     case WHOLE ->
                         column.name().equals(feed.key()) || WrittenNumber.parse(text, ValueKind.WHOLE) != null;
                     case MONEY, DECIMAL -> WrittenNumber.parse(text, ValueKind.MONEY) != null;

@@ -217,7 +217,8 @@ public final class Header {
                 .findFirst();
     }
 
-    int matches() {
+    /** How many of the feed's columns it fills. */
+    public int matches() {
         return cells.size();
     }
 

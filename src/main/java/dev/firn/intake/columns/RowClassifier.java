@@ -120,7 +120,7 @@ final class RowClassifier {
                         .distinct()
                         .count()
                 < Math.min(2, columns.size())) {
-            return id.equalsIgnoreCase(key.heading());
+            return !feed.keys().isEmpty() && id.equalsIgnoreCase(key.heading());
         }
         Header again = new Header(feed, table.options(), texts);
         if (again.cellsOf(feed.key()).isEmpty() && again.cellsOf(key.name()).isEmpty()) {

@@ -25,7 +25,7 @@ public final class InputFile {
     private static final int HEAD_BYTES = 8192;
 
     /** Not a header such as [Order ID], or a first value such as {3F2504E0-...}. */
-    private static final Pattern JSON = Pattern.compile("\\s*(\\[\\s*]\\s*$|(\\[\\s*)?\\{\\s*[\"}])");
+    private static final Pattern JSON = Pattern.compile("\\s*(\\[\\s*]\\s*$|(\\[\\s*)?(null[\\s,]+)*+\\{\\s*[\"}])");
 
     private final Path path;
     private final BasicFileAttributes attributes;
@@ -33,7 +33,7 @@ public final class InputFile {
     private final @Nullable Decoding decoding;
     private final List<RowSource> sources;
 
-    private InputFile(Path path, ReadOptions options, String subject) throws IOException {
+    private InputFile(Path path, ReadOptions options, RecordShape shape) throws IOException {
         this.path = path;
         attributes = Files.readAttributes(path, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
@@ -54,14 +54,15 @@ public final class InputFile {
             sources = List.of(
                     zip
                             ? measured(new SheetRows(path, options.sheet()), Limits.EXPANSION)
-                            : measured(ParquetFile.describe(path).asRows(), Limits.PACKED_EXPANSION));
+                            : measured(ParquetFile.describe(path).asRows(shape), Limits.PACKED_EXPANSION));
         } else {
             decoding = new Decoding(path, gzip, head, options.encoding());
             String text = new String(head, decoding.charset()).replace("\ufeff", "");
             refuseWhatIsNoTable(magic, text);
             sources = JSON.matcher(text).lookingAt()
-                    ? List.of(
-                            measured(new NestedRows(path, new JsonRecords(path, decoding, subject)), Limits.EXPANSION))
+                    ? List.of(measured(
+                            new NestedRows(path, new JsonRecords(path, decoding, shape.subject()), shape),
+                            Limits.EXPANSION))
                     : DelimitedRows.candidates(path, decoding, text);
         }
         if (options.sheet() != null && !zip) {
@@ -69,14 +70,10 @@ public final class InputFile {
         }
     }
 
-    /**
-     * Looks at the start of the file, and refuses what is no table.
-     *
-     * @param subject what the rows are, which JSON may use as the name of the array that holds them
-     */
-    public static InputFile inspect(Path path, ReadOptions options, String subject) {
+    /** Looks at the start of the file, and refuses what is no table. */
+    public static InputFile inspect(Path path, ReadOptions options, RecordShape shape) {
         try {
-            return new InputFile(path, options, subject);
+            return new InputFile(path, options, shape);
         } catch (IOException failure) {
             throw RefusedFileException.unreadable(path, failure);
         }

@@ -73,7 +73,9 @@ final class JsonRecords implements RecordSource {
             public @Nullable NestedRecord next() {
                 try {
                     JsonToken token = line == 0 && envelope != null ? enterEnvelope() : parser.nextToken();
-                    while (envelope == null && (token == JsonToken.START_ARRAY || token == JsonToken.END_ARRAY)) {
+                    // A null is how Kafka's tools write a tombstone, which follows a deletion and says no more.
+                    while (token == JsonToken.VALUE_NULL
+                            || (envelope == null && (token == JsonToken.START_ARRAY || token == JsonToken.END_ARRAY))) {
                         token = parser.nextToken();
                     }
                     if (token == null || token == JsonToken.END_ARRAY) {

@@ -3,15 +3,20 @@ package dev.firn.intake.format;
 import dev.firn.intake.Limits;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
+import dev.firn.intake.format.RecordSource.JsonWord;
 import dev.firn.intake.format.RecordSource.Numeral;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -66,14 +71,61 @@ final class JsonTrees {
             }
             return elements;
         }
-        String text = token == JsonToken.VALUE_NULL ? "" : parser.getString();
+        if (token == JsonToken.VALUE_NULL) {
+            return JsonWord.NULL;
+        }
+        String text = parser.getString();
         characters += text.length();
+        if (token.isBoolean()) {
+            return token == JsonToken.VALUE_TRUE ? JsonWord.TRUE : JsonWord.FALSE;
+        }
         if (token.isNumeric()) {
             // Data frames write NaN for a gap.
-            return text.equals("NaN") ? "" : new Numeral(text);
+            return text.equals("NaN") ? JsonWord.NULL : new Numeral(text);
         }
         onText.accept(text);
         return text;
+    }
+
+    /** A value as JSON, with every digit. A string that holds an object or an array is taken for that. */
+    static String json(Object value) {
+        if (value instanceof String text && holdsJson(text)) {
+            return text;
+        }
+        StringWriter json = new StringWriter();
+        try (JsonGenerator generator = PARSERS.createGenerator(ObjectWriteContext.empty(), json)) {
+            write(value, generator);
+        }
+        return json.toString();
+    }
+
+    private static boolean holdsJson(String text) {
+        try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), text)) {
+            JsonToken first = parser.nextToken();
+            return first != null
+                    && first.isStructStart()
+                    && parser.skipChildren().nextToken() == null;
+        } catch (JacksonException onlyText) {
+            return false;
+        }
+    }
+
+    private static void write(Object value, JsonGenerator generator) {
+        if (value instanceof Map<?, ?> members) {
+            generator.writeStartObject();
+            members.forEach((name, member) -> write(member, generator.writeName((String) name)));
+            generator.writeEndObject();
+        } else if (value instanceof List<?> elements) {
+            generator.writeStartArray();
+            elements.forEach(element -> write(element, generator));
+            generator.writeEndArray();
+        } else if (value instanceof Numeral number) {
+            generator.writeNumber(number.text());
+        } else if (value instanceof JsonWord word) {
+            generator.writeRawValue(word == JsonWord.NULL ? "null" : word.cell);
+        } else {
+            generator.writeString((String) value);
+        }
     }
 
     static RefusedFileException tooLarge(String place) {

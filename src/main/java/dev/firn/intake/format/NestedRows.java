@@ -6,6 +6,7 @@ import dev.firn.intake.Progress;
 import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.Text;
 import dev.firn.intake.format.FileRow.RowSyntax;
+import dev.firn.intake.format.RecordSource.JsonWord;
 import dev.firn.intake.format.RecordSource.NestedRecord;
 import dev.firn.intake.format.RecordSource.Numeral;
 import dev.firn.intake.format.RecordSource.RecordCursor;
@@ -31,6 +32,7 @@ final class NestedRows implements RowSource {
 
     private final Path file;
     private final RecordSource records;
+    private final RecordShape shape;
     private final PathStep root = new PathStep("", null);
     private final List<PathStep> leaves = new ArrayList<>();
     private int steps;
@@ -45,6 +47,7 @@ final class NestedRows implements RowSource {
         final Map<String, PathStep> members = new HashMap<>();
         int cell = -1;
         boolean isArray;
+        boolean isWhole;
 
         PathStep(String path, @Nullable PathStep parent) {
             this.path = path;
@@ -60,9 +63,10 @@ final class NestedRows implements RowSource {
     }
 
     /** Reads the whole file, since a member may first appear in its last record. */
-    NestedRows(Path file, RecordSource records) throws IOException {
+    NestedRows(Path file, RecordSource written, RecordShape shape) throws IOException {
         this.file = file;
-        this.records = records;
+        this.shape = shape;
+        records = shape.holdsChanges() ? new ChangeEvents(written, shape.isWanted()) : written;
         long previous = 0;
         try (RecordCursor cursor = records.open(Progress.NONE)) {
             for (NestedRecord next = cursor.next(); next != null; next = cursor.next()) {
@@ -78,10 +82,10 @@ final class NestedRows implements RowSource {
     }
 
     private void learn(PathStep step, Object value) {
-        if (value instanceof Map<?, ?> members) {
+        if (!step.isWhole && value instanceof Map<?, ?> members) {
             members.forEach((name, member) ->
                     learn(step.members.computeIfAbsent((String) name, key -> stepInto(step, key)), member));
-        } else if (value instanceof List<?> elements) {
+        } else if (!step.isWhole && value instanceof List<?> elements) {
             step.isArray = true;
             elements.forEach(element -> learn(step, element));
         } else if (step.cell < 0) {
@@ -97,7 +101,9 @@ final class NestedRows implements RowSource {
                     "Its records have more than " + Text.count(Limits.COLUMNS, "path"),
                     "export it without the members that you do not need.");
         }
-        return new PathStep((parent.parent == null ? "" : parent.path + ".") + Text.tidy(name), parent);
+        PathStep step = new PathStep((parent.parent == null ? "" : parent.path + ".") + Text.tidy(name), parent);
+        step.isWhole = shape.isWhole().test(step.path);
+        return step;
     }
 
     @Override
@@ -222,7 +228,9 @@ final class NestedRows implements RowSource {
         }
 
         private void fill(PathStep step, Object value, RowInTheMaking row, List<OpenArray> branches) {
-            if (value instanceof Map<?, ?> members) {
+            if (step.isWhole) {
+                row.cells().set(step.cell, value == JsonWord.NULL ? "" : JsonTrees.json(value));
+            } else if (value instanceof Map<?, ?> members) {
                 members.forEach((name, member) -> fill(step.members.getOrDefault(name, root), member, row, branches));
             } else if (value instanceof List<?> elements) {
                 if (!elements.isEmpty() && arrays.contains(step)) {
@@ -231,7 +239,12 @@ final class NestedRows implements RowSource {
                     fill(step, elements.get(0), row, branches);
                 }
             } else if (step.cell >= 0) {
-                row.cells().set(step.cell, value instanceof Numeral number ? number.text() : value.toString());
+                row.cells()
+                        .set(
+                                step.cell,
+                                value instanceof Numeral number
+                                        ? number.text()
+                                        : value instanceof JsonWord word ? word.cell : value.toString());
                 row.numbers().set(step.cell, value instanceof Numeral);
             }
         }

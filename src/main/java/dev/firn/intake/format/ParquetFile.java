@@ -61,8 +61,10 @@ record ParquetFile(Path path, long size, List<ParquetColumn> columns, long rows)
         }
     }
 
-    RowSource asRows() throws IOException {
-        return FlatParquetRows.suits(this) ? new FlatParquetRows(this) : new NestedRows(path, new ParquetRecords(this));
+    RowSource asRows(RecordShape shape) throws IOException {
+        return FlatParquetRows.suits(this)
+                ? new FlatParquetRows(this)
+                : new NestedRows(path, new ParquetRecords(this), shape);
     }
 
     private static Connection connect(boolean streams) throws IOException {

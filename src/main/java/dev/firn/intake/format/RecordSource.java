@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A file of records, in which objects and arrays may nest. */
 interface RecordSource {
     /**
-     * One record. A value is a map, a list, a {@link Numeral} or a string, and a null is left out or empty.
+     * One record. A value is a map, a list, a {@link Numeral}, a {@link JsonWord} or a string.
      *
      * @param line where it starts, or 0 in a format without lines
      */
@@ -17,6 +17,19 @@ interface RecordSource {
 
     /** A number with every digit that the file gives it. */
     record Numeral(String text) {}
+
+    /** JSON's own words, and the cell that each gives. */
+    enum JsonWord {
+        TRUE("true"),
+        FALSE("false"),
+        NULL("");
+
+        final String cell;
+
+        JsonWord(String cell) {
+            this.cell = cell;
+        }
+    }
 
     /** One pass over the records. */
     interface RecordCursor extends Closeable {

@@ -66,6 +66,12 @@ final class Arrivals {
         List<DeadLoad> dead = folder.deadLoads();
         Map<String, Ledger.StandingLoad> standing = ledger.latestLoads(candidates);
         earlierLoads.putAll(standing);
+        if (destination.isSnapshot()) {
+            candidates.stream()
+                    .filter(this::isLoaded)
+                    .findFirst()
+                    .ifPresent(file -> new Snapshots(warehouse, destination).refuseEarlier(file, candidates));
+        }
         StagedNames names = ledger.newNames(candidates.size());
         ExportOrder order = new ExportOrder(input);
         List<FileReport> reports = new ArrayList<>();
@@ -116,12 +122,12 @@ final class Arrivals {
     }
 
     private boolean isLoaded(CheckedFile file) {
-        Ledger.StandingLoad earlier = earlierLoads.get(file.fingerprint().contentHash());
+        Ledger.StandingLoad earlier = earlierLoads.get(ledger.identity(file));
         return earlier != null && file.fingerprint().matches(earlier.fingerprint()) && !force;
     }
 
     private FileReport add(CheckedFile file, StagedNames names) throws IOException {
-        Ledger.StandingLoad earlier = earlierLoads.get(file.fingerprint().contentHash());
+        Ledger.StandingLoad earlier = earlierLoads.get(ledger.identity(file));
         if (earlier != null && isLoaded(file)) {
             return new FileReport(
                     file.path(),
@@ -141,11 +147,14 @@ final class Arrivals {
             return new FileReport(file.path(), FileOutcome.NO_ROWS, "", 0, notes, file.profile(), file.conventions());
         }
         OutgoingFile staged = new OutgoingFile(
-                file, csv, names.forCopy(index, file, stage.goesAsGzip(csv)), names.forOriginal(index, file));
+                file,
+                csv,
+                names.forCopy(index, file, force && destination.isSnapshot(), stage.goesAsGzip(csv)),
+                names.forOriginal(index, file));
         String sourceFile = destination.sourceFile(staged.name());
         files.add(staged);
         earlierLoads.put(
-                file.fingerprint().contentHash(),
+                ledger.identity(file),
                 new Ledger.StandingLoad(file.fingerprint().text(), sourceFile));
         if (staged.keepsOriginal()) {
             notes.add(KEPT + destination.originalsPath());
@@ -169,7 +178,12 @@ final class Arrivals {
             warehouse.execute("begin transaction");
             copy.copy(files);
             takeTurn(standing);
-            new Conflicts(warehouse, destination, copy.arrival(), files, force).refuse(order);
+            if (destination.isSnapshot() && !force) {
+                new Snapshots(warehouse, destination).refuseDoubtful(files, copy.arrival(), order);
+            }
+            if (!destination.feed().keys().isEmpty()) {
+                new Conflicts(warehouse, destination, copy.arrival(), files, force).refuse(order);
+            }
             ledger.record(files, unread);
             if (hasErasures) {
                 warehouse.execute("call ops.keep_out_erased(" + copy.arrival() + ")");

@@ -23,8 +23,15 @@ import java.util.stream.Stream;
  * @param stagePath the folder that COPY reads, such as {@code @bronze.landing/orders/}
  * @param originalsPath the folder for the originals of converted files, which nothing reads
  * @param hasErasures whether anyone must be kept out of its files
+ * @param isSnapshot whether each file is the whole table
  */
-record Destination(FeedSchema feed, Name rawTable, String stagePath, String originalsPath, boolean hasErasures) {
+record Destination(
+        FeedSchema feed,
+        Name rawTable,
+        String stagePath,
+        String originalsPath,
+        boolean hasErasures,
+        boolean isSnapshot) {
     static Destination of(Warehouse warehouse, String feed) {
         List<Row> all = warehouse.query("""
                 select feeds.*, feed_columns.* exclude (feed)
@@ -50,11 +57,14 @@ record Destination(FeedSchema feed, Name rawTable, String stagePath, String orig
                         rows.stream().map(Destination::column).toList(),
                         first.text("key_column"),
                         first.optionalText("version_column").orElse(null),
-                        first.optionalText("deletion_column").orElse(null)),
+                        first.optionalText("deletion_column").orElse(null),
+                        first.optionalText("deletion_word").orElse(null),
+                        Statuses.NONE),
                 Name.parse(first.text("raw_table")),
                 first.text("stage_path"),
                 first.text("originals_path"),
-                first.isTrue("has_erasures"));
+                first.isTrue("has_erasures"),
+                first.text("feed_mode").equals("snapshot"));
     }
 
     /** A date is spelled as a time is. The rules tell them apart. */
@@ -96,7 +106,13 @@ record Destination(FeedSchema feed, Name rawTable, String stagePath, String orig
                 .query("select status_word, status_class from ops.feed_statuses where feed = ?", feed.name())
                 .forEach(row -> classes.put(row.text("status_word"), row.text("status_class")));
         return new FeedSchema(
-                feed.name(), feed.columns(), feed.keyColumns(), feed.version(), feed.deletion(), new Statuses(classes));
+                feed.name(),
+                feed.columns(),
+                feed.keyColumns(),
+                feed.version(),
+                feed.deletion(),
+                feed.deletionWord(),
+                new Statuses(classes));
     }
 
     /** Only a feed with a column for its currency can say which it holds. */

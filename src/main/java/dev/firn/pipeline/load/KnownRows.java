@@ -27,6 +27,7 @@ final class KnownRows {
     private final FeedSchema feed;
     private final String arrival;
     private final List<String> columns;
+    private final String view;
     private final String rows;
 
     /**
@@ -48,10 +49,10 @@ final class KnownRows {
 
     /** {@code arrival} is this load's time, as SQL. */
     KnownRows(Warehouse warehouse, Destination destination, String arrival) {
-        String view = "ops.known_" + destination.feed().name();
         this.warehouse = warehouse;
         this.feed = destination.feed();
         this.arrival = arrival;
+        view = feed.deletion() == null ? plainView(feed) : "ops.known_" + feed.name();
         // Only a feed with lines or statuses has the columns about those.
         this.columns = warehouse.run("select * from " + view + " limit 0").columns().stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
@@ -68,6 +69,16 @@ final class KnownRows {
                 select * from %1$s
                 where not is_merged and arrived_at >= %2$s::timestamp_ntz and source_file not in %3$s\
                 """.formatted(view, Quoting.literal(firstWaiting), SETTLED);
+    }
+
+    /** Without deletions, Silver itself says where each record came from, so the feed has no such view. */
+    private static String plainView(FeedSchema feed) {
+        return """
+                (select true as is_merged, %1$s from silver.%2$s
+                union all select false, %1$s from bronze.parsed_%2$s where reject_reason is null)\
+                """.formatted(
+                "source_file, arrived_at, source_row, false as is_removal, " + String.join(", ", feed.columnNames()),
+                feed.name());
     }
 
     /** Sets each row of this load beside the version before it. {@code atRisk} are the columns to count values in. */
@@ -99,7 +110,7 @@ final class KnownRows {
                 paired as (
                     select source_file, arrived_at, %s as earlier_file, %s
                     from known
-                    where (%s) in (select %4$s from ops.known_%s where not is_merged and arrived_at = %s)
+                    where (%s) in (select %4$s from %s where not is_merged and arrived_at = %s)
                 )
                 select source_file, earlier_file, %s
                 from paired
@@ -111,7 +122,7 @@ final class KnownRows {
                         earlier("source_file"),
                         String.join(", ", terms),
                         keys(),
-                        feed.name(),
+                        view,
                         arrival,
                         String.join(", ", totals));
         return warehouse.query(sql).stream()

@@ -25,11 +25,21 @@ final class Ledger {
         this.destination = destination;
     }
 
-    /** By content hash, the latest standing load of each of these files that has one. */
+    /** A table may go back to an earlier state, so a snapshot under a new name is a new one. */
+    String identity(CheckedFile file) {
+        return identity(
+                file.fingerprint().contentHash(), String.valueOf(file.path().getFileName()));
+    }
+
+    private String identity(String contentHash, String name) {
+        return contentHash + (destination.isSnapshot() ? name : "");
+    }
+
+    /** By {@link #identity}, the latest standing load of each of these files that has one. */
     Map<String, StandingLoad> latestLoads(List<CheckedFile> files) {
         Map<String, StandingLoad> latest = new HashMap<>();
         for (List<CheckedFile> batch : Batches.of(files)) {
-            String sql = "select left(fingerprint, 64) as content_hash, fingerprint, source_file"
+            String sql = "select left(fingerprint, 64) as content_hash, fingerprint, source_file, original_name"
                     + " from ops.standing_loads where feed = ? and left(fingerprint, 64) in ("
                     + repeated("?", batch) + ") order by source_file";
             Object[] binds = Stream.concat(
@@ -38,7 +48,8 @@ final class Ledger {
                     .toArray();
             for (Row row : warehouse.query(sql, binds)) {
                 latest.put(
-                        row.text("content_hash"), new StandingLoad(row.text("fingerprint"), row.text("source_file")));
+                        identity(row.text("content_hash"), row.text("original_name")),
+                        new StandingLoad(row.text("fingerprint"), row.text("source_file")));
             }
         }
         return latest;

@@ -56,11 +56,11 @@ final class StagedNames {
                 .isPresent();
     }
 
-    /** For CSV that COPY reads. */
-    String forCopy(int index, CheckedFile file, boolean gzip) {
+    /** For CSV that COPY reads. A snapshot's name tells the merge whether it was forced. */
+    String forCopy(int index, CheckedFile file, boolean isForced, boolean gzip) {
         String stem = safeName(file)
                 .replaceFirst("(?i)(\\.(csv|tsv|psv|tab|txt|dat|json|jsonl|ndjson|parquet|xlsx))?(\\.gz)?$", "");
-        return prefix(index, file) + stem + (gzip ? ".csv.gz" : ".csv");
+        return prefix(index, file) + stem + (isForced ? ".force" : "") + (gzip ? ".csv.gz" : ".csv");
     }
 
     /** For the original of a converted file, which keeps its extension. */

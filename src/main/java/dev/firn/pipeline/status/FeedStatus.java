@@ -75,6 +75,9 @@ public record FeedStatus(
         return feeds.stream()
                 .map(feed -> {
                     inspectWiring(inspection, feed, tasks);
+                    if (feed.isSnapshot()) {
+                        inspectSnapshots(inspection, feed);
+                    }
                     FeedFiles files = new FeedFiles(inspection.warehouse(), feed, streams);
                     FeedStatus status = read(inspection, feed, files);
                     new FileHealth(inspection, feed)
@@ -116,6 +119,18 @@ public record FeedStatus(
                     "No task's WHEN tests %s, so its files wait until another feed wakes the task.".formatted(stream),
                     "Add the stream to the root's condition in a migration.");
         }
+    }
+
+    private static void inspectSnapshots(Inspection inspection, Feed feed) {
+        inspection
+                .warehouse()
+                .query("select source_file, refusal from ops.check_%s_snapshots".formatted(feed.name()))
+                .forEach(
+                        latest -> inspection.report(
+                                "snapshot-refused",
+                                latest.text("source_file"),
+                                "Silver keeps the snapshot before this one. " + latest.text("refusal"),
+                                "Retract it. If it is the whole table, load it with --force, or send it again as NAME.force.csv."));
     }
 
     private static void inspectSilence(Inspection inspection, Feed feed, Optional<Instant> lastArrival) {

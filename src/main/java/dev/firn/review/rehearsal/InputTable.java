@@ -29,8 +29,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isKeyed whether a new row replaces the one with its key, as a primary key promises
  * @param currency the one that its rows may state; empty for none
+ * @param deletionWord what marks a deletion, in a feed that has them
+ * @param fileEnding what its files' names end in. Made-up rows are no whole table, so a snapshot must be forced
  */
-record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField> fields, String currency) {
+record InputTable(
+        Name table,
+        boolean isFeed,
+        boolean isKeyed,
+        List<MadeUpField> fields,
+        String currency,
+        String deletionWord,
+        String fileEnding) {
     private static final int ANY_LENGTH = 1000;
 
     static List<InputTable> of(Warehouse warehouse, Checkout checkout) {
@@ -53,7 +62,7 @@ record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField>
 
     private static List<InputTable> ofFeeds(Warehouse warehouse) {
         Map<String, List<Row>> feeds = warehouse.queryIfExists("""
-                        select feeds.raw_table, feeds.key_column, feeds.version_column, feeds.deletion_column, feed_columns.*
+                        select feeds.* exclude (feed), feed_columns.*
                         from ops.feeds as feeds inner join ops.feed_columns as feed_columns on feed_columns.feed = feeds.feed
                         order by feeds.feed, feed_columns.column_position""").stream()
                 .collect(Collectors.groupingBy(row -> row.text("feed"), LinkedHashMap::new, Collectors.toList()));
@@ -69,14 +78,27 @@ record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField>
                             .findFirst()
                             .map(row -> row.text("currency"))
                             .orElse("");
-            inputs.add(new InputTable(Name.parse(columns.get(0).text("raw_table")), true, false, fields, currency));
+            Row first = columns.get(0);
+            inputs.add(new InputTable(
+                    Name.parse(first.text("raw_table")),
+                    true,
+                    false,
+                    fields,
+                    currency,
+                    optional(first, "deletion_word").orElse("true"),
+                    optional(first, "feed_mode").equals(Optional.of("snapshot")) ? ".force.csv" : ""));
         });
         return inputs;
     }
 
+    /** The base may be of a release whose views lack the column. */
+    private static Optional<String> optional(Row row, String column) {
+        return row.has(column) ? row.optionalText(column) : Optional.empty();
+    }
+
     private static MadeUpField ofFeed(Row column) {
         String name = column.text("column_name");
-        String role = column.has("role") ? column.optionalText("role").orElse("") : "";
+        String role = optional(column, "role").orElse("");
         Part part = List.of(column.text("key_column").split(" *, *", -1)).contains(name)
                 ? Part.KEY
                 : column.optionalText("version_column").equals(Optional.of(name))
@@ -94,7 +116,9 @@ record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField>
             default ->
                 new MadeUpField(
                         name.toUpperCase(Locale.ROOT),
-                        kind.matches("DATE|TIMESTAMP|BOOLEAN") ? Sort.valueOf(kind) : Sort.TEXT,
+                        kind.matches("DATE|TIMESTAMP|BOOLEAN")
+                                ? Sort.valueOf(kind)
+                                : kind.equals("VARIANT") ? Sort.JSON : Sort.TEXT,
                         ANY_LENGTH,
                         0,
                         true,
@@ -139,7 +163,7 @@ record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField>
             }
         }
         boolean isKeyed = !table.primaryKey().isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
-        return Optional.of(new InputTable(table.name(), false, isKeyed, fields, ""))
+        return Optional.of(new InputTable(table.name(), false, isKeyed, fields, "", "", ""))
                 .filter(input -> !fields.isEmpty());
     }
 
@@ -188,8 +212,9 @@ record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField>
                         .collect(joining(", ", "(", ", " + (index + 1) + ")")))
                 .collect(joining(", "));
         String selected = IntStream.range(0, given.size())
-                .mapToObj(index -> (given.get(index).sort() == Sort.JSON ? "parse_json(column%d)" : "column%d")
-                        .formatted(index + 1))
+                .mapToObj(
+                        index -> (given.get(index).sort() == Sort.JSON && !isFeed ? "parse_json(column%d)" : "column%d")
+                                .formatted(index + 1))
                 .collect(joining(", "));
         warehouse.execute("insert into %s (%s%s) select %s%s from (values %s)"
                 .formatted(
@@ -197,7 +222,7 @@ record InputTable(Name table, boolean isFeed, boolean isKeyed, List<MadeUpField>
                         given.stream().map(field -> Name.of(field.name()).sql()).collect(joining(", ")),
                         isFeed ? ", source_file, source_record" : "",
                         selected,
-                        isFeed ? ", %s, column%d".formatted(Quoting.literal(file), given.size() + 1) : "",
+                        isFeed ? ", %s, column%d".formatted(Quoting.literal(file + fileEnding), given.size() + 1) : "",
                         values));
     }
 

@@ -139,9 +139,10 @@ final class MadeUpRecords {
             revised.add(without(other(rows.get(4)), version));
         }
         for (MadeUpField flag : input.with(Part.DELETED)) {
-            revised.addAll(
-                    List.of(with(version(rows.get(6), 3), flag, "true"), with(version(rows.get(7), 1), flag, "true")));
-            first.add(with(version(rows.get(8), 3), flag, "true"));
+            revised.addAll(List.of(
+                    with(version(rows.get(6), 3), flag, input.deletionWord()),
+                    with(version(rows.get(7), 1), flag, input.deletionWord())));
+            first.add(with(version(rows.get(8), 3), flag, input.deletionWord()));
             revised.add(rows.get(8));
         }
         for (MadeUpField textKey : input.with(Part.TEXT_KEY)) {

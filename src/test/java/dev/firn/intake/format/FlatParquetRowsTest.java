@@ -41,8 +41,8 @@ class FlatParquetRowsTest {
                     ) to 'PATH'""".replace("PATH", path.toString()));
         }
         ParquetFile file = ParquetFile.describe(path);
-        RowSource flat = file.asRows();
-        RowSource nested = new NestedRows(path, new ParquetRecords(file));
+        RowSource flat = file.asRows(RecordShape.plain(""));
+        RowSource nested = new NestedRows(path, new ParquetRecords(file), RecordShape.plain(""));
 
         assertThat(flat).isInstanceOf(FlatParquetRows.class);
         assertThat(flat.names()).isEqualTo(nested.names());
