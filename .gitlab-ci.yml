@@ -31,18 +31,6 @@ variables:
   release: &release
     if: $CI_COMMIT_TAG && $CI_COMMIT_REF_PROTECTED == "true" && $CI_PIPELINE_SOURCE != "schedule"
 
-# A job that compares a merge request with its target needs the history of both.
-.against-target:
-  interruptible: true
-  variables:
-    GIT_DEPTH: "0"
-  before_script:
-    - |
-      if [ -n "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-}" ]; then
-        BASE="origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
-        git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/$BASE"
-      fi
-
 # The token lasts as long as the job's timeout, or five minutes without one, and a deploy signs in
 # again for its callbacks and to renew its lock.
 .signed-in:
@@ -65,54 +53,39 @@ test:
     reports:
       junit: target/surefire-reports/TEST-*.xml
 
-sql-tests:
+# Outside a merge request there is no target, so it judges the commit as it stands. On the default branch
+# that also writes the baseline that GitLab compares a merge request's findings with.
+check:
   stage: test
   interruptible: true
   rules: [*merge-request, *default-branch, *release]
+  variables:
+    GIT_DEPTH: "0"
+    FIRN_CACHE: $CI_PROJECT_DIR/.m2/firn
+  cache:
+    - key:
+        files: [pom.xml]
+      paths: [.m2/repository]
+    - key: firn-check
+      paths: [.m2/firn]
+      when: always
   script:
-    - ./firn test --format junit --output sql-tests.xml
+    - |
+      BASE=HEAD
+      if [ -n "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-}" ]; then
+        BASE="origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+        git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/$BASE"
+      fi
+    - >
+      ./firn check --env prod --base "$BASE" --report html=check.html
+      --report codequality=gl-code-quality-report.json --report junit=sql-tests.xml
   artifacts:
     when: always
-    reports:
-      junit: sql-tests.xml
-
-# On the default branch this writes the baseline that GitLab compares a merge request's findings with.
-lint:
-  extends: .against-target
-  stage: test
-  rules: [*merge-request, *default-branch]
-  script:
-    - ./firn lint --env prod ${BASE:+--base "$BASE"} --format codequality --output gl-code-quality-report.json
-    - ./firn schema --check
-  artifacts:
-    when: always
+    expose_as: Check
+    paths: [check.html]
     reports:
       codequality: gl-code-quality-report.json
-
-# A job can link one file from the merge request. Its log has the same report as text.
-plan:
-  extends: .against-target
-  stage: plan
-  needs: []
-  rules: [*merge-request]
-  script:
-    - ./firn plan --env prod --base "$BASE" --format html --output plan.html
-  artifacts:
-    when: always
-    expose_as: Plan
-    paths: [plan.html]
-
-review:
-  extends: .against-target
-  stage: plan
-  needs: []
-  rules: [*merge-request]
-  script:
-    - ./firn rehearse --strict --env prod --base "$BASE" --format html --output rehearsal.html
-  artifacts:
-    when: always
-    expose_as: Rehearsal
-    paths: [rehearsal.html]
+      junit: sql-tests.xml
 
 # Optional. These two sign in, with a key, as a user whose only role cannot write to dev.
 .review-clone:

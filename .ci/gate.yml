@@ -17,7 +17,7 @@ spec:
     stage:
       default: test
 ---
-.firn:
+firn-check:
   stage: $[[ inputs.stage ]]
   image: maven:3.9-eclipse-temurin-17
   interruptible: true
@@ -28,35 +28,28 @@ spec:
     GIT_DEPTH: "0"
     MAVEN_OPTS: -Dmaven.repo.local=$CI_PROJECT_DIR/.m2/repository
     MAVEN_ARGS: --batch-mode --no-transfer-progress
+    FIRN_CACHE: $CI_PROJECT_DIR/.m2/firn
+    # As variables, so that the shell never reads an input as part of the script.
+    GATE_FIRN: $[[ inputs.firn ]]
+    GATE_REF: $[[ inputs.ref ]]
+    GATE_FOLDER: $[[ inputs.folder ]]
+    GATE_ENVIRONMENT: $[[ inputs.environment ]]
   cache:
     key: firn
-    paths: [.m2/repository]
-  before_script:
+    paths: [.m2/repository, .m2/firn]
+    when: always
+  script:
     - BASE="origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
     - git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/$BASE"
     - FIRN=$(mktemp -d)
-    - git clone --depth 1 --branch "$[[ inputs.ref ]]" "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH.git"}$[[ inputs.firn ]].git" "$FIRN"
-    - firn() { "$FIRN/firn" "$@" --project "$[[ inputs.folder ]]" --env "$[[ inputs.environment ]]" --base "$BASE"; }
-
-firn-plan:
-  extends: .firn
-  script:
-    - status=0
-    - firn lint --format codequality --output gl-code-quality-report.json || status=$?
-    - firn plan --format html --output plan.html || status=$?
-    - exit "$status"
+    - git clone --depth 1 --branch "$GATE_REF" "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH.git"}$GATE_FIRN.git" "$FIRN"
+    - >
+      "$FIRN/firn" check --project "$GATE_FOLDER" --env "$GATE_ENVIRONMENT" --base "$BASE" --report html=check.html
+      --report codequality=gl-code-quality-report.json --report junit=sql-tests.xml
   artifacts:
     when: always
-    expose_as: Plan
-    paths: [plan.html]
+    expose_as: Check
+    paths: [check.html]
     reports:
       codequality: gl-code-quality-report.json
-
-firn-rehearse:
-  extends: .firn
-  script:
-    - firn rehearse --strict --format html --output rehearsal.html
-  artifacts:
-    when: always
-    expose_as: Rehearsal
-    paths: [rehearsal.html]
+      junit: sql-tests.xml
