@@ -25,6 +25,9 @@ final class ProjectMerge {
     /** Without these nothing runs, so they come back even if their owner removed them. */
     private static final List<String> NEEDED = List.of("firn", "pom.xml");
 
+    /** Its owner may have written it from nothing, and nothing depends on it. So where it conflicts, the owner's stands. */
+    private static final String README = "README.md";
+
     private final ProjectFiles ours;
     private final MergeBase base;
     private final MergeBase theirs;
@@ -95,6 +98,9 @@ final class ProjectMerge {
             if (!before.equals(after)) {
                 plan.note(place + " has changed in Firn, and stays as you have it, since it may be deployed.");
             }
+        } else if (path.equals(README)) {
+            Merged merged = merge.of(own, text, before, after);
+            plan.put(own, place, merged.hasConflict() ? new Merged(text, false) : merged);
         } else {
             // An edit to a generated file would not outlast `firn new sql`, so the file loses its mark.
             plan.put(own, place, merge.of(own, text, unmarked(before), unmarked(after)));
@@ -116,7 +122,7 @@ final class ProjectMerge {
         found.ifPresent(paired::add);
         if (found.isEmpty()) {
             plan.add(path, content(path));
-        } else if (!path.equals("README.md") && !isGenerated(ours.text(found.get()))) {
+        } else if (!path.equals(README) && !isGenerated(ours.text(found.get()))) {
             String own = found.get();
             plan.put(own, own, merge.of(own, ours.text(own), "", unmarked(theirs.text(path))));
         }

@@ -66,6 +66,11 @@ public final class Upgrade {
                 generate();
             } catch (Failure unreadable) {
                 report.fault("The feeds' SQL is not generated yet: " + unreadable.diagnosis());
+                ours.migrations().stream()
+                        .flatMap(path -> ownFeedOfRules(commands, path).stream())
+                        .forEach(feed -> report.note(
+                                "The rules of %s are left as they were. Before its columns next change, have its parsed_ view select from bronze.cast_%1$s: `firn docs upgrading`."
+                                        .formatted(feed)));
             }
         }
         return report;
@@ -77,14 +82,18 @@ public final class Upgrade {
         UpgradePlan plan = new UpgradePlan(merged, report);
         DeclaredFeeds feeds = DeclaredFeeds.of(project);
         for (String path : merged.migrations()) {
-            Optional<String> feed = commands.feedOfRules(path)
-                    .filter(name -> !base.files().containsKey(DeclaredFeeds.FOLDER + "/" + name + "/feed.toml"));
+            Optional<String> feed = ownFeedOfRules(commands, path);
             if (feed.isPresent()) {
                 String rules = ProjectFiles.plain(feeds.initialRules(feed.get()).getBytes(UTF_8));
                 plan.put(path, path, merge.of(path, merged.text(path), commands.applyTo(path, ""), rules));
             }
         }
         plan.write(project, scratch.folder("rules"));
+    }
+
+    private Optional<String> ownFeedOfRules(CommandEdits commands, String path) {
+        return commands.feedOfRules(path)
+                .filter(name -> !base.files().containsKey(DeclaredFeeds.FOLDER + "/" + name + "/feed.toml"));
     }
 
     private void generate() {

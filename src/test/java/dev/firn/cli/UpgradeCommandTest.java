@@ -52,6 +52,7 @@ class UpgradeCommandTest {
         write("env/common.toml", "\uFEFF" + read("env/common.toml").replace("\n", "\r\n"));
         move(REPEATABLE + "R__430_gold_sku_sales.sql", REPEATABLE + "ours/R__430_gold_sku_sales.sql");
         Files.delete(project.resolve("env/profiles/etsy.toml"));
+        write("README.md", "Ours\n");
         commit();
 
         Outcome outcome = upgrade();
@@ -67,6 +68,7 @@ class UpgradeCommandTest {
                 .contains("currency = \"EUR\"\r\n", "timezone = \"\"\r\n", "team = \"data\"\r\n")
                 .doesNotContain("lint_history");
         assertThat(project.resolve("env/profiles/etsy.toml")).doesNotExist();
+        assertThat(read("README.md")).isEqualTo("Ours\n");
         assertThat(project.resolve("migrations/versioned/V031__create_notes.sql"))
                 .exists();
         assertThat(project.resolve("migrations/versioned/V033__add_refunds_days_and_shops.sql"))
