@@ -7,6 +7,7 @@ import dev.firn.feed.DeclaredFeeds;
 import dev.firn.project.Project;
 import dev.firn.review.base.Git;
 import dev.firn.review.base.Throwaway;
+import dev.firn.review.model.Setup;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor.Version;
 import java.nio.file.Files;
@@ -60,6 +61,10 @@ public final class Upgrade {
             plan.putArchive(MergeBase.PATH, next.packed());
             plan.putArchive(JAR, jar);
             requireTracked(plan.overwritten());
+            if (ours.has(Setup.BASELINE) && plan.removesFiles()) {
+                report.note(Setup.BASELINE + " knows a finding by its file's path, and files have moved."
+                        + " If lint reports old findings, run `firn lint --write-baseline`.");
+            }
             plan.write(project, scratch.folder("drafts"));
             try {
                 mergeRulesOfOwnFeeds(commands, merge, scratch);

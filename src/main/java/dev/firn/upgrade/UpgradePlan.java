@@ -75,6 +75,11 @@ final class UpgradePlan {
         report.note(text);
     }
 
+    /** Whether a file leaves its place, for another or for good. */
+    boolean removesFiles() {
+        return !removals.isEmpty();
+    }
+
     /** The files that are there now, and would change or go. */
     List<String> overwritten() {
         return Stream.concat(contents.keySet().stream(), removals.stream())

@@ -53,11 +53,14 @@ class UpgradeCommandTest {
         move(REPEATABLE + "R__430_gold_sku_sales.sql", REPEATABLE + "ours/R__430_gold_sku_sales.sql");
         Files.delete(project.resolve("env/profiles/etsy.toml"));
         write("README.md", "Ours\n");
+        write("firn-baseline.txt", "");
         commit();
 
         Outcome outcome = upgrade();
 
-        assertThat(outcome.out()).contains("etsy.toml has changed in Firn").doesNotContain("must do for 0.2.0");
+        assertThat(outcome.out())
+                .contains("etsy.toml has changed in Firn", "--write-baseline")
+                .doesNotContain("must do for 0.2.0");
         assertThat(outcome.exit()).as(outcome.toString()).isZero();
         assertThat(read(REPEATABLE + "5_gold/R__440_export_marts.sql")).contains("Finance reads these");
         assertThat(read(REPEATABLE + "5_gold/R__410_gold_daily_order_summary.sql"))
