@@ -317,6 +317,7 @@
           <environmentVariables>
             <!-- Each fork has a core. On small tables a second thread only adds to the work. -->
             <FIRN_THREADS>1</FIRN_THREADS>
+            <FIRN_CACHE>${project.build.directory}/firn-cache</FIRN_CACHE>
             <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
             <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
             <SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>true</SF_TELEMETRY_DISABLE_CONNECTION_SHAPE>

@@ -40,6 +40,7 @@ class ArchitectureTest {
                     List.of("sql", "project", "warehouse", "schema", "deploy", "intake", "pipeline", "review")),
             Map.entry("importer", List.of("sql", "project", "warehouse", "schema", "deploy", "feed", "review")),
             Map.entry("upgrade", List.of("project", "feed", "review")),
+            Map.entry("gate", List.of("sql", "project", "schema", "feed", "review", "sqltest")),
             Map.entry("local", List.of("sql")),
             Map.entry(
                     "cli",
@@ -58,6 +59,7 @@ class ArchitectureTest {
                             "sqltest",
                             "importer",
                             "upgrade",
+                            "gate",
                             "local",
                             "feed")));
 

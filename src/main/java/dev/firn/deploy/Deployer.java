@@ -10,6 +10,8 @@ import dev.firn.warehouse.WarehouseException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -34,14 +36,25 @@ import org.flywaydb.core.internal.sqlscript.FlywaySqlScriptException;
 public final class Deployer {
     private final Environment environment;
     private final Consumer<String> progress;
+    private final Consumer<String> migrations;
     private final List<Callback> projectCallbacks;
 
     /** Progress gets a line for each migration, task step, refresh and warning. */
     public Deployer(Environment environment, Consumer<String> progress) {
-        this(environment, progress, List.of());
+        this(environment, progress, script -> progress.accept("Applying " + script));
     }
 
-    private Deployer(Environment environment, Consumer<String> progress, List<Callback> projectCallbacks) {
+    /** The second listener gets each migration's script as it begins. */
+    public Deployer(Environment environment, Consumer<String> progress, Consumer<String> migrations) {
+        this(environment, progress, migrations, List.of());
+    }
+
+    private Deployer(
+            Environment environment,
+            Consumer<String> progress,
+            Consumer<String> migrations,
+            List<Callback> projectCallbacks) {
+        this.migrations = migrations;
         this.environment = environment;
         this.progress = progress;
         this.projectCallbacks = projectCallbacks;
@@ -49,11 +62,16 @@ public final class Deployer {
 
     /** For a real deploy. One to a throwaway warehouse runs none of the project's classes, which may reach anywhere. */
     public Deployer withProjectCallbacks() {
-        return new Deployer(environment, progress, ProjectCode.callbacks(environment));
+        return new Deployer(environment, progress, migrations, ProjectCode.callbacks(environment));
     }
 
     public MigrateResult migrate() {
         return run(Flyway::migrate);
+    }
+
+    /** The same on a throwaway warehouse, where a statement that fails need not end the deploy. */
+    public MigrateResult migrate(StatementFailures failures) {
+        return run(Flyway::migrate, Optional.of(failures));
     }
 
     /** Every migration in the checkout or the history, with its state. */
@@ -83,17 +101,23 @@ public final class Deployer {
     }
 
     private <T> T run(Function<Flyway, T> command) {
+        return run(command, Optional.empty());
+    }
+
+    private <T> T run(Function<Flyway, T> command, Optional<StatementFailures> failures) {
         // Both name a mistake in the project before any connection is tried.
         List<Migration> files = environment.migrations();
         environment.connectionProperties();
         List<DeployException> reported = new ArrayList<>();
-        FirnCallback callback =
-                new FirnCallback(progress, script -> progress.accept("Applying " + script), reported::add);
+        AtomicReference<String> script = new AtomicReference<>("");
+        FirnCallback callback = new FirnCallback(progress, migrations.andThen(script::set), reported::add);
         FlywayWarnings.sendTo(progress);
         try {
             ClassicConfiguration configuration = configuration();
             configuration.setCallbacks(Stream.concat(Stream.of(callback), projectCallbacks.stream())
                     .toArray(Callback[]::new));
+            failures.ifPresent(judge -> configuration.setDataSource(
+                    new ForgivingDataSource(judge, script::get).around(configuration.getDataSource())));
             return command.apply(new Flyway(configuration));
         } catch (FlywayException e) {
             throw explain(e, reported, files);

@@ -67,7 +67,7 @@ public final class SplitCheck {
     }
 
     /** A statement's tokens without comments or a closing semicolon; none if it was cut inside a string. */
-    static List<String> words(String statement) {
+    public static List<String> words(String statement) {
         try {
             List<String> words = new ArrayList<>(Lexer.tokens(statement).stream()
                     .filter(token -> token.kind() != Token.Kind.COMMENT && token.kind() != Token.Kind.END)

@@ -188,6 +188,10 @@ public final class GeneratedSql {
         return edits;
     }
 
+    public static boolean isGenerated(Path file) {
+        return Files.exists(file) && !isKeptByHand(file);
+    }
+
     private static boolean isKeptByHand(Path file) {
         return Files.exists(file) && !Project.text(file).contains(MARK);
     }

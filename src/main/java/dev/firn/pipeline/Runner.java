@@ -77,6 +77,12 @@ public final class Runner {
                         """).size();
     }
 
+    public RunReport refreshTables() {
+        List<Step> steps = new ArrayList<>();
+        refreshTables(steps::add);
+        return new RunReport(steps);
+    }
+
     void refreshTables(Consumer<Step> progress) {
         List<DynamicTables.DynamicTable> tables = DynamicTables.list(warehouse, settings.schemas());
         // In a clone all are suspended, so that none refreshes by itself.

@@ -1,6 +1,9 @@
 package dev.firn.project;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,10 +21,11 @@ import org.flywaydb.core.internal.configuration.models.EnvironmentModel;
 record Connections(Project project, String fileName) {
     static final String LOCAL_URL = "jdbc:snowflake:local:";
     static final String LOCAL_DRIVER = "dev.firn.local.driver.LocalDriver";
+    private static final Pattern CREATED_DATABASE = Pattern.compile("(?im)^create database if not exists (\\w+)");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{env\\.([^.}]+)}");
 
     /** Only the names carry over, so nothing in it can lead to another host. */
-    EnvironmentModel toEngine(EnvironmentModel own, Map<String, String> placeholders) {
+    EnvironmentModel toEngine(EnvironmentModel own, Map<String, String> placeholders, boolean setsUp) {
         Map<String, String> names = new TreeMap<>(Map.of("db", "FIRN", "warehouse", "FIRN"));
         placeholders.forEach((key, value) -> {
             if (key.matches("(?i)(db|database)(_?name)?") && value.matches("\\w+")) {
@@ -35,6 +39,8 @@ record Connections(Project project, String fileName) {
         }
         if (!project.hasEnvFolder()) {
             names.put("FIRN_ASSUME_WAREHOUSES", "true");
+        } else if (setsUp) {
+            names.putAll(bootstrapFor(names.getOrDefault("db", ""), names.getOrDefault("role", "")));
         }
         EnvironmentModel engine = new EnvironmentModel();
         engine.setUrl(LOCAL_URL + ".firn");
@@ -43,6 +49,22 @@ record Connections(Project project, String fileName) {
         engine.setSchemas(own.getSchemas());
         engine.setFlyway(own.getFlyway());
         return engine;
+    }
+
+    /** The script's names all begin with its database's, and each environment's are those with its own database's. */
+    private Map<String, String> bootstrapFor(String database, String role) {
+        Path file = project.root().resolve(Project.BOOTSTRAP);
+        String script = Files.isRegularFile(file) ? Project.text(file) : "";
+        Matcher written = CREATED_DATABASE.matcher(script);
+        if (!written.find() || !(database + role).matches("\\w+") || role.isEmpty()) {
+            return Map.of();
+        }
+        String own = database.toLowerCase(Locale.ROOT);
+        return Pattern.compile("(?i)\\b" + role + "\\b")
+                        .matcher(script.replace(written.group(1), own))
+                        .find()
+                ? Map.of("bootstrap", Project.BOOTSTRAP, "bootstrapEdits", written.group(1) + " -> " + own)
+                : Map.of();
     }
 
     /** A section's properties, with the database, role and warehouse that a clone's overrides name. */

@@ -33,7 +33,7 @@ public final class Environment {
     private final Project project;
     private final String name;
     private final String source;
-    private final boolean isRedirected;
+    private final Redirect redirect;
     private final Map<String, String> overrides;
     private final Connections connections;
     private final ConfigurationModel model;
@@ -41,15 +41,21 @@ public final class Environment {
     private final FlywayEnvironmentModel settings;
     private final SortedMap<String, String> placeholders = new TreeMap<>();
 
-    /**
-     * @param source the environment whose settings these are
-     * @param isRedirected whether its connection is replaced by one to the embedded engine
-     */
-    Environment(Project project, String name, String source, boolean isRedirected, Map<String, String> overrides) {
+    /** Whether its connection is replaced by one to the embedded engine. */
+    enum Redirect {
+        NONE,
+        TO_EMPTY_ENGINE,
+        /** To one that the project's bootstrap script sets up, so that it enforces privileges. */
+        TO_SET_UP_ENGINE
+    }
+
+    /** The source is the environment whose settings these are. */
+    Environment(Project project, String name, String source, Redirect redirect, Map<String, String> overrides) {
         this.project = project;
         this.name = name;
         this.source = source;
-        this.isRedirected = isRedirected;
+        this.redirect = redirect;
+        boolean isRedirected = redirect != Redirect.NONE;
         this.overrides = Map.copyOf(overrides);
         Stream<Path> generated =
                 Stream.of(project.root().resolve(Project.FEED_PLACEHOLDERS)).filter(Files::exists);
@@ -72,14 +78,15 @@ public final class Environment {
         given.forEach((key, value) -> placeholders.put(key, connections.resolve(value)));
         placeholders.putAll(overrides);
         Secrets.learn(placeholders);
-        this.connection = isRedirected ? connections.toEngine(own, placeholders) : own;
+        this.connection =
+                isRedirected ? connections.toEngine(own, placeholders, redirect == Redirect.TO_SET_UP_ENGINE) : own;
         if (usesCallback()) {
             Placeholders.check(placeholders, origin());
         }
     }
 
     private void checkSection(EnvironmentModel own) {
-        if (own.getUrl() == null && !isRedirected) {
+        if (own.getUrl() == null && redirect == Redirect.NONE) {
             throw new ProjectException(
                     "invalid-environment",
                     "%s has no url under [environments.%s].".formatted(fileName(), source),
@@ -95,27 +102,35 @@ public final class Environment {
         }
     }
 
-    /** The same name and settings on the embedded engine, inside the project's working folder. It never connects. */
+    /**
+     * The same name and settings on the embedded engine, inside the project's working folder. It never connects. If the
+     * project's bootstrap script makes this environment's role, the engine enforces the privileges that it gives.
+     */
     public Environment onEngine() {
         Map<String, String> variables = new TreeMap<>(project.variables());
         variables.remove(ROLE_VARIABLE);
         boolean staysInside = stateFolder()
                 .filter(state -> state.normalize().startsWith(project.workingFolder()))
                 .isPresent();
+        Redirect elsewhere = isClone() || isLocal() ? Redirect.TO_EMPTY_ENGINE : Redirect.TO_SET_UP_ENGINE;
         return new Environment(
-                project.withVariables(variables), name, source, isRedirected || !staysInside || isClone(), overrides);
+                project.withVariables(variables),
+                name,
+                source,
+                staysInside && !isClone() ? redirect : elsewhere,
+                overrides);
     }
 
     /** The same environment with one placeholder set, whatever its files say. */
     public Environment withPlaceholder(String key, String value) {
         Map<String, String> more = new TreeMap<>(overrides);
         more.put(key, value);
-        return new Environment(project, name, source, isRedirected, more);
+        return new Environment(project, name, source, redirect, more);
     }
 
     /** The same name and settings on an engine in this folder that has nothing in it yet, and enforces nothing. */
     public Environment onEmptyEngine(Path folder) {
-        return new Environment(project.workingIn(folder), name, source, true, overrides);
+        return new Environment(project.workingIn(folder), name, source, Redirect.TO_EMPTY_ENGINE, overrides);
     }
 
     /** The same files for a clone of its database, where no root starts and no deploy alters the source's warehouse. */
@@ -128,7 +143,7 @@ public final class Environment {
         placeholder("warehouse")
                 .ifPresent(shared ->
                         more.put("warehouse", placeholder("clone_warehouse").orElse(database)));
-        return new Environment(project, name, source, isRedirected, more);
+        return new Environment(project, name, source, redirect, more);
     }
 
     public boolean isClone() {
@@ -148,7 +163,7 @@ public final class Environment {
     public Environment asRole(String role) {
         Map<String, String> variables = new TreeMap<>(project.variables());
         variables.put(ROLE_VARIABLE, role);
-        return new Environment(project.withVariables(variables), name, source, isRedirected, overrides);
+        return new Environment(project.withVariables(variables), name, source, redirect, overrides);
     }
 
     /** The database's name as the configuration has it; empty if it does not say. */
@@ -186,6 +201,22 @@ public final class Environment {
 
     List<String> callbackNames() {
         return Objects.requireNonNullElse(settings.getCallbacks(), List.of());
+    }
+
+    /** What Flyway is told besides the placeholders, as written, by the setting's name. A password is left out. */
+    public SortedMap<String, String> flywaySettings() {
+        return FlywayFiles.settings(model.getFlyway(), FlywayFiles.section(model, source));
+    }
+
+    /** The folders in which Flyway looks for callbacks and for its scripts' own settings. */
+    public List<Path> scriptFolders() {
+        List<String> callbacks = Objects.requireNonNullElse(settings.getCallbackLocations(), List.of());
+        return Stream.concat(
+                        locations().stream(),
+                        callbacks.isEmpty()
+                                ? Stream.empty()
+                                : Locations.of(project, callbacks).stream().map(Locations::folder))
+                .toList();
     }
 
     public SortedMap<String, String> placeholders() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.flywaydb.core.api.FlywayException;
@@ -16,7 +17,10 @@ import org.flywaydb.core.api.configuration.ClassicConfiguration;
 import org.flywaydb.core.internal.configuration.ConfigUtils;
 import org.flywaydb.core.internal.configuration.models.ConfigurationModel;
 import org.flywaydb.core.internal.configuration.models.EnvironmentModel;
+import org.flywaydb.core.internal.configuration.models.FlywayModel;
 import org.flywaydb.core.utilities.configuration.TomlUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Has Flyway read configuration files and its {@code FLYWAY_*} variables. No URL is opened or even resolved. */
 final class FlywayFiles {
@@ -84,6 +88,24 @@ final class FlywayFiles {
                         variable -> variable.getKey().substring(prefix.length()).toLowerCase(Locale.ROOT),
                         Map.Entry::getValue,
                         (first, second) -> first));
+    }
+
+    static SortedMap<String, String> settings(FlywayModel shared, EnvironmentModel section) {
+        SortedMap<String, String> settings = new TreeMap<>();
+        for (Object part : List.of(shared, section, section.getFlyway())) {
+            JsonMapper.shared().valueToTree(part).properties().stream()
+                    .filter(setting -> !setting.getKey().matches("placeholders|password|flyway"))
+                    .forEach(setting -> flatten(setting.getKey(), setting.getValue(), settings));
+        }
+        return settings;
+    }
+
+    private static void flatten(String name, JsonNode value, Map<String, String> settings) {
+        if (value.isObject()) {
+            value.properties().forEach(inner -> flatten(name + "." + inner.getKey(), inner.getValue(), settings));
+        } else if (!value.isNull() && !(value.isArray() && value.isEmpty())) {
+            settings.put(name, value.isArray() ? value.toString() : value.asString());
+        }
     }
 
     static EnvironmentModel section(ConfigurationModel model, String environment) {

@@ -16,6 +16,9 @@ public final class Project {
     /** The placeholders that {@code firn new sql} generates. Flyway reads them before an environment's own files. */
     public static final String FEED_PLACEHOLDERS = "migrations/repeatable/feeds/placeholders.toml";
 
+    /** What an administrator runs once for each environment. */
+    public static final String BOOTSTRAP = "env/bootstrap.sql";
+
     private static final String COMMON = "common";
     private static final String LOCAL = "local";
     private static final int DEEPEST_SQL = 8;
@@ -138,10 +141,10 @@ public final class Project {
         }
         List<String> names = environmentNames();
         if (names.contains(name)) {
-            return new Environment(this, name, name, false, Map.of());
+            return new Environment(this, name, name, Environment.Redirect.NONE, Map.of());
         }
         if (name.equals(LOCAL)) {
-            return new Environment(this, name, usual(names), true, Map.of());
+            return new Environment(this, name, usual(names), Environment.Redirect.TO_EMPTY_ENGINE, Map.of());
         }
         throw new ProjectException(
                 "no-project",

@@ -9,7 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flywaydb.core.api.callback.Callback;
 
@@ -22,6 +25,11 @@ public final class ProjectCode {
     private static final Pattern IN_GRADLE = Pattern.compile("\\bcallbacks\\s*=\\s*\\w*[\\[(]([^\\])]*)");
     private static final Pattern CLASS_NAME = Pattern.compile("(?<![\\w.{])\\w+(\\.[\\w$]+)+");
     private static final Pattern MIGRATION = Pattern.compile("(V[0-9_]+|R)__\\w+\\.(java|kt)");
+
+    private static final Pattern IMPLEMENTATION =
+            Pattern.compile("(extends|implements|\\s:)\\s+([\\w.]+,\\s*)*(Base)?(Callback|JavaMigration)\\b");
+    private static final Pattern IN_BUILD = Pattern.compile(
+            "(?s)<flyway\\.(?!version)[^>]+>[^<]*|flyway-maven-plugin</artifactId>.*?</plugin>|\\nflyway\\s*\\{.*?\\n}");
 
     private ProjectCode() {}
 
@@ -54,6 +62,30 @@ public final class ProjectCode {
         }
         ClassLoader loader = loader(project);
         return names.stream().distinct().map(name -> create(loader, name)).toList();
+    }
+
+    /** The sources of its Java migrations and callbacks. */
+    public static List<Path> flywaySources(Project project) {
+        return sources(project).stream()
+                .filter(source ->
+                        MIGRATION.matcher(source.getFileName().toString()).matches()
+                                || (IMPLEMENTATION.matcher(read(source)).find()
+                                        && !source.endsWith("dev/firn/deploy/FirnCallback.java")))
+                .toList();
+    }
+
+    /** What its Maven or Gradle build tells Flyway, by the build's file, without comments and layout. */
+    public static Map<String, String> buildSettings(Project project) {
+        Map<String, String> settings = new TreeMap<>();
+        for (String file : List.of("pom.xml", "build.gradle", "build.gradle.kts")) {
+            settings.put(
+                    file,
+                    IN_BUILD.matcher(read(project.root().resolve(file)).replaceAll("(?s)<!--.*?-->", ""))
+                            .results()
+                            .map(part -> part.group().replaceAll("<version>[^<]*</version>|\\s+", ""))
+                            .collect(Collectors.joining()));
+        }
+        return settings;
     }
 
     private static Callback create(ClassLoader loader, String name) {

@@ -425,6 +425,10 @@ final class QueryResolver {
         }
         if (alias.isEmpty() && !isPseudoColumn) {
             presumeIn(candidates, column);
+            candidates.stream()
+                    .filter(source -> !source.shape().complete())
+                    .findFirst()
+                    .ifPresent(source -> use(source, column));
         }
         alias.ifPresent(known -> drawn.addAll(known.sources()));
         return alias.map(Scope.Alias::type).orElse(DataType.NULL);

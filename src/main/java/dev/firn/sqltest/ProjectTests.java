@@ -1,8 +1,10 @@
 package dev.firn.sqltest;
 
 import dev.firn.deploy.Deployer;
+import dev.firn.failure.Secrets;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Throwaway;
+import dev.firn.review.rehearsal.BackgroundTask;
 import dev.firn.review.rehearsal.Sandbox;
 import dev.firn.warehouse.Warehouse;
 import java.io.IOException;
@@ -15,6 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs a project's test files. They share one deploy to the local engine, and each gets a copy of it. */
@@ -42,13 +47,24 @@ public final class ProjectTests {
         }
     }
 
-    /** Files run side by side. */
     public static List<TestResult> run(Environment environment, List<Path> files, Throwaway scratch) {
         Path deployed = scratch.folder("deployed");
         new Deployer(Sandbox.environment(environment, deployed), line -> {}).migrate();
-        return files.parallelStream()
-                .map(file -> run(environment, file, scratch.copyOf(deployed, "test"), scratch.folder("files")))
+        return run(environment, files, () -> scratch.copyOf(deployed, "test"), scratch);
+    }
+
+    /** Files run side by side and begin in their order, each in the folder of a deployed warehouse of its own. */
+    public static List<TestResult> run(
+            Environment environment, List<Path> files, Supplier<Path> copies, Throwaway scratch) {
+        ExecutorService workers =
+                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+        List<BackgroundTask<TestResult>> tasks = files.stream()
+                .map(file -> new BackgroundTask<>(
+                        workers, () -> run(environment, file, copies.get(), scratch.folder("files"))))
                 .toList();
+        workers.shutdown();
+        tasks.forEach(BackgroundTask::close);
+        return tasks.stream().map(BackgroundTask::result).toList();
     }
 
     private static TestResult run(Environment environment, Path file, Path warehouse, Path scratch) {
@@ -67,7 +83,7 @@ public final class ProjectTests {
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);
         }
-        return new TestResult(name, Duration.ofNanos(System.nanoTime() - start), failure);
+        return new TestResult(name, Duration.ofNanos(System.nanoTime() - start), failure.map(Secrets::hide));
     }
 
     private record DeployedCopy(Environment environment, Map<String, Warehouse> sessions)

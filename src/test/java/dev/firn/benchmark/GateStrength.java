@@ -3,6 +3,7 @@ package dev.firn.benchmark;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.rehearsal.Baseline;
 import dev.firn.review.rehearsal.Deliveries;
@@ -35,6 +36,7 @@ final class GateStrength {
                 "local",
                 Deliveries.ofSamples(environment().project()),
                 true,
+                BaseCache.NONE,
                 shared);
     }
 
@@ -99,11 +101,12 @@ final class GateStrength {
                 }
             }
             try (Throwaway scratch = new Throwaway()) {
+                Base base = Base.atRef(environment(), "HEAD", scratch);
                 if (!Rehearsal.run(
                                 environment(),
-                                Base.atRef(environment(), "HEAD", scratch),
+                                base,
                                 baseline,
-                                new EmptyBuild(environment(), scratch),
+                                new EmptyBuild(environment(), base.change(), scratch),
                                 scratch,
                                 line -> {})
                         .passed()) {

@@ -33,6 +33,14 @@ public record ScratchRepository(Path root) {
         return new ScratchRepository(folder).start();
     }
 
+    /** A plain Flyway project, with a flyway.conf and this as its first migration. */
+    public static ScratchRepository ofFlyway(Path folder, String sql) {
+        return new ScratchRepository(folder)
+                .write("flyway.conf", "flyway.locations=filesystem:sql\n")
+                .write("sql/V1__base.sql", sql)
+                .start();
+    }
+
     /** What {@code firn init --empty} writes. */
     public static ScratchRepository ofEmpty(Path folder) {
         assertThat(Outcome.firn("init", "--empty", folder.toString()).exit()).isZero();

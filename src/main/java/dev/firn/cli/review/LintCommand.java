@@ -1,6 +1,8 @@
 package dev.firn.cli.review;
 
 import dev.firn.failure.Failure;
+import dev.firn.gate.GeneratedFiles;
+import dev.firn.local.api.Result;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Git;

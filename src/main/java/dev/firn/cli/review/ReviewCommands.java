@@ -6,6 +6,7 @@ import java.util.List;
 /** The commands that review a change. */
 public final class ReviewCommands {
     public static final List<Class<? extends Subcommand>> ALL = List.of(
+            CheckCommand.class,
             LintCommand.class,
             PlanCommand.class,
             TestCommand.class,

@@ -1,7 +1,7 @@
 package dev.firn.cli.review;
 
 import dev.firn.failure.Failure;
-import dev.firn.failure.Secrets;
+import dev.firn.local.api.Result;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Throwaway;
 import dev.firn.sqltest.JunitXml;
@@ -46,12 +46,7 @@ final class TestCommand extends ReviewCommand {
                 : places.stream()
                         .flatMap(place -> named(Files.exists(place) ? place : root.resolve(place)).stream())
                         .toList();
-        List<TestResult> results = files.isEmpty()
-                ? List.of()
-                : ProjectTests.run(environment, files, scratch).stream()
-                        .map(result -> new TestResult(
-                                result.name(), result.time(), result.failure().map(Secrets::hide)))
-                        .toList();
+        List<TestResult> results = files.isEmpty() ? List.of() : ProjectTests.run(environment, files, scratch);
         String text = text(results);
         return new Result(
                 results.stream().allMatch(result -> result.failure().isEmpty()),

@@ -85,10 +85,7 @@ final class SchemaCommand extends Subcommand {
         } else if (checks) {
             out().println("schema/ is out of date in " + Names.count(paths.size(), "file") + ":");
             print(paths.stream().map(path -> "  " + path).toList());
-            out().println(
-                            folder.edits().isEmpty()
-                                    ? "Run `firn schema`, and commit what it writes."
-                                    : "Turn the edits into a migration with `firn new migration NAME --from-schema`, or undo them with `firn schema`.");
+            out().println(folder.remedy());
             return Exit.FINDING;
         } else {
             setAside(folder.edits());

@@ -1,6 +1,7 @@
 package dev.firn.local.governance;
 
 import dev.firn.local.session.Access;
+import dev.firn.local.session.Arguments;
 import dev.firn.local.session.Attachments;
 import dev.firn.local.session.Context;
 import dev.firn.local.session.Errors;
@@ -39,6 +40,16 @@ public final class Governance {
         features.add(new PolicyType(ObjectKind.MASKING_POLICY));
         features.add(new PolicyType(ObjectKind.ROW_ACCESS_POLICY));
         features.addSystemFunction("SYSTEM$GET_TAG", DataType.TEXT, TagType::valueOn);
+        features.addSystemFunction("SYSTEM$IGNORE_POLICIES", DataType.BOOLEAN, Governance::ignorePolicies);
+    }
+
+    /** A session of the local driver may ask for any role, so this shows it nothing that it could not have had. */
+    private static Boolean ignorePolicies(Context context, Arguments given) {
+        if (!context.settings().provisioned()) {
+            throw Errors.refused("SYSTEM$IGNORE_POLICIES is only for sessions of the local driver.");
+        }
+        context.settings().ignorePolicies(given.only("STATE").flag("STATE"));
+        return context.settings().ignoresPolicies();
     }
 
     public static Entry apply(Context context, Entry entry, Alter.Attach change) {

@@ -104,9 +104,10 @@ public final class Policies {
     }
 
     static boolean protects(Context context, Entry entry) {
-        return Attachments.on(entry).stream()
-                .flatMap(link -> context.catalog().byId(link.id()).stream())
-                .anyMatch(target -> target.kind() != ObjectKind.TAG);
+        return !context.settings().ignoresPolicies()
+                && Attachments.on(entry).stream()
+                        .flatMap(link -> context.catalog().byId(link.id()).stream())
+                        .anyMatch(target -> target.kind() != ObjectKind.TAG);
     }
 
     private static void refuseTagBased(Context context, Entry entry) {
@@ -116,6 +117,7 @@ public final class Policies {
                 .map(Entry::id)
                 .collect(Collectors.toSet());
         if (!masking.isEmpty()
+                && !context.settings().ignoresPolicies()
                 && context.catalog()
                         .all()
                         .filter(holder -> holder.id() == entry.id()

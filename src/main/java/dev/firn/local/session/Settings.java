@@ -39,6 +39,7 @@ public final class Settings {
     private Command.UseSecondaryRoles secondaryRoles = new Command.UseSecondaryRoles(false, List.of());
     private List<String> lentRoles = List.of();
     private boolean assumesWarehouses;
+    private boolean ignoresPolicies;
 
     public Settings(String user, boolean provisioned, boolean enforced) {
         this.user = user;
@@ -67,6 +68,14 @@ public final class Settings {
 
     public void assumeWarehouses() {
         assumesWarehouses = true;
+    }
+
+    public boolean ignoresPolicies() {
+        return ignoresPolicies;
+    }
+
+    public void ignorePolicies(boolean state) {
+        ignoresPolicies = state;
     }
 
     public String user() {

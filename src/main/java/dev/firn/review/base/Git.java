@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -48,6 +49,22 @@ public final class Git {
                                 "no-base",
                                 "unknown git ref '%s'.".formatted(ref),
                                 "Name a branch, tag or commit that this clone has; `git fetch` brings the remote's."));
+    }
+
+    /** The branch that merge requests go into: the remote's default, or with no remote, main or master. */
+    public String defaultBranch() {
+        commit("HEAD");
+        List<String> remotes = ask("remote").stream().flatMap(String::lines).toList();
+        String remote = remotes.contains("origin") || remotes.isEmpty() ? "origin" : remotes.get(0);
+        Stream<String> usual = Stream.of("main", "master").map(name -> remotes.isEmpty() ? name : remote + "/" + name);
+        return Stream.concat(
+                        ask("symbolic-ref", "--quiet", "--short", "refs/remotes/" + remote + "/HEAD").stream(), usual)
+                .filter(ref -> find(ref).isPresent())
+                .findFirst()
+                .orElseThrow(() -> Failure.badInput(
+                        "no-base",
+                        "this clone does not say which branch is the default.",
+                        "Name it with --base, or run `git remote set-head %s --auto`.".formatted(remote)));
     }
 
     Optional<String> find(String ref) {

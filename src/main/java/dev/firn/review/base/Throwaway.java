@@ -34,7 +34,11 @@ public final class Throwaway implements AutoCloseable {
 
     /** A new folder inside with the same contents as another. The times are kept: a staged file's is its arrival. */
     public Path copyOf(Path original, String purpose) {
-        Path copy = folder(purpose);
+        return copy(original, folder(purpose));
+    }
+
+    /** Into a folder that exists, which it returns. */
+    public static Path copy(Path original, Path copy) {
         try (Stream<Path> paths = Files.walk(original)) {
             for (Path path : paths.skip(1).toList()) {
                 Files.copy(
@@ -56,6 +60,10 @@ public final class Throwaway implements AutoCloseable {
     }
 
     private void delete() {
+        delete(root);
+    }
+
+    static void delete(Path root) {
         try (Stream<Path> paths = Files.walk(root)) {
             for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
                 Files.deleteIfExists(path);

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
@@ -132,7 +133,7 @@ public record LintReport(
         ArrayNode report = JsonMapper.shared().createArrayNode();
         for (Finding finding : findings) {
             ObjectNode entry = report.addObject()
-                    .put("description", finding.what() + " " + finding.consequence() + " Instead: " + finding.instead())
+                    .put("description", description(finding))
                     .put("check_name", finding.rule())
                     .put("fingerprint", finding.fingerprint())
                     .put("severity", finding.severity() == Severity.ERROR ? "critical" : "minor");
@@ -142,6 +143,31 @@ public record LintReport(
                     .put("begin", finding.line());
         }
         return Json.print(report);
+    }
+
+    /**
+     * The workflow commands that make GitHub show each finding on its line. The folder is as for GitLab.
+     *
+     * @see <a href="https://docs.github.com/en/actions/reference/workflows-and-actions/workflow-commands">Workflow commands</a>
+     */
+    public String annotations(String folder) {
+        UnaryOperator<String> data = text -> PlainText.printable(text).replace("%", "%25");
+        UnaryOperator<String> property =
+                text -> data.apply(text).replace(":", "%3A").replace(",", "%2C");
+        return findings.stream()
+                .map(finding -> "::%s file=%s,line=%d,title=%s::%s\n"
+                        .formatted(
+                                finding.severity(),
+                                property.apply(folder + finding.path()),
+                                finding.line(),
+                                property.apply(finding.rule()),
+                                data.apply(description(finding))))
+                .collect(Collectors.joining());
+    }
+
+    private static String description(Finding finding) {
+        return (finding.what() + " " + finding.consequence()).strip()
+                + (finding.instead().isEmpty() ? "" : " Instead: " + finding.instead());
     }
 
     public ObjectNode json() {

@@ -1,5 +1,6 @@
 package dev.firn.review.plan;
 
+import dev.firn.review.base.OtherChange;
 import dev.firn.review.graph.Downstream;
 import dev.firn.review.lint.LintReport;
 import dev.firn.review.lint.rule.Severity;
@@ -8,9 +9,10 @@ import dev.firn.review.report.Document;
 import dev.firn.review.report.Picture;
 import dev.firn.review.report.Report;
 import dev.firn.schema.Names;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -35,6 +37,7 @@ public record Plan(
         List<String> stopped,
         List<SettingChange> settings,
         List<SettingChange> grants,
+        List<OtherChange> others,
         List<String> costs,
         List<PlannedStep> steps,
         List<String> notes,
@@ -44,7 +47,6 @@ public record Plan(
         Picture lineage,
         String sql)
         implements Report {
-    private static final int LONGEST_LIST = 15;
 
     @Override
     public boolean passed() {
@@ -55,17 +57,12 @@ public record Plan(
     public Document document() {
         if (steps.isEmpty()
                 && settings.isEmpty()
+                && others.isEmpty()
                 && passed()
                 && lint.corrections().isEmpty()) {
             return new Document().title("Plan: no changes. " + comparison);
         }
         Document document = new Document().title("Plan: " + verdict()).paragraph(comparison, summary());
-        if (!stopped.isEmpty()) {
-            document.paragraph(
-                    new Document.Strong("This stops " + environment + "."),
-                    "With roots = \"suspended\", the deploy suspends %s and does not resume %s. No task runs until the setting is \"started\" again."
-                            .formatted(Names.list(stopped), stopped.size() == 1 ? "it" : "them"));
-        }
         if (!obstacles.isEmpty() || !lint.findings().isEmpty()) {
             document.section("Findings");
             obstacles.forEach(obstacle -> document.paragraph(new Document.Strong("error"), obstacle));
@@ -75,6 +72,19 @@ public record Plan(
                                     "%s, %s, %s".formatted(finding.severity(), finding.rule(), finding.place())),
                             finding.what() + " " + finding.consequence(),
                             "Instead: " + finding.instead()));
+        }
+        describeDeploy(document, (name, aspect) -> false);
+        document.section("Not checked").bullets(notChecked);
+        return sql.isEmpty() ? document : document.listing("The statements that change something", sql);
+    }
+
+    /** All but the verdict, the findings, the SQL, and those settings and grants that are told of elsewhere. */
+    public void describeDeploy(Document document, BiPredicate<String, String> isTold) {
+        if (!stopped.isEmpty()) {
+            document.paragraph(
+                    new Document.Strong("This stops " + environment + "."),
+                    "With roots = \"suspended\", the deploy suspends %s and does not resume %s. No task runs until the setting is \"started\" again."
+                            .formatted(Names.list(stopped), stopped.size() == 1 ? "it" : "them"));
         }
         if (!lint.corrections().isEmpty()) {
             document.section("Corrected since they were applied, and not run again")
@@ -86,8 +96,20 @@ public record Plan(
         if (!costs.isEmpty()) {
             document.section("Will cost more").bullets(costs);
         }
-        describe(document, "Settings and schedules", "Setting", settings);
-        describe(document, "Grants", "Grantee", grants);
+        Predicate<SettingChange> isNew = change -> !isTold.test(change.object(), change.setting());
+        describe(
+                document,
+                "Settings and schedules",
+                "Setting",
+                settings.stream().filter(isNew).toList());
+        describe(document, "Grants", "Grantee", grants.stream().filter(isNew).toList());
+        List<String> outside = others.stream()
+                .filter(other -> !isTold.test(other.name(), "setting"))
+                .map(OtherChange::what)
+                .toList();
+        if (!outside.isEmpty()) {
+            document.section("Changes outside the migrations").shortList(outside);
+        }
         document.diagram("Lineage", lineage);
         if (!steps.isEmpty()) {
             document.section("Steps, in order")
@@ -100,20 +122,24 @@ public record Plan(
         if (!notes.isEmpty()) {
             document.bullets(notes);
         }
-        document.section("Affected but not edited")
-                .bullets(affectedLines())
-                .section("Accepted risks")
-                .bullets(lint.accepted().stream()
-                        .map(finding -> "%s, %s: %s Reason: %s"
-                                .formatted(
-                                        finding.rule(),
-                                        finding.place(),
-                                        finding.what(),
-                                        finding.acceptedBecause().orElseThrow()))
-                        .toList())
-                .section("Not checked")
-                .bullets(notChecked);
-        return sql.isEmpty() ? document : document.listing("The statements that change something", sql);
+        if (!affected.isEmpty()) {
+            document.section("Affected but not edited")
+                    .shortList(affected.stream()
+                            .map(each ->
+                                    "%s %s (%s)".formatted(each.object().kindWords(), each.object(), each.because()))
+                            .toList());
+        }
+        if (!lint.accepted().isEmpty()) {
+            document.section("Accepted risks")
+                    .bullets(lint.accepted().stream()
+                            .map(finding -> "%s, %s: %s Reason: %s"
+                                    .formatted(
+                                            finding.rule(),
+                                            finding.place(),
+                                            finding.what(),
+                                            finding.acceptedBecause().orElseThrow()))
+                            .toList());
+        }
     }
 
     @Override
@@ -145,6 +171,7 @@ public record Plan(
         stopped.forEach(plan.putArray("stopped")::add);
         describe(plan.putArray("settings"), "setting", settings);
         describe(plan.putArray("grants"), "grantee", grants);
+        others.stream().map(OtherChange::what).forEach(plan.putArray("other_changes")::add);
         costs.forEach(plan.putArray("costs")::add);
         return plan;
     }
@@ -182,13 +209,15 @@ public record Plan(
             return "blocked by " + Names.count(errors(), "error");
         }
         if (steps.isEmpty()) {
-            return "no changes";
+            return others.isEmpty()
+                    ? "no changes"
+                    : "no migration to run, and " + Names.count(others.size(), "other change");
         }
         return "ready to deploy" + (warnings == 0 ? "" : ", with " + Names.count(warnings, "warning"))
                 + (stopped.isEmpty() ? "" : "; it stops " + environment);
     }
 
-    private String summary() {
+    public String summary() {
         long paused = steps.stream()
                 .takeWhile(step -> !migrations.isEmpty() && step.source().equals(PlannedStep.CALLBACK))
                 .count();
@@ -214,16 +243,5 @@ public record Plan(
                 step.object(),
                 step.action(),
                 standsOut ? new Document.Strong(step.effect()) : step.effect());
-    }
-
-    private List<String> affectedLines() {
-        List<String> lines = new ArrayList<>(affected.stream()
-                .limit(LONGEST_LIST)
-                .map(each -> "%s %s (%s)".formatted(each.object().kindWords(), each.object(), each.because()))
-                .toList());
-        if (affected.size() > LONGEST_LIST) {
-            lines.add("and %d more, which --format json lists".formatted(affected.size() - LONGEST_LIST));
-        }
-        return lines;
     }
 }

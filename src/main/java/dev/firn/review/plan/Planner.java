@@ -2,6 +2,7 @@ package dev.firn.review.plan;
 
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.OtherChange;
 import dev.firn.review.drift.Drift;
 import dev.firn.review.drift.DriftReport;
 import dev.firn.review.graph.Downstream;
@@ -80,6 +81,7 @@ public final class Planner {
                 manages ? tasks.stopped().stream().map(Name::display).toList() : List.of(),
                 settings,
                 SettingChange.ofGrants(change.upgrade()),
+                OtherChange.between(base, environment),
                 costs,
                 steps,
                 manages ? tasks.notes() : List.of(),

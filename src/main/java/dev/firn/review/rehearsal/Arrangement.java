@@ -79,7 +79,7 @@ record Arrangement(Schema schema, boolean keepsRootsSuspended) {
             if (change instanceof ObjectChange object
                     && !object.isAdded()
                     && RUNNERS.contains(object.object().kind())) {
-                differences.add(Difference.of(name, name + " no longer runs: it is gone."));
+                differences.add(Difference.of(name, Difference.GONE, name + " no longer runs: it is gone."));
             } else if (RUNNERS.contains(change.object().kind())
                     && TIMING.contains(change.aspect())
                     && !onlyFollowsStreams(change, base)) {
@@ -103,9 +103,12 @@ record Arrangement(Schema schema, boolean keepsRootsSuspended) {
     }
 
     /** A sentence for each object in which this upgraded schema differs from one built from empty. */
-    List<String> definitionsApartFrom(Arrangement fresh) {
+    List<String> definitionsApartFrom(Arrangement fresh, Predicate<Id> isSetAside) {
         Map<ObjectKey, String> sentences = new TreeMap<>();
         for (SchemaChange change : SchemaDiff.between(schema.with(List.of()), fresh.schema.with(List.of()))) {
+            if (isSetAside.test(change.object().id())) {
+                continue;
+            }
             String what = change instanceof ObjectChange object
                     ? object.isAdded()
                             ? "is missing after the upgrade. If a repeatable creates it, edit that file so that it runs again."
@@ -132,6 +135,7 @@ record Arrangement(Schema schema, boolean keepsRootsSuspended) {
                                         ? "account"
                                         : grant.object().name().display(),
                                 grant.privilege().holder()),
+                        grant.privilege().holder(),
                         "%s %s %s%s%s."
                                 .formatted(
                                         grant.privilege().holder(),
@@ -180,7 +184,7 @@ record Arrangement(Schema schema, boolean keepsRootsSuspended) {
                         "predecessors")
                 .getOrDefault(aspect, aspect);
         return Difference.of(
-                name, "The %s of %s goes from %s to %s.".formatted(words, name, shown(before), shown(after)));
+                name, aspect, "The %s of %s goes from %s to %s.".formatted(words, name, shown(before), shown(after)));
     }
 
     private static String shown(String value) {

@@ -2,18 +2,23 @@ package dev.firn.review.rehearsal;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
-/** Work on another of a rehearsal's warehouses, begun at once on a thread of its own. */
-final class BackgroundTask<T> implements AutoCloseable {
+/** Work on a throwaway warehouse, done on another thread. */
+public final class BackgroundTask<T> implements AutoCloseable {
     private final CompletableFuture<T> started;
 
-    BackgroundTask(String threadName, Supplier<T> work) {
-        started = CompletableFuture.supplyAsync(work, task -> new Thread(task, threadName).start());
+    public BackgroundTask(String threadName, Supplier<T> work) {
+        this(task -> new Thread(task, threadName).start(), work);
+    }
+
+    public BackgroundTask(Executor workers, Supplier<T> work) {
+        started = CompletableFuture.supplyAsync(work, workers);
     }
 
     /** Waits for the work, and throws what it threw. */
-    T result() {
+    public T result() {
         try {
             return started.join();
         } catch (CompletionException failed) {

@@ -68,6 +68,7 @@ record Backlog(Map<Id, Long> rows) {
                         && isRetired(stream.getKey(), upgrade))
                 .map(stream -> Difference.of(
                         stream.getKey().toString(),
+                        Difference.GONE,
                         "%s is gone, with the %s that waited in it."
                                 .formatted(stream.getKey(), Names.count(stream.getValue(), "row"))))
                 .toList();

@@ -1,34 +1,27 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.failure.Failure;
 import dev.firn.intake.RefusedFileException;
-import dev.firn.pipeline.FeedLedgers;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification.CheckResult;
-import dev.firn.project.Environment;
-import dev.firn.project.Project;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
-import dev.firn.review.model.Checkout;
 import dev.firn.review.rehearsal.MadeUpTrial.Played;
+import dev.firn.review.setaside.FailedStatement;
 import dev.firn.sql.Name;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The base, built and given its rows. It depends on no work tree, so any number of upgrades can start from it. */
+/** The base, built and given its rows. Any number of upgrades can start from it. */
 public final class Baseline {
-    /** A time before anything that its clock wrote. */
-    final Instant start;
-
     final Deliveries deliveries;
     final Backlog backlog;
     final Arrangement arrangement;
@@ -40,64 +33,81 @@ public final class Baseline {
     /** The tables that made-up rows go into. */
     final List<InputTable> inputs;
 
-    /** What went wrong in the base itself. */
-    final Set<String> notes = new LinkedHashSet<>();
+    final BaseBuild build;
 
-    private final Environment environment;
-    private final Checkout checkout;
+    private final Deliveries files;
     private final Throwaway scratch;
     private final Path inFlight;
     private final Set<String> feeds;
-    private final boolean isOlder;
     private final Map<Path, Map<String, Long>> offences = new HashMap<>();
     private final Map<MadeUpTrial, BaseOutcome> outcomes = new HashMap<>();
+    private @Nullable Baseline withFilesAlone;
 
     /**
      * What the base makes of all the rows if it is never upgraded.
      *
      * @param folder its closed warehouse
-     * @param failing the tasks and dynamic tables that failed
+     * @param ran the tasks that ran without being run by hand
+     * @param failing the tasks and dynamic tables that failed, each with its error
      */
     record BaseOutcome(
             Path folder,
             Contents contents,
             UnloadedFiles files,
+            RoleViews views,
             Played played,
-            Set<Name> failing,
+            Set<Name> ran,
+            Map<Name, String> failing,
             List<String> notes) {}
 
-    public Baseline(Base base, String environmentName, Deliveries files, boolean isStrict, Throwaway scratch) {
-        Project project = base.project()
-                .orElseThrow(() -> Failure.badInput(
-                        "no-base",
-                        "the base has no environment %s, so there is no upgrade to rehearse."
-                                .formatted(environmentName),
-                        "Name a later commit with --base."));
+    public Baseline(
+            Base base, String environmentName, Deliveries files, boolean isStrict, BaseCache cache, Throwaway scratch) {
+        this(new BaseBuild(base, environmentName, cache, scratch), files, isStrict, scratch);
+    }
+
+    private Baseline(BaseBuild build, Deliveries files, boolean isStrict, Throwaway scratch) {
+        this.build = build;
+        this.files = files;
         this.isStrict = isStrict;
         this.scratch = scratch;
-        environment = project.environment(environmentName);
-        checkout = base.change().base();
         makesUpRows = isStrict || files.all().isEmpty();
-        inFlight = scratch.folder("base");
-        try (Sandbox sandbox = new Sandbox(environment, inFlight)) {
-            start = sandbox.warehouse().now().truncatedTo(ChronoUnit.SECONDS);
-            deploy(sandbox);
-            arrangement = Arrangement.of(sandbox, environment);
-            isOlder = !sandbox.feeds().isEmpty() && FeedLedgers.areOlder(sandbox.warehouse());
-            if (isOlder) {
-                notes.add(
-                        "An upgrade of loaded files: the base has an earlier release's schema, so all were loaded after the deploy.");
-            }
-            feeds = isOlder ? Set.of() : sandbox.feeds();
+        inFlight = build.extended(files, makesUpRows, this::fill);
+        try (Sandbox sandbox = new Sandbox(build.environment, inFlight)) {
+            arrangement = Arrangement.of(sandbox, build.environment);
+            feeds = feeds(sandbox);
             deliveries = files.limitedTo(feeds);
-            sandbox.load(deliveries.merged());
-            inputs = makesUpRows ? InputTable.of(sandbox.warehouse(), checkout) : List.of();
-            sandbox.deliver(inputs, input -> MadeUpRecords.existing(input, ComparedLiterals.in(checkout)));
-            sandbox.run().forEach(step -> notes.add(failsAlready(step.name())));
-            sandbox.load(deliveries.waiting());
-            sandbox.deliver(inputs, input -> MadeUpRecords.waiting(input, ComparedLiterals.in(checkout)));
+            inputs = inputs(sandbox);
             backlog = Backlog.of(sandbox.warehouse());
         }
+    }
+
+    /** What fails here fails again with the later rows, and is noted then. */
+    private void fill(Sandbox sandbox) {
+        Deliveries known = files.limitedTo(feeds(sandbox));
+        List<InputTable> tables = inputs(sandbox);
+        ComparedLiterals literals = ComparedLiterals.in(build.checkout);
+        sandbox.load(known.merged());
+        sandbox.deliver(tables, input -> MadeUpRecords.existing(input, literals));
+        sandbox.run();
+        sandbox.load(known.waiting());
+        sandbox.deliver(tables, input -> MadeUpRecords.waiting(input, literals));
+    }
+
+    /** Those that this program can load into. */
+    private Set<String> feeds(Sandbox sandbox) {
+        return build.hasOlderSchema() ? Set.of() : sandbox.feeds();
+    }
+
+    private List<InputTable> inputs(Sandbox sandbox) {
+        return makesUpRows ? InputTable.of(sandbox.warehouse(), build.checkout, build.assumed) : List.of();
+    }
+
+    /** The same base with the files and no made-up row. */
+    synchronized Baseline withFilesAlone() {
+        if (withFilesAlone == null) {
+            withFilesAlone = new Baseline(build, files, false, scratch);
+        }
+        return withFilesAlone;
     }
 
     /** A closed warehouse of the base, with rows waiting in its streams. */
@@ -109,69 +119,55 @@ public final class Baseline {
         return outcomes.computeIfAbsent(trial, this::play);
     }
 
-    private BaseOutcome play(MadeUpTrial trial) {
+    /** Afresh at each call. */
+    BaseOutcome play(MadeUpTrial trial) {
         Path folder = scratch.copyOf(inFlight, "before");
-        List<String> own = new ArrayList<>();
-        try (Sandbox sandbox = new Sandbox(environment, folder)) {
+        List<String> notes = new ArrayList<>();
+        try (Sandbox sandbox = new Sandbox(build.environment, folder)) {
+            Instant since = sandbox.warehouse().now();
             try {
                 sandbox.load(deliveries.later().stream()
                         .filter(sample -> feeds.contains(sample.feed()))
                         .toList());
             } catch (RefusedFileException refused) {
-                own.add("The base refuses a file, so its side of the diff lacks those rows: " + refused.getMessage());
+                notes.add("The base refuses a file, so its side of the diff lacks those rows: " + refused.getMessage());
             }
             Played played = makesUpRows ? trial.play(sandbox.warehouse(), inputs) : Played.NOTHING;
-            Map<Name, RunReport.Step> failing = new LinkedHashMap<>();
-            played.failures().forEach(step -> failing.put(step.name(), step));
-            sandbox.run().forEach(step -> failing.put(step.name(), step));
-            failing.keySet().forEach(name -> own.add(failsAlready(name)));
+            List<RunReport.Step> failures = new ArrayList<>(played.failures());
+            failures.addAll(sandbox.run());
+            Set<Name> ran = IdleTasks.ran(sandbox.warehouse(), since);
+            failures.addAll(IdleTasks.run(sandbox, arrangement.schema(), ran));
+            Map<Name, String> failing = new LinkedHashMap<>();
+            failures.forEach(step -> failing.putIfAbsent(step.name(), step.detail()));
             played.refused()
-                    .forEach((table, error) ->
-                            own.add("%s takes no made-up rows: %s".formatted(table.display(), error)));
+                    .forEach((table, error) -> notes.add("%s takes no made-up rows: %s"
+                            .formatted(table.display(), FailedStatement.shortened(error))));
             return new BaseOutcome(
                     folder,
-                    Contents.read(sandbox, checkout, start, scratch.folder("rows")),
-                    UnloadedFiles.read(sandbox.warehouse(), checkout, start, scratch.folder("files")),
+                    Contents.read(sandbox, build.checkout, build.assumed, build.start(), scratch.folder("rows")),
+                    UnloadedFiles.read(sandbox.warehouse(), build.checkout, build.start(), scratch.folder("files")),
+                    RoleViews.read(sandbox, arrangement.schema(), arrangement.schema()),
                     played,
-                    failing.keySet(),
-                    own);
+                    ran,
+                    failing,
+                    notes);
         }
     }
 
     /** By name, how many offences each check that fails on an outcome finds. */
     synchronized Map<String, Long> offences(BaseOutcome outcome) {
-        return isOlder
+        return build.hasOlderSchema()
                 ? Map.of()
                 : offences.computeIfAbsent(outcome.folder, folder -> {
                     try (Sandbox sandbox = reopen(outcome, scratch)) {
                         return sandbox.verify().failures().stream()
-                                .collect(Collectors.toMap(CheckResult::name, CheckResult::offences));
+                                .collect(Collectors.toMap(CheckResult::name, CheckResult::offences, Math::max));
                     }
                 });
     }
 
     /** A copy of an outcome's warehouse, to ask further questions of. */
     Sandbox reopen(BaseOutcome outcome, Throwaway into) {
-        return new Sandbox(environment, into.copyOf(outcome.folder, "again"));
-    }
-
-    private static void deploy(Sandbox sandbox) {
-        try {
-            sandbox.deploy();
-        } catch (Failure e) {
-            if (e.kind() != Failure.Kind.UNFINISHED) {
-                throw e;
-            }
-            throw Failure.badInput(
-                            "no-base",
-                            "the base itself cannot be deployed, so there is no upgrade to rehearse.",
-                            "Name the last commit that deployed with --base. Its deploy said:\n"
-                                    + Faults.withoutAdvice(e))
-                    .causedBy(e);
-        }
-    }
-
-    private static String failsAlready(Name name) {
-        return "%s already fails in the base, whose side of the diff is incomplete.".formatted(name.display());
+        return new Sandbox(build.environment, into.copyOf(outcome.folder, "again"));
     }
 }

@@ -38,7 +38,8 @@ final class CheckProbe {
 
     List<Difference> removed() {
         return checks().filter(check -> !after.has(check.id()))
-                .map(check -> Difference.of(check.toString(), "The check %s is gone.".formatted(check)))
+                .map(check ->
+                        Difference.of(check.toString(), Difference.GONE, "The check %s is gone.".formatted(check)))
                 .toList();
     }
 
@@ -64,7 +65,7 @@ final class CheckProbe {
 
     /** The first damage that the check misses in part or whole; or, as a note, that it noticed none in the base. */
     Optional<Difference> weakening(DatabaseObject check, Warehouse base, Warehouse head, List<String> notes) {
-        Map<Name, List<Row>> columns = TableColumns.read(base);
+        Map<Name, List<Row>> columns = TableColumns.read(base, before);
         boolean hasSameGrain = after.find(check.id())
                 .orElseThrow()
                 .shape()
@@ -80,6 +81,7 @@ final class CheckProbe {
                 if (now == 0 || (hasSameGrain && now < was)) {
                     return Optional.of(Difference.of(
                             check.toString(),
+                            "check",
                             "The check %s has stopped noticing: with %s it found %s, and now finds %d."
                                     .formatted(check, damage.description, Names.count(was, "offence"), now)));
                 }

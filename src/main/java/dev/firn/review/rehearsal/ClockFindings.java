@@ -9,14 +9,15 @@ import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** What the schedules did for the base and no longer do, and the new tasks that they never come to. */
 record ClockFindings(Change change, Played before, Played after) {
-    List<Difference> find(List<String> notChecked) {
+    List<Difference> find(Predicate<Id> isSetAside, List<String> notChecked) {
         List<Difference> differences = new ArrayList<>();
         Schema schema = change.upgrade().end();
         for (DatabaseObject task : schema.all(ObjectKind.TASK)) {
-            if (after.ran().contains(task.name())) {
+            if (after.ran().contains(task.name()) || isSetAside.test(task.id())) {
                 continue;
             }
             boolean isNew = !change.base().objects().has(task.id());
@@ -25,12 +26,13 @@ record ClockFindings(Change change, Played before, Played after) {
                         .formatted(task));
             } else if (before.ran().contains(task.name())) {
                 differences.add(Difference.of(
-                        task.toString(), "%s ran by the clock in the base, and no longer does.".formatted(task)));
+                        task.toString(), "", "%s ran by the clock in the base, and no longer does.".formatted(task)));
             } else if (isNew && roots(task, schema).stream().noneMatch(after.looked()::contains)) {
-                differences.add(
-                        Difference.of(task.toString(), "%s never runs by itself: nothing starts it.".formatted(task)));
-            } else {
-                notChecked.add("%s, which no row of the rehearsal woke.".formatted(task));
+                differences.add(Difference.of(
+                        task.toString(), "", "%s never runs by itself: nothing starts it.".formatted(task)));
+            } else if (task.isStarted()) {
+                notChecked.add(
+                        "Whether anything wakes %s: no row of the rehearsal did. It was run by hand.".formatted(task));
             }
         }
         for (Name stream : after.unwoken()) {
@@ -45,13 +47,16 @@ record ClockFindings(Change change, Played before, Played after) {
                 names.add(stream.display());
                 differences.add(new Difference(
                         names,
+                        "",
                         "Rows that arrive in %s alone do not wake %s.".formatted(stream.display(), readers.get(0))));
             }
         }
         after.refused().forEach((table, error) -> {
             if (!before.refused().containsKey(table)) {
                 differences.add(Difference.of(
-                        table.display(), "%s refuses rows that it should take: %s".formatted(table.display(), error)));
+                        table.display(),
+                        "inserts",
+                        "%s refuses rows that it should take: %s".formatted(table.display(), error)));
             }
         });
         return differences;

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.FeedRoute;
+import dev.firn.review.setaside.AssumedObjects;
 import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Id;
 import dev.firn.schema.Schema;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
@@ -19,7 +21,9 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The rows of one warehouse's relations, unloaded to files. Two warehouses never load or run at the same instant, so
@@ -46,18 +50,37 @@ record Contents(Map<Name, Unloaded> tables, Map<Name, String> unreadable) {
         List<String> names() {
             return columns.stream().map(UnloadedColumn::name).toList();
         }
+
+        Unloaded renamed(UnaryOperator<String> newName) {
+            return new Unloaded(
+                    columns.stream()
+                            .map(column -> new UnloadedColumn(newName.apply(column.name()), column.scale()))
+                            .toList(),
+                    file);
+        }
     }
 
-    static Contents read(Sandbox sandbox, Checkout checkout, Instant start, Path folder) {
+    /** The rows as they are stored, whatever policies would make of them. */
+    static Contents read(Sandbox sandbox, Checkout checkout, AssumedObjects assumed, Instant start, Path folder) {
+        return Sandbox.ignoringPolicies(sandbox.warehouse(), () -> unload(sandbox, checkout, assumed, start, folder));
+    }
+
+    private static Contents unload(
+            Sandbox sandbox, Checkout checkout, AssumedObjects assumed, Instant start, Path folder) {
         Warehouse warehouse = sandbox.warehouse();
         Contents contents = new Contents(new TreeMap<>(), new TreeMap<>());
         String stage =
                 sandbox.environment().historySchema().child("FIRN_REHEARSAL").sql();
         String window =
                 "between '%s' and '%s'".formatted(start, warehouse.now()).replace("Z", "");
-        Map<Name, List<Row>> columns = TableColumns.read(warehouse);
+        List<Name> relations = Stream.concat(
+                        refined(checkout).stream(),
+                        assumed.columns().keySet().stream().map(Id::name))
+                .distinct()
+                .toList();
+        Map<Name, List<Row>> columns = TableColumns.read(warehouse, relations.stream());
         warehouse.execute("create stage " + stage);
-        for (Name name : refined(checkout).stream().filter(columns::containsKey).toList()) {
+        for (Name name : relations.stream().filter(columns::containsKey).toList()) {
             List<Row> own = columns.getOrDefault(name, List.of());
             String file = contents.tables.size() + ".csv";
             try {

@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -52,12 +54,14 @@ final class DataDiff implements AutoCloseable {
     }
 
     /** Rows are paired by the primary key if it is unique on both sides, or else by the fewest leading columns that are. */
-    TableDiff between(Name name, Unloaded before, Unloaded after, List<String> primaryKey) {
+    TableDiff between(Name name, Unloaded before, Unloaded after, List<String> primaryKey, Set<String> ignored) {
         List<String> all = Stream.concat(after.names().stream(), before.names().stream())
                 .distinct()
                 .toList();
-        List<String> shared =
+        List<String> both =
                 after.names().stream().filter(before.names()::contains).toList();
+        List<String> shared =
+                both.stream().filter(own -> !ignored.contains(own)).toList();
         Function<String, String> column = own -> "c" + all.indexOf(own);
         load("was", before, all);
         load("now", after, all);
@@ -74,16 +78,28 @@ final class DataDiff implements AutoCloseable {
                 pairing.changed,
                 pairing.changedColumns,
                 after.names().stream()
-                        .filter(own -> !shared.contains(own))
+                        .filter(own -> !both.contains(own))
                         .map(own ->
                                 new TableDiff.NewColumn(own, count("now where " + column.apply(own) + " is not null")))
                         .toList(),
-                before.names().stream().filter(own -> !shared.contains(own)).toList(),
+                before.names().stream().filter(own -> !both.contains(own)).toList(),
                 all.stream()
-                        .filter(own -> !own.matches("(.*_)?ID"))
+                        .filter(own -> !own.matches("(.*_)?ID") && !ignored.contains(own))
                         .flatMap(own -> total(own, column.apply(own), before, after).stream())
                         .toList(),
                 pairing.examples);
+    }
+
+    /** The columns that hold other values in two readings of one relation; all of them if the number of rows differs. */
+    Set<String> unsteady(Unloaded first, Unloaded second) {
+        List<String> all = first.names();
+        load("was", first, all);
+        load("now", second, all);
+        return all.stream()
+                .filter(own -> count("was") != count("now")
+                        || count("(select k%1$d from was except all select k%1$d from now)".formatted(all.indexOf(own)))
+                                > 0)
+                .collect(Collectors.toSet());
     }
 
     private record Pairing(

@@ -3,6 +3,7 @@ package dev.firn.review.rehearsal;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.lint.Finding;
 import dev.firn.review.lint.rule.Severity;
@@ -24,16 +25,21 @@ public record Declarations(List<String> names, List<String> faults, boolean need
             Environment environment, Change change, Project before, Throwaway scratch, Consumer<String> progress) {
         Base base = new Base(
                 "", change, Optional.of(before), Optional.empty(), Optional.empty(), List.of(), List.of(), List.of());
-        try (EmptyBuild empty = new EmptyBuild(environment, scratch)) {
+        try (EmptyBuild empty = new EmptyBuild(environment, change, scratch)) {
             progress.accept("Building the base");
             empty.start();
-            Baseline baseline =
-                    new Baseline(base, environment.name(), Deliveries.ofSamples(environment.project()), true, scratch);
-            RehearsalReport report = Rehearsal.survey(environment, base, baseline, empty, scratch, progress);
+            Baseline baseline = new Baseline(
+                    base,
+                    environment.name(),
+                    Deliveries.ofSamples(environment.project()),
+                    true,
+                    BaseCache.NONE,
+                    scratch);
+            RehearsalReport report = Rehearsal.run(environment, base, baseline, empty, scratch, progress);
             return new Declarations(
                     report.differences().stream()
                             .filter(difference -> difference.reason().isEmpty())
-                            .map(RehearsalReport.Noted::name)
+                            .map(RehearsalReport.Noted::declaration)
                             .distinct()
                             .toList(),
                     report.faults().stream()

@@ -32,8 +32,10 @@ import java.util.stream.Stream;
  * @param waiting loaded before the deploy, and still in their streams during it
  * @param later loaded after the deploy
  * @param notes what the folder holds besides
+ * @param areSamples whether they are the project's own
  */
-public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample> later, List<String> notes) {
+public record Deliveries(
+        List<Sample> merged, List<Sample> waiting, List<Sample> later, List<String> notes, boolean areSamples) {
     private static final String DEFAULT_FEED = "orders";
 
     public static Deliveries ofSamples(Project project) {
@@ -42,7 +44,7 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
                         .flatMap(List::stream)
                         .toList()
                 : List.of();
-        return share(samples, List.of());
+        return share(samples, List.of(), true);
     }
 
     /** A file belongs to the feed that its folder is named after or its name starts with, and otherwise to orders. */
@@ -70,7 +72,7 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
             throw new ProjectException(
                     "no-data", folder + " holds no .csv or other data file.", "Give --data a folder that does.");
         }
-        return share(samples, notes);
+        return share(samples, notes, false);
     }
 
     private static Optional<String> others(Path folder, List<Sample> taken) {
@@ -114,8 +116,9 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
                 .orElse(DEFAULT_FEED);
     }
 
-    private static Deliveries share(List<Sample> samples, List<String> notes) {
-        Deliveries deliveries = new Deliveries(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), notes);
+    private static Deliveries share(List<Sample> samples, List<String> notes, boolean areSamples) {
+        Deliveries deliveries =
+                new Deliveries(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), notes, areSamples);
         for (Sample sample : samples) {
             List<Sample> ofFeed = samples.stream()
                     .filter(other -> other.feed().equals(sample.feed()))
@@ -138,6 +141,7 @@ public record Deliveries(List<Sample> merged, List<Sample> waiting, List<Sample>
                 merged.stream().filter(isKnown).toList(),
                 waiting.stream().filter(isKnown).toList(),
                 all().stream().filter(isKnown.negate().or(later::contains)).toList(),
-                notes);
+                notes,
+                areSamples);
     }
 }

@@ -1,47 +1,75 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.deploy.Deployer;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Throwaway;
+import dev.firn.review.model.Change;
+import dev.firn.review.setaside.AssumedObjects;
+import dev.firn.review.setaside.PartialDeploy;
+import dev.firn.review.setaside.StandIns;
 import java.nio.file.Path;
-import org.flywaydb.core.api.output.MigrateResult;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The work tree deployed to an empty database. It needs nothing of the base, so the two can be built side by side. */
 public final class EmptyBuild implements AutoCloseable {
     private final Environment environment;
+    private final Change change;
+    private final Throwaway scratch;
     private final Path folder;
-    private @Nullable BackgroundTask<?> started;
+    private @Nullable BackgroundTask<PartialDeploy> started;
 
-    public EmptyBuild(Environment environment, Throwaway scratch) {
+    public EmptyBuild(Environment environment, Change change, Throwaway scratch) {
         this.environment = environment;
+        this.change = change;
+        this.scratch = scratch;
         this.folder = scratch.folder("fresh");
     }
 
-    /** Deploys on a thread of its own, and not only once the rehearsal has got that far. */
-    public void start() {
-        started = new BackgroundTask<>("firn-empty-build", this::deploy);
-    }
-
-    private MigrateResult deploy() {
-        return new Deployer(Sandbox.environment(environment, folder), line -> {}).migrate();
+    /** Deploys on a thread of its own, and not only once something asks for it. */
+    public synchronized BackgroundTask<PartialDeploy> start() {
+        if (started == null) {
+            started = new BackgroundTask<>(
+                    "firn-empty-build",
+                    () -> PartialDeploy.run(
+                            Sandbox.environment(environment, folder),
+                            change.head().files(),
+                            change.head().fromEmpty(),
+                            StandIns.forEmptyBuild(AssumedObjects.of(change, environment.historyTable()), change)));
+        }
+        return started;
     }
 
     /** Returns once the deploy has ended, and throws what it threw. */
-    void finish() {
-        if (started == null) {
-            deploy();
-        } else {
-            started.result();
-        }
+    PartialDeploy finish() {
+        return start().result();
     }
 
-    Sandbox open() {
-        return new Sandbox(environment, folder);
+    /** For a change that has no base to be rehearsed against. */
+    public List<RehearsalReport.Fault> faults() {
+        PartialDeploy deploy = finish();
+        return Stream.concat(
+                        deploy.failed().stream()
+                                .filter(statement -> !statement.isBeyondEngine())
+                                .limit(1)
+                                .map(statement -> new RehearsalReport.Fault(
+                                        "deploy",
+                                        new FileLine(statement.path(), statement.line()),
+                                        statement.reason())),
+                        deploy.stop().stream()
+                                .map(stop -> new RehearsalReport.Fault(
+                                        "deploy", new FileLine(environment.fileName(), 1), stop)))
+                .toList();
+    }
+
+    /** The folder of a closed warehouse of its own, as the deploy left it. */
+    public Path copy() {
+        finish();
+        return scratch.copyOf(folder, "fresh");
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         if (started != null) {
             started.close();
         }

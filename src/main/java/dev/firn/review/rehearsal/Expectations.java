@@ -4,6 +4,7 @@ import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.review.model.Change;
 import dev.firn.review.rehearsal.RehearsalReport.Fault;
+import dev.firn.review.rehearsal.RehearsalReport.Noted;
 import dev.firn.schema.SourceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,9 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -29,7 +28,7 @@ final class Expectations {
     private final List<Expectation> added = new ArrayList<>();
     private final Set<Expectation> used = new HashSet<>();
 
-    private record Expectation(String place, String name, String reason) {}
+    private record Expectation(FileLine place, String name, String reason) {}
 
     Expectations(Change change, Environment environment, Project base) {
         for (SourceFile file : change.head().files()) {
@@ -66,35 +65,70 @@ final class Expectations {
             Matcher found = DECLARATION.matcher(lines.get(index));
             if (found.find() && !old.contains(found.group().strip())) {
                 added.add(new Expectation(
-                        path + ":" + (index + 1), found.group(1), found.group(2).strip()));
+                        new FileLine(path, index + 1),
+                        found.group(1),
+                        found.group(2).strip()));
             }
         }
     }
 
-    /** Why the change says that it makes this difference, if it does. */
-    Optional<String> reason(Difference difference) {
+    /** Each difference, with the reason if the change declares it. */
+    List<Noted> of(List<Difference> differences) {
+        return differences.stream()
+                .distinct()
+                .map(each -> new Noted(
+                        each.name(),
+                        each.aspect(),
+                        declaration(each, differences),
+                        each.what(),
+                        reason(each, differences)))
+                .toList();
+    }
+
+    private Optional<String> reason(Difference difference, List<Difference> all) {
+        List<Difference> open = all.stream()
+                .filter(other -> added.stream().noneMatch(each -> spellsOut(each, other)))
+                .toList();
         List<Expectation> fitting = added.stream()
-                .filter(each ->
-                        !each.reason.isEmpty() && difference.names().stream().anyMatch(each.name::equalsIgnoreCase))
+                .filter(each -> !each.reason.isEmpty())
+                .filter(each -> spellsOut(each, difference)
+                        || (difference.isKnownAs(each.name) && isMeantBy(each.name, difference, open)))
                 .toList();
         used.addAll(fitting);
         return fitting.stream().findFirst().map(Expectation::reason);
     }
 
-    /** One fault for each name that lacks a declaration. */
-    List<Fault> undeclared(List<Difference> differences) {
-        Map<String, List<String>> byName = new LinkedHashMap<>();
-        differences.stream()
-                .filter(difference -> reason(difference).isEmpty())
-                .forEach(difference -> byName.computeIfAbsent(difference.names().get(0), name -> new ArrayList<>())
-                        .add(difference.what()));
-        return byName.entrySet().stream()
-                .map(entry -> new Fault(
-                        "undeclared",
-                        String.join("\n", entry.getValue())
-                                + "\nIf that is meant, add to a file of this change: -- firn:expect " + entry.getKey()
-                                + " <reason>"))
-                .toList();
+    private static boolean spellsOut(Expectation expectation, Difference difference) {
+        int colon = expectation.name.lastIndexOf(':');
+        return colon > 0
+                && difference.isKnownAs(expectation.name.substring(0, colon))
+                && (difference.aspect().isEmpty()
+                        || difference.aspect().equalsIgnoreCase(expectation.name.substring(colon + 1)));
+    }
+
+    /** A name alone means its rows if they differ, or else its only difference. It never means what exposes data. */
+    private static boolean isMeantBy(String name, Difference difference, List<Difference> all) {
+        return !difference.exposes()
+                && (difference.aspect().isEmpty()
+                        || difference.aspect().equals(Difference.ROWS)
+                        || all.stream()
+                                .filter(other -> other.isKnownAs(name)
+                                        && !other.exposes()
+                                        && !other.aspect().isEmpty())
+                                .allMatch(other -> other.aspect().equals(difference.aspect())));
+    }
+
+    /** What to write after {@code firn:expect}. */
+    private static String declaration(Difference difference, List<Difference> all) {
+        if (difference.aspect().isEmpty()) {
+            return all.stream()
+                    .filter(cause -> cause.name().equals(difference.name())
+                            && !cause.aspect().isEmpty())
+                    .findFirst()
+                    .map(cause -> declaration(cause, all))
+                    .orElse(difference.name());
+        }
+        return difference.name() + (isMeantBy(difference.name(), difference, all) ? "" : ":" + difference.aspect());
     }
 
     /** Asked once every difference is known. */
@@ -103,9 +137,10 @@ final class Expectations {
                 .filter(each -> !used.contains(each))
                 .map(each -> new Fault(
                         "declaration",
+                        each.place,
                         each.reason.isEmpty()
-                                ? "%s gives no reason. Write: -- firn:expect <name> <reason>".formatted(each.place)
-                                : "%s expects a difference in %s, and there is none. Remove it, or correct the name."
+                                ? each.place + " gives no reason.\nWrite: -- firn:expect <name> <reason>"
+                                : "%s expects a difference in %s, and there is no such difference.\nRemove it, or write it as the report gives it."
                                         .formatted(each.place, each.name)))
                 .toList();
     }

@@ -7,23 +7,37 @@ import dev.firn.pipeline.Verifier;
 import dev.firn.project.ProjectException;
 import dev.firn.review.model.Change;
 import dev.firn.review.rehearsal.RehearsalReport.Fault;
+import dev.firn.review.rehearsal.RehearsalReport.Noted;
+import dev.firn.review.setaside.PartialDeploy;
+import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.schema.Schema;
 import dev.firn.schema.SourceFile;
+import dev.firn.schema.Step;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Gathers what fails a rehearsal, and says in which files to look. */
 final class Faults {
+    private static final int MOST_LINES = 5;
+
+    private final Set<String> failedChecks = new HashSet<>();
     private final Change change;
+    private final String settings;
     private final List<Fault> found = new ArrayList<>();
 
-    Faults(Change change) {
+    /** The settings are the file to point at when the change has no statement. */
+    Faults(Change change, String settings) {
+        this.settings = settings;
         this.change = change;
     }
 
@@ -35,16 +49,82 @@ final class Faults {
         return found.isEmpty();
     }
 
+    /** Whether nothing has gone wrong, though something may not have run. */
+    boolean areAllUnchecked() {
+        return found.stream().allMatch(fault -> fault.stage().equals("unchecked"));
+    }
+
+    /** Whether this check has failed. */
+    boolean concern(String check) {
+        return failedChecks.contains(check);
+    }
+
+    /** One fault for each declaration that is lacking. */
+    void ofUndeclared(List<Noted> differences) {
+        differences.stream()
+                .filter(difference -> difference.reason().isEmpty())
+                .collect(Collectors.groupingBy(Noted::declaration, LinkedHashMap::new, Collectors.toList()))
+                .forEach((declaration, same) -> add(
+                        "undeclared",
+                        placeOf(same.get(0).name()),
+                        same.stream().limit(MOST_LINES).map(Noted::what).collect(Collectors.joining("\n"))
+                                + (same.size() > MOST_LINES ? "\nand %d more.".formatted(same.size() - MOST_LINES) : "")
+                                + "\nIf that is meant, add to a file of this change: -- firn:expect " + declaration
+                                + " <reason>"));
+    }
+
+    void ofStatements(List<Unchecked> statements) {
+        for (Unchecked statement : statements) {
+            FileLine place = new FileLine(statement.path(), statement.line());
+            if (statement.isOpen()
+                    && found.stream()
+                            .noneMatch(fault ->
+                                    fault.place().equals(place) && fault.stage().matches("unchecked|deploy"))) {
+                add(
+                        "unchecked",
+                        place,
+                        statement.description()
+                                + "\nTo take it on trust, put above it: -- firn:allow unchecked <reason>");
+            }
+        }
+    }
+
     void add(Fault fault) {
         found.add(fault);
     }
 
+    void add(String stage, FileLine place, String message) {
+        found.add(new Fault(stage, place, message));
+    }
+
+    /** At the head of the change's first file. */
     void add(String stage, String message) {
-        found.add(new Fault(stage, message));
+        add(stage, placeOf(""), message);
+    }
+
+    /** The change's last statement about an object or what it calls, or else its first statement. */
+    FileLine placeOf(String name) {
+        Schema schema = change.upgrade().end();
+        List<Id> parts = Names.parse(name).flatMap(this::find).stream()
+                .flatMap(object -> schema.reach(object).stream())
+                .map(DatabaseObject::id)
+                .toList();
+        List<Step> steps = change.upgrade().steps();
+        return steps.stream()
+                .filter(step -> step.target().filter(parts::contains).isPresent())
+                .reduce((earlier, later) -> later)
+                .or(() -> steps.stream().findFirst())
+                .map(step -> FileLine.of(step.action()))
+                .orElse(new FileLine(settings, 1));
+    }
+
+    private Optional<DatabaseObject> find(Name name) {
+        Schema schema = change.upgrade().end();
+        return schema.find(Id.of(ObjectKind.TASK, name)).or(() -> schema.find(Id.relation(name)));
     }
 
     /** False, with the reason among the faults, if the work tree cannot do it. */
-    boolean attempt(String stage, String preface, Runnable action) {
+    boolean attempt(String stage, Runnable action) {
         try {
             action.run();
             return true;
@@ -53,19 +133,9 @@ final class Faults {
                     || (e instanceof WarehouseException failure && failure.isConnectionFailure())) {
                 throw e;
             }
-            add(stage, preface + withoutAdvice(e));
+            add(stage, PartialDeploy.withoutAdvice(e));
             return false;
         }
-    }
-
-    /** What a failed deploy left suspended, and how to repair it, does not matter in a warehouse that is thrown away. */
-    static String withoutAdvice(Failure failure) {
-        String remedy =
-                failure.id().equals("migration-failed") ? "" : failure.account().remedy();
-        return (failure.diagnosis() + (remedy.isEmpty() ? "" : "\nNext: " + remedy))
-                .lines()
-                .map(String::strip)
-                .collect(Collectors.joining("\n"));
     }
 
     /** Returns whether there were none. A step that fails again and again is told of once. */
@@ -75,6 +145,7 @@ final class Faults {
                 .distinct()
                 .forEach(name -> add(
                         "run",
+                        placeOf(name.display()),
                         "%s failed%s: %s\n%s"
                                 .formatted(
                                         name.display(),
@@ -90,6 +161,7 @@ final class Faults {
 
     void ofChecks(List<Verification.CheckResult> failures, String afterword) {
         for (Verification.CheckResult check : failures) {
+            failedChecks.add(check.name());
             boolean isLoss = check.name().equals(Verifier.LOST_FILES);
             if (isLoss && found.stream().anyMatch(fault -> fault.stage().equals("lost rows"))) {
                 continue;
@@ -98,6 +170,7 @@ final class Faults {
             String files = Names.parse(check.name()).map(this::whereToLook).orElse("");
             add(
                     isLoss ? "lost rows" : "check",
+                    placeOf(check.name()),
                     "%s%s: %s%s\n%s".formatted(check.name(), count, check.remedy(), afterword, files));
         }
     }
@@ -105,12 +178,11 @@ final class Faults {
     /** The files that define a task or a relation and all that it calls; only the changed ones, if there are any. */
     String whereToLook(Name name) {
         Schema schema = change.upgrade().end();
-        List<SourceFile> files =
-                schema.find(Id.of(ObjectKind.TASK, name)).or(() -> schema.find(Id.relation(name))).stream()
-                        .flatMap(object -> schema.reach(object).stream())
-                        .map(object -> object.defined().file())
-                        .distinct()
-                        .toList();
+        List<SourceFile> files = find(name).stream()
+                .flatMap(object -> schema.reach(object).stream())
+                .map(object -> object.defined().file())
+                .distinct()
+                .toList();
         List<SourceFile> changed =
                 files.stream().filter(change.pending()::contains).toList();
         if (!changed.isEmpty()) {

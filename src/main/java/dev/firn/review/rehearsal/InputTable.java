@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.rehearsal.MadeUpField.Part;
 import dev.firn.review.rehearsal.MadeUpField.Sort;
+import dev.firn.review.setaside.AssumedObjects;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Usage;
@@ -42,21 +43,22 @@ record InputTable(
         String fileEnding) {
     private static final int ANY_LENGTH = 1000;
 
-    static List<InputTable> of(Warehouse warehouse, Checkout checkout) {
+    static List<InputTable> of(Warehouse warehouse, Checkout checkout, AssumedObjects assumed) {
         List<InputTable> inputs = new ArrayList<>(ofFeeds(warehouse));
         Set<Id> written = checkout.objects().objects().stream()
                 .filter(DatabaseObject::runsLater)
                 .flatMap(code -> checkout.objects().usage(code).ids(Usage.Access.WRITE, Usage.Access.EMPTY).stream())
                 .collect(Collectors.toSet());
-        Map<Name, List<Row>> columns = TableColumns.read(warehouse);
-        for (DatabaseObject table : checkout.objects().all(ObjectKind.TABLE)) {
-            if (!written.contains(table.id())
-                    && columns.containsKey(table.name())
-                    && !checkout.isBookkeepingOfFeeds(table)
-                    && inputs.stream().noneMatch(input -> input.table().equals(table.name()))) {
-                ofTable(table, columns.getOrDefault(table.name(), List.of())).ifPresent(inputs::add);
-            }
-        }
+        Map<Name, List<String>> keys = new LinkedHashMap<>();
+        checkout.objects().all(ObjectKind.TABLE).stream()
+                .filter(table -> !checkout.isBookkeepingOfFeeds(table))
+                .forEach(table -> keys.put(table.name(), table.primaryKey()));
+        assumed.columns().keySet().forEach(table -> keys.putIfAbsent(table.name(), List.of()));
+        inputs.forEach(input -> keys.remove(input.table()));
+        written.forEach(table -> keys.remove(table.name()));
+        Map<Name, List<Row>> columns = TableColumns.read(warehouse, keys.keySet().stream());
+        keys.forEach((table, key) ->
+                ofTable(table, key, columns.getOrDefault(table, List.of())).ifPresent(inputs::add));
         return inputs;
     }
 
@@ -127,7 +129,7 @@ record InputTable(
     }
 
     /** Empty if it needs a value of a type for which none is made up. */
-    private static Optional<InputTable> ofTable(DatabaseObject table, List<Row> columns) {
+    private static Optional<InputTable> ofTable(Name table, List<String> primaryKey, List<Row> columns) {
         List<MadeUpField> fields = new ArrayList<>();
         for (Row column : columns) {
             String name = column.text("column_name");
@@ -141,11 +143,11 @@ record InputTable(
             if (sort.isEmpty() && !isOptional) {
                 return Optional.empty();
             }
-            boolean isKey = table.primaryKey().isEmpty()
+            boolean isKey = primaryKey.isEmpty()
                     ? column.equals(columns.get(0))
                             && sort.filter(List.of(Sort.TEXT, Sort.NUMBER)::contains)
                                     .isPresent()
-                    : table.primaryKey().contains(name);
+                    : primaryKey.contains(name);
             if (sort.isPresent() && !isNumbered) {
                 boolean isFloat = column.text("data_type").equals("FLOAT");
                 fields.add(new MadeUpField(
@@ -162,8 +164,8 @@ record InputTable(
                         isKey ? Part.KEY : Part.OTHER));
             }
         }
-        boolean isKeyed = !table.primaryKey().isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
-        return Optional.of(new InputTable(table.name(), false, isKeyed, fields, "", "", ""))
+        boolean isKeyed = !primaryKey.isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
+        return Optional.of(new InputTable(table, false, isKeyed, fields, "", "", ""))
                 .filter(input -> !fields.isEmpty());
     }
 

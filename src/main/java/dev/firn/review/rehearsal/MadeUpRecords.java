@@ -13,6 +13,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
@@ -33,6 +35,15 @@ final class MadeUpRecords {
     record Delivery(String name, List<Map<String, String>> rows, List<Map<String, String>> deleted) {
         Delivery(String name, List<Map<String, String>> rows) {
             this(name, rows, List.of());
+        }
+
+        Delivery renamed(UnaryOperator<String> newName) {
+            UnaryOperator<Map<String, String>> rename =
+                    row -> row.keySet().stream().collect(Collectors.toMap(newName, row::get));
+            return new Delivery(
+                    name,
+                    rows.stream().map(rename).toList(),
+                    deleted.stream().map(rename).toList());
         }
 
         void into(InputTable input, Warehouse warehouse) {

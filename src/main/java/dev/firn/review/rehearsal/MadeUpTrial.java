@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The made-up rows that come after the deploy, and how they are played. The base and the upgrade get the same. */
@@ -44,11 +45,33 @@ record MadeUpTrial(Map<Name, Later> rows) {
     }
 
     /** Where both have a table, the rows are made for the base's. */
-    static MadeUpTrial of(List<InputTable> base, List<InputTable> head, ComparedLiterals literals) {
+    static MadeUpTrial of(List<InputTable> base, List<InputTable> head, ComparedLiterals literals, NewNames renames) {
+        renames.columns()
+                .forEach(step -> literals.byColumn()
+                        .computeIfAbsent(step.column(), name -> new TreeSet<>())
+                        .addAll(literals.of(step.to())));
         Map<Name, Later> rows = new LinkedHashMap<>();
         base.forEach(input -> rows.put(input.table(), MadeUpRecords.later(input, literals)));
-        head.forEach(input -> rows.computeIfAbsent(input.table(), table -> MadeUpRecords.later(input, literals)));
+        head.stream()
+                .filter(input -> base.stream()
+                        .noneMatch(old -> renames.ofTable(old.table()).equals(input.table())))
+                .forEach(input -> rows.computeIfAbsent(input.table(), table -> MadeUpRecords.later(input, literals)));
         return new MadeUpTrial(rows);
+    }
+
+    /** The same rows for the upgraded tables. */
+    MadeUpTrial after(NewNames renames) {
+        Map<Name, Later> renamed = new LinkedHashMap<>();
+        rows.forEach((table, later) -> {
+            UnaryOperator<Delivery> rename = delivery -> delivery.renamed(column -> renames.ofColumn(table, column));
+            renamed.put(
+                    renames.ofTable(table),
+                    new Later(
+                            later.first().stream().map(rename).toList(),
+                            later.revised().stream().map(rename).toList(),
+                            rename.apply(later.widest())));
+        });
+        return new MadeUpTrial(renamed);
     }
 
     int count() {
@@ -112,7 +135,10 @@ record MadeUpTrial(Map<Name, Later> rows) {
 
     static void deliver(Warehouse warehouse, InputTable input, Delivery delivery, Map<Name, String> refused) {
         try {
-            delivery.into(input, warehouse);
+            Sandbox.ignoringPolicies(warehouse, () -> {
+                delivery.into(input, warehouse);
+                return delivery;
+            });
         } catch (WarehouseException refusal) {
             if (refusal.isConnectionFailure()) {
                 throw refusal;

@@ -3,27 +3,37 @@ package dev.firn.review.rehearsal;
 import dev.firn.pipeline.Correction;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification;
+import dev.firn.pipeline.Verification.CheckResult;
 import dev.firn.pipeline.Verifier;
 import dev.firn.project.Environment;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.OtherChange;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.graph.Lineage;
 import dev.firn.review.model.Change;
 import dev.firn.review.plan.Planner;
 import dev.firn.review.rehearsal.Baseline.BaseOutcome;
-import dev.firn.review.rehearsal.Contents.Unloaded;
 import dev.firn.review.rehearsal.MadeUpTrial.Played;
+import dev.firn.review.rehearsal.RehearsalReport.Fault;
+import dev.firn.review.rehearsal.RehearsalReport.Noted;
+import dev.firn.review.setaside.AssumedObjects;
+import dev.firn.review.setaside.PartialDeploy;
+import dev.firn.review.setaside.StandIns;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
+import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Deploys the work tree on top of a {@link Baseline}, runs and verifies it, and compares. */
@@ -32,36 +42,38 @@ public final class Rehearsal {
     private final Base base;
     private final Change change;
     private final Baseline baseline;
-    private final EmptyBuild empty;
     private final Throwaway scratch;
     private final Consumer<String> progress;
     private final Faults faults;
+    private final SetAside setAside;
     private final Expectations expectations;
+    private final AssumedObjects assumed;
+    private final NewNames renames;
+    private final Map<Id, Set<String>> edited;
     private final List<Difference> differences = new ArrayList<>();
     private final List<String> done = new ArrayList<>();
     private final List<String> notChecked = new ArrayList<>();
+
     private MadeUpTrial trial = MadeUpTrial.NONE;
     private Optional<Correction> reprocessed = Optional.empty();
     private Optional<List<TableDiff>> diff = Optional.empty();
+    private Optional<Rehearsal> onFilesAlone = Optional.empty();
     private boolean builtFromEmpty;
-    private boolean stopsAtUndeclared = true;
 
     private Rehearsal(
-            Environment environment,
-            Base base,
-            Baseline baseline,
-            EmptyBuild empty,
-            Throwaway scratch,
-            Consumer<String> progress) {
+            Environment environment, Base base, Baseline baseline, Throwaway scratch, Consumer<String> progress) {
         this.environment = environment;
         this.base = base;
         this.baseline = baseline;
-        this.empty = empty;
         this.scratch = scratch;
         this.progress = progress;
         change = base.change();
-        faults = new Faults(change);
+        faults = new Faults(change, environment.fileName());
+        assumed = AssumedObjects.of(change, environment.historyTable());
+        setAside = new SetAside(change, baseline.build, assumed, faults);
         expectations = new Expectations(change, environment, base.project().orElseThrow());
+        renames = NewNames.in(change);
+        edited = Planner.changedObjects(base);
     }
 
     /** The environment is the work tree's. Whatever account it names, only the local engine is used. */
@@ -72,90 +84,84 @@ public final class Rehearsal {
             EmptyBuild empty,
             Throwaway scratch,
             Consumer<String> progress) {
-        return new Rehearsal(environment, base, baseline, empty, scratch, progress).run();
+        Rehearsal rehearsal = new Rehearsal(environment, base, baseline, scratch, progress);
+        rehearsal.upgrade(Optional.of(empty));
+        return rehearsal.report();
     }
 
-    /** The same, but it goes on past a difference that is not declared, and so finds them all. */
-    static RehearsalReport survey(
-            Environment environment,
-            Base base,
-            Baseline baseline,
-            EmptyBuild empty,
-            Throwaway scratch,
-            Consumer<String> progress) {
-        Rehearsal rehearsal = new Rehearsal(environment, base, baseline, empty, scratch, progress);
-        rehearsal.stopsAtUndeclared = false;
-        return rehearsal.run();
-    }
-
-    private RehearsalReport run() {
+    private void upgrade(Optional<EmptyBuild> empty) {
         done.add("Built the base, merged %s, and left %s waiting in its streams, with the tasks started."
                 .formatted(
                         Names.count(baseline.deliveries.merged().size(), "file"),
                         Names.count(baseline.backlog.total(), "row")));
-        try (Sandbox upgraded = new Sandbox(environment, baseline.copy(scratch))) {
-            progress.accept("Deploying the work tree on top");
-            if (faults.attempt("deploy", "", upgraded::deploy)) {
-                done.add("Deployed %s on top."
-                        .formatted(Names.count(change.pending().size(), "migration")));
-                baseline.backlog
-                        .lostIn(Backlog.of(upgraded.warehouse()), change.upgrade())
-                        .forEach(loss -> faults.add("lost rows", loss));
-                differences.addAll(baseline.backlog.retiredBy(change.upgrade()));
-                faults.attempt("run", "", () -> exercise(upgraded));
+        faults.attempt("deploy", () -> {
+            try (Sandbox upgraded = new Sandbox(environment, baseline.copy(scratch))) {
+                progress.accept("Deploying the work tree on top");
+                if (setAside.ofUpgrade(PartialDeploy.run(
+                        upgraded.environment(),
+                        change.head().files(),
+                        change.upgrade(),
+                        StandIns.forUpgrade(assumed)))) {
+                    done.add("Deployed %s on top."
+                            .formatted(Names.count(change.pending().size(), "migration")));
+                    baseline.backlog
+                            .lostIn(Backlog.of(upgraded.warehouse()), change.upgrade())
+                            .forEach(loss -> faults.add("lost rows", loss));
+                    differences.addAll(baseline.backlog.retiredBy(change.upgrade()));
+                    faults.attempt("run", () -> exercise(upgraded, empty));
+                }
             }
-        }
-        List<Unchecked> statements = Unchecked.in(change);
-        if (baseline.isStrict) {
-            // Until the end has been reached, a declaration may be for a difference that is still to be found.
-            List<RehearsalReport.Fault> undeclared = expectations.undeclared(differences);
-            (builtFromEmpty && faults.isEmpty() ? expectations.unneeded() : List.<RehearsalReport.Fault>of())
-                    .forEach(faults::add);
-            undeclared.forEach(faults::add);
-            statements.stream()
-                    .filter(Unchecked::isOpen)
-                    .forEach(statement -> faults.add(
-                            "unchecked",
-                            statement.description()
-                                    + "\nTo take it on trust, put above it: -- firn:allow unchecked <reason>"));
-        }
-        return new RehearsalReport(
-                base.description(),
-                faults.all(),
-                List.copyOf(done),
-                reprocessed.filter(correction ->
-                        faults.all().stream().allMatch(fault -> fault.stage().equals("undeclared"))),
-                diff,
-                differences.stream()
-                        .map(each ->
-                                new RehearsalReport.Noted(each.names().get(0), each.what(), expectations.reason(each)))
-                        .toList(),
-                notChecked(statements),
-                Lineage.ofPipeline(change.head()).ofChange(Planner.changedObjects(base)));
+        });
     }
 
-    private void exercise(Sandbox upgraded) {
-        List<InputTable> inputs = baseline.makesUpRows ? InputTable.of(upgraded.warehouse(), change.head()) : List.of();
-        trial = baseline.makesUpRows
-                ? MadeUpTrial.of(baseline.inputs, inputs, ComparedLiterals.in(change.base(), change.head()))
-                : MadeUpTrial.NONE;
+    private void exercise(Sandbox upgraded, Optional<EmptyBuild> empty) {
+        List<InputTable> inputs = inputs(upgraded);
+        if (baseline.makesUpRows) {
+            trial = MadeUpTrial.of(baseline.inputs, inputs, ComparedLiterals.in(change.base(), change.head()), renames);
+        }
         try (BackgroundTask<BaseOutcome> notUpgraded =
                 new BackgroundTask<>("firn-base", () -> baseline.outcome(trial))) {
-            exercise(upgraded, inputs, notUpgraded);
+            Arrangement arrangement = Arrangement.of(upgraded, environment);
+            Visibility visibility = new Visibility(baseline.arrangement.schema(), arrangement.schema(), renames);
+            differences.addAll(arrangement.differencesFrom(baseline.arrangement));
+            differences.addAll(visibility.differences());
+            CheckProbe checks = new CheckProbe(change);
+            differences.addAll(checks.removed());
+
+            progress.accept("Running and verifying");
+            Instant since = upgraded.warehouse().now();
+            if (!play(upgraded, inputs, notUpgraded)) {
+                return;
+            }
+            BaseOutcome before = notUpgraded.result();
+            boolean needsReprocess = verify(upgraded, before);
+            Set<Name> started = new HashSet<>(before.ran());
+            started.addAll(IdleTasks.ran(upgraded.warehouse(), since));
+            faults.ofSteps(newAmong(IdleTasks.run(upgraded, arrangement.schema(), started), before), "");
+            compare(upgraded, before);
+            differences.addAll(visibility.answers(
+                    before.views(), RoleViews.read(upgraded, arrangement.schema(), baseline.arrangement.schema())));
+            if (baseline.isStrict && faults.areAllUnchecked()) {
+                probe(checks, upgraded, before);
+                tryWidest(upgraded, inputs, before);
+            }
+            if (faults.areAllUnchecked()) {
+                empty.ifPresent(build -> fromEmpty(build, arrangement, needsReprocess, before));
+            }
         }
     }
 
-    private void exercise(Sandbox upgraded, List<InputTable> inputs, BackgroundTask<BaseOutcome> notUpgraded) {
-        Arrangement arrangement = Arrangement.of(upgraded, environment);
-        differences.addAll(arrangement.differencesFrom(baseline.arrangement));
-        CheckProbe checks = new CheckProbe(change);
-        differences.addAll(checks.removed());
+    private List<InputTable> inputs(Sandbox sandbox) {
+        return baseline.makesUpRows ? InputTable.of(sandbox.warehouse(), change.head(), assumed) : List.of();
+    }
 
-        progress.accept("Running and verifying");
-        faults.attempt("load", "", () -> upgraded.load(baseline.deliveries.later()));
+    /** Returns whether no task or refresh failed that the change must answer for. */
+    private boolean play(Sandbox upgraded, List<InputTable> inputs, BackgroundTask<BaseOutcome> notUpgraded) {
+        upgraded.signInOperator();
+        faults.attempt("load", () -> upgraded.load(baseline.deliveries.later()));
         Played played = Played.NOTHING;
         if (baseline.makesUpRows) {
-            played = trial.play(upgraded.warehouse(), inputs);
+            played = trial.after(renames).play(upgraded.warehouse(), inputs);
             done.add("Made up %s for %s, and let the schedules take them by the clock."
                     .formatted(
                             Names.count(trial.count(), "row"),
@@ -166,47 +172,65 @@ public final class Rehearsal {
         BaseOutcome before = notUpgraded.result();
         notChecked.addAll(before.notes());
         if (baseline.makesUpRows) {
-            differences.addAll(new ClockFindings(change, before.played(), played).find(notChecked));
+            differences.addAll(
+                    new ClockFindings(change, before.played(), played).find(setAside::isSetAside, notChecked));
         }
-        if (!faults.ofSteps(newAmong(failures, before), "")) {
-            return;
-        }
-        boolean needsReprocess = verify(upgraded, before);
-        compare(upgraded, before);
-        if (baseline.isStrict && isClean()) {
-            probe(checks, upgraded, before);
-            tryWidest(upgraded, inputs, before);
-        }
-        if (isClean()) {
-            progress.accept("Building the work tree from empty");
-            fromEmpty(arrangement, needsReprocess, before);
-        }
+        return faults.ofSteps(newAmong(failures, before), "");
     }
 
-    private boolean isClean() {
-        return faults.isEmpty()
-                && (!baseline.isStrict
-                        || !stopsAtUndeclared
-                        || expectations.undeclared(differences).isEmpty());
-    }
-
-    /** Made-up rows may be more than the base can take, which is not the change's fault. */
     private List<RunReport.Step> newAmong(List<RunReport.Step> failures, BaseOutcome before) {
         return failures.stream()
-                .filter(step -> !baseline.makesUpRows || !before.failing().contains(step.name()))
+                .filter(step -> {
+                    Id task = Id.of(ObjectKind.TASK, step.name());
+                    return !setAside.excuses(
+                            change.upgrade().end().has(task) ? task : Id.relation(step.name()),
+                            step.detail(),
+                            before.failing().containsKey(step.name()));
+                })
                 .toList();
     }
 
-    private List<Verification.CheckResult> newAmong(Verification checks, BaseOutcome before) {
-        if (checks.passed() || !baseline.makesUpRows) {
-            return checks.failures();
+    /** Made-up rows may be more than the base can take, and they break rules of the business on purpose. */
+    private List<CheckResult> newAmong(Verification checks, BaseOutcome before) {
+        List<CheckResult> failures = new ArrayList<>();
+        for (CheckResult check : checks.failures()) {
+            long already = baseline.offences(before).getOrDefault(check.name(), -1L);
+            Optional<Id> id = Names.parse(check.name())
+                    .map(Id::relation)
+                    .filter(change.upgrade().end()::has);
+            if (check.offences() == 0 && id.isPresent() && setAside.excuses(id.get(), check.remedy(), already == 0)) {
+                continue;
+            }
+            if (check.offences() <= already && baseline.makesUpRows) {
+                notChecked.add("What %s finds in the base too, given made-up rows.".formatted(check.name()));
+            } else if (check.offences() > 0
+                    && baseline.makesUpRows
+                    && id.filter(edited::containsKey).isPresent()
+                    && holdsOnFiles(check)) {
+                notChecked.add("The %s that %s finds among the made-up rows, which are extreme on purpose."
+                        .formatted(Names.count(check.offences(), "offence"), check.name()));
+            } else {
+                failures.add(check);
+            }
         }
-        Map<String, Long> already = baseline.offences(before);
-        already.keySet()
-                .forEach(name -> notChecked.add("What %s finds in the base too, given made-up rows.".formatted(name)));
-        return checks.failures().stream()
-                .filter(check -> check.offences() > already.getOrDefault(check.name(), -1L))
-                .toList();
+        return failures;
+    }
+
+    private boolean holdsOnFiles(CheckResult check) {
+        return onFilesAlone().stream().noneMatch(other -> other.faults.concern(check.name()) || other.diff.isEmpty());
+    }
+
+    /** The same upgrade without the made-up rows, if there are both those and files. It is run when first asked for. */
+    private Optional<Rehearsal> onFilesAlone() {
+        if (onFilesAlone.isEmpty()
+                && baseline.makesUpRows
+                && !baseline.deliveries.all().isEmpty()) {
+            progress.accept("Rehearsing with the files alone");
+            onFilesAlone =
+                    Optional.of(new Rehearsal(environment, base, baseline.withFilesAlone(), scratch, step -> {}));
+            onFilesAlone.get().upgrade(Optional.empty());
+        }
+        return onFilesAlone;
     }
 
     /** Returns whether the rows from before the deploy had to be reprocessed. */
@@ -216,11 +240,11 @@ public final class Rehearsal {
                 .formatted(
                         Names.count(baseline.deliveries.later().size(), "more file"),
                         Names.count(checks.checks().size(), "check")));
-        List<Verification.CheckResult> failures = newAmong(checks, before);
+        List<CheckResult> failures = newAmong(checks, before);
         // Reprocessing would also bring back lost rows, and so hide their loss.
         boolean needsReprocess = !failures.isEmpty()
                 && checks.needsReprocess()
-                && faults.isEmpty()
+                && faults.areAllUnchecked()
                 && failures.stream().noneMatch(check -> check.name().equals(Verifier.LOST_FILES));
         if (needsReprocess) {
             progress.accept("Reprocessing");
@@ -235,55 +259,53 @@ public final class Rehearsal {
 
     private void compare(Sandbox upgraded, BaseOutcome outcome) {
         Contents before = outcome.contents();
-        Contents after = Contents.read(upgraded, change.head(), baseline.start, scratch.folder("rows"));
-        before.unreadable()
-                .keySet()
-                .forEach(name ->
-                        notChecked.add("The rows of %s, which cannot be read in the base.".formatted(name.display())));
+        Instant start = baseline.build.start();
+        Contents after = Contents.read(upgraded, change.head(), assumed, start, scratch.folder("rows"));
+        before.unreadable().keySet().stream()
+                .filter(after.tables()::containsKey)
+                .forEach(name -> notChecked.add(
+                        "How the rows of %s change, which cannot be read in the base.".formatted(name.display())));
         after.unreadable().forEach((name, error) -> {
-            if (!baseline.makesUpRows || !before.unreadable().containsKey(name)) {
+            if (!setAside.excuses(Id.relation(name), error, before.unreadable().containsKey(name))) {
                 faults.add(
-                        "run", "%s cannot be read: %s\n%s".formatted(name.display(), error, faults.whereToLook(name)));
+                        "run",
+                        faults.placeOf(name.display()),
+                        "%s cannot be read: %s\n%s".formatted(name.display(), error, faults.whereToLook(name)));
             }
         });
-        Set<Name> names = new TreeSet<>(before.tables().keySet());
-        names.addAll(after.tables().keySet());
-        names.removeAll(after.unreadable().keySet());
-        names.removeAll(before.unreadable().keySet());
-        try (DataDiff data = new DataDiff(scratch.folder("spill"))) {
-            diff = Optional.of(names.stream()
-                    .map(name -> data.between(
-                            name,
-                            before.tables().getOrDefault(name, Unloaded.ABSENT),
-                            after.tables().getOrDefault(name, Unloaded.ABSENT),
-                            change.head()
-                                    .objects()
-                                    .find(Id.relation(name))
-                                    .map(DatabaseObject::primaryKey)
-                                    .orElse(List.of())))
-                    .toList());
-        }
-        diff.orElseThrow().forEach(table -> table.difference().ifPresent(differences::add));
-        differences.addAll(
-                UnloadedFiles.read(upgraded.warehouse(), change.head(), baseline.start, scratch.folder("files"))
-                        .differencesFrom(outcome.files()));
+        DataComparison comparison = new DataComparison(change, renames, edited);
+        List<TableDiff> tables =
+                comparison
+                        .between(before, after, () -> baseline.play(trial).contents(), scratch.folder("spill"))
+                        .stream()
+                        .filter(table -> table.presence() != TableDiff.Presence.GONE
+                                || !setAside.isSetAside(Id.relation(table.table())))
+                        .toList();
+        comparison
+                .incomparable()
+                .forEach(name -> setAside.excuses(Id.relation(name), "it gives another answer at each reading.", true));
+        notChecked.addAll(comparison.notes());
+        diff = Optional.of(tables);
+        tables.forEach(table -> differences.addAll(table.differences()));
+        differences.addAll(UnloadedFiles.read(upgraded.warehouse(), change.head(), start, scratch.folder("files"))
+                .differencesFrom(outcome.files()));
     }
 
     private void probe(CheckProbe checks, Sandbox upgraded, BaseOutcome before) {
-        List<DatabaseObject> edited = checks.edited();
-        if (!edited.isEmpty()) {
+        List<DatabaseObject> probed = checks.edited();
+        if (!probed.isEmpty()) {
             progress.accept("Trying the edited checks on damaged tables");
             try (Sandbox old = baseline.reopen(before, scratch)) {
-                edited.forEach(check -> checks.weakening(check, old.warehouse(), upgraded.warehouse(), notChecked)
+                probed.forEach(check -> checks.weakening(check, old.warehouse(), upgraded.warehouse(), notChecked)
                         .ifPresent(differences::add));
             }
-            done.add("Tried %s on damaged tables.".formatted(Names.count(edited.size(), "edited check")));
+            done.add("Tried %s on damaged tables.".formatted(Names.count(probed.size(), "edited check")));
         }
     }
 
     private void tryWidest(Sandbox upgraded, List<InputTable> inputs, BaseOutcome before) {
-        trial.deliverWidest(upgraded.warehouse(), inputs);
-        List<RunReport.Step> failures = upgraded.run();
+        trial.after(renames).deliverWidest(upgraded.warehouse(), inputs);
+        List<RunReport.Step> failures = newAmong(upgraded.run(), before);
         if (!failures.isEmpty()) {
             try (Sandbox old = baseline.reopen(before, scratch)) {
                 trial.deliverWidest(old.warehouse(), baseline.inputs);
@@ -297,14 +319,25 @@ public final class Rehearsal {
         }
     }
 
-    private void fromEmpty(Arrangement upgraded, boolean withRows, BaseOutcome before) {
+    private void fromEmpty(EmptyBuild empty, Arrangement upgraded, boolean withRows, BaseOutcome before) {
+        progress.accept("Building the work tree from empty");
         builtFromEmpty = true;
-        if (!faults.attempt("deploy", "On an empty database: ", empty::finish)) {
+        if (!setAside.ofEmptyBuild(empty.finish())) {
             return;
         }
-        try (Sandbox fresh = empty.open()) {
+        try (Sandbox fresh = new Sandbox(environment, empty.copy())) {
             Arrangement built = Arrangement.of(fresh, environment);
-            upgraded.definitionsApartFrom(built).forEach(difference -> faults.add("schema", difference));
+            // What a task makes as it runs is in no new database.
+            Predicate<Id> isLeftOut = id -> setAside.isSetAside(id)
+                    || (baseline.arrangement.schema().has(id)
+                            && baseline.build.checkout.objects().objects().stream()
+                                    .anyMatch(code -> code.runsLater()
+                                            && change.base()
+                                                    .objects()
+                                                    .usage(code)
+                                                    .ids(Usage.Access.CREATE)
+                                                    .contains(id)));
+            upgraded.definitionsApartFrom(built, isLeftOut).forEach(difference -> faults.add("schema", difference));
             differences.addAll(built.grantsApartFrom(upgraded));
             done.add("Compared the upgraded schema with one built from empty.");
             // A rebuild also papers over a broken merge. Only a changed rule passes with no rows from before it.
@@ -317,7 +350,7 @@ public final class Rehearsal {
     }
 
     private List<RunReport.Step> replay(Sandbox fresh) {
-        List<InputTable> inputs = baseline.makesUpRows ? InputTable.of(fresh.warehouse(), change.head()) : List.of();
+        List<InputTable> inputs = inputs(fresh);
         fresh.deliver(inputs, input -> MadeUpRecords.existing(input, ComparedLiterals.in(change.base())));
         List<RunReport.Step> failures = new ArrayList<>();
         Deliveries files = baseline.deliveries;
@@ -326,15 +359,58 @@ public final class Rehearsal {
             failures.addAll(fresh.run());
         }
         if (baseline.makesUpRows) {
-            failures.addAll(trial.play(fresh.warehouse(), inputs).failures());
+            failures.addAll(trial.after(renames).play(fresh.warehouse(), inputs).failures());
             failures.addAll(fresh.run());
         }
         return failures;
     }
 
+    private RehearsalReport report() {
+        setAside.requireOf(edited);
+        List<Unchecked> statements = Unchecked.in(change);
+        for (OtherChange other : OtherChange.between(base, environment)) {
+            if (other.kind() == OtherChange.Kind.TO_DECLARE) {
+                differences.add(Difference.of(other.name(), "setting", other.what()));
+            } else if (other.kind() == OtherChange.Kind.UNCHECKED) {
+                faults.add(
+                        "unchecked",
+                        new FileLine(other.path(), 1),
+                        other.what() + "\nTo take it on trust, put in a comment there: firn:allow unchecked <reason>");
+            }
+        }
+        List<Noted> noted = expectations.of(differences);
+        if (baseline.isStrict) {
+            // Until the end has been reached, a declaration may be for a difference that is still to be found.
+            (builtFromEmpty && faults.isEmpty() ? expectations.unneeded() : List.<Fault>of()).forEach(faults::add);
+            faults.ofUndeclared(noted);
+            faults.ofStatements(statements);
+        }
+        boolean totalsMoved = diff.stream().flatMap(List::stream).anyMatch(TableDiff::movesTotals);
+        return new RehearsalReport(
+                base.description(),
+                faults.all(),
+                List.copyOf(done),
+                reprocessed.filter(correction ->
+                        faults.all().stream().allMatch(fault -> fault.stage().equals("undeclared"))),
+                diff.map(tables -> new DataChange(
+                        tables,
+                        baseline.makesUpRows
+                                ? (totalsMoved ? onFilesAlone().flatMap(other -> other.diff) : Optional.empty())
+                                : diff,
+                        baseline.makesUpRows)),
+                noted,
+                setAside.setAsideList(),
+                setAside.assumedList(),
+                notChecked(statements),
+                Lineage.ofPipeline(change.head()).ofChange(edited));
+    }
+
     private List<String> notChecked(List<Unchecked> statements) {
-        List<String> items = new ArrayList<>(baseline.notes);
-        items.addAll(baseline.deliveries.notes());
+        List<String> items = new ArrayList<>(baseline.deliveries.notes());
+        if (baseline.build.hasOlderSchema()) {
+            items.add(
+                    "An upgrade of loaded files: the base has an earlier release's schema, so all were loaded after the deploy.");
+        }
         items.addAll(notChecked);
         if (!builtFromEmpty) {
             items.add("The schema against one built from empty: that comes once the failures above are mended.");
@@ -347,9 +423,16 @@ public final class Rehearsal {
         }
         if (!baseline.isStrict) {
             items.add(
-                    "Whether the differences are meant, and whether edited checks still notice damage: that takes --strict.");
+                    "Whether the differences are meant, and whether edited checks still notice damage: --no-strict leaves that out.");
         }
-        statements.forEach(statement -> items.add(statement.description()));
+        if (!environment.onEngine().enforcesPrivileges()) {
+            items.add(
+                    "Whether the role that deploys to %s may do all this: no script in the project says what it holds."
+                            .formatted(environment.name()));
+        }
+        statements.stream()
+                .filter(statement -> !baseline.isStrict || !statement.isOpen())
+                .forEach(statement -> items.add(statement.description()));
         items.addAll(base.caveats());
         items.add("Snowflake itself: this ran on the local engine.");
         return items.stream().distinct().toList();

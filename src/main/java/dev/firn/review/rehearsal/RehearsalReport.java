@@ -5,8 +5,6 @@ import dev.firn.review.report.Document;
 import dev.firn.review.report.Picture;
 import dev.firn.review.report.Report;
 import dev.firn.schema.Names;
-import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -21,23 +19,41 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param reprocessed what it took to bring old rows in line with a changed rule
  * @param diff empty if the pipeline did not get far enough to have one
+ * @param setAside the objects and statements that did not run, each with its cause
+ * @param assumed the objects that no migration makes
  */
 public record RehearsalReport(
         String comparison,
         List<Fault> faults,
         List<String> done,
         Optional<Correction> reprocessed,
-        Optional<List<TableDiff>> diff,
+        Optional<DataChange> diff,
         List<Noted> differences,
+        List<String> setAside,
+        List<String> assumed,
         List<String> notChecked,
         Picture lineage)
         implements Report {
 
-    /** Something that fails the rehearsal. The stage is deploy, lost rows, load, run, check or schema; under --strict, also undeclared, declaration or unchecked. */
-    record Fault(String stage, String message) {}
+    /** Something that fails the gate. The stage is a word or two for its kind, such as deploy or lost rows. */
+    public record Fault(String stage, FileLine place, String message) {
+        public void describe(Document document) {
+            document.paragraph(Stream.concat(
+                            Stream.of(new Document.Strong(stage + ", " + place)),
+                            message.strip().lines())
+                    .toArray());
+        }
 
-    /** A difference, with the reason if the change declares it. */
-    record Noted(String name, String what, Optional<String> reason) {}
+        public void describe(ObjectNode node) {
+            node.put("stage", stage)
+                    .put("path", place.path())
+                    .put("line", place.line())
+                    .put("message", message.strip());
+        }
+    }
+
+    /** A difference, with what would declare it, and the reason if the change does. */
+    record Noted(String name, String aspect, String declaration, String what, Optional<String> reason) {}
 
     @Override
     public boolean passed() {
@@ -49,11 +65,16 @@ public record RehearsalReport(
         Document document = new Document().title("Rehearsal: " + verdict()).paragraph(comparison);
         if (!passed()) {
             document.section("Failures");
-            faults.forEach(fault -> document.paragraph(Stream.concat(
-                            Stream.of(new Document.Strong(fault.stage())),
-                            fault.message().strip().lines())
-                    .toArray()));
+            faults.forEach(fault -> fault.describe(document));
         }
+        describeResults(document);
+        document.section("What was done").bullets(done).diagram("Lineage", lineage);
+        describeLimits(document, List.of());
+        return document;
+    }
+
+    /** A difference that is among the failures is not told of again. */
+    public void describeResults(Document document) {
         reprocessed.ifPresent(correction -> document.section("After the real deploy")
                 .paragraph(
                         new Document.Strong("The real deploy will need firn reprocess too."),
@@ -62,87 +83,40 @@ public record RehearsalReport(
                         .map(table -> "%s: %d added, %d changed, %d removed"
                                 .formatted(table.name(), table.added(), table.changed(), table.removed()))
                         .toList()));
-        if (!differences.isEmpty()) {
-            document.section("Differences from the base")
-                    .bullets(differences.stream()
-                            .map(each -> each.what()
-                                    + each.reason().map(" Declared: "::concat).orElse(""))
-                            .toList());
+        boolean failsForThem = faults.stream().anyMatch(fault -> fault.stage().equals("undeclared"));
+        List<String> accepted = differences.stream()
+                .filter(each -> each.reason().isPresent() || !failsForThem)
+                .map(each ->
+                        each.what() + each.reason().map(" Declared: "::concat).orElse(""))
+                .toList();
+        if (!accepted.isEmpty()) {
+            document.section("Differences from the base").shortList(accepted);
         }
-        document.section("What was done").bullets(done);
-        document.section("Data diff against the base, on the same rows");
-        diff.ifPresentOrElse(
-                tables -> describe(tables, document),
-                () -> document.paragraph("None was made, since the pipeline did not get through."));
-        return document.diagram("Lineage", lineage).section("Not checked").bullets(notChecked);
+        diff.ifPresent(data -> data.describe(document.section("Data diff against the base, on the same rows")));
     }
 
-    private static void describe(List<TableDiff> tables, Document document) {
-        List<TableDiff> changed =
-                tables.stream().filter(table -> !table.isEmpty()).toList();
-        if (changed.isEmpty()) {
-            document.paragraph("No data change in any of %s.".formatted(Names.count(tables.size(), "table")));
-            return;
+    /** Whether it tells of this setting of an object, or of this grantee's privileges on it. */
+    public boolean tells(String name, String aspect) {
+        String last = aspect.replaceFirst("^(database )?role ", "").replace(' ', '_');
+        return differences.stream()
+                        .anyMatch(each ->
+                                each.name().equals(name) && each.aspect().equalsIgnoreCase(last))
+                || faults.stream()
+                        .anyMatch(fault ->
+                                aspect.equals("setting") && fault.place().path().equals(name));
+    }
+
+    public void describeLimits(Document document, List<String> more) {
+        if (!setAside.isEmpty()) {
+            document.section("Set aside, since it did not run").shortList(setAside);
         }
-        document.table(
-                List.of("Table", "Rows before", "Rows after", "Added", "Removed", "Changed", "Columns"),
-                changed.stream()
-                        .map(table -> List.<Object>of(
-                                table.table().display(),
-                                table.rowsBefore(),
-                                table.rowsAfter(),
-                                table.added(),
-                                table.removed(),
-                                table.changed(),
-                                columns(table)))
+        if (!assumed.isEmpty()) {
+            document.section("Taken to exist, though no migration makes it").shortList(assumed);
+        }
+        document.section("Not checked")
+                .shortList(Stream.concat(more.stream(), notChecked.stream())
+                        .distinct()
                         .toList());
-        List<List<Object>> totals = changed.stream()
-                .flatMap(table ->
-                        table.totals().stream().filter(TableDiff.Total::moved).map(total -> cells(table, total)))
-                .toList();
-        if (!totals.isEmpty()) {
-            document.table(List.of("Total that moved", "Before", "After", "Difference"), totals);
-        }
-        List<String> examples = changed.stream()
-                .flatMap(table ->
-                        table.examples().stream().map(example -> table.table().display() + ", " + example))
-                .toList();
-        if (!examples.isEmpty()) {
-            document.paragraph("For example:").bullets(examples);
-        }
-        List<String> same = tables.stream()
-                .filter(TableDiff::isEmpty)
-                .map(table -> table.table().display())
-                .toList();
-        if (!same.isEmpty()) {
-            document.paragraph("Unchanged: " + String.join(", ", same) + ".");
-        }
-    }
-
-    private static List<Object> cells(TableDiff table, TableDiff.Total total) {
-        BigDecimal difference = total.after().subtract(total.before());
-        return List.of(
-                table.table().display() + "." + Names.column(total.column()),
-                total.before().toPlainString(),
-                total.after().toPlainString(),
-                new Document.Strong((difference.signum() > 0 ? "+" : "") + difference.toPlainString()));
-    }
-
-    private static String columns(TableDiff table) {
-        if (table.presence() != TableDiff.Presence.BOTH) {
-            return table.presence() == TableDiff.Presence.NEW ? "the table is new" : "the table is gone";
-        }
-        List<String> parts = new ArrayList<>();
-        table.addedColumns()
-                .forEach(column -> parts.add("%s is new, set in %s"
-                        .formatted(Names.column(column.name()), Names.count(column.filled(), "row"))));
-        if (!table.removedColumns().isEmpty()) {
-            parts.add(Names.columns(table.removedColumns()) + " gone");
-        }
-        if (!table.changedColumns().isEmpty()) {
-            parts.add(Names.columns(table.changedColumns()) + " changed");
-        }
-        return String.join("; ", parts);
     }
 
     @Override
@@ -154,47 +128,29 @@ public record RehearsalReport(
                 .put("comparison", comparison)
                 .put("needs_reprocess", reprocessed.isPresent());
         ArrayNode failures = report.putArray("failures");
-        faults.forEach(fault -> failures.addObject()
-                .put("stage", fault.stage())
-                .put("message", fault.message().strip()));
+        faults.forEach(fault -> fault.describe(failures.addObject()));
         ArrayNode tables = report.putArray("tables");
-        diff.ifPresent(all -> all.forEach(table -> describe(table, tables.addObject())));
+        diff.ifPresent(data -> data.tables().forEach(table -> DataChange.describe(table, tables.addObject())));
+        ArrayNode onFiles = report.putArray("tables_on_files");
+        diff.flatMap(DataChange::onFiles)
+                .ifPresent(all -> all.forEach(table -> DataChange.describe(table, onFiles.addObject())));
         ArrayNode noted = report.putArray("differences");
         differences.forEach(each -> noted.addObject()
                 .put("name", each.name())
+                .put("declaration", each.declaration())
                 .put("what", each.what())
                 .put("declared", each.reason().orElse(null)));
+        setAside.forEach(report.putArray("set_aside")::add);
+        assumed.forEach(report.putArray("assumed")::add);
         notChecked.forEach(report.putArray("not_checked")::add);
         return report;
     }
 
-    private static void describe(TableDiff table, ObjectNode node) {
-        node.put("table", table.table().display())
-                .put("rows_before", table.rowsBefore())
-                .put("rows_after", table.rowsAfter())
-                .put("added", table.added())
-                .put("removed", table.removed())
-                .put("changed", table.changed());
-        table.changedColumns().stream().map(Names::column).forEach(node.putArray("changed_columns")::add);
-        table.addedColumns().stream()
-                .map(column -> Names.column(column.name()))
-                .forEach(node.putArray("added_columns")::add);
-        table.removedColumns().stream().map(Names::column).forEach(node.putArray("removed_columns")::add);
-        ObjectNode totals = node.putObject("totals");
-        table.totals()
-                .forEach(total -> totals.putObject(Names.column(total.column()))
-                        .put("before", total.before())
-                        .put("after", total.after()));
-    }
-
-    private String verdict() {
+    public String verdict() {
         if (!passed()) {
             return "failed (" + faults.stream().map(Fault::stage).distinct().collect(Collectors.joining(", ")) + ")";
         }
-        long changed = diff.stream()
-                .flatMap(List::stream)
-                .filter(table -> !table.isEmpty())
-                .count();
+        long changed = diff.map(data -> data.changed().size()).orElse(0);
         return "passed, " + (changed == 0 ? "no data change" : "with changes in " + Names.count(changed, "table"))
                 + (changed == 0 && !differences.isEmpty()
                         ? ", " + Names.count(differences.size(), "other difference")

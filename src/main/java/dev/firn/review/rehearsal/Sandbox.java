@@ -1,6 +1,5 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.deploy.Deployer;
 import dev.firn.intake.Progress;
 import dev.firn.intake.check.LoadRequest;
 import dev.firn.intake.profile.Profiles;
@@ -13,6 +12,7 @@ import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
 import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.project.Environment;
+import dev.firn.warehouse.Tasks;
 import dev.firn.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,16 +22,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A throwaway local warehouse, and one state of the project to use on it. */
 public final class Sandbox implements AutoCloseable {
     private final Environment environment;
     private final Warehouse warehouse;
+    private Warehouse operator;
 
     Sandbox(Environment own, Path folder) {
         environment = environment(own, folder);
         warehouse = Warehouse.connect(environment);
+        operator = warehouse;
     }
 
     /** An environment's settings with its roots started, pointed at the engine in a folder. No account is reached. */
@@ -51,8 +54,22 @@ public final class Sandbox implements AutoCloseable {
         return warehouse;
     }
 
-    void deploy() {
-        new Deployer(environment, line -> {}).migrate();
+    /** From here on, files are loaded, run, verified and reprocessed by the role that does so in the environment. */
+    void signInOperator() {
+        if (environment.enforcesPrivileges()) {
+            environment
+                    .placeholder("operator_role")
+                    .ifPresent(role -> operator = Warehouse.connect(environment.asRole(role)));
+        }
+    }
+
+    static <T> T ignoringPolicies(Warehouse warehouse, Supplier<T> work) {
+        warehouse.run("call system$ignore_policies(state => true)");
+        try {
+            return work.get();
+        } finally {
+            warehouse.run("call system$ignore_policies(state => false)");
+        }
     }
 
     Set<String> feeds() {
@@ -67,7 +84,7 @@ public final class Sandbox implements AutoCloseable {
                 byFeed.computeIfAbsent(sample.feed(), feed -> new ArrayList<>()).add(sample.path()));
         Profiles profiles = Profiles.ofProject(environment.project().root());
         byFeed.forEach((feed, files) ->
-                new FeedLoader(warehouse, Progress.NONE).load(feed, files, LoadRequest.of(profiles, feed), false));
+                new FeedLoader(operator, Progress.NONE).load(feed, files, LoadRequest.of(profiles, feed), false));
     }
 
     /** A table that refuses these rows refuses the later ones too, and is reported then. */
@@ -77,22 +94,30 @@ public final class Sandbox implements AutoCloseable {
 
     /** Runs every graph and refreshes every dynamic table, and returns the steps that failed. */
     List<RunReport.Step> run() {
-        return new Runner(warehouse, environment)
+        // The runner refuses a database without the tasks that its migrations define, and here they may be set aside.
+        if (Tasks.list(warehouse, environment.deploySettings().schemas()).isEmpty()) {
+            return new Runner(operator, environment)
+                    .refreshTables().steps().stream()
+                            .filter(RunReport.Step::failed)
+                            .toList();
+        }
+        return new Runner(operator, environment)
                 .run(List.of(), step -> {}).steps().stream()
                         .filter(RunReport.Step::failed)
                         .toList();
     }
 
     Verification verify() {
-        return new Verifier(warehouse, environment).verify();
+        return new Verifier(operator, environment).verify();
     }
 
     Correction reprocess() {
-        return new Corrections(warehouse, environment).reprocess(false);
+        return new Corrections(operator, environment).reprocess(false);
     }
 
     @Override
     public void close() {
+        operator.close();
         warehouse.close();
     }
 }

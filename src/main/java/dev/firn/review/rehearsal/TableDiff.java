@@ -5,7 +5,6 @@ import dev.firn.sql.Name;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * How one relation's rows differ between the base and the upgrade. Rows are compared in the columns that both have.
@@ -38,9 +37,19 @@ record TableDiff(
 
     /** The sum of a numeric column; zero where there is no such column. */
     record Total(String column, BigDecimal before, BigDecimal after) {
+        BigDecimal difference() {
+            return after.subtract(before);
+        }
+
         boolean moved() {
             return before.compareTo(after) != 0;
         }
+    }
+
+    boolean movesTotals() {
+        return presence == Presence.BOTH
+                && added + removed + changed > 0
+                && totals.stream().anyMatch(Total::moved);
     }
 
     boolean isEmpty() {
@@ -48,25 +57,27 @@ record TableDiff(
     }
 
     /** A new relation or column takes nothing from anyone, so it is none. */
-    Optional<Difference> difference() {
+    List<Difference> differences() {
+        String name = table.display();
+        List<Difference> differences = new ArrayList<>();
         if (presence == Presence.GONE) {
-            return Optional.of(Difference.of(table.display(), table.display() + " is gone."));
+            differences.add(Difference.of(name, Difference.GONE, name + " is gone."));
+        } else if (presence == Presence.BOTH && added + removed + changed > 0) {
+            differences.add(Difference.of(
+                    name,
+                    Difference.ROWS,
+                    "%s has %s added, %d removed and %d changed%s."
+                            .formatted(
+                                    name,
+                                    Names.count(added, "row"),
+                                    removed,
+                                    changed,
+                                    changed == 0 ? "" : " in " + Names.columns(changedColumns))));
         }
-        List<String> parts = new ArrayList<>();
-        if (added + removed + changed > 0) {
-            parts.add("%s added, %d removed and %d changed%s"
-                    .formatted(
-                            Names.count(added, "row"),
-                            removed,
-                            changed,
-                            changed == 0 ? "" : " in " + Names.columns(changedColumns)));
+        if (presence == Presence.BOTH && !removedColumns.isEmpty()) {
+            differences.add(
+                    Difference.of(name, "columns", "%s has lost %s.".formatted(name, Names.columns(removedColumns))));
         }
-        if (!removedColumns.isEmpty()) {
-            parts.add("lost " + Names.columns(removedColumns));
-        }
-        return presence == Presence.NEW || parts.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Difference.of(
-                        table.display(), "%s has %s.".formatted(table.display(), String.join(", and has ", parts))));
+        return differences;
     }
 }

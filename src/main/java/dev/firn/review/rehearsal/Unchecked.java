@@ -12,10 +12,14 @@ import java.util.List;
  *
  * @param isOpen whether this change wrote it, and has not allowed it
  */
-record Unchecked(String path, int line, String why, boolean isOpen) {
+public record Unchecked(String path, int line, String why, boolean isOpen) {
 
     String description() {
         return "%s:%d, %s".formatted(path, line, why);
+    }
+
+    public static boolean isAllowed(Script.Piece piece) {
+        return piece.directives("allow").stream().anyMatch(allowance -> allowance.matches("(?s)unchecked\\s+\\S.*"));
     }
 
     static List<Unchecked> in(Change change) {
@@ -24,9 +28,8 @@ record Unchecked(String path, int line, String why, boolean isOpen) {
             List<Script.Piece> earlier =
                     change.base().counterpart(file).map(SourceFile::pieces).orElse(List.of());
             for (Script.Piece piece : file.pieces()) {
-                boolean isOpen = piece.directives("allow").stream()
-                                .noneMatch(allowance -> allowance.matches("(?s)unchecked\\s+\\S.*"))
-                        && earlier.stream().noneMatch(old -> Wording.same(old.text(), piece.text()));
+                boolean isOpen =
+                        !isAllowed(piece) && earlier.stream().noneMatch(old -> Wording.same(old.text(), piece.text()));
                 piece.snowflakeOnly()
                         .map(reason -> "which is left to Snowflake: " + reason)
                         .or(() -> file.unread().stream()

@@ -100,6 +100,7 @@ record UnloadedFiles(Map<Id, Map<String, Long>> digests) {
             if (!digest.equals(now)) {
                 differences.add(new Difference(
                         List.of(stage.toString(), "@" + stage, name, name.substring(1)),
+                        Difference.ROWS,
                         "The file %s %s.".formatted(name, now == null ? "is no longer written" : "has other lines")));
             }
         }));

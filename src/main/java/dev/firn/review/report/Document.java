@@ -16,6 +16,9 @@ public final class Document {
 
     record Bullets(List<String> items) implements Block {}
 
+    /** The end of a long list. Plain text has only the summary. */
+    record Folded(String summary, List<String> items) implements Block {}
+
     record Table(List<String> columns, List<List<Object>> rows) implements Block {}
 
     /** Left out of plain text, where it would not be drawn. */
@@ -35,6 +38,8 @@ public final class Document {
         }
     }
 
+    private static final int SHORT_LIST = 8;
+
     private final List<Block> blocks = new ArrayList<>();
 
     public Document title(String text) {
@@ -53,6 +58,20 @@ public final class Document {
     /** "None." if there are no items. */
     public Document bullets(List<String> items) {
         return items.isEmpty() ? paragraph("None.") : add(new Bullets(items));
+    }
+
+    /** The first few of the items, with the rest folded away. */
+    public Document shortList(List<String> items) {
+        if (items.size() <= SHORT_LIST + 1) {
+            return bullets(items);
+        }
+        return bullets(items.subList(0, SHORT_LIST))
+                .folded("and %d more".formatted(items.size() - SHORT_LIST), items.subList(SHORT_LIST, items.size()));
+    }
+
+    /** Nothing if there are no items. */
+    public Document folded(String summary, List<String> items) {
+        return items.isEmpty() ? this : add(new Folded(summary, items));
     }
 
     /** Each cell is a {@link Strong}, or anything else as its text. */

@@ -45,6 +45,9 @@ public final class Html {
             return Map.of("paragraph", Map.of("lines", texts(paragraph.lines())));
         } else if (block instanceof Document.Bullets bullets) {
             return Map.of("bullets", Map.of("items", texts(bullets.items())));
+        } else if (block instanceof Document.Folded folded) {
+            return Map.of(
+                    "folded", Map.of("summary", PlainText.printable(folded.summary()), "items", texts(folded.items())));
         } else if (block instanceof Document.Table table) {
             return Map.of(
                     "table",

@@ -32,6 +32,8 @@ public final class Markdown {
             return paragraph.lines().stream().map(Markdown::inline).collect(Collectors.joining("\\\n"));
         } else if (block instanceof Document.Bullets bullets) {
             return bullets.items().stream().map(item -> "- " + escape(item)).collect(Collectors.joining("\n"));
+        } else if (block instanceof Document.Folded folded) {
+            return details(folded.summary(), render(new Document.Bullets(folded.items())));
         } else if (block instanceof Document.Table table) {
             return row(table.columns()) + "\n|" + "---|".repeat(table.columns().size())
                     + table.rows().stream().map(row -> "\n" + row(row)).collect(Collectors.joining());
@@ -41,9 +43,12 @@ public final class Markdown {
             return "## " + escape(diagram.heading()) + "\n\n" + fenced("mermaid", Mermaid.flowchart(diagram.picture()));
         }
         Document.Listing listing = (Document.Listing) block;
-        String summary =
-                PlainText.printable(listing.summary()).replace("&", "&amp;").replace("<", "&lt;");
-        return "<details><summary>" + summary + "</summary>\n\n" + fenced("sql", listing.sql()) + "\n\n</details>";
+        return details(listing.summary(), fenced("sql", listing.sql()));
+    }
+
+    private static String details(String summary, String body) {
+        String text = PlainText.printable(summary).replace("&", "&amp;").replace("<", "&lt;");
+        return "<details><summary>" + text + "</summary>\n\n" + body + "\n\n</details>";
     }
 
     private static String row(List<?> cells) {

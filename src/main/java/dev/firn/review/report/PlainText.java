@@ -47,6 +47,8 @@ public final class PlainText {
             return paragraph.lines().stream().map(line -> "  " + line).toList();
         } else if (block instanceof Document.Patch patch) {
             return patch.lines().stream().map(line -> "    " + line).toList();
+        } else if (block instanceof Document.Folded folded) {
+            return List.of("  " + folded.summary() + " (--format markdown lists them)");
         } else if (block instanceof Document.Bullets bullets) {
             return bullets.items().stream().map(item -> "  - " + item).toList();
         }

@@ -66,6 +66,13 @@ public final class SchemaFolder {
                 .toList();
     }
 
+    /** What to do if some are. */
+    public String remedy() {
+        return edits().isEmpty()
+                ? "Run `firn schema`, and commit what it writes."
+                : "Turn the edits into a migration with `firn new migration NAME --from-schema`, or undo them with `firn schema`.";
+    }
+
     /** Of those, the ones that hold a person's work, with their texts. */
     public SortedMap<String, String> edits() {
         SortedMap<String, String> edits = new TreeMap<>(found);

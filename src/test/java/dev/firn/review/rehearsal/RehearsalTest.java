@@ -6,6 +6,7 @@ import dev.firn.cli.Outcome;
 import dev.firn.project.Environment;
 import dev.firn.review.ScratchRepository;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.report.PlainText;
 import java.io.IOException;
@@ -44,6 +45,7 @@ class RehearsalTest {
                 "local",
                 Deliveries.ofSamples(environment.project()),
                 false,
+                BaseCache.NONE,
                 shared);
     }
 
@@ -127,7 +129,8 @@ class RehearsalTest {
                     "order_id,order_date,amount\n%d,2026-03-01,5\nbad,,\n".formatted(day));
         }
 
-        Outcome outcome = repository.firn("rehearse", "--base", "main", "--data", data.toString(), "--format", "json");
+        Outcome outcome = repository.firn(
+                "rehearse", "--base", "main", "--data", data.toString(), "--no-strict", "--format", "json");
 
         assertThat(outcome.exit()).as(outcome.out() + outcome.err()).isZero();
         JsonNode report = JsonMapper.shared().readTree(outcome.out());
@@ -182,20 +185,19 @@ class RehearsalTest {
     private RehearsalReport rehearse() {
         try (Throwaway scratch = new Throwaway()) {
             Environment environment = repository.environment();
+            Base base = Base.atRef(environment, "main", scratch);
             return Rehearsal.run(
                     environment,
-                    Base.atRef(environment, "main", scratch),
+                    base,
                     baseline,
-                    new EmptyBuild(environment, scratch),
+                    new EmptyBuild(environment, base.change(), scratch),
                     scratch,
                     line -> {});
         }
     }
 
     private static List<TableDiff> changed(RehearsalReport report) {
-        return report.diff().orElseThrow().stream()
-                .filter(table -> !table.isEmpty())
-                .toList();
+        return report.diff().orElseThrow().changed();
     }
 
     private static String text(RehearsalReport report) {

@@ -6,6 +6,7 @@ import dev.firn.cli.Outcome;
 import dev.firn.project.Environment;
 import dev.firn.review.ScratchRepository;
 import dev.firn.review.base.Base;
+import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.report.PlainText;
 import java.nio.file.Path;
@@ -52,6 +53,7 @@ class StrictRehearsalTest {
                 "local",
                 Deliveries.ofSamples(environment.project()),
                 true,
+                BaseCache.NONE,
                 shared);
     }
 
@@ -169,11 +171,12 @@ class StrictRehearsalTest {
     private RehearsalReport rehearse() {
         try (Throwaway scratch = new Throwaway()) {
             Environment environment = shop.environment();
+            Base base = Base.atRef(environment, "main", scratch);
             return Rehearsal.run(
                     environment,
-                    Base.atRef(environment, "main", scratch),
+                    base,
                     baseline,
-                    new EmptyBuild(environment, scratch),
+                    new EmptyBuild(environment, base.change(), scratch),
                     scratch,
                     line -> {});
         }

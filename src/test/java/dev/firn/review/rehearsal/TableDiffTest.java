@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,7 @@ class TableDiffTest {
 
     private TableDiff diff(Unloaded before, Unloaded after, List<String> primaryKey) {
         try (DataDiff data = new DataDiff(folder)) {
-            return data.between(Name.of("T"), before, after, primaryKey);
+            return data.between(Name.of("T"), before, after, primaryKey, Set.of());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.firn.review.rehearsal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.deploy.Deployer;
 import dev.firn.review.ScratchRepository;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.Throwaway;
@@ -41,7 +42,7 @@ class UpgradeTest {
                     insert into core.seen (id) select id from core.drained;
                     create or replace table core.other (id int);
                     """);
-            sandbox.deploy();
+            deploy(sandbox);
 
             assertThat(before.lostIn(
                             Backlog.of(sandbox.warehouse()),
@@ -68,10 +69,10 @@ class UpgradeTest {
                     create table if not exists mart.rates (rate number(7, 2));
                     create function if not exists mart.vat() returns number as $$ 21 $$;
                     """).write(NEXT, "drop view if exists mart.ids;");
-            upgraded.deploy();
+            deploy(upgraded);
             try (Sandbox fresh = deployed(shop, scratch)) {
                 assertThat(Arrangement.of(upgraded, upgraded.environment())
-                                .definitionsApartFrom(Arrangement.of(fresh, fresh.environment())))
+                                .definitionsApartFrom(Arrangement.of(fresh, fresh.environment()), id -> false))
                         .satisfiesExactly(
                                 difference ->
                                         assertThat(difference).contains("view mart.ids is missing after the upgrade"),
@@ -96,9 +97,13 @@ class UpgradeTest {
         assertThat(folder.resolve("precious")).doesNotExist();
     }
 
+    private static void deploy(Sandbox sandbox) {
+        new Deployer(sandbox.environment(), line -> {}).migrate();
+    }
+
     private static Sandbox deployed(ScratchRepository shop, Throwaway scratch) {
         Sandbox sandbox = new Sandbox(shop.environment(), scratch.folder("warehouse"));
-        sandbox.deploy();
+        deploy(sandbox);
         return sandbox;
     }
 }

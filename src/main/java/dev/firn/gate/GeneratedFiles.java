@@ -1,4 +1,4 @@
-package dev.firn.cli.review;
+package dev.firn.gate;
 
 import dev.firn.feed.DeclaredFeeds;
 import dev.firn.project.Project;
@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lint's word on the files that are generated from feeds' declarations, of which lint itself knows nothing. */
-final class GeneratedFiles {
+public final class GeneratedFiles {
     private static final String RULE = "written-file-differs";
 
     private GeneratedFiles() {}
 
-    static List<Finding> findings(Project project) {
+    public static List<Finding> findings(Project project) {
         return DeclaredFeeds.find(project).stream()
                 .flatMap(feeds -> feeds.generated().mismatches().stream())
                 .map(mismatch -> new Finding(
