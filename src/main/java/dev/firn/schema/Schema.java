@@ -8,13 +8,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ public final class Schema {
     public static final Schema EMPTY = new Schema(new LinkedHashMap<>(), Set.of());
 
     private final Map<Id, DatabaseObject> objects;
-    private final Map<DatabaseObject, Usage> usages = new HashMap<>();
+    private final Map<DatabaseObject, Usage> usages = new ConcurrentHashMap<>();
 
     private final Set<Privilege> privileges;
 

@@ -100,9 +100,8 @@ final class RevertCommand extends Subcommand {
         Stream.concat(
                         isRehearsed ? Stream.empty() : Stream.of(revert.environmentName()),
                         revert.otherEnvironments().stream())
-                .forEach(name ->
-                        lines.add("`firn rehearse --strict --base HEAD --env %s` tries it, and names what to declare."
-                                .formatted(name)));
+                .forEach(name -> lines.add(
+                        "`firn check --base HEAD --env %s` tries it, and names what to declare.".formatted(name)));
         lines.add("Read it with `firn diff HEAD`, then commit, merge and deploy it.");
         if (revert.needsReprocess()) {
             lines.add("After the deploy, run `firn reprocess`: the stored rows still follow the reverted rule.");

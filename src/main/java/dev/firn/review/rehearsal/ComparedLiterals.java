@@ -6,6 +6,9 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Expression.Operator;
 import dev.firn.sql.tree.Trees;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,15 +18,21 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The constants that a project's SQL compares columns with. Columns go by name alone, since a name mostly survives
  * from a raw table to the views over it.
  *
  * @param members by column, the keys that paths look up in it
+ * @param recent the columns that are compared with the clock
  */
-record ComparedLiterals(Map<String, SortedSet<String>> byColumn, Map<String, SortedSet<String>> members) {
+record ComparedLiterals(
+        Map<String, SortedSet<String>> byColumn, Map<String, SortedSet<String>> members, Set<String> recent) {
     private static final int LONGEST = 200;
+    private static final Pattern CLOCK = Pattern.compile("CURRENT_(DATE|TIMESTAMP)|SYSDATE|GETDATE|SYSTIMESTAMP");
     private static final Set<Operator> COMPARISONS = EnumSet.of(
             Operator.EQUAL,
             Operator.NOT_EQUAL,
@@ -38,7 +47,7 @@ record ComparedLiterals(Map<String, SortedSet<String>> byColumn, Map<String, Sor
             Operator.ILIKE);
 
     static ComparedLiterals in(Checkout... checkouts) {
-        ComparedLiterals literals = new ComparedLiterals(new TreeMap<>(), new TreeMap<>());
+        ComparedLiterals literals = new ComparedLiterals(new TreeMap<>(), new TreeMap<>(), new TreeSet<>());
         for (Checkout checkout : checkouts) {
             checkout.files().stream().flatMap(file -> file.actions().stream()).forEach(literals::read);
         }
@@ -69,7 +78,11 @@ record ComparedLiterals(Map<String, SortedSet<String>> byColumn, Map<String, Sor
         List<String> columns = Trees.find(operands, Expression.Column.class).stream()
                 .map(column -> column.name().last())
                 .distinct()
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        // DATEADD's unit is read as a column.
+        if (columns.size() > 1) {
+            columns.removeIf(name -> daysIn(name) > 0);
+        }
         if (columns.size() != 1) {
             return;
         }
@@ -79,6 +92,11 @@ record ComparedLiterals(Map<String, SortedSet<String>> byColumn, Map<String, Sor
                 .map(key -> key.text().toUpperCase(Locale.ROOT))
                 .findFirst()
                 .orElse(columns.get(0).replaceFirst("_TEXT$", ""));
+        if (Trees.find(operands, Expression.Call.class).stream()
+                .anyMatch(call -> CLOCK.matcher(call.name().last()).matches())) {
+            noteAge(name, operands);
+            return;
+        }
         for (Expression operand : operands) {
             boolean isNegative = operand instanceof Expression.Operation sign && sign.operator() == Operator.NEGATE;
             List<Expression.Literal> found = Trees.find(operand, Expression.Literal.class);
@@ -92,6 +110,39 @@ record ComparedLiterals(Map<String, SortedSet<String>> byColumn, Map<String, Sor
                 byColumn.computeIfAbsent(name, unused -> new TreeSet<>()).add(isNegative ? "-" + text : text);
             }
         }
+    }
+
+    /** Two days to either side of a window's start, since the rehearsal's clock runs on for a day. */
+    private void noteAge(String column, List<Expression> operands) {
+        recent.add(column);
+        List<String> words = Stream.of(
+                        Trees.find(operands, Expression.Literal.class).stream().map(Expression.Literal::text),
+                        Trees.find(operands, Expression.Interval.class).stream().map(Expression.Interval::text),
+                        Trees.find(operands, Expression.Column.class).stream()
+                                .map(unit -> unit.name().last()))
+                .flatMap(texts -> texts.flatMap(
+                        text -> Stream.of(text.toUpperCase(Locale.ROOT).split("[ -]+"))))
+                .toList();
+        int unit = words.stream()
+                .mapToInt(ComparedLiterals::daysIn)
+                .filter(days -> days > 0)
+                .findFirst()
+                .orElse(1);
+        words.stream()
+                .filter(word -> word.matches("[0-9]{1,4}"))
+                .flatMap(word -> Stream.of(-2, 2).map(margin -> Integer.parseInt(word) * unit + margin))
+                .filter(days -> days >= 2)
+                .forEach(days -> byColumn.computeIfAbsent(column, unused -> new TreeSet<>())
+                        .add(daysAgo(days)));
+    }
+
+    static String daysAgo(int days) {
+        return LocalDate.now(ZoneOffset.UTC).minusDays(days).toString();
+    }
+
+    /** Zero for a word that is no unit. */
+    private static int daysIn(String unit) {
+        return Map.of("DAY", 1, "WEEK", 7, "MONTH", 30, "YEAR", 365).getOrDefault(unit.replaceFirst("S$", ""), 0);
     }
 
     Set<String> of(String column) {

@@ -36,6 +36,7 @@ final class DataComparison {
     private final Map<Id, Set<String>> edited;
     private final Set<Id> reached = new HashSet<>();
     private final Map<Name, Set<String>> unsteady = new TreeMap<>();
+    private final Set<Name> empty = new TreeSet<>();
     private final Set<Name> incomparable = new TreeSet<>();
 
     DataComparison(Change change, NewNames renames, Map<Id, Set<String>> edited) {
@@ -79,6 +80,11 @@ final class DataComparison {
                 }
             }
         }
+        diffs.values().stream()
+                .filter(diff -> diff.rowsBefore() + diff.rowsAfter() == 0
+                        && diff.presence() == TableDiff.Presence.BOTH
+                        && edited.containsKey(Id.relation(diff.table())))
+                .forEach(diff -> empty.add(diff.table()));
         return List.copyOf(diffs.values());
     }
 
@@ -143,9 +149,15 @@ final class DataComparison {
     }
 
     List<String> notes() {
-        return unsteady.entrySet().stream()
-                .map(each -> "%s of %s, which the base itself fills otherwise each time."
-                        .formatted(Names.columns(each.getValue()), each.getKey().display()))
+        return Stream.concat(
+                        empty.stream()
+                                .map(name -> "What %s does with rows: none reached it, before or after."
+                                        .formatted(name.display())),
+                        unsteady.entrySet().stream()
+                                .map(each -> "%s of %s, which the base itself fills otherwise each time."
+                                        .formatted(
+                                                Names.columns(each.getValue()),
+                                                each.getKey().display())))
                 .toList();
     }
 }

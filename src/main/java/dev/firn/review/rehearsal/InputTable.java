@@ -26,7 +26,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that rows come into from outside: a feed's raw table, or any other that no task or procedure writes.
+ * A table that rows come into from outside: a feed's raw table, or any other that tasks and procedures fill
+ * only from a stage, if at all.
  *
  * @param isKeyed whether a new row replaces the one with its key, as a primary key promises
  * @param currency the one that its rows may state; empty for none
@@ -47,7 +48,9 @@ record InputTable(
         List<InputTable> inputs = new ArrayList<>(ofFeeds(warehouse));
         Set<Id> written = checkout.objects().objects().stream()
                 .filter(DatabaseObject::runsLater)
-                .flatMap(code -> checkout.objects().usage(code).ids(Usage.Access.WRITE, Usage.Access.EMPTY).stream())
+                .flatMap(code -> checkout.objects().usageOfEachStatement(code).stream())
+                .filter(usage -> usage.inputs().stream().noneMatch(input -> input.family() == ObjectKind.STAGE))
+                .flatMap(usage -> usage.ids(Usage.Access.WRITE, Usage.Access.EMPTY).stream())
                 .collect(Collectors.toSet());
         Map<Name, List<String>> keys = new LinkedHashMap<>();
         checkout.objects().all(ObjectKind.TABLE).stream()

@@ -236,8 +236,13 @@ final class MadeUpRecords {
                 .toList();
     }
 
-    /** JSON has the members that the SQL looks up, with values as for a text column of each one's name. */
+    /** A time that is compared with the clock is mostly recent. JSON has the members that the SQL looks up, with values as for a text column of each one's name. */
     private List<String> ordinary(MadeUpField field) {
+        if (literals.recent().contains(field.name())
+                && (field.sort() == Sort.DATE || field.sort() == Sort.TIMESTAMP)
+                && !input.isFeed()) {
+            return Stream.of(2, 3, 4, 5, 400).map(ComparedLiterals::daysAgo).toList();
+        }
         Set<String> members = literals.members().getOrDefault(field.name(), new TreeSet<>());
         if (field.sort() != Sort.JSON || members.isEmpty()) {
             return field.ordinary();
