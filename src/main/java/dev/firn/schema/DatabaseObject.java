@@ -112,7 +112,7 @@ public final class DatabaseObject implements Cloneable {
     }
 
     /** Its schema, then its database. */
-    List<Id> containers() {
+    public List<Id> containers() {
         Id database = Id.of(
                 ObjectKind.DATABASE,
                 Name.of(name.size() == kind().depth() ? name.parts().get(0) : namespace.database()));

@@ -3,13 +3,9 @@ package dev.firn.schema;
 import dev.firn.project.Environment;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
-import dev.firn.sql.tree.Command;
-import dev.firn.sql.tree.Create;
-import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /**
  * Where a statement runs, which decides what its names mean. Objects of the project's own database are known as
@@ -21,29 +17,9 @@ public record Namespace(String database, Name schema) {
     /** Where each migration starts. */
     public static Namespace of(Environment environment, List<SourceFile> files) {
         String database = environment.database().toUpperCase(Locale.ROOT);
-        return new Namespace(database.isEmpty() ? usualDatabase(files) : database, environment.historySchema());
-    }
-
-    /** Where the configuration names no database, the first that a migration creates or uses is the project's. */
-    private static String usualDatabase(List<SourceFile> files) {
-        return files.stream()
-                .flatMap(file -> file.actions().stream())
-                .flatMap(action -> databaseIn(action.statement()).stream())
-                .findFirst()
-                .orElse("");
-    }
-
-    private static Optional<String> databaseIn(Statement statement) {
-        Name name = null;
-        if (statement instanceof Command.Use use && use.kind() == ObjectKind.DATABASE) {
-            name = use.name();
-        } else if (statement instanceof Create create
-                && (create.kind() == ObjectKind.DATABASE
-                        || (create.kind().depth() > 1
-                                && create.name().size() == create.kind().depth()))) {
-            name = create.name();
-        }
-        return Optional.ofNullable(name).map(full -> full.parts().get(0));
+        return new Namespace(
+                database.isEmpty() ? ProjectDatabase.of(files, environment.historySchema()) : database,
+                environment.historySchema());
     }
 
     public Id id(ObjectKind kind, Name written) {

@@ -24,6 +24,13 @@ public record Privilege(
         return name.equals(OWNERSHIP) && future.isEmpty();
     }
 
+    /** Whether it gives a role, whose {@link #subject} is then written as a grantee is. */
+    public boolean isMembership() {
+        return name.equals("USAGE")
+                && future.isEmpty()
+                && on.filter(id -> id.family().words().endsWith("ROLE")).isPresent();
+    }
+
     /** Such as "gold.sales", or "future views in gold". */
     public String subject() {
         return futureWords()

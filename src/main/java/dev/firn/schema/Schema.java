@@ -2,6 +2,7 @@ package dev.firn.schema;
 
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Position;
+import dev.firn.sql.effect.Incrementality;
 import dev.firn.sql.tree.Block;
 import dev.firn.sql.tree.Statement;
 import java.util.ArrayList;
@@ -122,6 +123,54 @@ public final class Schema {
                 .orElse(List.of());
     }
 
+    /**
+     * The future grants of a database that one of its schemas sets aside, by having its own for that kind of object. Each
+     * is given as it would be written on the schema. One whose grantee gets as much from the schema's is left out.
+     */
+    public List<Privilege> hiddenFutureGrants() {
+        List<Privilege> future =
+                privileges.stream().filter(held -> !held.future().isEmpty()).toList();
+        return future.stream()
+                .flatMap(own -> find(own.on().orElseThrow()).filter(found -> found.is(ObjectKind.SCHEMA)).stream()
+                        .flatMap(schema -> future.stream()
+                                .filter(wide -> wide.future().equals(own.future())
+                                        && schema.containers()
+                                                .contains(wide.on().orElseThrow()))
+                                .map(wide -> wide.on(schema.id(), "", wide.future()))))
+                .distinct()
+                .filter(hidden -> future.stream()
+                        .filter(hidden::hasSubjectOf)
+                        .noneMatch(own -> hidden.name().equals(Privilege.OWNERSHIP)
+                                ? own.name().equals(Privilege.OWNERSHIP)
+                                : List.of(hidden.name(), "ALL", Privilege.OWNERSHIP)
+                                                .contains(own.name())
+                                        && rolesOf(hidden.grantee()).contains(own.grantee())))
+                .toList();
+    }
+
+    /** Whether a database has this future grant, as it would be written on one of its schemas, and it holds there. */
+    public boolean passesDown(Privilege future) {
+        return privileges.stream().noneMatch(future::hasSubjectOf)
+                && future.on().flatMap(this::find).stream()
+                        .flatMap(schema -> schema.containers().stream())
+                        .anyMatch(database -> privileges.contains(future.on(database, "", future.future())));
+    }
+
+    /** A grantee such as "role reader", and every role whose privileges it inherits. */
+    public Set<String> rolesOf(String grantee) {
+        Set<String> roles = new LinkedHashSet<>(List.of(grantee, "role public"));
+        List<Privilege> memberships =
+                privileges.stream().filter(Privilege::isMembership).toList();
+        int known;
+        do {
+            known = roles.size();
+            memberships.stream()
+                    .filter(held -> roles.contains(held.grantee()))
+                    .forEach(held -> roles.add(held.subject()));
+        } while (roles.size() > known);
+        return roles;
+    }
+
     /** The wanted objects alone, with the privileges on them. */
     public Schema only(Predicate<Id> wanted) {
         return changed(all -> all.keySet().removeIf(wanted.negate()))
@@ -189,6 +238,21 @@ public final class Schema {
                         .map(run -> UsageReader.of(run.statement(), run.position(), this, object.namespace()))
                         .toList())
                 .orElseGet(() -> List.of(usage(object)));
+    }
+
+    /** What keeps a dynamic table's query from being refreshed incrementally. */
+    public Optional<String> refreshBlocker(DatabaseObject table) {
+        return Incrementality.blocker(
+                reach(table).stream().flatMap(part -> part.body().stream()).toList());
+    }
+
+    /** Whether it is a dynamic table that is recomputed in full, by its own choice or for its query's sake. */
+    public boolean refreshesInFull(DatabaseObject table) {
+        String mode = table.options().word("REFRESH_MODE").orElse("AUTO");
+        return table.is(ObjectKind.DYNAMIC_TABLE)
+                && !table.isCustomIncremental()
+                && (mode.equals("FULL")
+                        || (mode.equals("AUTO") && refreshBlocker(table).isPresent()));
     }
 
     /** Whether something here was started at the position of a stream, and so has its unread rows. */

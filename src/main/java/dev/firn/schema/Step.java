@@ -47,9 +47,15 @@ public record Step(Action action, Namespace namespace, Schema before, Schema aft
 
     /** The objects whose life this step ends, by dropping or replacing them or their schema. */
     public List<DatabaseObject> ended() {
-        if (!is(Create.Mode.OR_REPLACE) && !(statement() instanceof Command.Drop)) {
-            return List.of();
-        }
+        return is(Create.Mode.OR_REPLACE) || statement() instanceof Command.Drop ? displaced() : List.of();
+    }
+
+    /** The objects that this step gives another name, by a rename or a swap of them or their schema. As they were. */
+    public List<DatabaseObject> moved() {
+        return effect().deed() == Effect.Deed.MOVE ? displaced() : List.of();
+    }
+
+    private List<DatabaseObject> displaced() {
         return before.objects().stream()
                 .filter(object -> after.find(object.id())
                         .filter(now -> now.born().equals(object.born()))

@@ -26,13 +26,18 @@ public record Timeline(Schema start, List<Step> steps, Schema end) {
         return new Timeline(start, List.copyOf(steps), schema);
     }
 
+    /** The future grants of a database that reached a schema at the start, and that its own set aside at the end. */
+    public List<Privilege> futureGrantsLost() {
+        return end.hiddenFutureGrants().stream().filter(start::passesDown).toList();
+    }
+
     /** The steps that come after one of this timeline's. */
     public List<Step> following(Step step) {
         return steps.subList(steps.indexOf(step) + 1, steps.size());
     }
 
     // https://docs.snowflake.com/en/sql-reference/sql/create-schema: a new schema or database becomes the session's.
-    private static Namespace after(Statement statement, Namespace namespace) {
+    static Namespace after(Statement statement, Namespace namespace) {
         Effect effect = statement instanceof Command.Use use
                 ? new Effect(Effect.Deed.CREATE, use.kind(), List.of(use.name()))
                 : Effect.of(statement);

@@ -18,6 +18,7 @@ import dev.firn.local.table.Insertion;
 import dev.firn.local.table.RowWriter;
 import dev.firn.local.table.Storage;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Incrementality;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
@@ -108,7 +109,7 @@ final class DeclarativeRefresh implements Refresher {
         if (state.refreshed() != null
                 && !state.reinitialize()
                 && sources.equals(state.sources())
-                && !Blockers.isVolatile(List.of(query, translator.expanded()))) {
+                && !Incrementality.isVolatile(List.of(query, translator.expanded()))) {
             return Done.NO_DATA;
         }
         for (Entry source : read()) {

@@ -13,6 +13,7 @@ import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType.Kind;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Joins;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Query;
@@ -364,7 +365,7 @@ final class RelationTranslator {
     private String matchCondition(Relation.Join join, ColumnScope scope) {
         if (!(join.matchCondition() instanceof Expression.Operation match)
                 || !match.operator().name().matches("(LESS|GREATER).*")
-                || !Translator.isEqualities(join.on())) {
+                || !Joins.isEqualities(join.on())) {
             throw Errors.refused(
                     "ASOF JOIN takes one of >=, >, <= and < in MATCH_CONDITION, and only = and AND in ON.");
         }

@@ -380,15 +380,6 @@ public final class Translator {
         QueryTranslator.inValues(value);
     }
 
-    /** Whether a join's condition, if it has one, is made of = and AND alone. */
-    public static boolean isEqualities(@Nullable Expression on) {
-        return on == null
-                || (on instanceof Expression.Operation operation
-                        && (operation.operator() == Expression.Operator.EQUAL
-                                || (operation.operator() == Expression.Operator.AND
-                                        && operation.operands().stream().allMatch(Translator::isEqualities))));
-    }
-
     /** Whether the call is of an aggregate or a window function. */
     public static boolean aggregates(Expression.Call call) {
         return Aggregates.NAMES.contains(call.name().sql());

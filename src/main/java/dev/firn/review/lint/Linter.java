@@ -3,6 +3,7 @@ package dev.firn.review.lint;
 import dev.firn.deploy.UnmanagedLosses;
 import dev.firn.project.Replacement;
 import dev.firn.review.lint.hygiene.CredentialInSql;
+import dev.firn.review.lint.loss.LossRules;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
@@ -46,7 +47,10 @@ public final class Linter {
         return new Linter(Subject.whole(checkout)).report(finding -> true);
     }
 
-    /** Judges the files that a change would run, and whatever else the change makes wrong. */
+    /**
+     * Judges the files that a change would run, and whatever else the change makes wrong. A finding that the base has
+     * too is left out, unless running its file again loses data.
+     */
     public static LintReport lint(Change change) {
         Set<String> touched = Stream.concat(change.pending().stream(), change.edited().stream())
                 .map(SourceFile::path)
@@ -60,7 +64,10 @@ public final class Linter {
         }
         Set<String> known = old.stream().map(Finding::fingerprint).collect(Collectors.toSet());
         return new Linter(new Subject(change.head(), change.pending(), change.upgrade(), Optional.of(change)))
-                .report(finding -> touched.contains(finding.path()) || !known.contains(finding.fingerprint()));
+                .report(finding -> !known.contains(finding.fingerprint())
+                        || (touched.contains(finding.path())
+                                && LossRules.ALL.stream()
+                                        .anyMatch(rule -> rule.id().equals(finding.rule()))));
     }
 
     /** Whether a file has text that must not be copied into a report. */
@@ -72,9 +79,7 @@ public final class Linter {
         List<Finding> findings = new ArrayList<>(findings());
         findings.removeIf(isNews.negate());
         for (Allowance allowance : unused) {
-            fault(allowance)
-                    .ifPresent(problem ->
-                            findings.add(finding(Allowance.RULE, Severity.ERROR, problem, Optional.empty())));
+            fault(allowance).ifPresent(problem -> findings.add(finding(Allowance.RULE, problem, Optional.empty())));
         }
         List<String> order =
                 subject.head().files().stream().map(SourceFile::path).toList();
@@ -113,8 +118,8 @@ public final class Linter {
                     .forEach(
                             problem -> accept(rule, problem.place()).ifPresent(reason -> reasons.put(problem, reason)));
             problems.values()
-                    .forEach(problem -> findings.add(
-                            finding(rule.id(), rule.severity(), problem, Optional.ofNullable(reasons.get(problem)))));
+                    .forEach(problem ->
+                            findings.add(finding(rule.id(), problem, Optional.ofNullable(reasons.get(problem)))));
         }
         return findings;
     }
@@ -195,7 +200,7 @@ public final class Linter {
                 };
     }
 
-    private Finding finding(String rule, Severity severity, Objection problem, Optional<String> reason) {
+    private Finding finding(String rule, Objection problem, Optional<String> reason) {
         Place place = problem.place();
         List<String> identity = List.of(rule, place.path(), problem.subject());
         String seed = identity + " " + occurrences.merge(identity, 1, Integer::sum);
@@ -204,7 +209,7 @@ public final class Linter {
                 .replace("-", "");
         return new Finding(
                 rule,
-                severity,
+                Severity.ERROR,
                 place.path(),
                 place.position().line(),
                 place.position().column(),

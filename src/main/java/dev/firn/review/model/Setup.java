@@ -16,18 +16,21 @@ import java.util.stream.Collectors;
  *
  * @param usesCallback whether its deploys pause and restore tasks, so that its migrations need not
  * @param followsLayout whether it was written by {@code firn init}, and keeps only bookkeeping beside Flyway's history
+ * @param outOfOrder whether Flyway applies a version below the newest that it has applied
  * @param misnamed the files that Flyway passes over
  * @param recorded the fingerprints of the findings in its baseline
  */
-public record Setup(boolean usesCallback, boolean followsLayout, List<String> misnamed, Set<String> recorded) {
+public record Setup(
+        boolean usesCallback, boolean followsLayout, boolean outOfOrder, List<String> misnamed, Set<String> recorded) {
     public static final String BASELINE = "firn-baseline.txt";
-    public static final Setup OURS = new Setup(true, true, List.of(), Set.of());
+    public static final Setup OURS = new Setup(true, true, false, List.of(), Set.of());
 
     static Setup of(Environment environment) {
         Project project = environment.project();
         return new Setup(
                 environment.usesCallback(),
                 project.hasEnvFolder(),
+                environment.offlineConfiguration().isOutOfOrder(),
                 project.hasEnvFolder()
                         ? List.of()
                         : environment.misnamedFiles().stream()

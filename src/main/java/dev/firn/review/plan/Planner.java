@@ -40,7 +40,9 @@ public final class Planner {
             "stream-stranded",
             "a stream goes silent",
             "pipe-stopped",
-            "a pipe stops");
+            "a pipe stops",
+            "load-columns-differ",
+            "later files fail to load");
 
     private Planner() {}
 

@@ -37,6 +37,7 @@ final class Recomputation {
         Set<Id> recomputed = new HashSet<>();
         rows.forEach((step, row) -> {
             step.ended().forEach(object -> replaced.add(object.id()));
+            step.moved().forEach(object -> replaced.add(object.id()));
             step.target().filter(id -> row.impact() == Impact.FULL_REFRESH).ifPresent(recomputed::add);
         });
         List<PlannedStep> refreshes = new ArrayList<>();

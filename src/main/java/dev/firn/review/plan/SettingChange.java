@@ -1,12 +1,13 @@
 package dev.firn.review.plan;
 
 import dev.firn.schema.Privilege;
-import dev.firn.schema.Schema;
 import dev.firn.schema.Timeline;
 import dev.firn.schema.diff.ObjectProperties;
 import dev.firn.schema.diff.SchemaChange;
 import dev.firn.schema.diff.SchemaDiff;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,8 +50,11 @@ record SettingChange(String object, String setting, String before, String after)
 
     /** For each object and grantee, the privileges that it had and has. */
     static List<SettingChange> ofGrants(Timeline upgrade) {
-        Map<String, Map<String, String>> before = privileges(upgrade.start());
-        Map<String, Map<String, String>> after = privileges(upgrade.end());
+        Map<String, Map<String, String>> before =
+                new HashMap<>(privileges(upgrade.start().privileges()));
+        Map<String, Map<String, String>> after = privileges(upgrade.end().privileges());
+        // A database's future grant that a schema now sets aside is one that its role had there.
+        privileges(upgrade.futureGrantsLost()).forEach(before::putIfAbsent);
         return Stream.concat(before.keySet().stream(), after.keySet().stream())
                 .distinct()
                 .sorted()
@@ -60,8 +64,8 @@ record SettingChange(String object, String setting, String before, String after)
                 .toList();
     }
 
-    private static Map<String, Map<String, String>> privileges(Schema schema) {
-        return schema.privileges().stream()
+    private static Map<String, Map<String, String>> privileges(Collection<Privilege> granted) {
+        return granted.stream()
                 .collect(Collectors.groupingBy(
                         Privilege::subject,
                         Collectors.groupingBy(

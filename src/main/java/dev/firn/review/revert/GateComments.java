@@ -40,6 +40,16 @@ final class GateComments {
             "dynamic-table-replaced",
             "replaced-by-repeatable");
 
+    /** These object to a state that the project was in before the commit, and that its revert must bring back. */
+    private static final Set<String> RESTORING = Set.of(
+            "copy-transform-unlisted",
+            "dynamic-source-swapped",
+            "future-grants-hidden",
+            "grant-unusable",
+            "load-columns-differ",
+            "refresh-mode-auto",
+            "stream-task-without-when");
+
     private final DraftTree draft;
     private final Environment current;
     private final String reason;
@@ -121,7 +131,8 @@ final class GateComments {
     private static boolean isImplied(Finding finding, SourceFile file) {
         return isLoss(finding)
                 ? !file.isRepeatable() || !REPLACING.contains(finding.rule())
-                : ResultRules.ALL.stream().anyMatch(rule -> rule.id().equals(finding.rule()));
+                : RESTORING.contains(finding.rule())
+                        || ResultRules.ALL.stream().anyMatch(rule -> rule.id().equals(finding.rule()));
     }
 
     /** They go in the new versioned file, or else in a file that changes anyway and that no command writes again. */

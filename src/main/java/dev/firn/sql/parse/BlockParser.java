@@ -217,7 +217,7 @@ final class BlockParser {
 
     /** A CASE statement, as the IFs that it stands for. */
     private Block.Step choice() {
-        Expression subject = cursor.at("WHEN") ? null : condition();
+        Expression subject = cursor.at("WHEN") ? null : new QueryParser(cursor).expressions.expression();
         List<Block.If> branches = new ArrayList<>();
         do {
             cursor.expect("WHEN");

@@ -51,7 +51,7 @@ class AllowanceTest {
             -- firn:allow table-dropped                 | gives no reason
             -- firn:allow tables-dropped Never used.    | no rule called 'tables-dropped'
             -- firn:allow                               | no rule called ''
-            -- firn:allow stream-replaced Never used.   | no stream-replaced finding
+            -- firn:allow pipe-replaced Never used.     | no pipe-replaced finding
             """)
     void aFaultyOneIsAnErrorAndAcceptsNothing(String comment, String message) {
         LintReport report = Sources.lint(Map.of("V2", comment + "\n" + DROP));

@@ -3,7 +3,6 @@ package dev.firn.review.lint;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -57,16 +56,6 @@ class LintReportTest {
                 .hasSize(3)
                 .doesNotHaveDuplicates()
                 .isEqualTo(fingerprints(twice));
-    }
-
-    @Test
-    void aWarningDoesNotFail() {
-        LintReport report = Sources.lint(Map.of(
-                "R1",
-                "create dynamic table mart.ids target_lag = '1 hour' warehouse = wh as select id from core.items;"));
-
-        assertThat(report.count(Severity.WARNING)).isEqualTo(1);
-        assertThat(report.passed()).isTrue();
     }
 
     @Test

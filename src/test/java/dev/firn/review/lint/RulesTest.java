@@ -24,7 +24,7 @@ import org.junit.jupiter.api.TestFactory;
  * <a part of the message>}, then files under {@code [V2]}, {@code [base R1]} or {@code [removed V2]}. The finding must
  * be on the line that ends in {@code -- here}. No other rule may fire unless {@code also:} names it, and every statement
  * must be analysed unless the case says {@code unread}. A case with no base of its own runs both with and without one.
- * {@code any project} takes away our layout and callback, and {@code ${setting}} is {@code old} in the base and {@code new} after.
+ * {@code any project} takes away our layout and callback, {@code out of order} sets that option of Flyway, and {@code ${setting}} is {@code old} in the base and {@code new} after.
  */
 class RulesTest {
     private static final Pattern FILE =
@@ -70,9 +70,10 @@ class RulesTest {
             }
         });
         boolean isOurs = !example.contains("\nany project\n");
-        Setup setup = new Setup(isOurs, isOurs, stated(example, "misnamed"), Set.of());
+        Setup setup =
+                new Setup(isOurs, isOurs, example.contains("\nout of order\n"), stated(example, "misnamed"), Set.of());
         stated(example, "misnamed").forEach(path -> marked.add(path + ":1"));
-        Checkout before = Sources.checkout(base, new Setup(isOurs, isOurs, List.of(), Set.of()), "old");
+        Checkout before = Sources.checkout(base, new Setup(isOurs, isOurs, false, List.of(), Set.of()), "old");
         Checkout after = Sources.checkout(head, setup, "new");
         assertReport(rule, example, marked, Linter.lint(Change.between(before, after, List.of())));
         if (base.isEmpty()) {

@@ -58,6 +58,17 @@ class PlanTest {
     }
 
     @Test
+    void aRoleThatASchemasFutureGrantsHideIsShownToLose() {
+        shop.write(NEXT, "grant select on future tables in database shop to role analyst;")
+                .commit();
+        shop.write("migrations/V3__loader.sql", "grant insert on future tables in schema core to role loader;");
+
+        assertThat(shop.firn("plan", "--base", "HEAD").out())
+                .contains("future-grants-hidden")
+                .containsPattern("future tables in core +role analyst +select +none");
+    }
+
+    @Test
     void eachSettingScheduleAndGrantIsShownOldAndNewWithWhatWillCostMore() {
         shop.write("migrations/V2__grant.sql", "grant select, insert on table core.seen to role reader;")
                 .commit()
@@ -65,6 +76,7 @@ class PlanTest {
                 .edit("env/local.toml", "poll_", "api_token = \"hidden-value\"\npoll_")
                 .write("migrations/V3__more.sql", """
                         alter task ops.collect set schedule = 'USING CRON * 9-17 * * MON-FRI Europe/Berlin';
+                        -- firn:allow stream-task-without-when It is never idle.
                         alter task ops.collect remove when;
                         alter warehouse work set warehouse_size = 'X-LARGE' auto_suspend = 60;
                         revoke insert on table core.seen from role reader;

@@ -3,12 +3,12 @@ package dev.firn.review.lint.breakage;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Names;
 import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Columns;
 import dev.firn.sql.effect.Effect;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Definition;
@@ -23,7 +23,7 @@ import java.util.function.Consumer;
  */
 final class AlterRefused extends Rule {
     AlterRefused() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override
@@ -81,6 +81,12 @@ final class AlterRefused extends Rule {
             }
         } else if (change instanceof Alter.DropColumns drop) {
             needed = drop.ifExists() ? List.of() : drop.names();
+            drop.names().stream()
+                    .filter(column -> was.keys().stream()
+                            .anyMatch(key ->
+                                    Columns.isHeldBy(key, column, was.shape().columns())))
+                    .forEach(column -> refusals.add("drop %s, which is in a CHECK constraint with another column"
+                            .formatted(Names.column(column))));
         } else if (change instanceof Alter.RenameColumn rename) {
             needed = List.of(rename.from());
             taken = List.of(rename.to());
@@ -90,6 +96,12 @@ final class AlterRefused extends Rule {
                     .filter(edit -> edit.dropDefault() && wasAddedWithDefault(was, edit.name()))
                     .forEach(edit -> refusals.add(
                             "drop the default that %s was added with".formatted(Names.column(edit.name()))));
+        }
+        if (!(change instanceof Alter.DropColumns) && checks(was) != checks(now)) {
+            step.before().all(ObjectKind.PIPE).stream()
+                    .filter(pipe -> step.before().usage(pipe).outputs().contains(was.id()))
+                    .forEach(pipe ->
+                            refusals.add("gain or lose a CHECK constraint while the pipe %s loads it".formatted(pipe)));
         }
         // In a block, a condition or a handler may have dealt with these two.
         if (step.action().isWholeStatement()) {
@@ -107,8 +119,15 @@ final class AlterRefused extends Rule {
                 .filter(retyped -> !retyped.isPossibleInPlace()
                         && (!retyped.narrows() || was.born().file().equals(step.file())))
                 .forEach(retyped -> refusals.add("change %s from %s to %s"
-                        .formatted(Names.column(retyped.column()), retyped.from(), retyped.to())));
+                        .formatted(
+                                Names.column(retyped.column()),
+                                retyped.from().sql(),
+                                retyped.to().sql())));
         return refusals;
+    }
+
+    private static long checks(DatabaseObject table) {
+        return table.keys().stream().filter(Definition.Key::isCheck).count();
     }
 
     private static boolean wasAddedWithDefault(DatabaseObject table, String column) {

@@ -3,7 +3,6 @@ package dev.firn.review.lint.breakage;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Step;
 import dev.firn.sql.ObjectKind;
@@ -25,7 +24,7 @@ import java.util.stream.Stream;
  */
 final class CopyRefused extends Rule {
     CopyRefused() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.breakage;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -21,7 +20,7 @@ import java.util.function.Consumer;
 /** A CREATE that Snowflake refuses, given what exists by then. */
 final class CreateRefused extends Rule {
     CreateRefused() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.breakage;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -12,6 +11,7 @@ import dev.firn.schema.SourceFile;
 import dev.firn.schema.Step;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.effect.Effect;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -22,13 +22,14 @@ import java.util.function.Consumer;
  */
 final class CustomRefreshSourceChanged extends Rule {
     CustomRefreshSourceChanged() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
         for (Step step : subject.steps()) {
             step.was()
+                    .filter(was -> step.effect().deed() != Effect.Deed.MOVE)
                     .ifPresent(was -> step.now().ifPresent(now -> {
                         boolean replaced = !was.born().equals(now.born()) && !was.is(ObjectKind.VIEW);
                         boolean reshaped =

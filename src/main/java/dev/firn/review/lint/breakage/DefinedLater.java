@@ -3,7 +3,6 @@ package dev.firn.review.lint.breakage;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Id;
 import dev.firn.schema.SourceFile;
@@ -12,21 +11,24 @@ import dev.firn.schema.Timeline;
 import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A statement needs an object that only a later one creates. That can work on an old database, never on a new one. */
 final class DefinedLater extends Rule {
     DefinedLater() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
         Timeline fromEmpty = subject.head().fromEmpty();
+        Set<Id> assumed = subject.takenToExist();
         for (Step step : fromEmpty.steps()) {
             for (Usage.Reference reference : step.usage().references()) {
                 creator(fromEmpty, step, reference.id())
-                        .filter(later -> !isThereFromTheStart(subject, reference.id()))
+                        .filter(later ->
+                                !isThereFromTheStart(subject, reference.id()) && !assumed.contains(reference.id()))
                         .ifPresent(later -> report.accept(new Objection(
                                 Place.in(step.action(), reference.position()),
                                 reference.id().toString(),

@@ -3,7 +3,6 @@ package dev.firn.review.lint.breakage;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Names;
@@ -19,7 +18,7 @@ import java.util.function.Consumer;
 /** An object is dropped or renamed, and something still uses it when the deploy is over. */
 final class ObjectInUse extends Rule {
     ObjectInUse() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

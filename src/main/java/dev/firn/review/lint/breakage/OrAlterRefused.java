@@ -3,7 +3,6 @@ package dev.firn.review.lint.breakage;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Names;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
  */
 final class OrAlterRefused extends Rule {
     OrAlterRefused() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override
@@ -56,6 +55,9 @@ final class OrAlterRefused extends Rule {
                 || (definition instanceof Definition.Table table && table.query() != null)) {
             refusals.add("take its rows or columns from AS, LIKE or CLONE");
         }
+        if (now.keys().stream().anyMatch(Definition.Key::isCheck)) {
+            refusals.add("have a CHECK constraint");
+        }
         if (now.is(ObjectKind.DYNAMIC_TABLE) && now.create().modifiers().contains("COPY GRANTS")) {
             refusals.add("have COPY GRANTS");
         }
@@ -81,7 +83,10 @@ final class OrAlterRefused extends Rule {
         was.shape().retypedIn(now.shape()).stream()
                 .filter(change -> now.is(ObjectKind.DYNAMIC_TABLE) || !change.isPossibleInPlace())
                 .forEach(change -> refusals.add("change %s from %s to %s"
-                        .formatted(Names.column(change.column()), change.from(), change.to())));
+                        .formatted(
+                                Names.column(change.column()),
+                                change.from().sql(),
+                                change.to().sql())));
         if (now.is(ObjectKind.TABLE)) {
             refusals.addAll(ColumnRefusals.between(was, now, false));
         }

@@ -4,7 +4,6 @@ import dev.firn.deploy.DeployLog;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Timeline;
@@ -12,6 +11,7 @@ import dev.firn.schema.Usage;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Create;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 /** Something names an object, in one of the project's schemas, that no migration provides. */
 final class UnknownObject extends Rule {
     UnknownObject() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override
@@ -28,6 +28,9 @@ final class UnknownObject extends Rule {
         Set<Id> createdByCode = subject.needsAtEnd().stream()
                 .flatMap(need -> need.usage().ids(Usage.Access.CREATE).stream())
                 .collect(Collectors.toSet());
+        // One that the base made and then dropped is known to be gone.
+        Set<Id> assumed = new HashSet<>(subject.takenToExist());
+        subject.change().ifPresent(change -> assumed.removeIf(Subject.whole(change.base())::removes));
         List<Subject.Need> needs = new ArrayList<>(subject.needsOfSteps());
         needs.addAll(subject.needsAtEnd());
         for (Subject.Need need : needs) {
@@ -36,6 +39,7 @@ final class UnknownObject extends Rule {
                 if (!need.schema().has(id)
                         && isOurs(subject, id)
                         && !createdByCode.contains(id)
+                        && !assumed.contains(id)
                         && !isExplained(subject, need, id)) {
                     report.accept(new Objection(
                             Place.in(need.action(), reference.position()),

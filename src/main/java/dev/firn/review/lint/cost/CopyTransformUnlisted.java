@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Namespace;
 import dev.firn.schema.Schema;
@@ -24,15 +23,15 @@ import java.util.stream.Stream;
 
 /** A COPY computes something that Snowflake does not list among its transformations. */
 final class CopyTransformUnlisted extends Rule {
-    // https://docs.snowflake.com/en/user-guide/data-load-transform#supported-functions, and the clock, which its
-    // page on troubleshooting pipes uses in a COPY.
+    // https://docs.snowflake.com/en/user-guide/data-load-transform#supported-functions, the clock, which its
+    // page on troubleshooting pipes uses in a COPY, and POSITION, which public pipelines have long used in one.
     private static final Pattern LISTED = Pattern.compile("""
             (TRY_)?TO_\\w+|DATE|TIME|ARRAY_(CONSTRUCT|SIZE)|ASCII|CEIL|CHECK_(JSON|XML)|CHA?R|CONCAT|CONVERT_TIMEZONE|\
             (STARTS|ENDS)WITH|EQUAL_NULL|FLOOR|GET(_PATH)?|(TRY_)?HEX_DECODE_STRING|HEX_ENCODE|IFF|IFNULL|\
             IS_(ARRAY|BOOLEAN|DECIMAL|INTEGER|NULL_VALUE|OBJECT|TIME|TIMESTAMP_\\w+)|LEN(GTH)?|[LR]PAD|[LR]?TRIM|\
             MD5(_HEX)?|NULLIF|NVL2?|OBJECT_CONSTRUCT|PARSE_(IP|JSON|URL|XML)|RANDOM|REGEXP_(REPLACE|SUBSTR)|REPLACE|\
             REVERSE|SPLIT(_PART)?|SUBSTR(ING)?|UNICODE|UUID_STRING|XMLGET|\
-            CURRENT_(DATE|TIME|TIMESTAMP)""");
+            POSITION|CURRENT_(DATE|TIME|TIMESTAMP)""");
 
     private static final Set<Expression.Operator> ARITHMETIC = EnumSet.of(
             Expression.Operator.ADD,
@@ -42,7 +41,7 @@ final class CopyTransformUnlisted extends Rule {
             Expression.Operator.MODULO);
 
     CopyTransformUnlisted() {
-        super(Severity.WARNING, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Schema;
@@ -15,7 +14,7 @@ import java.util.function.Consumer;
 /** A dynamic table refreshes only for other dynamic tables, and none reads it. */
 final class DownstreamWithoutConsumer extends Rule {
     DownstreamWithoutConsumer() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

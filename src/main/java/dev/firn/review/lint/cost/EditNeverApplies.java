@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Step;
@@ -14,7 +13,7 @@ import java.util.function.Consumer;
 /** CREATE ... IF NOT EXISTS says something new about an object that exists, and so is passed over. */
 final class EditNeverApplies extends Rule {
     EditNeverApplies() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

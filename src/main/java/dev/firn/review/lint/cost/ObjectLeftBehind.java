@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.sql.Position;
@@ -12,7 +11,7 @@ import java.util.function.Consumer;
 /** A repeatable no longer creates an object, and nothing drops it. */
 final class ObjectLeftBehind extends Rule {
     ObjectLeftBehind() {
-        super(Severity.WARNING, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Action;
 import dev.firn.schema.DatabaseObject;
@@ -22,7 +21,7 @@ import java.util.function.Consumer;
 /** OR REPLACE gives a routine other argument types, so nothing is replaced and callers may keep the old one. */
 final class OverloadLeftBehind extends Rule {
     OverloadLeftBehind() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.SourceFile;
@@ -19,7 +18,7 @@ import java.util.function.Consumer;
 /** A placeholder gets a new value, and a versioned file that uses it has run already. */
 final class SettingNeverApplies extends Rule {
     SettingNeverApplies() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

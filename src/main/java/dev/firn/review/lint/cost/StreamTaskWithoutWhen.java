@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -12,13 +11,14 @@ import dev.firn.schema.Schema;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A task that consumes a stream runs whether or not the stream has rows. */
 final class StreamTaskWithoutWhen extends Rule {
     StreamTaskWithoutWhen() {
-        super(Severity.WARNING, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override
@@ -30,7 +30,10 @@ final class StreamTaskWithoutWhen extends Rule {
             boolean isRoot = task.parents().isEmpty() && task.finalizes().isEmpty();
             if (isRoot && task.conditioned().isEmpty() && task.options().has("SCHEDULE") && !streams.isEmpty()) {
                 report.accept(new Objection(
-                        Place.of(task.defined()).orAt(end.reach(task)),
+                        Place.of(task.defined())
+                                .orAt(end.reach(task))
+                                .orAtSteps(subject.steps().stream()
+                                        .filter(step -> step.target().equals(Optional.of(task.id())))),
                         task.toString(),
                         "%s consumes %s and has no WHEN.".formatted(task, Names.list(streams)),
                         "It would wake a warehouse on every tick of its schedule, with or without new rows.",

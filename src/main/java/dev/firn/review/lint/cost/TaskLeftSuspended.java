@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
@@ -16,7 +15,7 @@ import java.util.function.Consumer;
 /** A change stops a task that ran and does not start it again, in a project whose deploys do not either. */
 final class TaskLeftSuspended extends Rule {
     TaskLeftSuspended() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

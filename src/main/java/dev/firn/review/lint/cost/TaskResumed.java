@@ -3,7 +3,6 @@ package dev.firn.review.lint.cost;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Step;
@@ -16,7 +15,7 @@ import java.util.function.Consumer;
 /** A migration starts a task, in a project whose deploys do that themselves. */
 final class TaskResumed extends Rule {
     TaskResumed() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.hygiene;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Names;
 import dev.firn.schema.SourceFile;
@@ -35,7 +34,7 @@ public final class CredentialInSql extends Rule {
             + ")\\s*=>?\\s*)(?:''[^'\\s;,)][^']*+''|(?:'(?:\\\\.|[^'\\\\])*+')++|\"[^\"]*+\"|\\$\\$.*?\\$\\$)");
 
     CredentialInSql() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -3,13 +3,14 @@ package dev.firn.review.lint.hygiene;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Action;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
+import dev.firn.schema.Schema;
 import dev.firn.schema.Statements;
 import dev.firn.schema.Step;
+import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.tree.Command;
@@ -20,6 +21,7 @@ import dev.firn.sql.tree.Trees;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -32,18 +34,20 @@ final class DatabaseName extends Rule {
     private static final Set<String> SHARED = Set.of("SNOWFLAKE", "SNOWFLAKE_SAMPLE_DATA");
 
     DatabaseName() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override
     public void check(Subject subject, Consumer<Objection> report) {
-        // A project that has made a habit of it is told once for each database.
+        // Another project is told once for each database, and only if its objects otherwise follow the connection.
         Set<String> told = new HashSet<>();
         for (Step step : subject.steps()) {
             List<String> databases = Stream.concat(databases(step.statement()), databasesInBodies(step.action()))
                     .filter(database -> !SHARED.contains(database) && isWrittenOut(database, step.action()))
                     .filter(database -> subject.head().setup().followsLayout()
-                            || (!isHabit(subject, database) && told.add(database)))
+                            || (bypassesConnection(subject, step, database)
+                                    && !isHabit(subject, database)
+                                    && told.add(database)))
                     .toList();
             if (!databases.isEmpty()) {
                 report.accept(new Objection(
@@ -56,8 +60,35 @@ final class DatabaseName extends Rule {
         }
     }
 
+    /** Whether the name stands where the environment's own database is meant, and is no mere source of rows. */
+    private static boolean bypassesConnection(Subject subject, Step step, String database) {
+        Schema end = subject.end();
+        String own = subject.head().home().database();
+        boolean namesOwnObject = database.equals(own)
+                || step.statement() instanceof Command.Use
+                || step.target()
+                        .filter(id -> id.name().size() == id.family().depth()
+                                && id.name().parts().get(0).equals(database))
+                        .isPresent()
+                || Stream.concat(step.target().stream(), step.usage().ids(Usage.Access.values()).stream())
+                        .filter(id -> id.name().size() == 3
+                                && id.name().parts().get(0).equals(database))
+                        .map(id -> new Id(id.family(), id.name().tail(2)))
+                        .anyMatch(twin -> end.has(twin) && !step.target().equals(Optional.of(twin)));
+        return namesOwnObject
+                && !end.has(Id.of(ObjectKind.DATABASE, Name.of(database)))
+                && end.objects().stream()
+                        .filter(object ->
+                                object.kind().depth() == 3 && object.name().size() == 2)
+                        .anyMatch(object ->
+                                object.born().file().actions().stream().noneMatch(action -> isWrittenOut(own, action)));
+    }
+
     /** A name that a placeholder gives, or has a part in, differs by environment. */
     private static boolean isWrittenOut(String database, Action action) {
+        if (database.isEmpty()) {
+            return false;
+        }
         Pattern use = Pattern.compile("(?i)(?<![\\w${}.])" + Pattern.quote(database)
                 + "\"?\\s*\\.|\\b(use|database)\\s+\"?" + Pattern.quote(database) + "(?![\\w$])");
         return use.matcher(action.file()

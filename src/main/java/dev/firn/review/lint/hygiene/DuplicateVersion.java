@@ -3,7 +3,6 @@ package dev.firn.review.lint.hygiene;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.SourceFile;
 import dev.firn.sql.Position;
@@ -12,7 +11,7 @@ import java.util.function.Consumer;
 /** Two files have one version, or two repeatables one description. */
 final class DuplicateVersion extends Rule {
     DuplicateVersion() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.firn.deploy.SplitCheck;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.SourceFile;
 import java.util.function.Consumer;
@@ -12,7 +11,7 @@ import java.util.function.Consumer;
 /** Flyway would cut a script into other statements than Snowflake sees in it. */
 final class FlywaySplit extends Rule {
     FlywaySplit() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

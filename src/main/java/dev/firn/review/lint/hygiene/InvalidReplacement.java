@@ -4,7 +4,6 @@ import dev.firn.project.Replacement;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.SourceFile;
 import dev.firn.sql.Position;
@@ -14,7 +13,7 @@ import java.util.function.Consumer;
 /** A declaration of a replaced checksum that no deploy would accept. */
 final class InvalidReplacement extends Rule {
     InvalidReplacement() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

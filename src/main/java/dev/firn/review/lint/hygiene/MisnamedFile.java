@@ -3,7 +3,6 @@ package dev.firn.review.lint.hygiene;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.sql.Position;
 import java.util.List;
@@ -12,7 +11,7 @@ import java.util.function.Consumer;
 /** Flyway takes a file for no migration, and by default says nothing. */
 final class MisnamedFile extends Rule {
     MisnamedFile() {
-        super(Severity.WARNING, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.firn.project.Replacement;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.SourceFile;
 import dev.firn.sql.Position;
@@ -16,7 +15,7 @@ import java.util.stream.IntStream;
 /** A versioned file that the base has is edited or renamed, or any file that it has is gone. */
 final class ReleasedMigrationChanged extends Rule {
     ReleasedMigrationChanged() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

@@ -3,17 +3,16 @@ package dev.firn.review.lint.hygiene;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Change;
 import dev.firn.schema.SourceFile;
 import dev.firn.sql.Position;
 import java.util.function.Consumer;
 
-/** A new file's version is not above the newest that the base has. */
+/** A new file's version is not above the newest that the base has, and Flyway is not set to take such files. */
 final class VersionOutOfOrder extends Rule {
     VersionOutOfOrder() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override
@@ -24,7 +23,10 @@ final class VersionOutOfOrder extends Rule {
                         subject.change().orElseThrow().base().counterpart(file).isPresent();
                 file.migration()
                         .version()
-                        .filter(version -> version.compareTo(newest) <= 0 && !isDuplicate)
+                        .filter(version -> (subject.head().setup().outOfOrder()
+                                        ? version.equals(newest)
+                                        : version.compareTo(newest) <= 0)
+                                && !isDuplicate)
                         .ifPresent(version -> report.accept(new Objection(
                                 Place.in(file, Position.START),
                                 "",

@@ -3,7 +3,6 @@ package dev.firn.review.lint.loss;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Names;
@@ -18,7 +17,7 @@ import java.util.function.Consumer;
 /** A column with data is dropped, by name or by leaving it out of a CREATE OR ALTER. */
 final class ColumnDropped extends Rule {
     ColumnDropped() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.loss;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Names;
 import dev.firn.schema.Shape;
@@ -15,7 +14,7 @@ import java.util.function.Consumer;
 /** A column gets a type that some of its values would not fit. */
 final class ColumnNarrowed extends Rule {
     ColumnNarrowed() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

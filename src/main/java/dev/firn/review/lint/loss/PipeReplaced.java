@@ -2,7 +2,6 @@ package dev.firn.review.lint.loss;
 
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.sql.ObjectKind;
 import java.util.function.Consumer;
@@ -10,7 +9,7 @@ import java.util.function.Consumer;
 /** A pipe is dropped or replaced. */
 final class PipeReplaced extends Rule {
     PipeReplaced() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.loss;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Names;
@@ -17,7 +16,7 @@ import java.util.function.Consumer;
 /** A repeatable replaces an object with state. That is harmless once, and a loss whenever the file runs again. */
 final class ReplacedByRepeatable extends Rule {
     ReplacedByRepeatable() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.loss;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Step;
@@ -17,7 +16,7 @@ import java.util.function.Consumer;
 /** A migration deletes some of the rows or the files that were there before it. */
 final class RowsDeleted extends Rule {
     RowsDeleted() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.loss;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Change;
 import dev.firn.schema.Names;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A migration updates values that were there before it. Filling a new or an empty column loses nothing. */
 final class RowsOverwritten extends Rule {
     RowsOverwritten() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

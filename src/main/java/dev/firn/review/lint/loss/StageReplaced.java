@@ -2,14 +2,13 @@ package dev.firn.review.lint.loss;
 
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import java.util.function.Consumer;
 
 /** An internal stage is dropped or replaced. */
 final class StageReplaced extends Rule {
     StageReplaced() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.firn.review.lint.loss;
 
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Step;
@@ -12,7 +11,7 @@ import java.util.function.Consumer;
 /** A table is dropped or replaced. One under a stream is left to {@link StreamSourceReplaced}. */
 final class TableDropped extends Rule {
     TableDropped() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.firn.review.lint.loss;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Step;
@@ -13,7 +12,7 @@ import java.util.function.Consumer;
 /** A migration empties a table that it does not own: by TRUNCATE, INSERT OVERWRITE, or DELETE with no WHERE. */
 final class TableTruncated extends Rule {
     TableTruncated() {
-        super(Severity.ERROR, Basis.HISTORY);
+        super(Basis.HISTORY);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.firn.review.lint.results;
 
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Names;
 import dev.firn.schema.Statements;
@@ -15,7 +14,7 @@ import java.util.stream.Collectors;
 /** A MERGE is fed by a stream, and nothing leaves it one row for each key. */
 final class MergeWithoutDedup extends Rule {
     MergeWithoutDedup() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

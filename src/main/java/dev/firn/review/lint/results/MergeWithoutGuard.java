@@ -2,7 +2,6 @@ package dev.firn.review.lint.results;
 
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Statements;
@@ -29,7 +28,7 @@ final class MergeWithoutGuard extends Rule {
             Expression.Operator.GREATER_OR_EQUAL);
 
     MergeWithoutGuard() {
-        super(Severity.ERROR, Basis.CHANGE);
+        super(Basis.CHANGE);
     }
 
     @Override

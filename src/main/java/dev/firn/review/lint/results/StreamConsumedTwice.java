@@ -2,7 +2,6 @@ package dev.firn.review.lint.results;
 
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Action;
 import dev.firn.schema.DatabaseObject;
@@ -26,7 +25,7 @@ import java.util.stream.Stream;
 /** Two statements write from one stream with a commit between them, so the second finds it empty. */
 final class StreamConsumedTwice extends Rule {
     StreamConsumedTwice() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

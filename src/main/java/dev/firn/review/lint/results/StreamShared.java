@@ -3,7 +3,6 @@ package dev.firn.review.lint.results;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Names;
@@ -15,7 +14,7 @@ import java.util.function.Consumer;
 /** Two tasks consume one stream. */
 final class StreamShared extends Rule {
     StreamShared() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

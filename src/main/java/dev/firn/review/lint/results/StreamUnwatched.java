@@ -3,7 +3,6 @@ package dev.firn.review.lint.results;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Action;
 import dev.firn.schema.DatabaseObject;
@@ -32,7 +31,7 @@ import java.util.stream.Stream;
 /** A task or its graph consumes a stream whose rows alone do not make its WHEN true. */
 final class StreamUnwatched extends Rule {
     StreamUnwatched() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

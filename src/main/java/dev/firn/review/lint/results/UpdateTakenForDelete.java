@@ -2,7 +2,6 @@ package dev.firn.review.lint.results;
 
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Statements;
@@ -25,7 +24,7 @@ final class UpdateTakenForDelete extends Rule {
     private static final String ACTION = "METADATA$ACTION";
 
     UpdateTakenForDelete() {
-        super(Severity.ERROR, Basis.END_STATE);
+        super(Basis.END_STATE);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.firn.review.lint.rule;
 import dev.firn.schema.Action;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.SourceFile;
+import dev.firn.schema.Step;
 import dev.firn.sql.Position;
 import dev.firn.sql.Script;
 import java.util.Collection;
@@ -45,6 +46,16 @@ public record Place(String path, Position position, List<Place.Spot> statements)
         Stream<Spot> others = objects.stream().flatMap(object -> of(object.defined()).statements.stream());
         return new Place(
                 path, position, Stream.concat(statements.stream(), others).toList());
+    }
+
+    /** The same place, with an allowance accepted at these steps too. */
+    public Place orAtSteps(Stream<Step> steps) {
+        return new Place(
+                path,
+                position,
+                Stream.concat(statements.stream(), steps.flatMap(step -> of(step.action()).statements.stream()))
+                        .distinct()
+                        .toList());
     }
 
     /** The same place, with an allowance accepted anywhere in these files too. */

@@ -15,11 +15,9 @@ public abstract class Rule {
         CHANGE
     }
 
-    private final Severity severity;
     private final Basis basis;
 
-    protected Rule(Severity severity, Basis basis) {
-        this.severity = severity;
+    protected Rule(Basis basis) {
         this.basis = basis;
     }
 
@@ -27,10 +25,6 @@ public abstract class Rule {
 
     public final String id() {
         return getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "-").toLowerCase(Locale.ROOT);
-    }
-
-    public final Severity severity() {
-        return severity;
     }
 
     public final Basis basis() {

@@ -21,6 +21,8 @@ import dev.firn.sql.tree.Dml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -120,6 +122,23 @@ public record Subject(Checkout head, List<SourceFile> files, Timeline deploy, Op
                 .map(object ->
                         new Need(object.defined(), object.toString(), end().usage(object), end(), Optional.empty()))
                 .toList();
+    }
+
+    /** What the base's statements and objects need. Whatever of it no migration provides is taken to exist. */
+    public List<Need> needsOfBase() {
+        return change.map(Change::base).map(Subject::whole).stream()
+                .flatMap(base -> Stream.concat(base.needsOfSteps().stream(), base.needsAtEnd().stream()))
+                .toList();
+    }
+
+    /** The objects that the base uses although it never creates them, or only later. */
+    public Set<Id> takenToExist() {
+        return needsOfBase().stream()
+                .flatMap(need -> need.usage().references().stream()
+                        .filter(reference -> reference.access() != Usage.Access.CREATE
+                                && !need.schema().has(reference.id()))
+                        .map(Usage.Reference::id))
+                .collect(Collectors.toSet());
     }
 
     /** Whether a step that has come before this need took the object away. Another rule reports that step. */
