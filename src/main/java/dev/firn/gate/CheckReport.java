@@ -2,7 +2,6 @@ package dev.firn.gate;
 
 import dev.firn.review.lint.Finding;
 import dev.firn.review.lint.LintReport;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.plan.Plan;
 import dev.firn.review.rehearsal.FileLine;
 import dev.firn.review.rehearsal.RehearsalReport;
@@ -46,7 +45,7 @@ public record CheckReport(
     /** In the order of the steps. */
     public List<Fault> failures() {
         List<Fault> all = new ArrayList<>();
-        findings(Severity.ERROR).forEach(all::add);
+        ofLint().forEach(all::add);
         all.addAll(faults);
         tests.forEach(test -> test.failure().ifPresent(failure -> {
             Matcher place = TEST_PLACE
@@ -61,9 +60,8 @@ public record CheckReport(
         return all;
     }
 
-    private Stream<Fault> findings(Severity severity) {
+    private Stream<Fault> ofLint() {
         return lint.findings().stream()
-                .filter(finding -> finding.severity() == severity)
                 .map(finding -> new Fault(
                         finding.rule(),
                         new FileLine(finding.path(), finding.line()),
@@ -92,7 +90,7 @@ public record CheckReport(
     public Document document() {
         Document document = new Document().title("Check: " + verdict()).paragraph(plan.comparison(), summary());
         describe(document, "What to do", failures());
-        describe(document, "Warnings", findings(Severity.WARNING).toList());
+
         rehearsal.ifPresent(report -> report.describeResults(document));
         if (!plan.steps().isEmpty()
                 || !plan.settings().isEmpty()
@@ -158,12 +156,11 @@ public record CheckReport(
     /** Lint's findings, and each other failure as one, for a merge request to show on their lines. */
     public LintReport findings() {
         return lint.with(failures().stream()
-                .skip(lint.count(Severity.ERROR))
+                .skip(lint.findings().size())
                 .map(fault -> {
                     List<String> lines = fault.message().strip().lines().toList();
                     return new Finding(
                             fault.stage().replace(' ', '-'),
-                            Severity.ERROR,
                             fault.place().path(),
                             fault.place().line(),
                             1,

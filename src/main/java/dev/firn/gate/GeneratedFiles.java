@@ -3,7 +3,6 @@ package dev.firn.gate;
 import dev.firn.feed.DeclaredFeeds;
 import dev.firn.project.Project;
 import dev.firn.review.lint.Finding;
-import dev.firn.review.lint.rule.Severity;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +17,6 @@ public final class GeneratedFiles {
                 .flatMap(feeds -> feeds.generated().mismatches().stream())
                 .map(mismatch -> new Finding(
                         RULE,
-                        Severity.ERROR,
                         mismatch.path(),
                         Math.max(1, mismatch.line()),
                         1,

@@ -59,7 +59,7 @@ class MergedBranchesTest {
 
         assertThat(project.ok("new", "sql")).contains("to V012__create_parcels.sql");
 
-        assertThat(project.ok("lint")).contains("0 errors, 0 warnings");
+        assertThat(project.ok("lint")).contains(": 0 errors");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.firn.review.lint;
 
-import dev.firn.review.lint.rule.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +13,7 @@ import java.util.Optional;
  */
 public record Finding(
         String rule,
-        Severity severity,
+
         String path,
         int line,
         int column,
@@ -30,10 +29,10 @@ public record Finding(
         return path + ":" + line;
     }
 
-    /** Place, severity and id, what happens, the line, the consequence, the way out. */
+    /** Place and id, what happens, the line, the consequence, the way out. */
     public List<String> lines() {
         List<String> lines = new ArrayList<>();
-        lines.add("%s:%d: %s [%s]".formatted(place(), column, severity, rule));
+        lines.add("%s:%d: error [%s]".formatted(place(), column, rule));
         lines.add("  " + what);
         excerpt.ifPresent(text -> lines.add("    " + line + " | " + text));
         lines.add("  " + consequence);

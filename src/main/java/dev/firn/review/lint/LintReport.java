@@ -1,7 +1,6 @@
 package dev.firn.review.lint;
 
 import dev.firn.project.Replacement;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Setup;
 import dev.firn.review.report.Json;
 import dev.firn.review.report.PlainText;
@@ -54,7 +53,6 @@ public record LintReport(
     public static LintReport unfinished(String message) {
         Finding finding = new Finding(
                 "lint-failed",
-                Severity.ERROR,
                 "env/common.toml",
                 1,
                 1,
@@ -67,14 +65,8 @@ public record LintReport(
         return new LintReport(0, List.of(finding), List.of(), List.of(), List.of());
     }
 
-    public long count(Severity severity) {
-        return findings.stream()
-                .filter(finding -> finding.severity() == severity)
-                .count();
-    }
-
     public boolean passed() {
-        return count(Severity.ERROR) == 0;
+        return findings.isEmpty();
     }
 
     /** The text of a baseline that accepts every finding which no allowance does. */
@@ -113,11 +105,10 @@ public record LintReport(
         }
         corrections.forEach(correction -> lines.add(correction.toString()));
         unread.forEach(statement -> lines.add(statement.toString()));
-        lines.add("%s: %s, %s, %d accepted, %d not analysed."
+        lines.add("%s: %s, %d accepted, %d not analysed."
                 .formatted(
                         Names.count(files, "migration"),
-                        Names.count(count(Severity.ERROR), "error"),
-                        Names.count(count(Severity.WARNING), "warning"),
+                        Names.count(findings.size(), "error"),
                         accepted.size(),
                         unread.size()));
         return lines.stream().map(PlainText::printable).collect(Collectors.joining("\n", "", "\n"));
@@ -136,7 +127,7 @@ public record LintReport(
                     .put("description", description(finding))
                     .put("check_name", finding.rule())
                     .put("fingerprint", finding.fingerprint())
-                    .put("severity", finding.severity() == Severity.ERROR ? "critical" : "minor");
+                    .put("severity", "critical");
             entry.putObject("location")
                     .put("path", folder + finding.path())
                     .putObject("lines")
@@ -155,9 +146,8 @@ public record LintReport(
         UnaryOperator<String> property =
                 text -> data.apply(text).replace(":", "%3A").replace(",", "%2C");
         return findings.stream()
-                .map(finding -> "::%s file=%s,line=%d,title=%s::%s\n"
+                .map(finding -> "::error file=%s,line=%d,title=%s::%s\n"
                         .formatted(
-                                finding.severity(),
                                 property.apply(folder + finding.path()),
                                 finding.line(),
                                 property.apply(finding.rule()),
@@ -193,7 +183,7 @@ public record LintReport(
 
     private static ObjectNode describe(Finding finding, ObjectNode node) {
         return node.put("rule", finding.rule())
-                .put("severity", finding.severity().toString())
+                .put("severity", "error")
                 .put("path", finding.path())
                 .put("line", finding.line())
                 .put("what", finding.what())

@@ -7,7 +7,6 @@ import dev.firn.review.lint.loss.LossRules;
 import dev.firn.review.lint.rule.Objection;
 import dev.firn.review.lint.rule.Place;
 import dev.firn.review.lint.rule.Rule;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.lint.rule.Subject;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
@@ -209,7 +208,6 @@ public final class Linter {
                 .replace("-", "");
         return new Finding(
                 rule,
-                Severity.ERROR,
                 place.path(),
                 place.position().line(),
                 place.position().column(),

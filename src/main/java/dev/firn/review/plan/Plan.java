@@ -3,7 +3,6 @@ package dev.firn.review.plan;
 import dev.firn.review.base.OtherChange;
 import dev.firn.review.graph.Downstream;
 import dev.firn.review.lint.LintReport;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.plan.PlannedStep.Impact;
 import dev.firn.review.report.Document;
 import dev.firn.review.report.Picture;
@@ -68,8 +67,7 @@ public record Plan(
             obstacles.forEach(obstacle -> document.paragraph(new Document.Strong("error"), obstacle));
             lint.findings()
                     .forEach(finding -> document.paragraph(
-                            new Document.Strong(
-                                    "%s, %s, %s".formatted(finding.severity(), finding.rule(), finding.place())),
+                            new Document.Strong("error, %s, %s".formatted(finding.rule(), finding.place())),
                             finding.what() + " " + finding.consequence(),
                             "Instead: " + finding.instead()));
         }
@@ -200,11 +198,11 @@ public record Plan(
     }
 
     private long errors() {
-        return obstacles.size() + lint.count(Severity.ERROR);
+        return obstacles.size() + lint.findings().size();
     }
 
     private String verdict() {
-        long warnings = lint.count(Severity.WARNING);
+
         if (!passed()) {
             return "blocked by " + Names.count(errors(), "error");
         }
@@ -213,8 +211,7 @@ public record Plan(
                     ? "no changes"
                     : "no migration to run, and " + Names.count(others.size(), "other change");
         }
-        return "ready to deploy" + (warnings == 0 ? "" : ", with " + Names.count(warnings, "warning"))
-                + (stopped.isEmpty() ? "" : "; it stops " + environment);
+        return "ready to deploy" + (stopped.isEmpty() ? "" : "; it stops " + environment);
     }
 
     public String summary() {

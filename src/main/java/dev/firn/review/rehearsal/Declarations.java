@@ -6,7 +6,6 @@ import dev.firn.review.base.Base;
 import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.lint.Finding;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Change;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +55,6 @@ public record Declarations(List<String> names, List<String> faults, boolean need
                 .filter(Unchecked::isOpen)
                 .map(statement -> new Finding(
                         "unchecked",
-                        Severity.ERROR,
                         statement.path(),
                         statement.line(),
                         1,

@@ -6,7 +6,6 @@ import dev.firn.review.lint.Finding;
 import dev.firn.review.lint.Linter;
 import dev.firn.review.lint.loss.LossRules;
 import dev.firn.review.lint.results.ResultRules;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Change;
 import dev.firn.review.rehearsal.Declarations;
 import dev.firn.review.schemafolder.Allowances;
@@ -86,9 +85,7 @@ final class GateComments {
         List<Finding> fatal = new ArrayList<>();
         for (Finding finding : Linter.lint(change).findings()) {
             SourceFile file = editable.get(finding.path());
-            if (finding.severity() != Severity.ERROR) {
-                continue;
-            }
+
             if (file != null && finding.rule().equals("invalid-allowance")) {
                 needless.add(finding);
             } else {

@@ -6,7 +6,6 @@ import dev.firn.project.Migration;
 import dev.firn.review.lint.Finding;
 import dev.firn.review.lint.Linter;
 import dev.firn.review.lint.loss.LossRules;
-import dev.firn.review.lint.rule.Severity;
 import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.schema.Names;
@@ -188,7 +187,7 @@ public final class SchemaMigration {
                     && acceptsLoss
                     && LossRules.ALL.stream().anyMatch(rule -> rule.id().equals(finding.rule()))) {
                 accepted.add(finding);
-            } else if (finding.severity() == Severity.ERROR) {
+            } else {
                 notes.add("`firn lint` will object [%s]: %s Instead: %s"
                         .formatted(finding.rule(), finding.what(), finding.instead()));
             }

@@ -62,6 +62,9 @@ final class StagingParser {
         QueryParser items = new QueryParser(select);
         List<Expression> values = select.separated(() -> items.item().value());
         select.expect("FROM");
+        if (select.at("TABLE (")) {
+            throw select.unsupported("a COPY from a table function, as in Snowpipe Streaming");
+        }
         Staging.Location from = location(select);
         Map<String, Options.Value> inner = new LinkedHashMap<>();
         if (select.at("(")) {

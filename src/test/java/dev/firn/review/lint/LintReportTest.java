@@ -31,7 +31,7 @@ class LintReportTest {
                   If it is intended: -- firn:allow stream-replaced <reason>
 
                 V2.sql:4: not analysed: CREATE LISTING core
-                2 migrations: 1 error, 0 warnings, 0 accepted, 1 not analysed.
+                2 migrations: 1 error, 0 accepted, 1 not analysed.
                 """);
     }
 

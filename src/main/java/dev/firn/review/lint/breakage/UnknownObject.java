@@ -40,7 +40,9 @@ final class UnknownObject extends Rule {
                         && isOurs(subject, id)
                         && !createdByCode.contains(id)
                         && !assumed.contains(id)
-                        && !isExplained(subject, need, id)) {
+                        && !isExplained(subject, need, id)
+                        && (subject.removes(id)
+                                || !subject.mayMakeUnseen(id.name().last(), need.action()))) {
                     report.accept(new Objection(
                             Place.in(need.action(), reference.position()),
                             id.toString(),

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -139,6 +140,17 @@ public record Subject(Checkout head, List<SourceFile> files, Timeline deploy, Op
                                 && !need.schema().has(reference.id()))
                         .map(Usage.Reference::id))
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether code that could not be analysed has this word, and so may make what it names. The asking statement's own does not count. */
+    public boolean mayMakeUnseen(String word, Action asking) {
+        Pattern mention = Pattern.compile("(?i)(?<![\\w$])" + Pattern.quote(word) + "(?![\\w$])");
+        return head.files().stream()
+                .flatMap(file -> file.unread().stream())
+                .map(SourceFile.Unread::piece)
+                .distinct()
+                .anyMatch(piece -> !piece.equals(asking.piece())
+                        && mention.matcher(piece.text()).find());
     }
 
     /** Whether a step that has come before this need took the object away. Another rule reports that step. */
