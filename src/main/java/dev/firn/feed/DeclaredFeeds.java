@@ -51,8 +51,8 @@ public final class DeclaredFeeds {
         return find(project)
                 .orElseThrow(() -> Refusals.of(
                         "%s declares no feeds: it has no %s/%s.".formatted(project.root(), FOLDER, LISTS),
-                        "Write a project with `firn init DIR` or `firn init --empty DIR`. One from release 0.1.0 takes that"
-                                + " project's migrations/ and env/common.toml in place of its own."));
+                        "Write a project with `firn init DIR` or `firn init --empty DIR`. One from release 0.1.0 needs"
+                                + " `firn upgrade`."));
     }
 
     public GeneratedSql generated() {
