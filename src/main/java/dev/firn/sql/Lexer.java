@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 
 /** Cuts Snowflake SQL into tokens. */
 public final class Lexer {
+    private static final List<String> SCHEMES = List.of("file://", "s3://", "gcs://", "azure://");
     private static final Pattern NUMBER = Pattern.compile("(?:[0-9]++\\.?+[0-9]*+|\\.[0-9]++)(?:[eE][+-]?[0-9]++)?");
     private static final Pattern CODE_POINT = Pattern.compile("[0-3][0-7]{2}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}");
     private static final List<String> LONG_SYMBOLS = List.of("::", ":=", "=>", "->", "<=", ">=", "<>", "!=", "||");
@@ -74,7 +75,7 @@ public final class Lexer {
         if (first == '@') {
             return take(Kind.STAGE, scan(offset, " \t\r\n;,()"));
         }
-        if (text.regionMatches(true, offset, "file://", 0, 7)) {
+        if (startsAddress()) {
             return take(Kind.URL, scan(offset, " \t\r\n;"));
         }
         if (isDigit(first) || (first == '.' && isDigit(at(offset + 1)))) {
@@ -139,6 +140,15 @@ public final class Lexer {
 
     private SqlSyntaxException unclosed(String what) {
         return SqlSyntaxException.invalid("this " + what + " is never closed", new Position(offset, line, column));
+    }
+
+    private boolean startsAddress() {
+        for (String scheme : SCHEMES) {
+            if (text.regionMatches(true, offset, scheme, 0, scheme.length())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private int scan(int from, String stops) {

@@ -42,7 +42,7 @@ public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Time
                         })
                         .toList(),
                 home,
-                setup);
+                setup.in(project));
     }
 
     public Schema objects() {

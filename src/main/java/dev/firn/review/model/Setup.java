@@ -39,6 +39,18 @@ public record Setup(
                 recorded(project.root().resolve(BASELINE)));
     }
 
+    /** For another state of the project, which need not have the same misnamed files. */
+    Setup in(Project other) {
+        return new Setup(
+                usesCallback,
+                followsLayout,
+                outOfOrder,
+                misnamed.stream()
+                        .filter(path -> Files.exists(other.root().resolve(path)))
+                        .toList(),
+                recorded);
+    }
+
     private static Set<String> recorded(Path file) {
         try {
             return Files.exists(file)

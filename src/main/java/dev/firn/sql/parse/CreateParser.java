@@ -231,6 +231,9 @@ final class CreateParser {
             returns = TypeParser.parse(cursor);
         }
         clauses(kind);
+        if (options.containsKey("SERVICE") || options.containsKey("API_INTEGRATION")) {
+            throw cursor.unsupported("a function that a service or an API computes");
+        }
         if (!language.equals("SQL") && cursor.atStop()) {
             // Its code is in a file that IMPORTS names.
             return new Definition.Routine(
@@ -247,8 +250,13 @@ final class CreateParser {
 
     private Definition stream() {
         cursor.expectOrUnknown("ON");
-        ObjectKind sourceKind = StatementParser.kind(cursor, "a stream on");
-        Name source = cursor.name();
+        // Snowflake's quickstarts also write a stage as its directory table.
+        boolean isDirectory = cursor.accept("DIRECTORY (");
+        ObjectKind sourceKind = isDirectory ? ObjectKind.STAGE : StatementParser.kind(cursor, "a stream on");
+        Name source = isDirectory ? StagingParser.location(cursor).stage() : cursor.name();
+        if (isDirectory) {
+            cursor.expect(")");
+        }
         clauses(ObjectKind.STREAM);
         return new Definition.Stream(sourceKind, source, atStream, moment);
     }

@@ -36,7 +36,7 @@ final class GrantParser {
             throw cursor.unsupported("a grant of several roles, or of an instance's role");
         }
         cursor.expect(revoke ? "FROM" : "TO");
-        if (cursor.at("APPLICATION") && cursor.peek(1).isName()) {
+        if ((cursor.at("APPLICATION") && cursor.peek(1).isName()) || cursor.at("SHARE IN APPLICATION")) {
             throw cursor.unsupported("a grant to an application");
         }
         ObjectKind granteeKind = Objects.requireNonNullElse(grantee(cursor), ObjectKind.ROLE);

@@ -112,7 +112,9 @@ final class StagingParser {
     static Staging.Location location(Cursor cursor) {
         Token token = cursor.next();
         String text = token.value();
-        if (token.kind() == Token.Kind.STRING && text.contains("://") && !text.startsWith("@")) {
+        if ((token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.URL)
+                && text.contains("://")
+                && !text.startsWith("@")) {
             throw SqlSyntaxException.unsupported("a cloud address in place of a named stage", token.position());
         }
         if (!text.startsWith("@")) {

@@ -14,7 +14,7 @@ final class TypeParser {
 
     static DataType parse(Cursor cursor) {
         Token word = cursor.take(Token.Kind.WORD);
-        if (word.is("INTERVAL") || word.is("PROCEDURE") || cursor.at(".")) {
+        if (word.is("INTERVAL") || word.is("PROCEDURE") || word.is("TABLE") || cursor.at(".")) {
             throw SqlSyntaxException.unsupported(
                     cursor.at(".") ? "user-defined types" : word.value() + " as a type", word.position());
         }

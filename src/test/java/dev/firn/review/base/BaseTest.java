@@ -57,6 +57,20 @@ class BaseTest {
     }
 
     @Test
+    void aMisnamedFileIsAFindingUntilTheBaseHasIt() throws IOException {
+        ScratchRepository repository = ScratchRepository.ofShop(folder);
+        Files.move(folder.resolve("env"), folder.resolve("unused"));
+        repository
+                .write("flyway.conf", "flyway.locations=filesystem:sql")
+                .write("sql/V1__a.sql", "select 1;")
+                .commit();
+        repository.write("sql/V2_b.sql", "select 2;");
+
+        assertThat(repository.firn("lint", "--base", "HEAD").out()).contains("[misnamed-file]");
+        repository.commit().ok("lint", "--base", "HEAD");
+    }
+
+    @Test
     void outsideGitItSaysSo() {
         Deployed.copy(Path.of("src/test/resources/review/shop"), folder);
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.firn.deploy.Deployed;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
+import dev.firn.schema.ClauseSql;
 import dev.firn.schema.GrantReader;
 import dev.firn.schema.Namespace;
 import dev.firn.schema.Privilege;
@@ -17,6 +18,7 @@ import dev.firn.schema.Timeline;
 import dev.firn.schema.diff.SchemaChange;
 import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.Name;
+import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Script;
 import dev.firn.warehouse.Warehouse;
 import java.nio.file.Path;
@@ -67,6 +69,31 @@ class MigrationSqlTest {
                         .as(script)
                         .isEqualByComparingTo("1.25");
             }
+        }
+    }
+
+    @Test
+    void checksCollationsAndStreamsOnStagesAreWrittenAndReadBack(@TempDir Path folder) {
+        Deployed.copy(Path.of("src/test/resources/review/shop"), folder);
+        String script = """
+                create schema lab;
+                create stage lab.docs directory = (enable = true);
+                create stream lab.files on stage lab.docs;
+                create table lab.t (a int, b text(%d) collate 'en-ci', check (a<>0), constraint least check (a > %d));
+                """;
+        try (Warehouse warehouse =
+                Warehouse.connect(Project.at(folder).withVariables(Map.of()).environment("local"))) {
+            for (int size : List.of(5, 9)) {
+                Schema wanted = replay(script.formatted(size, size), "SHOP");
+                Schema live = read(warehouse);
+
+                run(warehouse, script(MigrationSql.of(live, wanted, SchemaDiff.between(live, wanted))));
+
+                assertThat(SchemaDiff.between(read(warehouse), wanted)).isEmpty();
+            }
+            assertThat(read(warehouse).all(ObjectKind.TABLE).get(0).keys())
+                    .extracting(ClauseSql::key)
+                    .containsExactlyInAnyOrder("check (a<>0)", "constraint least check (a > 9)");
         }
     }
 
