@@ -61,7 +61,6 @@ check:
   rules: [*merge-request, *default-branch, *release]
   variables:
     GIT_DEPTH: "0"
-    FIRN_CACHE: $CI_PROJECT_DIR/.m2/firn
   cache:
     - key:
         files: [pom.xml]
@@ -76,6 +75,7 @@ check:
         BASE="origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
         git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/$BASE"
       fi
+    - export FIRN_CACHE="$PWD/.m2/firn"
     - >
       ./firn check --env prod --base "$BASE" --report html=check.html
       --report codequality=gl-code-quality-report.json --report junit=sql-tests.xml

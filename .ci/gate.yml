@@ -28,7 +28,6 @@ firn-check:
     GIT_DEPTH: "0"
     MAVEN_OPTS: -Dmaven.repo.local=$CI_PROJECT_DIR/.m2/repository
     MAVEN_ARGS: --batch-mode --no-transfer-progress
-    FIRN_CACHE: $CI_PROJECT_DIR/.m2/firn
     # As variables, so that the shell never reads an input as part of the script.
     GATE_FIRN: $[[ inputs.firn ]]
     GATE_REF: $[[ inputs.ref ]]
@@ -43,6 +42,7 @@ firn-check:
     - git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/$BASE"
     - FIRN=$(mktemp -d)
     - git clone --depth 1 --branch "$GATE_REF" "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH.git"}$GATE_FIRN.git" "$FIRN"
+    - export FIRN_CACHE="$PWD/.m2/firn"
     - >
       "$FIRN/firn" check --project "$GATE_FOLDER" --env "$GATE_ENVIRONMENT" --base "$BASE" --report html=check.html
       --report codequality=gl-code-quality-report.json --report junit=sql-tests.xml
