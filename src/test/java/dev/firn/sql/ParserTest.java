@@ -44,6 +44,7 @@ class ParserTest {
                 "copy into t from s3://bucket/a.csv file_format = (type = csv)",
                 "grant select on view v to share in application package p",
                 "grant usage on function f(table(text)) to role r",
+                "grant usage on future streamlit in schema s to role r",
                 "alter task t set schedule = $every",
                 "alter dynamic table a, b refresh",
                 "create table t (a int) copy tags",

@@ -5,6 +5,7 @@ import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Command;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -128,7 +129,11 @@ final class GrantParser {
             words.add(cursor.take(Token.Kind.WORD).value());
         } while (!cursor.at("IN"));
         if (!words.toString().endsWith("S")) {
-            throw Cursor.unexpected(cursor.peek(-1));
+            // Only of the kinds that we model do we know that Snowflake wants the plural.
+            throw Arrays.stream(ObjectKind.values())
+                            .anyMatch(kind -> kind.words().equals(words.toString()))
+                    ? Cursor.unexpected(cursor.peek(-1))
+                    : cursor.unsupported("a grant on every " + words);
         }
         return words.toString().replaceFirst("IES$", "YS").replaceFirst("S$", "");
     }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -33,6 +34,10 @@ public final class CredentialInSql extends Rule {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?is)(\\b(?:" + String.join("|", SECRETS)
             + ")\\s*=>?\\s*)(?:''[^'\\s;,)][^']*+''|(?:'(?:\\\\.|[^'\\\\])*+')++|\"[^\"]*+\"|\\$\\$.*?\\$\\$)");
 
+    /** What a template has where a reader is to put the secret. */
+    private static final Pattern STAND_IN =
+            Pattern.compile("(?i)<[\\w -]+>|(replace (by|with) )?your[_ -][a-z_ -]+|[x*.]+");
+
     CredentialInSql() {
         super(Basis.HISTORY);
     }
@@ -41,7 +46,7 @@ public final class CredentialInSql extends Rule {
     public void check(Subject subject, Consumer<Objection> report) {
         for (SourceFile file : subject.files()) {
             for (Script.Piece piece : file.pieces()) {
-                List<Token> secrets = secrets(piece.text(), piece.position());
+                List<Token> secrets = secrets(piece.text(), piece.position(), value -> isLeaked(value, file));
                 if (!secrets.isEmpty()) {
                     String names = Names.list(secrets.stream().map(Token::value).toList());
                     report.accept(
@@ -62,7 +67,7 @@ public final class CredentialInSql extends Rule {
     }
 
     public static boolean isIn(Script.Piece piece) {
-        return !secrets(piece.text(), piece.position()).isEmpty();
+        return !secrets(piece.text(), piece.position(), value -> true).isEmpty();
     }
 
     /** The text with a mask for each such value. */
@@ -70,7 +75,14 @@ public final class CredentialInSql extends Rule {
         return ASSIGNMENT.matcher(sql).replaceAll("$1'***'");
     }
 
-    private static List<Token> secrets(String sql, Position start) {
+    /** What a placeholder supplies is not in the file. One with an escape in it is taken to be, since it is spelled otherwise there. */
+    private static boolean isLeaked(String value, SourceFile file) {
+        boolean isSupplied = file.migration().sql().contains(value)
+                && !file.migration().source().contains(value);
+        return !isSupplied && !STAND_IN.matcher(value).matches();
+    }
+
+    private static List<Token> secrets(String sql, Position start, Predicate<String> counts) {
         List<Token> tokens;
         try {
             tokens = Lexer.tokens(sql, start).stream()
@@ -86,11 +98,12 @@ public final class CredentialInSql extends Rule {
             inExpressions = OPENS_EXPRESSIONS.stream().anyMatch(token::is)
                     || (inExpressions && !token.is(";") && !token.is("CREDENTIALS") && !token.is("ENCRYPTION"));
             if (token.kind() == Token.Kind.STRING) {
-                found.addAll(secrets(token.value(), token.position()));
+                found.addAll(secrets(token.value(), token.position(), counts));
             } else if (!inExpressions
                     && SECRETS.stream().anyMatch(token::is)
                     && tokens.get(index + 1).is("=")
-                    && isValue(tokens.get(index + 2))) {
+                    && isValue(tokens.get(index + 2))
+                    && counts.test(tokens.get(index + 2).value())) {
                 found.add(token);
             }
         }
