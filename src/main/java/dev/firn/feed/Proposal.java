@@ -164,6 +164,12 @@ final class Proposal {
         if (sample.rows().size() == MOST_ROWS) {
             notes.add("Only the first %s were read.".formatted(Text.count(MOST_ROWS, "row")));
         }
+        if (request.mode().deletionWord().isPresent()
+                && request.deleted().equals(Optional.of("Op"))
+                && sample.names().stream().noneMatch("Op"::equalsIgnoreCase)) {
+            notes.add("The sample has no Op, so it is taken for DMS's full load.");
+            return sample.withEmpty("Op");
+        }
         return sample;
     }
 

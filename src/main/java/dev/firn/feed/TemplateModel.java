@@ -18,6 +18,7 @@ import java.util.zip.CRC32;
 final class TemplateModel {
     private static final String BY_ARRIVAL = "arrived_at desc, source_file desc, source_row desc";
     private static final List<String> LINEAGE = List.of("source_file", "arrived_at", "source_row");
+    private static final int LONGEST_CHAIN = 100;
 
     private TemplateModel() {}
 
@@ -286,13 +287,20 @@ final class TemplateModel {
                                         "stream", stream.stream(), "renew", stream.renew(), "mend", stream.mend())));
     }
 
-    /** Each item's model, which also says whether it is the first and the last. */
+    /**
+     * Each item's model, which also says whether it is the first and the last. Its {@code open} and {@code close} put a
+     * long chain of operators into brackets, since a parser takes only so many in a row.
+     */
     static <T> List<Map<String, Object>> items(List<T> items, Function<T, Map<String, Object>> modelling) {
         List<Map<String, Object>> models = new ArrayList<>();
         for (T item : items) {
             Map<String, Object> model = new HashMap<>(modelling.apply(item));
             model.put("first", models.isEmpty());
             model.put("last", models.size() == items.size() - 1);
+            boolean isLong = items.size() > LONGEST_CHAIN;
+            int next = models.size() + 1;
+            model.put("open", isLong && next % LONGEST_CHAIN == 1 ? "(" : "");
+            model.put("close", isLong && (next % LONGEST_CHAIN == 0 || next == items.size()) ? ")" : "");
             models.add(model);
         }
         return models;

@@ -193,7 +193,9 @@ final class SharedKeys implements Closeable {
                         + (feed.nameOf(ColumnRole.LINE_NUMBER) == null
                                 ? "add them up first"
                                 : "retract the file and pass --lines");
+        // Change records are successive versions, in the order of their rows.
         return repeats.count()
+                .filter(count -> feed.deletionWord() == null)
                 .map(count -> describe(count) + ", with different values and no "
                         + Objects.requireNonNullElse(feed.version(), "version") + " to tell them apart (first on line "
                         + count.firstLine() + "). Only the last row of each is kept" + advice);

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The header and first rows of a file in any format that a load reads, with no feed to go by.
@@ -47,6 +48,16 @@ public record FileSample(List<String> names, List<List<String>> rows, List<Strin
                         .filter(cell -> cell >= 0)
                         .toList(),
                 mostRows);
+    }
+
+    /** With one more column, which no row fills. */
+    public FileSample withEmpty(String name) {
+        return new FileSample(
+                Stream.concat(names.stream(), Stream.of(name)).toList(),
+                rows.stream()
+                        .map(row -> Stream.concat(row.stream(), Stream.of("")).toList())
+                        .toList(),
+                inOtherArrays);
     }
 
     public static FileSample of(FileLayout layout, List<Integer> wanted, int mostRows) throws IOException {

@@ -20,6 +20,10 @@ final class ExportOrder {
     private static final Pattern COPY =
             Pattern.compile("(?s)(.*?)(?: ?\\(([0-9]{1,6})\\))?((?:\\.[A-Za-z][A-Za-z0-9]*)*)");
 
+    /** How DMS names a table's full load, and the changes that follow it but sort before it. */
+    private static final Pattern FULL_LOAD_THEN_CHANGES =
+            Pattern.compile("LOAD\\p{XDigit}{8}\\.[^/]*/[0-9]{8}-[0-9]+\\..*");
+
     private static final Pattern NUMBER = Pattern.compile("[0-9]+");
 
     /** Files that are saved closer together than this were copied or unpacked together. */
@@ -57,6 +61,9 @@ final class ExportOrder {
 
     /** Below zero if the first is shown to be the earlier, above zero if the later, and zero if neither. */
     int compare(Export first, Export second) {
+        if (isFullLoadOf(first, second) || isFullLoadOf(second, first)) {
+            return isFullLoadOf(first, second) ? -1 : 1;
+        }
         int byOrders = first.latest.isEmpty() || second.latest.isEmpty()
                 ? 0
                 : Integer.signum(first.latest.compareTo(second.latest));
@@ -74,6 +81,10 @@ final class ExportOrder {
         }
         int byNumber = byNumber(name(first), name(second));
         return byNumber != 0 ? byNumber : byOrders + bySaving;
+    }
+
+    private static boolean isFullLoadOf(Export load, Export changes) {
+        return FULL_LOAD_THEN_CHANGES.matcher(name(load) + "/" + name(changes)).matches();
     }
 
     private boolean inOneFolder(Path first, Path second) {
