@@ -1,16 +1,21 @@
 package dev.firn.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.firn.cli.Outcome;
 import dev.firn.intake.profile.Profiles;
 import dev.firn.project.Project;
 import dev.firn.review.ScratchRepository;
+import dev.firn.sql.Script;
+import dev.firn.sql.parse.Parser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +69,15 @@ class GeneratedFilesTest {
                 List.of("no column 'code'", "feed", "parts", "--from", good, "--key", "code"),
                 List.of("not unique", "feed", "parts", "--from", good, "--key", "id"),
                 List.of("neither a time", "feed", "parts", "--from", good, "--version-column", "fee"),
+                List.of("has no key", "feed", "parts", "--from", good, "--append", "--key", "id"),
+                List.of("has no history", "feed", "parts", "--from", good, "--append", "--history"),
+                List.of("replaces them all", "feed", "parts", "--from", good, "--append", "--snapshot"),
+                List.of("has no version", "feed", "parts", "--from", good, "--snapshot", "--version-column", "id"),
+                List.of("by lacking it", "feed", "parts", "--from", good, "--snapshot", "--deleted-column", "id=1"),
+                List.of("not unique", "feed", "parts", "--from", good, "--snapshot", "--history"),
+                List.of("cannot be the word", "feed", "parts", "--from", good, "--deleted-column", "fee=it's"),
+                List.of("no column 'Opp'", "feed", "parts", "--from", good, "--deleted-column", "Opp=D"),
+                List.of("is a variant", "feed", "parts", "--from", good, "--key", "id,fee", "--kind", "fee=variant"),
                 List.of("no feed", "column", "parts", "fee", "--kind", "money"),
                 List.of("already has", "column", "orders", "sku", "--kind", "text"),
                 List.of("already uses", "column", "orders", "line_count", "--kind", "whole"),
@@ -161,6 +175,55 @@ class GeneratedFilesTest {
         assertThat(project.read(MERGE)).contains("'Ours'");
         assertThat(DeclaredFeeds.of(Project.at(folder)).generated().mismatches())
                 .isEmpty();
+    }
+
+    @Test
+    void onlyGeneratedFilesAreFoldedAndOneThatIsNoLongerNeededKeepsItsName() {
+        String erasure = "migrations/repeatable/erasure/R__275_erase_customers.sql";
+        ScratchRepository project = ScratchRepository.ofShipped(folder)
+                .edit(MERGE, "Written by", "Once written by")
+                .edit(DeclaredFeeds.FOLDER + "/customers/feed.toml", "person = \"customer_id\"", "")
+                .edit(DeclaredFeeds.FOLDER + "/customers/feed.toml", ", personal = true", "");
+
+        DeclaredFeeds.of(Project.at(folder)).generated().rewrite().write();
+
+        assertThat(project.read(erasure)).contains("no longer needs").doesNotContain("create");
+        assertThat(project.git("check-attr", "gitlab-generated", "linguist-generated", "--", erasure, MERGE, RULES)
+                        .lines()
+                        .filter(line -> line.endsWith(": set")))
+                .containsExactly(erasure + ": gitlab-generated: set", erasure + ": linguist-generated: set");
+    }
+
+    @Test
+    void theWidestFeedIsWithinWhatTheParserTakes() {
+        List<DeclaredColumn> columns = IntStream.range(0, 300)
+                .mapToObj(index ->
+                        DeclaredColumn.of("c" + index, ColumnKind.TEXT, 0).personal(index > 2))
+                .toList();
+        for (Optional<String> word : List.of(Optional.of("D"), Optional.<String>empty())) {
+            FeedDeclaration feed = new FeedDeclaration(
+                    "parts",
+                    "part",
+                    columns,
+                    List.of("c0"),
+                    Optional.empty(),
+                    word.map(given -> "c1"),
+                    new FeedMode(word.isEmpty(), false, true, word),
+                    Optional.of("c2"),
+                    "0",
+                    false,
+                    FeedDeclaration.HandWritten.NONE);
+            for (String sql : DeclaredFeeds.of(Project.at(Path.of("")))
+                    .generated()
+                    .ofFeed(feed)
+                    .values()) {
+                for (Script.Piece piece : Script.split(sql.replace("${operator_role}", "operator"))) {
+                    // A procedure's body is read only when it is needed.
+                    String[] parts = piece.text().split("\\$\\$", -1);
+                    assertThatNoException().isThrownBy(() -> Parser.statement(parts[parts.length / 2]));
+                }
+            }
+        }
     }
 
     @Test

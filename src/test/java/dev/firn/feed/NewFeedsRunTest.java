@@ -8,6 +8,7 @@ import dev.firn.feed.RandomDeliveries.SourceSort;
 import dev.firn.review.ScratchRepository;
 import dev.firn.warehouse.Warehouse;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -40,10 +41,15 @@ class NewFeedsRunTest {
                 "stock", project.file("stock.csv", "id,size,owner\n1,1,ann\n"), "--snapshot --history --person owner");
         project.add(
                 "boxes", project.file("boxes.csv", "Op,id,size\nI,1,1\nU,1,2\n"), "--deleted-column Op=D --history");
-        project.add(
-                "crates",
-                project.file("crates.csv", "op,id,size,lsn\nc,1,1,1\n"),
-                "--deleted-column op=d --version-column lsn --history");
+        String events = project.file("crates.json", """
+                null
+                {"schema": {"fields": [{}]}, "payload": {"before": null, "after": {"id": 11, "size": 1}, "source": {"db": "a", "lsn": 5}, "op": "r"}}
+                {"before": null, "after": {"id": 12, "size": 3}, "source": {"db": "a", "lsn": 8}, "op": "u", "ts_ms": 1}
+                {"before": null, "after": {"id": 12, "size": 2}, "source": {"db": "a", "lsn": 6}, "op": "c", "ts_ms": 2}
+                {"before": {"id": 11, "size": 0}, "after": null, "source": {"db": "a", "lsn": 7}, "op": "d"}
+                {"schema": null, "payload": null}
+                """);
+        assertThat(project.add("crates", events, "--history")).contains("Version: source_lsn", "op is D");
         project.add(
                 "clicks",
                 project.file("clicks.json", """
@@ -104,13 +110,25 @@ class NewFeedsRunTest {
 
     @Test
     void changesGiveOneSilverAndOneHistoryHoweverTheyAreDelivered() {
-        new RandomDeliveries(warehouse, "boxes", SourceSort.CHANGES, 1).deliver();
-        new RandomDeliveries(warehouse, "crates", SourceSort.POSITIONED_CHANGES, 2).deliver();
+        new RandomDeliveries(warehouse, "boxes", SourceSort.CHANGES, 4).deliver();
+        new RandomDeliveries(warehouse, "crates", SourceSort.POSITIONED_CHANGES, 4).deliver();
+
+        project.file("dms/LOAD00000001.csv", "id,size\n11,1\n12,2\n");
+        project.file("dms/20260101-120000000.csv", "Op,id,size\nU,12,3\nD,11,1\n");
+        project.load("boxes", project.path("dms"), "");
+        assertThat(project.load("crates", project.path("crates.json"), ""))
+                .contains("4 rows")
+                .doesNotContain("ignored");
+        warehouse.run("call ops.merge_feeds()");
+        for (String feed : List.of("boxes", "crates")) {
+            assertThat(warehouse.texts("select id || ' ' || size from silver." + feed + " where id > 10"))
+                    .containsExactly("12 3");
+        }
     }
 
     @Test
     void snapshotsDoSoTooAndADoubtfulOneDeletesNothing() {
-        new RandomDeliveries(warehouse, "stock", SourceSort.SNAPSHOTS, 3).deliver();
+        new RandomDeliveries(warehouse, "stock", SourceSort.SNAPSHOTS, 4).deliver();
 
         project.load("stock", project.file("whole.csv", stock(40, "")), "--force");
         assertThat(project.load("stock", project.file("empty.csv", stock(0, "")), "--force"))

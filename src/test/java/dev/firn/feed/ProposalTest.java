@@ -116,6 +116,20 @@ class ProposalTest {
                 .containsExactly(List.of("1", "1"), List.of("1", "2"));
     }
 
+    @Test
+    void changeRecordsAreOrderedByTheirPositionAndNeverByTheirRowsOwnTime() throws IOException {
+        FeedDeclaration dms = propose("Op,id,updated_at,is_deleted\nI,1,2026-01-01,no\nD,1,2026-01-01,no\n")
+                .declaration("parts", false);
+        FeedDeclaration flattened = propose("""
+                        {"schema": {}, "payload": {"id": 1, "updated_at": "2026-01-01", "__lsn": 1, "__deleted": "false"}}
+                        {"id": 1, "updated_at": "1970-01-01", "__lsn": 2, "__deleted": "true"}
+                        """).declaration("parts", false);
+
+        assertThat(dms.deciding()).containsExactly("id", "op");
+        assertThat(dms.mode().deletionWord()).contains("D");
+        assertThat(flattened.deciding()).containsExactly("id", "lsn", "deleted");
+    }
+
     private Proposal propose(String text, String... key) throws IOException {
         Path sample = Files.writeString(folder.resolve(text.startsWith("{") ? "sample.json" : "sample.csv"), text);
         return new Proposal(

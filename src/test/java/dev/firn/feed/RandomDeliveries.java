@@ -22,7 +22,7 @@ final class RandomDeliveries {
     private final Random random;
     private final List<SourceFile> standing = new ArrayList<>();
 
-    /** The feed has the columns id and size, then op unless it is of snapshots, then lsn if it has positions. */
+    /** The feed has the columns id and size, then op unless it is of snapshots, then source_lsn if it has positions. */
     enum SourceSort {
         SNAPSHOTS,
         CHANGES,
@@ -87,7 +87,8 @@ final class RandomDeliveries {
         warehouse.execute("insert into bronze.%s (%s, source_file, arrived_at, source_record) values %s"
                 .formatted(
                         feed,
-                        String.join(", ", List.of("id", "size", "op", "lsn").subList(0, width)),
+                        String.join(
+                                ", ", List.of("id", "size", "op", "source_lsn").subList(0, width)),
                         IntStream.range(from, to)
                                 .mapToObj(index -> "('%s', '%s', '2026-01-0%d', %d)"
                                         .formatted(

@@ -5,6 +5,7 @@ import dev.firn.intake.check.LoadRequest;
 import dev.firn.intake.profile.Profiles;
 import dev.firn.pipeline.Correction;
 import dev.firn.pipeline.Corrections;
+import dev.firn.pipeline.Feed;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Runner;
 import dev.firn.pipeline.Samples.Sample;
@@ -83,8 +84,14 @@ public final class Sandbox implements AutoCloseable {
         samples.forEach(sample ->
                 byFeed.computeIfAbsent(sample.feed(), feed -> new ArrayList<>()).add(sample.path()));
         Profiles profiles = Profiles.ofProject(environment.project().root());
-        byFeed.forEach((feed, files) ->
-                new FeedLoader(operator, Progress.NONE).load(feed, files, LoadRequest.of(profiles, feed), false));
+        // A sample has other keys than the made-up rows before it, so as a snapshot it must be forced.
+        byFeed.forEach((feed, files) -> new FeedLoader(operator, Progress.NONE)
+                .load(
+                        feed,
+                        files,
+                        LoadRequest.of(profiles, feed),
+                        Feed.all(operator).stream()
+                                .anyMatch(each -> each.name().equalsIgnoreCase(feed) && each.isSnapshot())));
     }
 
     /** A table that refuses these rows refuses the later ones too, and is reported then. */
