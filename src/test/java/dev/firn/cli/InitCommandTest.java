@@ -57,6 +57,7 @@ class InitCommandTest {
                     .allSatisfy(file -> assertThat(file).content().doesNotContain("orders", "customers"));
         }
         assertThat(firn(folder, "lint").exit()).isZero();
+        assertThat(firn(folder, "test").out()).contains("1 passed, 0 failed");
     }
 
     @Test

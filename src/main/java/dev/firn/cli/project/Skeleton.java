@@ -92,6 +92,8 @@ final class Skeleton {
         put(
                 DeclaredFeeds.FOLDER + "/lists.toml",
                 text(whole, DeclaredFeeds.FOLDER + "/lists.toml").replace("merge_orders", "merge_feeds"));
+        // The gate wants a test to call each procedure that a change, such as an upgrade, edits.
+        put("src/test/sql/recovery.sqltest", text(program, OWN + "recovery.sqltest"));
         // The settings that only the orders pipeline reads.
         files.replaceAll((name, content) -> name.matches("env/\\w+\\.toml")
                 ? new String(content, UTF_8)
