@@ -29,11 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks up the relations and columns of queries and expressions, and collects what they use. */
 final class QueryResolver {
-    /** Their arguments include a bare word such as DAY, which is no column. */
-    private static final Set<String> TAKES_DATE_PART = Set.of("""
-            DATEADD DATEDIFF DATE_PART DATE_TRUNC EXTRACT LAST_DAY TIMEADD TIMEDIFF TIMESTAMPADD TIMESTAMPDIFF\
-            """.split(" ", -1));
-
     private static final Set<String> CHOOSERS = Set.of("IFF", "NVL2", "DECODE", "NULLIF", "MIN_BY", "MAX_BY");
 
     private static final List<String> FLATTENED = List.of("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS");
@@ -363,10 +358,8 @@ final class QueryResolver {
                 && call.arguments().get(0) instanceof Expression.Column table) {
             refer(ObjectKind.TABLE, table.name(), Usage.Access.NAME, call.position());
             return false;
-        } else if (TAKES_DATE_PART.contains(name.last()) && call.arguments().size() > 1) {
-            List<Expression> values = new ArrayList<>(call.arguments());
-            values.remove(name.last().equals("LAST_DAY") ? 1 : 0);
-            expressions(values, scope);
+        } else if (call.values().size() < call.arguments().size()) {
+            expressions(call.values(), scope);
             return false;
         } else if (CHOOSERS.contains(name.last())) {
             for (int index = 0; index < call.arguments().size(); index++) {

@@ -10,6 +10,7 @@ import dev.firn.local.store.Entry;
 import dev.firn.local.store.Stored;
 import dev.firn.local.store.StoredTable;
 import dev.firn.sql.DataType;
+import dev.firn.sql.ObjectKind;
 import dev.firn.sql.effect.Columns;
 import dev.firn.sql.tree.Alter;
 import dev.firn.sql.tree.Definition;
@@ -193,7 +194,9 @@ public final class ColumnEdits {
     }
 
     private void addKey(Definition.Key key) {
-        if (key.isCheck()) {
+        if (key.isCheck() && entry.kind() != ObjectKind.TABLE) {
+            throw Errors.refused("Only a table can have a CHECK constraint.");
+        } else if (key.isCheck()) {
             Checks.requireNoPipe(context, entry);
         }
         table = Keys.add(context, entry.name(), table, key);

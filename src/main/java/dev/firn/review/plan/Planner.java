@@ -109,9 +109,17 @@ public final class Planner {
                 .filter(finding -> finding.path().equals(step.file().path())
                         && finding.line() == step.action().position().line()
                         && finding.column() == step.action().position().column())
-                .flatMap(finding -> Stream.ofNullable(LOSSES.get(finding.rule())))
+                .flatMap(finding -> finding.rule().equals("dynamic-source-swapped")
+                        ? Stream.of(new PlannedStep(
+                                row.source(),
+                                row.object(),
+                                row.action(),
+                                "full refresh of what reads it",
+                                Impact.FULL_REFRESH))
+                        : Stream.ofNullable(LOSSES.get(finding.rule()))
+                                .map(loss -> new PlannedStep(
+                                        row.source(), row.object(), row.action(), loss, Impact.DESTRUCTIVE)))
                 .findFirst()
-                .map(loss -> new PlannedStep(row.source(), row.object(), row.action(), loss, Impact.DESTRUCTIVE))
                 .orElse(row);
     }
 

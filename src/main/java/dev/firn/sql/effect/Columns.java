@@ -70,7 +70,7 @@ public final class Columns {
         }
         List<Token> tokens = Lexer.tokens(condition);
         StringBuilder text = new StringBuilder(condition);
-        Trees.find(Parser.expression(condition, Position.START), Expression.Column.class).stream()
+        Trees.columns(Parser.expression(condition, Position.START)).stream()
                 .filter(mention -> mention.name().last().equals(from))
                 .map(mention -> tokens.stream()
                         .filter(token ->

@@ -4,7 +4,6 @@ import dev.firn.sql.DataType;
 import dev.firn.sql.Position;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Definition;
-import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Fragment;
 import dev.firn.sql.tree.Options;
 import dev.firn.sql.tree.Trees;
@@ -202,11 +201,10 @@ final class ColumnParser {
 
     private Definition.Key check(@Nullable String name, @Nullable String column) {
         Fragment condition = cursor.inBrackets().fragment();
-        List<String> read =
-                Trees.find(Parser.expression(condition.text(), condition.position()), Expression.Column.class).stream()
-                        .map(mention -> mention.name().last())
-                        .distinct()
-                        .toList();
+        List<String> read = Trees.columns(Parser.expression(condition.text(), condition.position())).stream()
+                .map(mention -> mention.name().last())
+                .distinct()
+                .toList();
         if (cursor.at("DISABLE")) {
             throw cursor.unsupported("a disabled CHECK constraint");
         }

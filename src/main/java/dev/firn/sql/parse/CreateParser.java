@@ -3,6 +3,7 @@ package dev.firn.sql.parse;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
+import dev.firn.sql.Position;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import dev.firn.sql.tree.Create;
@@ -110,7 +111,11 @@ final class CreateParser {
             return clone;
         }
         if (cursor.at("(") && (kind.isRelation() || kind.isRoutine())) {
+            Position list = cursor.peek().position();
             columns.list();
+            if (kind != ObjectKind.TABLE && columns.keys().stream().anyMatch(Definition.Key::isCheck)) {
+                throw SqlSyntaxException.invalid("only a table can have a CHECK constraint", list);
+            }
             clauses(kind);
         }
         return switch (kind) {

@@ -84,7 +84,7 @@ public sealed interface Definition {
     /**
      * A constraint: the kind is PRIMARY, UNIQUE, FOREIGN or CHECK. Snowflake enforces only the last.
      *
-     * @param condition that of a CHECK, whose columns are the names that it mentions
+     * @param condition that of a CHECK, whose columns are those that it reads
      */
     record Key(
             String kind,

@@ -3,7 +3,9 @@ package dev.firn.sql.tree;
 import dev.firn.sql.DataType;
 import dev.firn.sql.Name;
 import dev.firn.sql.Position;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A scalar expression. Brackets leave no trace. */
@@ -59,6 +61,19 @@ public sealed interface Expression {
             @Nullable Window window,
             Position position)
             implements Expression {
+        private static final Set<String> TAKES_DATE_PART = Set.of("""
+                DATEADD DATEDIFF DATE_PART DATE_TRUNC EXTRACT LAST_DAY TIMEADD TIMEDIFF TIMESTAMPADD TIMESTAMPDIFF\
+                """.split(" ", -1));
+
+        /** Its arguments without a date part: a bare word such as DAY, which is no column. */
+        public List<Expression> values() {
+            List<Expression> values = new ArrayList<>(arguments);
+            if (name.size() == 1 && TAKES_DATE_PART.contains(name.last()) && arguments.size() > 1) {
+                values.remove(name.last().equals("LAST_DAY") ? 1 : 0);
+            }
+            return values;
+        }
+
         public static Call of(String function, List<Expression> arguments, Position position) {
             return new Call(Name.of(function), arguments, false, false, false, List.of(), null, position);
         }

@@ -30,6 +30,16 @@ public final class Trees {
         return found;
     }
 
+    /** The columns that an expression names. */
+    public static List<Expression.Column> columns(Object expression) {
+        List<Expression.Column> found = find(expression, Expression.Column.class);
+        find(expression, Expression.Call.class)
+                .forEach(call -> call.arguments().stream()
+                        .filter(argument -> !call.values().contains(argument))
+                        .forEach(found::remove));
+        return found;
+    }
+
     /** Visits each node, parents first, and goes below it only if the visitor answers true. */
     public static void walk(@Nullable Object node, Predicate<Object> visitor) {
         if (node instanceof Collection<?> items) {

@@ -58,6 +58,19 @@ class PlanTest {
     }
 
     @Test
+    void anAcceptedSwapUnderADynamicTableCountsAsAFullRefresh() {
+        shop.write(NEXT, """
+                create dynamic table mart.drafted target_lag = '1 hour' warehouse = work as select * from core.drafts;
+                create table core.rebuilt clone core.drafts;
+                -- firn:allow dynamic-source-swapped It is small.
+                alter table core.drafts swap with core.rebuilt;
+                """);
+
+        assertThat(shop.firn("plan", "--base", "main").out())
+                .containsPattern("swap with core.rebuilt +full refresh of what reads it");
+    }
+
+    @Test
     void aRoleThatASchemasFutureGrantsHideIsShownToLose() {
         shop.write(NEXT, "grant select on future tables in database shop to role analyst;")
                 .commit();
