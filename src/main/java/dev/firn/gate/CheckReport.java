@@ -88,7 +88,8 @@ public record CheckReport(
 
     @Override
     public Document document() {
-        Document document = new Document().title("Check: " + verdict()).paragraph(plan.comparison(), summary());
+        Document document =
+                new Document().foldingTables().title("Check: " + verdict()).paragraph(plan.comparison(), summary());
         describe(document, "What to do", failures());
 
         rehearsal.ifPresent(report -> report.describeResults(document));

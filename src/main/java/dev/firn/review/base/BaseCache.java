@@ -22,6 +22,8 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -32,7 +34,7 @@ public final class BaseCache {
     public static final BaseCache NONE = new BaseCache(Optional.empty());
 
     private static final int KEPT = 12;
-    private static final Pattern ENTRY = Pattern.compile("[0-9a-f]{64}-[0-9a-f]{64}|draft[0-9]+");
+    private static final Pattern ENTRY = Pattern.compile("[0-9a-f]{64}-[0-9a-f]{1,8}|draft[0-9]+");
 
     private final Optional<Path> root;
 
@@ -68,7 +70,7 @@ public final class BaseCache {
             for (Path entry : entries(cache)) {
                 if (entry.getFileName().toString().startsWith(key)) {
                     Path copy = scratch.copyOf(entry, "cached");
-                    if (entry.endsWith(key + "-" + digestOfFiles(copy, key))) {
+                    if (entry.endsWith(key + "-" + checksum(copy, key))) {
                         Files.setLastModifiedTime(entry, FileTime.from(Instant.now()));
                         return Optional.of(copy);
                     }
@@ -86,7 +88,7 @@ public final class BaseCache {
         try {
             Path draft = Files.createTempDirectory(Files.createDirectories(cache), "draft");
             Throwaway.copy(built, draft);
-            Files.move(draft, cache.resolve(key + "-" + digestOfFiles(built, key)), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(draft, cache.resolve(key + "-" + checksum(built, key)), StandardCopyOption.ATOMIC_MOVE);
             entries(cache).stream().skip(KEPT).forEach(Throwaway::delete);
             return true;
         } catch (IOException | UncheckedIOException unusable) {
@@ -112,9 +114,20 @@ public final class BaseCache {
     /** Of a file, or of the names and bytes of all that are below a folder. */
     public static String digestOfFiles(Path place, String salt) {
         MessageDigest digest = sha256();
-        digest.update(salt.getBytes(StandardCharsets.UTF_8));
-        try (Stream<Path> paths = Files.walk(place);
-                OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
+        write(place, salt, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** Enough to notice damage, and far quicker than a digest on a warehouse's megabytes. */
+    private static String checksum(Path folder, String salt) {
+        CRC32C checksum = new CRC32C();
+        write(folder, salt, new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
+        return Long.toHexString(checksum.getValue());
+    }
+
+    private static void write(Path place, String salt, OutputStream sink) {
+        try (Stream<Path> paths = Files.walk(place)) {
+            sink.write(salt.getBytes(StandardCharsets.UTF_8));
             for (Path file : paths.filter(Files::isRegularFile).sorted().toList()) {
                 sink.write((place.relativize(file) + "\0" + Files.size(file) + "\0").getBytes(StandardCharsets.UTF_8));
                 Files.copy(file, sink);
@@ -122,7 +135,6 @@ public final class BaseCache {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        return HexFormat.of().formatHex(digest.digest());
     }
 
     private static String digest(Object value) {

@@ -92,7 +92,7 @@ public record Plan(
             document.section("Changed by hand, in what this touches").bullets(drift);
         }
         if (!costs.isEmpty()) {
-            document.section("Will cost more").bullets(costs);
+            document.section("Will cost more").shortList(costs);
         }
         Predicate<SettingChange> isNew = change -> !isTold.test(change.object(), change.setting());
         describe(

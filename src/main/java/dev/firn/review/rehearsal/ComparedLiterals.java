@@ -1,6 +1,7 @@
 package dev.firn.review.rehearsal;
 
 import dev.firn.review.model.Checkout;
+import dev.firn.review.rehearsal.MadeUpField.Sort;
 import dev.firn.schema.Action;
 import dev.firn.sql.DataType;
 import dev.firn.sql.tree.Expression;
@@ -27,11 +28,21 @@ import java.util.stream.Stream;
  * from a raw table to the views over it.
  *
  * @param members by column, the keys that paths look up in it
+ * @param casts by column, what it is converted to in a way that fails on other text
  * @param recent the columns that are compared with the clock
  */
 record ComparedLiterals(
-        Map<String, SortedSet<String>> byColumn, Map<String, SortedSet<String>> members, Set<String> recent) {
+        Map<String, SortedSet<String>> byColumn,
+        Map<String, SortedSet<String>> members,
+        Set<String> recent,
+        Map<String, Sort> casts) {
     private static final int LONGEST = 200;
+    private static final Map<Sort, String> CONVERSIONS = Map.of(
+            Sort.JSON, "PARSE_JSON",
+            Sort.NUMBER, "TO_(NUMBER|DECIMAL|NUMERIC|DOUBLE|FLOAT)",
+            Sort.DATE, "TO_DATE",
+            Sort.TIMESTAMP, "TO_TIMESTAMP.*",
+            Sort.BOOLEAN, "TO_BOOLEAN");
     private static final Pattern CLOCK = Pattern.compile("CURRENT_(DATE|TIMESTAMP)|SYSDATE|GETDATE|SYSTIMESTAMP");
     private static final Set<Operator> COMPARISONS = EnumSet.of(
             Operator.EQUAL,
@@ -47,7 +58,8 @@ record ComparedLiterals(
             Operator.ILIKE);
 
     static ComparedLiterals in(Checkout... checkouts) {
-        ComparedLiterals literals = new ComparedLiterals(new TreeMap<>(), new TreeMap<>(), new TreeSet<>());
+        ComparedLiterals literals =
+                new ComparedLiterals(new TreeMap<>(), new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
         for (Checkout checkout : checkouts) {
             checkout.files().stream().flatMap(file -> file.actions().stream()).forEach(literals::read);
         }
@@ -64,6 +76,14 @@ record ComparedLiterals(
         Trees.find(trees, Expression.Call.class).stream()
                 .filter(call -> call.name().last().matches("DECODE|NULLIF|EQUAL_NULL|STARTSWITH|ENDSWITH|CONTAINS"))
                 .forEach(call -> note(call.arguments(), false));
+        for (Expression.Call call : Trees.find(trees, Expression.Call.class)) {
+            call.arguments().stream()
+                    .limit(1)
+                    .forEach(value -> noteCast(value, call.name().last()));
+        }
+        Trees.find(trees, Expression.Cast.class).stream()
+                .filter(cast -> !cast.lenient())
+                .forEach(cast -> noteCast(cast.value(), "TO_" + cast.type().kind()));
         for (Expression.Element path : Trees.find(trees, Expression.Element.class)) {
             if (path.value() instanceof Expression.Column column
                     && path.key() instanceof Expression.Literal key
@@ -71,6 +91,14 @@ record ComparedLiterals(
                 members.computeIfAbsent(column.name().last(), name -> new TreeSet<>())
                         .add(key.text());
             }
+        }
+    }
+
+    private void noteCast(Expression value, String function) {
+        if (value instanceof Expression.Column column) {
+            CONVERSIONS.entrySet().stream()
+                    .filter(conversion -> function.matches(conversion.getValue()))
+                    .forEach(conversion -> casts.putIfAbsent(column.name().last(), conversion.getKey()));
         }
     }
 

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,12 +74,21 @@ record Contents(Map<Name, Unloaded> tables, Map<Name, String> unreadable) {
                 sandbox.environment().historySchema().child("FIRN_REHEARSAL").sql();
         String window =
                 "between '%s' and '%s'".formatted(start, warehouse.now()).replace("Z", "");
-        List<Name> relations = Stream.concat(
-                        refined(checkout).stream(),
-                        assumed.columns().keySet().stream().map(Id::name))
-                .distinct()
-                .toList();
-        Map<Name, List<Row>> columns = TableColumns.read(warehouse, relations.stream());
+        Schema schema = checkout.objects();
+        Map<Name, List<Row>> columns = TableColumns.read(
+                warehouse,
+                Stream.concat(schema.objects().stream().map(DatabaseObject::id), assumed.columns().keySet().stream())
+                        .filter(id -> id.family() == ObjectKind.TABLE)
+                        .map(Id::name));
+        Set<Name> relations = new TreeSet<>(refined(checkout));
+        // What no migration makes: a stand-in, or a table that a task creates as it runs.
+        columns.keySet().stream()
+                .filter(name -> !schema.has(Id.relation(name))
+                        && !AssumedObjects.isProvided(
+                                Id.relation(name),
+                                checkout,
+                                sandbox.environment().historyTable()))
+                .forEach(relations::add);
         warehouse.execute("create stage " + stage);
         for (Name name : relations.stream().filter(columns::containsKey).toList()) {
             List<Row> own = columns.getOrDefault(name, List.of());

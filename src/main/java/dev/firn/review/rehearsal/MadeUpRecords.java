@@ -243,6 +243,11 @@ final class MadeUpRecords {
                 && !input.isFeed()) {
             return Stream.of(2, 3, 4, 5, 400).map(ComparedLiterals::daysAgo).toList();
         }
+        Sort cast = literals.casts().get(field.name());
+        if (cast != null && field.sort() == Sort.TEXT && !input.isFeed()) {
+            // Text that stops the pipeline in the base would leave nothing to compare.
+            return ordinary(new MadeUpField(field.name(), cast, 12, 0, field.isOptional(), field.part()));
+        }
         Set<String> members = literals.members().getOrDefault(field.name(), new TreeSet<>());
         if (field.sort() != Sort.JSON || members.isEmpty()) {
             return field.ordinary();

@@ -22,7 +22,6 @@ import dev.firn.review.setaside.StandIns;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
-import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import java.time.Instant;
@@ -330,13 +329,8 @@ public final class Rehearsal {
             // What a task makes as it runs is in no new database.
             Predicate<Id> isLeftOut = id -> setAside.isSetAside(id)
                     || (baseline.arrangement.schema().has(id)
-                            && baseline.build.checkout.objects().objects().stream()
-                                    .anyMatch(code -> code.runsLater()
-                                            && change.base()
-                                                    .objects()
-                                                    .usage(code)
-                                                    .ids(Usage.Access.CREATE)
-                                                    .contains(id)));
+                            && !change.base().objects().has(id)
+                            && !built.schema().has(id));
             upgraded.definitionsApartFrom(built, isLeftOut).forEach(difference -> faults.add("schema", difference));
             differences.addAll(built.grantsApartFrom(upgraded));
             done.add("Compared the upgraded schema with one built from empty.");

@@ -3,6 +3,7 @@ package dev.firn.review.report;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A report's content, to be rendered as {@link PlainText}, {@link Markdown} or {@link Html}. */
 public final class Document {
@@ -41,6 +42,13 @@ public final class Document {
     private static final int SHORT_LIST = 8;
 
     private final List<Block> blocks = new ArrayList<>();
+    private boolean foldsTables;
+
+    /** From here on, a long table shows its first rows, and has the others folded away. */
+    public Document foldingTables() {
+        foldsTables = true;
+        return this;
+    }
 
     public Document title(String text) {
         return add(new Heading(1, text));
@@ -76,7 +84,19 @@ public final class Document {
 
     /** Each cell is a {@link Strong}, or anything else as its text. */
     public Document table(List<String> columns, List<List<Object>> rows) {
-        return add(new Table(columns, rows));
+        if (!foldsTables || rows.size() <= 2 * SHORT_LIST) {
+            return add(new Table(columns, rows));
+        }
+        return add(new Table(columns, rows.subList(0, SHORT_LIST)))
+                .folded(
+                        "and %d more".formatted(rows.size() - SHORT_LIST),
+                        rows.stream()
+                                .skip(SHORT_LIST)
+                                .map(row -> row.stream()
+                                        .map(Object::toString)
+                                        .filter(cell -> !cell.isEmpty())
+                                        .collect(Collectors.joining(", ")))
+                                .toList());
     }
 
     public Document diagram(String heading, Picture picture) {

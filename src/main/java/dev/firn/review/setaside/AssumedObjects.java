@@ -91,7 +91,7 @@ public record AssumedObjects(Set<Id> ofBase, Set<Id> ofHead, Map<Id, Map<String,
     }
 
     /** By Snowflake, Flyway, the callback or the connection. */
-    private static boolean isProvided(Id id, Checkout checkout, Name historyTable) {
+    public static boolean isProvided(Id id, Checkout checkout, Name historyTable) {
         List<String> parts = id.name().parts();
         return parts.contains("INFORMATION_SCHEMA")
                 || (parts.size() == id.family().depth() && parts.get(0).equals("SNOWFLAKE"))

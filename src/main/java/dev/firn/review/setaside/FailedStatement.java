@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  * @param isBeyondEngine whether the reason lies with the engine, and says nothing about Snowflake
  */
 public record FailedStatement(String path, int line, List<String> words, String reason, boolean isBeyondEngine) {
-    private static final Pattern ENGINES_OWN = Pattern.compile("The local engine does not model|\\b99900[134]\\b");
+    private static final Pattern ENGINES_OWN =
+            Pattern.compile("The local engine does not model|Database 'SNOWFLAKE' does not|\\b99900[134]\\b");
 
     static FailedStatement of(SourceFile file, Script.Piece piece, SQLException failure) {
         String message = WarehouseException.of(failure).oneLine();
