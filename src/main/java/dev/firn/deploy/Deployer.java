@@ -2,6 +2,7 @@ package dev.firn.deploy;
 
 import dev.firn.project.Environment;
 import dev.firn.project.Migration;
+import dev.firn.project.Migrations;
 import dev.firn.project.ProjectCode;
 import dev.firn.project.ProjectException;
 import dev.firn.warehouse.History;
@@ -10,10 +11,12 @@ import dev.firn.warehouse.WarehouseException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.CoreErrorCode;
@@ -69,9 +72,17 @@ public final class Deployer {
         return run(Flyway::migrate);
     }
 
-    /** The same on a throwaway warehouse, where a statement that fails need not end the deploy. */
-    public MigrateResult migrate(StatementFailures failures) {
-        return run(Flyway::migrate, Optional.of(failures));
+    /**
+     * The same on a throwaway warehouse, where a statement that fails need not end the deploy.
+     *
+     * @param substitutes by file name, texts to run in place of those files'
+     */
+    public MigrateResult migrate(Map<String, String> substitutes, StatementFailures failures) {
+        return run(Flyway::migrate, (configuration, script) -> {
+            configuration.setResourceProvider(new SubstitutedScripts(Migrations.files(configuration), substitutes));
+            configuration.setDataSource(
+                    new ForgivingDataSource(failures, script).around(configuration.getDataSource()));
+        });
     }
 
     /** Every migration in the checkout or the history, with its state. */
@@ -101,10 +112,10 @@ public final class Deployer {
     }
 
     private <T> T run(Function<Flyway, T> command) {
-        return run(command, Optional.empty());
+        return run(command, (configuration, script) -> {});
     }
 
-    private <T> T run(Function<Flyway, T> command, Optional<StatementFailures> failures) {
+    private <T> T run(Function<Flyway, T> command, BiConsumer<ClassicConfiguration, Supplier<String>> adjustment) {
         // Both name a mistake in the project before any connection is tried.
         List<Migration> files = environment.migrations();
         environment.connectionProperties();
@@ -116,8 +127,7 @@ public final class Deployer {
             ClassicConfiguration configuration = configuration();
             configuration.setCallbacks(Stream.concat(Stream.of(callback), projectCallbacks.stream())
                     .toArray(Callback[]::new));
-            failures.ifPresent(judge -> configuration.setDataSource(
-                    new ForgivingDataSource(judge, script::get).around(configuration.getDataSource())));
+            adjustment.accept(configuration, script::get);
             return command.apply(new Flyway(configuration));
         } catch (FlywayException e) {
             throw explain(e, reported, files);

@@ -1,13 +1,16 @@
 package dev.firn.deploy;
 
+import dev.firn.project.Migration;
 import dev.firn.sql.Lexer;
 import dev.firn.sql.Position;
+import dev.firn.sql.Quoting;
 import dev.firn.sql.Script;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.configuration.Configuration;
@@ -51,6 +54,24 @@ public final class SplitCheck {
             }
         }
         return Optional.empty();
+    }
+
+    /** A statement in a form that Flyway sends whole. */
+    public static String whole(String statement) {
+        return of(statement + "\n;\nselect 1;").isEmpty()
+                ? statement
+                : "execute immediate " + Quoting.literal(statement);
+    }
+
+    /** The text of a script that Flyway would get wrong or leave uncommitted, as it was meant to run. */
+    public static Optional<String> mended(Migration script) {
+        List<Script.Piece> pieces = script.statements();
+        return of(script.sql()).isEmpty() && Preflight.openTransaction(pieces).isEmpty()
+                ? Optional.empty()
+                : Optional.of(pieces.stream()
+                        .filter(piece -> piece.snowflakeOnly().isEmpty())
+                        .map(piece -> whole(piece.text()) + "\n;\n")
+                        .collect(Collectors.joining("", "", "commit;\n")));
     }
 
     /** False if Flyway gave up part of the way through. */

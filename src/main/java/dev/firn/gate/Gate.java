@@ -60,7 +60,8 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
         List<TestResult> results;
         try (EmptyBuild empty = new EmptyBuild(environment, change, scratch);
                 BackgroundTask<List<TestResult>> testing = new BackgroundTask<>(
-                        "firn-tests", () -> ProjectTests.run(environment, tests, empty::copy, scratch))) {
+                        "firn-tests",
+                        () -> ProjectTests.run(change.head().located(environment), tests, empty::copy, scratch))) {
             if (deploys && base.project().isPresent()) {
                 empty.start();
                 progress.accept("Building the base");

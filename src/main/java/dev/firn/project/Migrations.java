@@ -63,7 +63,7 @@ public final class Migrations {
                 .toList();
     }
 
-    private static ResourceProvider files(Configuration configuration) {
+    public static ResourceProvider files(Configuration configuration) {
         return configuration.getResourceProvider() != null
                 ? configuration.getResourceProvider()
                 : new Scanner<>(JavaMigration.class, configuration, configuration.getLocations());

@@ -3,16 +3,11 @@ package dev.firn.benchmark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Times the whole gate on a change of one line that passes it, each command as a new process. */
+/** Times the gate on a change of one line that passes it, each command as a new process. */
 final class Gate {
-    private static final List<String> COMMANDS =
-            List.of("lint --base HEAD", "plan --base HEAD", "test", "rehearse --strict --base HEAD");
-
     private Gate() {}
 
     static void measure(Path folder) throws IOException, InterruptedException {
@@ -24,22 +19,17 @@ final class Gate {
             throw new IllegalStateException("The edit no longer fits " + file);
         }
         Files.writeString(file, text.replace("count(*)::", "count(1)::"));
-        List<Double> steps = new ArrayList<>();
-        for (String command : COMMANDS) {
-            steps.add(Timed.firn(project, command.split(" ", -1)).seconds());
-        }
+        double afresh =
+                Timed.firn(project, "check", "--base", "HEAD", "--no-cache").seconds();
+        // This one fills the cache.
+        double rehearsal = Timed.firn(project, "rehearse", "--base", "HEAD").seconds();
+        double cached = Timed.firn(project, "check", "--base", "HEAD").seconds();
         // A machine's speed drifts, so a first deploy is timed on either side.
         double after = Timed.firn(committedProject(folder.resolve("gate-again")), "migrate")
                 .seconds();
-        Report.ratio(
-                "The whole gate on a change of one line, against a first `migrate`",
-                steps.stream().mapToDouble(Double::doubleValue).sum(),
-                (before + after) / 2,
-                5);
-        Report.fact(
-                "Of which `lint`, `plan`, `test` and `rehearse --strict`",
-                steps.stream().map(Report::time).collect(Collectors.joining(", ")),
-                "");
+        Report.ratio("`check` on a change of one line, against a first `migrate`", afresh, (before + after) / 2, 2);
+        Report.ratio("The same with the base in the cache", cached, (before + after) / 2, 1);
+        Report.fact("`rehearse` alone, which leaves out the tests", Report.time(rehearsal), "");
     }
 
     /** A project from {@code firn init}, as the only commit of a new repository. */

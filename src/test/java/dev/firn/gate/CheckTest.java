@@ -134,7 +134,7 @@ class CheckTest {
         base("create schema lab;")
                 .write(
                         VIEWS,
-                        "-- firn:allow database-name The loader's.\ncreate or replace view lab.v as select kind, sum(paid) as total from raw.app.events where payload:ok::varchar is null or true group by kind;")
+                        "create or replace view lab.v as select kind, sum(paid) as total from raw.app.events where payload:ok::varchar is null or true group by kind;")
                 .commit()
                 .edit(VIEWS, "sum(paid)", "max(paid)");
         assertThat(check(1)).contains("firn:expect lab.v <reason>", "table raw.app.events, with kind, paid");
@@ -174,6 +174,55 @@ class CheckTest {
                         "The callback sql/afterMigrate.sql",
                         "V3__Fill.java, a migration or a callback in code",
                         "lab.t has 0 rows added");
+    }
+
+    @Test
+    void aHistoryThatFlywayCouldNotSplitInADatabaseThatOnlyItsNamesShowIsJudged() {
+        base("""
+                create warehouse w; alter warehouse w resume if suspended;
+                create table shop.public.t (id int, level varchar check (level in ('low', 'high')), doc varchar, seen date);
+                grant usage on database shop to role analyst;
+                create table shop.public.copy (id int comment 'Until the task runs');
+                create task shop.public.copier warehouse = w schedule = '5 minutes' as create or replace table copy as select id from t;
+                """)
+                .write(
+                        VIEWS,
+                        "create or replace view v as select level, parse_json(doc) as doc from t where seen > dateadd(day, -14, current_date);")
+                .commit()
+                .edit(VIEWS, "-14", "-30");
+
+        assertThat(check(1))
+                .startsWith("Check: failed (undeclared)")
+                .contains("firn:expect public.v <reason>")
+                .doesNotContain("Set aside");
+    }
+
+    @Test
+    void productionsDeployerMayDoOnlyWhatTheBootstrapScriptGivesIt() {
+        repository = ScratchRepository.ofShop(folder)
+                .write("env/bootstrap.sql", """
+                        create database if not exists shop_dev;
+                        create role if not exists shop_dev_deployer;
+                        create warehouse if not exists shop_dev_deploy;
+                        grant ownership on database shop_dev to role shop_dev_deployer;
+                        grant ownership on schema shop_dev.public to role shop_dev_deployer;
+                        grant usage on warehouse shop_dev_deploy to role shop_dev_deployer;
+                        grant create warehouse, execute task on account to role shop_dev_deployer;
+                        """)
+                .write("env/prod.toml", """
+                        [environments.prod]
+                        url = "${env.NOT_SET}"
+                        jdbcProperties = { db = "SHOP_PROD", role = "SHOP_PROD_DEPLOYER", warehouse = "SHOP_PROD_DEPLOY" }
+                        [flyway.placeholders]
+                        target_lag = "1 HOUR"
+                        poll_milliseconds = "10"
+                        """)
+                .commit()
+                .write("migrations/V2__role.sql", "create role if not exists auditor;");
+
+        assertThat(check(1, "--env", "prod"))
+                .startsWith("Check: failed (deploy)")
+                .contains("V2__role.sql:1 fails", "Insufficient privileges");
     }
 
     @Test

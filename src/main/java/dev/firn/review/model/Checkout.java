@@ -17,6 +17,9 @@ import java.util.Optional;
 
 /** One state of the project as an environment sees it: its migrations, and what they build from nothing. */
 public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Timeline fromEmpty) {
+    /** The placeholder from which the engine takes its database, if the connection names none. */
+    public static final String DATABASE = "database";
+
     public static Checkout of(List<SourceFile> files, Namespace home, Setup setup) {
         return new Checkout(files, home, setup, Timeline.replay(Schema.EMPTY, files, home));
     }
@@ -43,6 +46,15 @@ public record Checkout(List<SourceFile> files, Namespace home, Setup setup, Time
                         .toList(),
                 home,
                 setup.in(project));
+    }
+
+    /** For the engine: where the configuration names no database, the one that the migrations show to be the project's. */
+    public Environment located(Environment environment) {
+        return environment.database().isEmpty()
+                        && !home.database().isEmpty()
+                        && environment.placeholder(DATABASE).isEmpty()
+                ? environment.withPlaceholder(DATABASE, home.database())
+                : environment;
     }
 
     public Schema objects() {

@@ -95,18 +95,20 @@ record Arrangement(Schema schema, boolean keepsRootsSuspended) {
     }
 
     /** A grant that is taken out of a file stays where it was made, and is missing only from a new database. */
-    List<Difference> grantsApartFrom(Arrangement upgraded) {
+    List<Difference> grantsApartFrom(Arrangement upgraded, Predicate<Id> isLeftOut) {
         return grants(
-                SchemaDiff.between(upgraded.schema, schema),
+                SchemaDiff.between(upgraded.schema, schema).stream()
+                        .filter(change -> !isLeftOut.test(change.object().id()))
+                        .toList(),
                 upgraded,
                 " in a new database, though not in an upgraded one");
     }
 
     /** A sentence for each object in which this upgraded schema differs from one built from empty. */
-    List<String> definitionsApartFrom(Arrangement fresh, Predicate<Id> isSetAside) {
+    List<String> definitionsApartFrom(Arrangement fresh, Predicate<Id> isLeftOut) {
         Map<ObjectKey, String> sentences = new TreeMap<>();
         for (SchemaChange change : SchemaDiff.between(schema.with(List.of()), fresh.schema.with(List.of()))) {
-            if (isSetAside.test(change.object().id())) {
+            if (isLeftOut.test(change.object().id())) {
                 continue;
             }
             String what = change instanceof ObjectChange object

@@ -54,8 +54,8 @@ final class BaseBuild {
                                 .formatted(environmentName),
                         "Name a later commit with --base."));
         this.scratch = scratch;
-        environment = project.environment(environmentName);
         checkout = base.change().base();
+        environment = checkout.located(project.environment(environmentName));
         assumed = AssumedObjects.of(base.change(), environment.historyTable());
         removeClashes(base.change());
         // The warehouse would keep the secret in a body or a row.
@@ -107,7 +107,11 @@ final class BaseBuild {
         try (Sandbox sandbox = new Sandbox(environment, folder)) {
             long start = sandbox.warehouse().now().getEpochSecond();
             PartialDeploy deploy = PartialDeploy.run(
-                    sandbox.environment(), checkout.files(), checkout.fromEmpty(), StandIns.forBase(assumed, change));
+                    sandbox.environment(),
+                    checkout,
+                    List.of(),
+                    checkout.fromEmpty(),
+                    StandIns.forBase(assumed, change));
             if (deploy.stop().isPresent() && !deploy.unapplied().isEmpty()) {
                 throw Failure.badInput(
                         "no-base",
@@ -135,6 +139,11 @@ final class BaseBuild {
                 filling.accept(sandbox);
             }
         });
+    }
+
+    /** The folder of a closed copy, with no rows. */
+    Path copy() {
+        return scratch.copyOf(deployed, "deployed");
     }
 
     Instant start() {

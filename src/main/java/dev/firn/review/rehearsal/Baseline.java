@@ -8,6 +8,8 @@ import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.rehearsal.MadeUpTrial.Played;
 import dev.firn.review.setaside.FailedStatement;
+import dev.firn.schema.Id;
+import dev.firn.schema.diff.SchemaDiff;
 import dev.firn.sql.Name;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -42,6 +44,7 @@ public final class Baseline {
     private final Map<Path, Map<String, Long>> offences = new HashMap<>();
     private final Map<MadeUpTrial, BaseOutcome> outcomes = new HashMap<>();
     private @Nullable Baseline withFilesAlone;
+    private @Nullable Set<Id> changedByRunning;
 
     /**
      * What the base makes of all the rows if it is never upgraded.
@@ -108,6 +111,23 @@ public final class Baseline {
             withFilesAlone = new Baseline(build, files, false, scratch);
         }
         return withFilesAlone;
+    }
+
+    /** What its tasks have created, replaced or altered, and a new database therefore has otherwise. */
+    synchronized Set<Id> changedByRunning() {
+        if (changedByRunning == null) {
+            try (Sandbox deployed = new Sandbox(build.environment, build.copy())) {
+                changedByRunning =
+                        SchemaDiff.between(
+                                        Arrangement.of(deployed, build.environment)
+                                                .schema(),
+                                        arrangement.schema())
+                                .stream()
+                                .map(change -> change.object().id())
+                                .collect(Collectors.toSet());
+            }
+        }
+        return changedByRunning;
     }
 
     /** A closed warehouse of the base, with rows waiting in its streams. */

@@ -4,6 +4,8 @@ import dev.firn.review.model.Checkout;
 import dev.firn.review.rehearsal.MadeUpField.Sort;
 import dev.firn.schema.Action;
 import dev.firn.sql.DataType;
+import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Expression.Operator;
 import dev.firn.sql.tree.Trees;
@@ -67,7 +69,11 @@ record ComparedLiterals(
     }
 
     private void read(Action action) {
-        List<Object> trees = Arrays.asList(action.statement(), action.body().orElse(null));
+        List<Expression> constraints = Trees.find(action.statement(), Definition.Key.class).stream()
+                .flatMap(key -> Stream.ofNullable(key.condition()))
+                .map(condition -> Parser.expression(condition, action.position()))
+                .toList();
+        List<Object> trees = Arrays.asList(action.statement(), action.body().orElse(null), constraints);
         for (Expression.Operation operation : Trees.find(trees, Expression.Operation.class)) {
             if (COMPARISONS.contains(operation.operator())) {
                 note(operation.operands(), operation.operator().name().endsWith("LIKE"));

@@ -17,8 +17,11 @@ import tools.jackson.databind.node.ObjectNode;
  * @param onFiles on the user's files alone, if there are any and a total has moved
  */
 record DataChange(List<TableDiff> tables, Optional<List<TableDiff>> onFiles, boolean hasMadeUpRows) {
+    /** How many made-up rows a new table took says nothing. */
     List<TableDiff> changed() {
-        return tables.stream().filter(table -> !table.isEmpty()).toList();
+        return tables.stream()
+                .filter(table -> !table.isEmpty() && !(hasMadeUpRows && table.presence() == TableDiff.Presence.NEW))
+                .toList();
     }
 
     void describe(Document document) {

@@ -20,7 +20,7 @@ public final class EmptyBuild implements AutoCloseable {
     private @Nullable BackgroundTask<PartialDeploy> started;
 
     public EmptyBuild(Environment environment, Change change, Throwaway scratch) {
-        this.environment = environment;
+        this.environment = change.head().located(environment);
         this.change = change;
         this.scratch = scratch;
         this.folder = scratch.folder("fresh");
@@ -33,7 +33,8 @@ public final class EmptyBuild implements AutoCloseable {
                     "firn-empty-build",
                     () -> PartialDeploy.run(
                             Sandbox.environment(environment, folder),
-                            change.head().files(),
+                            change.head(),
+                            change.pending(),
                             change.head().fromEmpty(),
                             StandIns.forEmptyBuild(AssumedObjects.of(change, environment.historyTable()), change)));
         }

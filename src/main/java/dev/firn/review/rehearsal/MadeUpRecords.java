@@ -3,6 +3,7 @@ package dev.firn.review.rehearsal;
 import dev.firn.review.rehearsal.MadeUpField.Part;
 import dev.firn.review.rehearsal.MadeUpField.Sort;
 import dev.firn.warehouse.Warehouse;
+import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,6 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Seeded rows for one table that are made to hurt. The same table and literals always give the same rows. */
 final class MadeUpRecords {
     private static final int MOST_LITERALS = 60;
+    private static final String CHECK_VIOLATION = "23514";
     private static final int SHUFFLED = 24;
     private static final int EXISTING = MadeUpField.IDS - 2;
 
@@ -46,9 +48,23 @@ final class MadeUpRecords {
                     deleted.stream().map(rename).toList());
         }
 
+        /** The rows that break a CHECK constraint are left out. */
+        private void insert(InputTable input, Warehouse warehouse, List<Map<String, String>> some) {
+            try {
+                input.insert(warehouse, "made-up/" + input.table().last().toLowerCase(Locale.ROOT) + "-" + name, some);
+            } catch (WarehouseException refusal) {
+                if (!refusal.sqlState().equals(CHECK_VIOLATION)) {
+                    throw refusal;
+                }
+                if (some.size() > 1) {
+                    some.forEach(row -> insert(input, warehouse, List.of(row)));
+                }
+            }
+        }
+
         void into(InputTable input, Warehouse warehouse) {
             if (!rows.isEmpty()) {
-                input.insert(warehouse, "made-up/" + input.table().last().toLowerCase(Locale.ROOT) + "-" + name, rows);
+                insert(input, warehouse, rows);
             }
             if (!deleted.isEmpty()) {
                 input.delete(warehouse, deleted);

@@ -61,7 +61,7 @@ public final class Rehearsal {
 
     private Rehearsal(
             Environment environment, Base base, Baseline baseline, Throwaway scratch, Consumer<String> progress) {
-        this.environment = environment;
+        this.environment = base.change().head().located(environment);
         this.base = base;
         this.baseline = baseline;
         this.scratch = scratch;
@@ -98,7 +98,8 @@ public final class Rehearsal {
                 progress.accept("Deploying the work tree on top");
                 if (setAside.ofUpgrade(PartialDeploy.run(
                         upgraded.environment(),
-                        change.head().files(),
+                        change.head(),
+                        change.pending(),
                         change.upgrade(),
                         StandIns.forUpgrade(assumed)))) {
                     done.add("Deployed %s on top."
@@ -326,13 +327,10 @@ public final class Rehearsal {
         }
         try (Sandbox fresh = new Sandbox(environment, empty.copy())) {
             Arrangement built = Arrangement.of(fresh, environment);
-            // What a task makes as it runs is in no new database.
-            Predicate<Id> isLeftOut = id -> setAside.isSetAside(id)
-                    || (baseline.arrangement.schema().has(id)
-                            && !change.base().objects().has(id)
-                            && !built.schema().has(id));
+            Predicate<Id> isLeftOut =
+                    id -> setAside.isSetAside(id) || baseline.changedByRunning().contains(id);
             upgraded.definitionsApartFrom(built, isLeftOut).forEach(difference -> faults.add("schema", difference));
-            differences.addAll(built.grantsApartFrom(upgraded));
+            differences.addAll(built.grantsApartFrom(upgraded, isLeftOut));
             done.add("Compared the upgraded schema with one built from empty.");
             // A rebuild also papers over a broken merge. Only a changed rule passes with no rows from before it.
             if (withRows && faults.ofSteps(newAmong(replay(fresh), before), "")) {

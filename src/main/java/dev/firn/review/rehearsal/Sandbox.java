@@ -13,6 +13,7 @@ import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verifier;
 import dev.firn.pipeline.load.FeedLoader;
 import dev.firn.project.Environment;
+import dev.firn.review.model.Checkout;
 import dev.firn.warehouse.Tasks;
 import dev.firn.warehouse.Warehouse;
 import java.nio.file.Path;
@@ -40,11 +41,14 @@ public final class Sandbox implements AutoCloseable {
 
     /** An environment's settings with its roots started, pointed at the engine in a folder. No account is reached. */
     public static Environment environment(Environment own, Path folder) {
-        return own.project()
+        Environment moved = own.project()
                 .workingIn(folder)
                 .environment(own.name())
                 .onEngine()
                 .withPlaceholder("roots", "started");
+        return own.placeholder(Checkout.DATABASE)
+                .map(name -> moved.withPlaceholder(Checkout.DATABASE, name))
+                .orElse(moved);
     }
 
     Environment environment() {

@@ -3,9 +3,11 @@ package dev.firn.review.setaside;
 import dev.firn.deploy.DeployException;
 import dev.firn.deploy.Deployer;
 import dev.firn.deploy.SplitCheck;
+import dev.firn.deploy.StatementFailures;
 import dev.firn.deploy.StatementFailures.Decision;
 import dev.firn.failure.Failure;
 import dev.firn.project.Environment;
+import dev.firn.review.model.Checkout;
 import dev.firn.schema.Id;
 import dev.firn.schema.SourceFile;
 import dev.firn.schema.Step;
@@ -14,6 +16,7 @@ import dev.firn.sql.Script;
 import dev.firn.sql.tree.Alter;
 import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,48 +31,66 @@ import java.util.stream.Collectors;
  * @param stop why it did not end well all the same: a refusal before it, or a task or a refresh after it
  */
 public record PartialDeploy(List<FailedStatement> failed, Optional<String> stop, List<String> unapplied) {
-    /** The steps are those of the files that are to run. The environment must be on the engine. */
+    /**
+     * The environment must be on the engine. A released file that Flyway would split wrongly was deployed by other means,
+     * and is run as it was meant.
+     *
+     * @param steps those of the files that are to run
+     */
     public static PartialDeploy run(
-            Environment environment, List<SourceFile> files, Timeline steps, StandIns standIns) {
+            Environment environment, Checkout checkout, List<SourceFile> proposed, Timeline steps, StandIns standIns) {
+        Map<String, String> mended = new HashMap<>();
+        checkout.files().stream()
+                .filter(file -> !proposed.contains(file) && !file.pieces().isEmpty())
+                .forEach(file ->
+                        SplitCheck.mended(file.migration()).ifPresent(text -> mended.put(file.fileName(), text)));
         List<FailedStatement> failed = new ArrayList<>();
         Set<String> begun = new HashSet<>();
+        StatementFailures judge = (script, sql, failure, connection) -> {
+            for (SourceFile file : checkout.files()) {
+                Optional<Script.Piece> piece =
+                        file.fileName().equals(fileName(script)) ? find(sql, file) : Optional.empty();
+                if (piece.isPresent() && !WarehouseException.of(failure).isConnectionFailure()) {
+                    // A stand-in is made in another session, which would wait for this one's writes.
+                    if (!connection.getAutoCommit()) {
+                        connection.commit();
+                    }
+                    if (standIns.provideFor(environment, stepsOf(piece.get(), file, steps))) {
+                        return Decision.RETRY;
+                    }
+                    failed.add(FailedStatement.of(file, piece.get(), failure));
+                    return Decision.SKIP;
+                }
+            }
+            return Decision.FAIL;
+        };
         Optional<String> stop = Optional.empty();
         try {
-            new Deployer(environment, line -> {}, script -> begun.add(fileName(script)))
-                    .migrate((script, sql, failure, connection) -> {
-                        List<String> words = SplitCheck.words(sql);
-                        for (SourceFile file : files) {
-                            for (Script.Piece piece : file.fileName().equals(fileName(script))
-                                    ? file.pieces()
-                                    : List.<Script.Piece>of()) {
-                                if (WarehouseException.of(failure).isConnectionFailure()
-                                        || !SplitCheck.words(piece.text()).equals(words)) {
-                                    continue;
-                                }
-                                // A stand-in is made in another session, which would wait for this one's writes.
-                                if (!connection.getAutoCommit()) {
-                                    connection.commit();
-                                }
-                                if (standIns.provideFor(environment, stepsOf(piece, file, steps))) {
-                                    return Decision.RETRY;
-                                }
-                                failed.add(FailedStatement.of(file, piece, failure));
-                                return Decision.SKIP;
-                            }
-                        }
-                        return Decision.FAIL;
-                    });
+            new Deployer(environment, line -> {}, script -> begun.add(fileName(script))).migrate(mended, judge);
         } catch (DeployException failure) {
             stop = Optional.of(withoutAdvice(failure));
+        } catch (WarehouseException failure) {
+            failure.rethrowIfUnreachable();
+            stop = Optional.of(failure.oneLine());
         }
         standIns.provideRest(environment);
         return new PartialDeploy(
                 failed,
                 stop,
-                files.stream()
+                checkout.files().stream()
                         .filter(file -> !begun.contains(file.fileName()))
                         .map(SourceFile::path)
                         .toList());
+    }
+
+    private static Optional<Script.Piece> find(String sql, SourceFile file) {
+        List<String> words = SplitCheck.words(sql);
+        return file.pieces().stream()
+                .filter(piece -> SplitCheck.words(piece.text()).equals(words)
+                        || (sql.startsWith("execute immediate '")
+                                && SplitCheck.words(SplitCheck.whole(piece.text()))
+                                        .equals(words)))
+                .findFirst();
     }
 
     private static String fileName(String script) {
@@ -85,8 +106,12 @@ public record PartialDeploy(List<FailedStatement> failed, Optional<String> stop,
 
     /** What a failed deploy left suspended, and how to repair it, does not matter in a warehouse that is thrown away. */
     public static String withoutAdvice(Failure failure) {
-        String remedy =
-                failure.id().equals("migration-failed") ? "" : failure.account().remedy();
+        String remedy = switch (failure.id()) {
+            case "migration-failed" -> "";
+            case "needs-baseline" ->
+                "put back the setting that says where Flyway's history is, or move that table first.";
+            default -> failure.account().remedy();
+        };
         return (failure.diagnosis() + (remedy.isEmpty() ? "" : "\nNext: " + remedy))
                 .lines()
                 .map(String::strip)

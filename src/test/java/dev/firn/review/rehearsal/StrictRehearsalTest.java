@@ -9,7 +9,10 @@ import dev.firn.review.base.Base;
 import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.report.PlainText;
+import dev.firn.schema.Schema;
+import dev.firn.sql.Script;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -134,6 +137,26 @@ class StrictRehearsalTest {
                         "Rows that arrive in core.sales_stream alone do not wake ops.collect",
                         "ops.tidy ran by the clock in the base, and no longer does",
                         "ops.idle never runs by itself");
+    }
+
+    @Test
+    void aSchemasFutureGrantHidesTheDatabases() {
+        Schema before = grants("");
+        Schema after = grants("grant insert on future tables in schema lab to role loader;");
+
+        assertThat(new Visibility(before, after, new NewNames(List.of())).differences())
+                .singleElement()
+                .satisfies(loss -> assertThat(loss.what()).startsWith("analyst loses select on future tables in lab"));
+    }
+
+    private Schema grants(String more) {
+        try (Throwaway scratch = new Throwaway();
+                Sandbox sandbox = new Sandbox(shop.environment(), scratch.folder("grants"))) {
+            Script.split("create schema lab; grant select on future tables in database %s to role analyst; %s"
+                            .formatted(sandbox.warehouse().database().sql(), more))
+                    .forEach(piece -> sandbox.warehouse().execute(piece.text()));
+            return Arrangement.of(sandbox, shop.environment()).schema();
+        }
     }
 
     @Test
