@@ -86,10 +86,25 @@ public final class ProjectTests {
         return new TestResult(name, Duration.ofNanos(System.nanoTime() - start), failure.map(Secrets::hide));
     }
 
-    private record DeployedCopy(Environment environment, Map<String, Warehouse> sessions)
-            implements TestSite, AutoCloseable {
+    private static final class DeployedCopy implements TestSite, AutoCloseable {
+        private final Map<String, Warehouse> sessions = new HashMap<>();
+        private Environment environment;
+
         DeployedCopy(Environment environment) {
-            this(environment, new HashMap<>());
+            this.environment = environment;
+        }
+
+        @Override
+        public Environment environment() {
+            return environment;
+        }
+
+        @Override
+        public void require(String placeholder, String value) {
+            if (!environment.placeholder(placeholder).orElse("").equals(value)) {
+                environment = environment.withPlaceholder(placeholder, value);
+                new Deployer(environment, line -> {}).migrate();
+            }
         }
 
         @Override

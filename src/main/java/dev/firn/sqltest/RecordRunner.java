@@ -88,6 +88,10 @@ final class RecordRunner {
             case REFRESH -> refresh(step.argument());
             case VERIFY -> verify();
             case ROWS -> insert(step);
+            case SETTING -> {
+                String[] nameAndValue = step.argument().split("=", 2);
+                site.require(nameAndValue[0].strip(), nameAndValue[1].strip());
+            }
             case MIGRATE -> site.migrate();
             case LOAD -> load(step);
         }

@@ -30,6 +30,7 @@ record TestRecord(String place, Kind kind, String argument, String body, List<St
         REFRESH("refresh( \\S+|)", false, false),
         VERIFY("verify()", false, false),
         ROWS("rows( \\S+)", true, false),
+        SETTING("setting( \\w+ =.*)", false, false),
         MIGRATE("migrate()", false, false),
         LOAD("load( \\S+ [^/ ]+)", true, false);
 

@@ -8,6 +8,13 @@ import java.io.IOException;
 interface TestSite {
     Environment environment();
 
+    /** Makes sure that the project is deployed with this value of a placeholder. */
+    default void require(String placeholder, String value) {
+        if (!environment().placeholder(placeholder).orElse("").equals(value)) {
+            throw new TestFailure("this needs the setting %s = %s".formatted(placeholder, value));
+        }
+    }
+
     /** The connection of this name, which is opened when it is first asked for. */
     Warehouse session(String name);
 

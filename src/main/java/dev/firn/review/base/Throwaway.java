@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** A private temporary folder, deleted when it is closed or the process is interrupted. */
 public final class Throwaway implements AutoCloseable {
     private final Path root;
-    private final Thread onExit = new Thread(this::delete);
+    private final Thread onExit = new Thread(this::deleteWhileInUse);
 
     public Throwaway() {
         try {
@@ -57,6 +57,17 @@ public final class Throwaway implements AutoCloseable {
     public void close() {
         delete();
         Runtime.getRuntime().removeShutdownHook(onExit);
+    }
+
+    /** Other threads go on writing until the process ends, so a folder may fill again as it is emptied. */
+    private void deleteWhileInUse() {
+        for (int attempt = 0; attempt < 5 && Files.exists(root); attempt++) {
+            try {
+                delete();
+            } catch (UncheckedIOException refilled) {
+                Thread.onSpinWait();
+            }
+        }
     }
 
     private void delete() {

@@ -197,7 +197,7 @@ public record Plan(
                 .put("after", change.shown(change.after())));
     }
 
-    private long errors() {
+    private int errors() {
         return obstacles.size() + lint.findings().size();
     }
 

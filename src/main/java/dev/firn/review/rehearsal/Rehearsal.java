@@ -143,6 +143,14 @@ public final class Rehearsal {
                     before.views(), RoleViews.read(upgraded, arrangement.schema(), baseline.arrangement.schema())));
             if (baseline.isStrict && faults.areAllUnchecked()) {
                 probe(checks, upgraded, before);
+            }
+            // This program cannot load into such a base, so the files would all count as differences.
+            if (baseline.build.hasOlderSchema()
+                    && faults.attempt("load", () -> upgraded.load(baseline.deliveries.later()))
+                    && faults.ofSteps(newAmong(upgraded.run(), before), "")) {
+                faults.ofChecks(newAmong(upgraded.verify(), before), "");
+            }
+            if (baseline.isStrict && faults.areAllUnchecked()) {
                 tryWidest(upgraded, inputs, before);
             }
             if (faults.areAllUnchecked()) {
@@ -158,7 +166,9 @@ public final class Rehearsal {
     /** Returns whether no task or refresh failed that the change must answer for. */
     private boolean play(Sandbox upgraded, List<InputTable> inputs, BackgroundTask<BaseOutcome> notUpgraded) {
         upgraded.signInOperator();
-        faults.attempt("load", () -> upgraded.load(baseline.deliveries.later()));
+        if (!baseline.build.hasOlderSchema()) {
+            faults.attempt("load", () -> upgraded.load(baseline.deliveries.later()));
+        }
         Played played = Played.NOTHING;
         if (baseline.makesUpRows) {
             played = trial.after(renames).play(upgraded.warehouse(), inputs);
@@ -224,6 +234,7 @@ public final class Rehearsal {
     private Optional<Rehearsal> onFilesAlone() {
         if (onFilesAlone.isEmpty()
                 && baseline.makesUpRows
+                && !baseline.build.hasOlderSchema()
                 && !baseline.deliveries.all().isEmpty()) {
             progress.accept("Rehearsing with the files alone");
             onFilesAlone =
@@ -401,7 +412,7 @@ public final class Rehearsal {
         List<String> items = new ArrayList<>(baseline.deliveries.notes());
         if (baseline.build.hasOlderSchema()) {
             items.add(
-                    "An upgrade of loaded files: the base has an earlier release's schema, so all were loaded after the deploy.");
+                    "An upgrade of loaded files: the base has an earlier release's schema, so they were loaded last, and are not in the diff.");
         }
         items.addAll(notChecked);
         if (!builtFromEmpty) {

@@ -118,7 +118,13 @@ public final class Sandbox implements AutoCloseable {
                         .toList();
     }
 
+    /** The command refuses a database that takes feeds and has no check, as a project with no feed yet has none. */
     Verification verify() {
+        if (warehouse
+                .query("select 1 from information_schema.views where startswith(table_name, 'CHECK_')")
+                .isEmpty()) {
+            return new Verification(List.of());
+        }
         return new Verifier(operator, environment).verify();
     }
 
