@@ -1,5 +1,7 @@
 package dev.firn.feed;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Outcome;
@@ -22,8 +24,10 @@ class NewFeedsRunTest {
     private static Warehouse warehouse;
 
     @BeforeAll
-    static void deploy(@TempDir Path folder) {
+    static void deploy(@TempDir Path folder) throws IOException {
         assertThat(Outcome.firn("init", "--empty", folder.toString()).exit()).isZero();
+        // Each new feed would write it again.
+        Files.move(folder.resolve("schema"), folder.resolve("unused"));
         project = new FeedProject(new ScratchRepository(folder));
         String parts = project.file("parts.csv", """
                 Id;Order;"Fee (EUR)";Fee (USD);it's ${x}';Rate;Day
