@@ -1,7 +1,5 @@
 package dev.firn.feed;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.cli.Outcome;
@@ -9,6 +7,8 @@ import dev.firn.deploy.Deployed;
 import dev.firn.feed.RandomDeliveries.SourceSort;
 import dev.firn.review.ScratchRepository;
 import dev.firn.warehouse.Warehouse;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -193,7 +193,7 @@ class NewFeedsRunTest {
         empty.add("parts", empty.file("parts.csv", "id,size\n1,2\n"), "");
 
         assertThat(empty.ok("rehearse", "--strict", "--base", "main"))
-                .contains("rows for 1 table,", "silver.parts")
+                .contains("rows for 1 table,", "in any of 2 tables")
                 .doesNotContain("ops.");
     }
 
