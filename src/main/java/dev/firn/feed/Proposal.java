@@ -1,16 +1,11 @@
 package dev.firn.feed;
 
 import dev.firn.feed.FeedDeclaration.HandWritten;
-import dev.firn.intake.FeedSchema.ValueKind;
 import dev.firn.intake.ReadOptions;
-import dev.firn.intake.ReadOptions.DateOrder;
 import dev.firn.intake.ReadOptions.DecimalMark;
 import dev.firn.intake.Text;
 import dev.firn.intake.columns.FileSample;
 import dev.firn.intake.format.RecordShape;
-import dev.firn.intake.value.Conventions;
-import dev.firn.intake.value.WrittenNumber;
-import dev.firn.intake.value.WrittenTime;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -88,7 +83,7 @@ final class Proposal {
                         .flatMap(each -> each)
                         .toList(),
                 knownPersons);
-        options = withConventions(request.options()).withMapping(mapping());
+        options = SampleConventions.of(request, columns, notes).withMapping(mapping());
     }
 
     private static void refuseContradictions(FeedRequest request) {
@@ -280,50 +275,6 @@ final class Proposal {
                                             headers.stream().map(Text::quoted).toList())));
         }
         return position;
-    }
-
-    /** What the sample shows is kept for later files, which may hold only values that fit both readings. */
-    private ReadOptions withConventions(ReadOptions given) {
-        Conventions conventions = new Conventions(request.sample());
-        boolean hasComma = false;
-        Optional<String> doubtful = Optional.empty();
-        for (SampleColumn column : columns) {
-            for (int row = 0; row < column.cells().size(); row++) {
-                String cell = column.cells().get(row);
-                WrittenNumber number = column.kind().isNumber() ? WrittenNumber.parse(cell, ValueKind.MONEY) : null;
-                WrittenTime time = column.kind().isTime() ? WrittenTime.parse(cell) : null;
-                if (number != null) {
-                    conventions.add(row + 2L, cell, number);
-                    hasComma |= cell.contains(",");
-                    doubtful = doubtful.or(
-                            () -> Optional.of(cell).filter(text -> text.matches("-?[1-9][0-9]{0,2}\\.[0-9]{3}")));
-                } else if (time != null) {
-                    conventions.add(row + 2L, cell, time);
-                }
-            }
-        }
-        DecimalMark declared = given.decimal() == null && !hasComma ? DecimalMark.POINT : given.decimal();
-        DecimalMark mark = conventions.decimalMark(declared);
-        if (given.decimal() == null
-                && mark == DecimalMark.COMMA
-                && columns.stream().anyMatch(column -> column.kind().isNumber())) {
-            columns.replaceAll(
-                    column -> column.kind().isNumber() && !column.guess().why().equals("given")
-                            ? new SampleColumn(
-                                    column.header(),
-                                    column.name(),
-                                    KindGuess.of(column.header(), column.cells(), mark),
-                                    column.cells())
-                            : column);
-        }
-        if (given.decimal() == null && mark == DecimalMark.POINT) {
-            doubtful.ifPresent(cell -> notes.add(
-                    "%s is read with a decimal point. If that groups thousands, start again with --decimal comma."
-                            .formatted(cell)));
-        }
-        DateOrder order = conventions.dateOrder(given.dateOrder());
-        ReadOptions kept = order == null ? given : given.withDateOrder(order);
-        return mark == null ? kept : kept.withDecimal(mark);
     }
 
     /** Only the headers that the loader would not take for their names by itself. */
