@@ -50,6 +50,7 @@ final class DeclarationFile {
                 "person",
                 "max_silence_hours",
                 "pipe",
+                "retired",
                 "hand_written",
                 "columns");
         Optional<String> deleted = text(toml, "deleted", NAME + "(=" + FeedMode.WORD + ")?");
@@ -76,6 +77,7 @@ final class DeclarationFile {
                 text(toml, "person", NAME),
                 text(toml, "max_silence_hours", "[0-9]{1,6}|\\$\\{\\w+}").orElse("0"),
                 flag(toml, "pipe", false),
+                flag(toml, "retired", false),
                 handWritten(toml.path("hand_written")));
         feed.fault().ifPresent(fault -> {
             throw faulty(fault);
@@ -84,7 +86,7 @@ final class DeclarationFile {
     }
 
     private DeclaredColumn column(String name, JsonNode value) {
-        requireOnly(value, "kind", "scale", "required", "alternative", "role", "stored", "personal");
+        requireOnly(value, "kind", "scale", "required", "alternative", "role", "stored", "personal", "was");
         String kind = value.isObject() ? value.path("kind").asString("") : value.asString("");
         return new DeclaredColumn(
                 checked(name, "a column's name", NAME),
@@ -97,7 +99,10 @@ final class DeclarationFile {
                 text(value, "alternative", "[a-z0-9_,]+").orElse(""),
                 text(value, "role", NAME).orElse(""),
                 flag(value, "stored", true),
-                flag(value, "personal", false));
+                flag(value, "personal", false),
+                value.path("was").isArray()
+                        ? names(value, "was")
+                        : text(value, "was", NAME).stream().toList());
     }
 
     private HandWritten handWritten(JsonNode table) {

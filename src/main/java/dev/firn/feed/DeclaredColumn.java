@@ -1,5 +1,8 @@
 package dev.firn.feed;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * A column of a feed's files.
  *
@@ -8,6 +11,7 @@ package dev.firn.feed;
  * @param role what it means to the loader; or empty
  * @param isStored false if the rules read it and Silver does not keep it
  * @param isPersonal whether an erasure empties it
+ * @param formerNames what it was called before, which files may still call it
  */
 record DeclaredColumn(
         String name,
@@ -17,16 +21,22 @@ record DeclaredColumn(
         String alternative,
         String role,
         boolean isStored,
-        boolean isPersonal) {
+        boolean isPersonal,
+        List<String> formerNames) {
     static final int USUAL_SCALE = 9;
     static final int LARGEST_SCALE = 18;
 
     static DeclaredColumn of(String name, ColumnKind kind, int scale) {
-        return new DeclaredColumn(name, kind, scale, false, "", "", true, false);
+        return new DeclaredColumn(name, kind, scale, false, "", "", true, false, List.of());
     }
 
     DeclaredColumn personal(boolean state) {
-        return new DeclaredColumn(name, kind, scale, isRequired, alternative, role, isStored, state);
+        return new DeclaredColumn(name, kind, scale, isRequired, alternative, role, isStored, state, formerNames);
+    }
+
+    /** Its name, and then its former ones. */
+    List<String> names() {
+        return Stream.concat(Stream.of(name), formerNames.stream()).toList();
     }
 
     String type() {

@@ -22,6 +22,7 @@ record FeedDeclaration(
         Optional<String> person,
         String silence,
         boolean hasPipe,
+        boolean isRetired,
         HandWritten handWritten) {
     /**
      * What a feed has beside the SQL that is generated for it.
@@ -69,12 +70,12 @@ record FeedDeclaration(
 
     FeedDeclaration withColumns(List<DeclaredColumn> all) {
         return new FeedDeclaration(
-                name, singular, all, key, version, deleted, mode, person, silence, hasPipe, handWritten);
+                name, singular, all, key, version, deleted, mode, person, silence, hasPipe, isRetired, handWritten);
     }
 
     FeedDeclaration withSingular(String other) {
         return new FeedDeclaration(
-                name, other, columns, key, version, deleted, mode, person, silence, hasPipe, handWritten);
+                name, other, columns, key, version, deleted, mode, person, silence, hasPipe, isRetired, handWritten);
     }
 
     /** Why its key, version and deletion flag cannot work together, if they cannot. */
@@ -93,6 +94,7 @@ record FeedDeclaration(
             return Optional.of("it has no key");
         }
         return modeFault()
+                .or(this::formerNameFault)
                 .or(() -> key.stream()
                         .filter(part -> column(part).kind() == ColumnKind.VARIANT)
                         .findFirst()
@@ -102,6 +104,22 @@ record FeedDeclaration(
                         .map(column -> "the version, " + column.name() + ", is neither a time nor a whole number"))
                 .or(() -> deleted.map(this::column).flatMap(this::deletionFault))
                 .or(this::personalFault);
+    }
+
+    private Optional<String> formerNameFault() {
+        List<String> names =
+                columns.stream().flatMap(column -> column.names().stream()).toList();
+        return columns.stream()
+                .flatMap(column -> column.formerNames().stream()
+                        .filter(name -> names.indexOf(name) != names.lastIndexOf(name))
+                        .map(name -> "%s was %s, so a file's %<s would stand for two columns"
+                                .formatted(column.name(), name)))
+                .findFirst();
+    }
+
+    /** A pipe matches headers with Bronze's columns, so these keep a column there beside the new name. */
+    List<String> pipedNames(DeclaredColumn column) {
+        return hasPipe || handWritten.ownsBucket() ? column.formerNames() : List.of();
     }
 
     private Optional<String> modeFault() {

@@ -87,7 +87,7 @@ public final class GeneratedSql {
                         "repeatable/erasure/R__275_erase_" + name,
                         "erase",
                         feed.person().isPresent()),
-                new FeedFile("s3/R__730_" + name + "_pipe", "pipe", feed.hasPipe()));
+                new FeedFile("s3/R__730_" + name + "_pipe", "pipe", feed.hasPipe() && !feed.isRetired()));
         Map<String, Object> model = TemplateModel.of(feed);
         model.put("bucket", feeds.isBucketTaken() ? "bronze.feeds_bucket" : "bronze.bucket");
         Map<String, String> files = new LinkedHashMap<>();

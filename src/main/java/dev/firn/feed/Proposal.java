@@ -310,6 +310,7 @@ final class Proposal {
                 personal.person(),
                 "0",
                 hasPipe,
+                false,
                 HandWritten.NONE);
         feed.fault().ifPresent(fault -> {
             throw Refusals.of(

@@ -41,6 +41,12 @@ final class TemplateModel {
                         .isPresent());
         model.put("combines", feed.handWritten().combines());
         model.put("silence", feed.silence());
+        model.put("retired", feed.isRetired());
+        model.put(
+                "arrived_list",
+                feed.columns().stream()
+                        .map(column -> arrived(feed, column, "") + alias(feed, column))
+                        .collect(Collectors.joining(", ")));
         model.put("pipe", feed.hasPipe());
         model.put("versionLiteral", literal(feed.version().orElse("")));
         model.put("deletedLiteral", literal(feed.deleted().orElse("")));
@@ -226,6 +232,11 @@ final class TemplateModel {
         model.put("type", column.type());
         model.put("cleaned", column.cleaned());
         model.put("parser", column.parser());
+        model.put("arrived", arrived(feed, column, ""));
+        model.put("raw", arrived(feed, column, "raw."));
+        model.put("alias", alias(feed, column));
+        model.put("pipedNames", feed.pipedNames(column));
+        model.put("formerLiteral", literal(String.join(",", column.formerNames())));
         model.put("declared", column.declared());
         model.put("comment", Quoting.literal(meaning(feed, column)));
         model.put("isKey", isKey);
@@ -252,6 +263,17 @@ final class TemplateModel {
         model.put("alternativeLiteral", literal(column.alternative()));
         model.put("roleLiteral", literal(column.role()));
         return model;
+    }
+
+    /** Its text in Bronze, under whichever name it came. */
+    private static String arrived(FeedDeclaration feed, DeclaredColumn column, String qualifier) {
+        return feed.pipedNames(column).isEmpty()
+                ? qualifier + column.name()
+                : column.names().stream().map(qualifier::concat).collect(Collectors.joining(", ", "coalesce(", ")"));
+    }
+
+    private static String alias(FeedDeclaration feed, DeclaredColumn column) {
+        return feed.pipedNames(column).isEmpty() ? "" : " as " + column.name();
     }
 
     /** As much as a declaration says of what a column means. */

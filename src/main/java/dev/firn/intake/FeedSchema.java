@@ -61,9 +61,26 @@ public record FeedSchema(
     }
 
     /** A column of the feed. Its {@code alternative} lists the columns that together can stand in for it. */
-    public record FeedColumn(String name, ValueKind kind, boolean required, List<String> alternative, ColumnRole role) {
+    public record FeedColumn(
+            String name,
+            ValueKind kind,
+            boolean required,
+            List<String> alternative,
+            ColumnRole role,
+            List<String> formerNames) {
         public FeedColumn {
             alternative = List.copyOf(alternative);
+            formerNames = List.copyOf(formerNames);
+        }
+
+        /** One that has never been renamed. */
+        public FeedColumn(String name, ValueKind kind, boolean required, List<String> alternative, ColumnRole role) {
+            this(name, kind, required, alternative, role, List.of());
+        }
+
+        /** What files and profiles may call it. */
+        public Stream<String> names() {
+            return Stream.concat(Stream.of(name), formerNames.stream());
         }
 
         /** Whether it is the sum of money that every row must have. */
@@ -111,7 +128,7 @@ public record FeedSchema(
     /** The column with this name, in any case, spacing or punctuation. */
     public Optional<FeedColumn> column(String written) {
         return columns.stream()
-                .filter(column -> Text.letters(column.name()).equals(Text.letters(written)))
+                .filter(column -> column.names().map(Text::letters).anyMatch(Text.letters(written)::equals))
                 .findFirst();
     }
 

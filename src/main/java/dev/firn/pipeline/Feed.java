@@ -22,7 +22,8 @@ public record Feed(
         Name rawStream,
         Name rejectsTable,
         Optional<Duration> maxSilence,
-        boolean isSnapshot) {
+        boolean isSnapshot,
+        boolean isRetired) {
 
     /** Every feed, in name order. */
     public static List<Feed> all(Warehouse warehouse) {
@@ -37,7 +38,8 @@ public record Feed(
                             Name.parse(row.text("rejects_table")),
                             Optional.of(Duration.ofHours(row.number("max_silence_hours")))
                                     .filter(limit -> !limit.isZero()),
-                            row.has("feed_mode") && row.text("feed_mode").equals("snapshot")))
+                            row.has("feed_mode") && row.text("feed_mode").equals("snapshot"),
+                            row.has("is_retired") && row.isTrue("is_retired")))
                     .toList();
         } catch (WarehouseException e) {
             throw e.isMissingObject() ? Failure.notDeployed("view ops.feeds") : e;

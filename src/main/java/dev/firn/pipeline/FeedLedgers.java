@@ -10,7 +10,7 @@ public final class FeedLedgers {
 
     /** Names the newest columns and the newest view. A release that comes to need others names those here. */
     private static final String NEWEST =
-            "select loads.conventions, feeds.feed_mode from ops.loads as loads, ops.feeds as feeds, ops.bronze_losses limit 0";
+            "select loads.conventions, feeds.is_retired from ops.loads as loads, ops.feeds as feeds, ops.bronze_losses limit 0";
 
     private FeedLedgers() {}
 

@@ -212,6 +212,7 @@ class GeneratedFilesTest {
                     Optional.of("c2"),
                     "0",
                     false,
+                    false,
                     FeedDeclaration.HandWritten.NONE);
             for (String sql : DeclaredFeeds.of(Project.at(Path.of("")))
                     .generated()

@@ -41,9 +41,15 @@ final class DemoCommand extends Subcommand {
         new Deployer(environment, err()::println).migrate();
         try (Warehouse warehouse = connect(environment)) {
             List<List<Sample>> steps = Samples.steps(environment.project().samples());
+            List<String> retired = Feed.all(warehouse).stream()
+                    .filter(Feed::isRetired)
+                    .map(Feed::name)
+                    .toList();
             for (int index = 0; index < steps.size(); index++) {
                 heading("Load and run, %d of %d".formatted(index + 1, steps.size()));
-                steps.get(index).forEach(sample -> load(warehouse, environment, sample));
+                steps.get(index).stream()
+                        .filter(sample -> !retired.contains(sample.feed()))
+                        .forEach(sample -> load(warehouse, environment, sample));
                 if (!new Runner(warehouse, environment)
                         .run(List.of(), step -> PipelineReports.print(out(), step))
                         .succeeded()) {

@@ -21,6 +21,9 @@ import java.util.stream.Stream;
  * out the earlier ones.
  */
 public final class Fingerprint {
+    /** A migration that renames, retypes or drops a column appends this, since the hash can no longer be worked out. */
+    public static final String OUTDATED = ":outdated";
+
     private final String contentHash;
     private final FeedTable table;
     private final String conventions;
@@ -49,16 +52,24 @@ public final class Fingerprint {
 
     /** Whether a stored fingerprint, of any version, is of these bytes read in this way. */
     public boolean matches(String stored) {
+        if (stored.endsWith(OUTDATED)) {
+            // Only options that pick other rows make it another load.
+            return stored.startsWith(contentHash) && !picksRows();
+        }
         if (stored.startsWith(contentHash + ":3:")) {
             return earlierCounts().anyMatch(count -> stored.equals(thirdVersion(count)));
         }
         // The profiles of versions 1 and 2 replaced statuses and read fewer columns, so their hash is not to be had.
         // Nor did they know --where or --shop.
-        String source = table.feed().nameOf(ColumnRole.SOURCE);
-        boolean addsToProfile = !given.filters().isEmpty() || (source != null && given.fills(source));
-        return (hasProfile && !addsToProfile && stored.startsWith(contentHash))
+
+        return (hasProfile && !picksRows() && stored.startsWith(contentHash))
                 || stored.equals(firstVersion())
                 || earlierCounts().boxed().flatMap(this::secondVersions).anyMatch(stored::equals);
+    }
+
+    private boolean picksRows() {
+        String source = table.feed().nameOf(ColumnRole.SOURCE);
+        return !given.filters().isEmpty() || (source != null && given.fills(source));
     }
 
     /** How many columns the feed may have had, for a load with the same options. New ones go last. */

@@ -42,9 +42,12 @@ public final class LaterColumns {
             Path path, String feed, List<FeedColumn> wanted, ReadOptions options, boolean isConverted, Sink sink)
             throws IOException {
         Map<String, String> mapping = new HashMap<>(options.rules().mapping());
-        mapping.values()
-                .removeIf(ours ->
-                        wanted.stream().noneMatch(column -> column.name().equals(ours)));
+        mapping.replaceAll((theirs, ours) -> wanted.stream()
+                .filter(column -> column.names().anyMatch(ours::equals))
+                .map(FeedColumn::name)
+                .findFirst()
+                .orElse(""));
+        mapping.values().removeIf(String::isEmpty);
         ReadOptions reading = options.withRules(
                         new ColumnRules(mapping, Map.of(), options.rules().words()))
                 .withRepeats(null);

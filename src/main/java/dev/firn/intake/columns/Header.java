@@ -124,7 +124,8 @@ public final class Header {
         Map<String, String> spellings = new HashMap<>();
         for (FeedColumn column : columns) {
             spellings.put(Text.letters(column.name()), column.name());
-            spellings.putIfAbsent(sortedWords(column.name()), column.name());
+            column.formerNames().forEach(former -> spellings.putIfAbsent(Text.letters(former), column.name()));
+            column.names().forEach(name -> spellings.putIfAbsent(sortedWords(name), column.name()));
         }
         for (int cell = taken.nextClearBit(0);
                 cell < names.size() && !columns.isEmpty();

@@ -26,7 +26,7 @@ public record RecordShape(String subject, boolean holdsChanges, Predicate<String
 
     public static RecordShape of(FeedSchema feed, ReadOptions options) {
         Map<String, FeedColumn> columns = new HashMap<>();
-        feed.columns().forEach(column -> columns.put(Text.letters(column.name()), column));
+        feed.columns().forEach(column -> column.names().forEach(name -> columns.put(Text.letters(name), column)));
         options.rules()
                 .mapping()
                 .forEach((theirs, ours) ->

@@ -31,7 +31,8 @@ record Destination(
         String stagePath,
         String originalsPath,
         boolean hasErasures,
-        boolean isSnapshot) {
+        boolean isSnapshot,
+        boolean isRetired) {
     static Destination of(Warehouse warehouse, String feed) {
         List<Row> all = warehouse.query("""
                 select feeds.*, feed_columns.* exclude (feed)
@@ -64,7 +65,8 @@ record Destination(
                 first.text("stage_path"),
                 first.text("originals_path"),
                 first.isTrue("has_erasures"),
-                first.text("feed_mode").equals("snapshot"));
+                first.text("feed_mode").equals("snapshot"),
+                first.isTrue("is_retired"));
     }
 
     /** A date is spelled as a time is. The rules tell them apart. */
@@ -78,7 +80,10 @@ record Destination(
                 row.optionalText("alternative")
                         .map(names -> List.of(names.strip().split(" *, *")))
                         .orElse(List.of()),
-                row.value("role").isPresent() ? choice(row, "role", ColumnRole.values()) : ColumnRole.NONE);
+                row.value("role").isPresent() ? choice(row, "role", ColumnRole.values()) : ColumnRole.NONE,
+                row.optionalText("former_names")
+                        .map(names -> List.of(names.split(",")))
+                        .orElse(List.of()));
     }
 
     private static <T extends Enum<T>> T choice(Row row, String column, T[] choices) {

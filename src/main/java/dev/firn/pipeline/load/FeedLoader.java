@@ -3,6 +3,7 @@ package dev.firn.pipeline.load;
 import dev.firn.intake.InputFiles;
 import dev.firn.intake.Progress;
 import dev.firn.intake.ReadOptions;
+import dev.firn.intake.RefusedFileException;
 import dev.firn.intake.check.CheckedFile;
 import dev.firn.intake.check.Intake;
 import dev.firn.intake.check.LoadRequest;
@@ -60,6 +61,13 @@ public final class FeedLoader {
         warehouse.usePipelineWarehouse();
         FeedLedgers.requireCurrent(warehouse);
         Destination destination = Destination.of(warehouse, feed);
+        if (destination.isRetired()) {
+            throw new RefusedFileException(
+                    "--feed " + feed,
+                    "feed-retired",
+                    "The feed is retired, and takes no more files.",
+                    "remove `retired = true` from its feed.toml, run `firn new sql` and deploy.");
+        }
         try (LoadFolder scratch = LoadFolder.create()) {
             List<CheckedFile> files = new Intake(
                             destination.withStatuses(warehouse),

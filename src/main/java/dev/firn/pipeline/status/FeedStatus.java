@@ -73,6 +73,7 @@ public record FeedStatus(
         }
         List<BronzeLoss> losses = BronzeLoss.find(inspection.warehouse());
         return feeds.stream()
+                .filter(feed -> !feed.isRetired())
                 .map(feed -> {
                     inspectWiring(inspection, feed, tasks);
                     if (feed.isSnapshot()) {

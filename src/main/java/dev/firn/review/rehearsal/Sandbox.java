@@ -87,6 +87,9 @@ public final class Sandbox implements AutoCloseable {
         Map<String, List<Path>> byFeed = new LinkedHashMap<>();
         samples.forEach(sample ->
                 byFeed.computeIfAbsent(sample.feed(), feed -> new ArrayList<>()).add(sample.path()));
+        if (!byFeed.isEmpty()) {
+            Feed.all(operator).stream().filter(Feed::isRetired).map(Feed::name).forEach(byFeed::remove);
+        }
         Profiles profiles = Profiles.ofProject(environment.project().root());
         // A sample has other keys than the made-up rows before it, so as a snapshot it must be forced.
         byFeed.forEach((feed, files) -> new FeedLoader(operator, Progress.NONE)
