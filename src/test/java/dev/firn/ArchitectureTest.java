@@ -29,7 +29,7 @@ class ArchitectureTest {
             Map.entry("schema", List.of("sql", "project", "warehouse")),
             Map.entry("deploy", List.of("sql", "project", "warehouse", "schema")),
             Map.entry("intake", List.of()),
-            Map.entry("feed", List.of("sql", "project", "intake")),
+            Map.entry("feed", List.of("sql", "project", "warehouse", "schema", "intake")),
             Map.entry("pipeline", List.of("sql", "project", "warehouse", "schema", "intake", "feed")),
             Map.entry("review", List.of("sql", "project", "warehouse", "schema", "deploy", "intake", "pipeline")),
             Map.entry("erase", List.of("sql", "project", "warehouse", "intake", "pipeline")),

@@ -78,6 +78,19 @@ record FeedDeclaration(
                 name, other, columns, key, version, deleted, mode, person, silence, hasPipe, isRetired, handWritten);
     }
 
+    FeedDeclaration withoutDerivedColumns() {
+        HandWritten rules = new HandWritten(
+                handWritten.number(),
+                handWritten.ownsBucket(),
+                handWritten.followed(),
+                handWritten.columns(),
+                handWritten.lineColumns(),
+                List.of(),
+                handWritten.combines());
+        return new FeedDeclaration(
+                name, singular, columns, key, version, deleted, mode, person, silence, hasPipe, isRetired, rules);
+    }
+
     /** Why its key, version and deletion flag cannot work together, if they cannot. */
     Optional<String> fault() {
         List<String> special = deciding();

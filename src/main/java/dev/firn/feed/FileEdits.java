@@ -26,12 +26,19 @@ public final class FileEdits {
     }
 
     public void create(Path file, String text) {
-        if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !isReverted(file)) {
             throw Refusals.of(
                     project.display(file) + " already exists, so nothing was written.",
                     "Choose another name, or remove it.");
         }
         texts.put(file, text);
+    }
+
+    /** Whether it is a repeatable that {@code firn revert} has emptied, and that only holds its name. */
+    static boolean isReverted(Path file) {
+        return String.valueOf(file.getFileName()).startsWith("R__")
+                && Project.text(file)
+                        .matches("-- Commit \\w+ added this file, and was reverted.*\\n(\\n|-- firn:.*\\n)*+");
     }
 
     /** Keeps the file's own kind of line ending. */
@@ -49,6 +56,13 @@ public final class FileEdits {
     /** With the folders that it leaves empty. */
     public void remove(Path file) {
         removals.add(file);
+    }
+
+    /** The texts that it would write, by their paths in the project. */
+    public Map<String, String> texts() {
+        Map<String, String> shown = new LinkedHashMap<>();
+        texts.forEach((file, text) -> shown.put(project.display(file), text));
+        return shown;
     }
 
     /** Writes them, and returns a line about each. */

@@ -1,6 +1,11 @@
 package dev.firn.feed;
 
 import dev.firn.project.Project;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Timeline;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,12 +17,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The files that follow from the feeds' declarations. Each is written whole, or else left wholly to its owner. */
 public final class GeneratedSql {
     private static final String MARK = "Written by firn new sql. Remove this line to keep the file by hand.\n";
     private static final String NO_LONGER_NEEDED =
             "-- The feed no longer needs this file. It stays, since Flyway fails where one that it has applied is gone.\n";
+    private static final String LIST_OF_FEEDS = "repeatable/1_stage/R__140_feeds.sql";
     private static final Pattern TOKEN = Pattern.compile("--.*|'[^']*'|\\w+|\\S");
 
     private final DeclaredFeeds feeds;
@@ -38,7 +45,7 @@ public final class GeneratedSql {
         Map<String, String> files = new LinkedHashMap<>();
         feeds.all().forEach(feed -> files.putAll(ofFeed(feed)));
         Map<String, Object> lists = TemplateModel.of(feeds.all(), feeds.task());
-        files.put("repeatable/1_stage/R__140_feeds.sql", Templates.file("list-feeds.sql", lists));
+        files.put(LIST_OF_FEEDS, Templates.file("list-feeds.sql", lists));
         files.put("repeatable/2_stream/R__320_" + feeds.task() + ".sql", Templates.file("list-merges.sql", lists));
         files.put("repeatable/checks/R__590_silver_differences.sql", Templates.file("list-differences.sql", lists));
         files.put("repeatable/recovery/R__595_feed_corrections.sql", Templates.file("list-corrections.sql", lists));
@@ -179,13 +186,48 @@ public final class GeneratedSql {
                 edits.put(file, text);
             }
         });
+        refuse(edited);
+        return edits;
+    }
+
+    /** For a change of its columns, which a file that is kept by hand would not follow. */
+    void requireGenerated(FeedDeclaration feed) {
+        Pattern column = Pattern.compile(
+                feed.columns().stream().map(DeclaredColumn::name).collect(Collectors.joining("|", "\\b(", ")\\b")));
+        List<String> kept = new ArrayList<>();
+        Map<String, String> own = new LinkedHashMap<>(ofFeed(feed));
+        own.values().removeIf(text -> !column.matcher(text).find());
+        Stream.concat(Stream.of(LIST_OF_FEEDS), own.keySet().stream())
+                .map(feeds.folders()::place)
+                .filter(GeneratedSql::isKeptByHand)
+                .forEach(file -> kept.add("  " + project.display(file)));
+        refuse(kept);
+    }
+
+    /** What a feed's generated files created in an earlier state of the project, and now do not. */
+    List<DatabaseObject> noLongerCreated(FeedDeclaration feed, Project earlier, Namespace home) {
+        List<SourceFile> before = new ArrayList<>();
+        List<SourceFile> after = new ArrayList<>();
+        ofFeed(feed).forEach((path, text) -> {
+            Path file = earlier.root().resolve(project.display(feeds.folders().place(path)));
+            if (isGenerated(file) && firstDifference(Project.text(file), text).isPresent()) {
+                before.add(SourceFile.of(path, Project.text(file).replaceAll("\\$\\{(\\w+)}", "$1")));
+                after.add(SourceFile.of(path, text.replaceAll("\\$\\{(\\w+)}", "$1")));
+            }
+        });
+        Schema now = Timeline.replay(Schema.EMPTY, after, home).end();
+        return Timeline.replay(Schema.EMPTY, before, home).end().definitions().stream()
+                .filter(object -> now.find(object.key()).isEmpty())
+                .toList();
+    }
+
+    private static void refuse(List<String> edited) {
         if (!edited.isEmpty()) {
             throw Refusals.of(
                     "nothing was written, because these files must change and are not as `firn new sql` generates them:\n"
                             + String.join("\n", edited),
                     "Commit them, remove them, run `firn new sql` and try again. Then repeat any edit that you want to keep.");
         }
-        return edits;
     }
 
     public static boolean isGenerated(Path file) {
@@ -193,6 +235,6 @@ public final class GeneratedSql {
     }
 
     private static boolean isKeptByHand(Path file) {
-        return Files.exists(file) && !Project.text(file).contains(MARK);
+        return Files.exists(file) && !Project.text(file).contains(MARK) && !FileEdits.isReverted(file);
     }
 }

@@ -14,6 +14,8 @@ import java.util.stream.Collectors;
 
 /** Rows for a feed's sample and its test. They follow from its kinds, and hold no value of the user's. */
 final class MadeUpRows {
+    static final int SAMPLE_ROWS = 3;
+
     private final FeedDeclaration feed;
 
     /** The values of the key with one number, in the state with another. Key 0 is missing. */
@@ -38,7 +40,7 @@ final class MadeUpRows {
         if (hasHeader) {
             file.append(feed.columns().stream().map(DeclaredColumn::name).collect(Collectors.joining(",", "", "\n")));
         }
-        for (int key = 1; key <= 3; key++) {
+        for (int key = 1; key <= SAMPLE_ROWS; key++) {
             MadeUp row = new MadeUp(key, key, false);
             file.append(columns.stream()
                     .map(cell -> cell.map(column -> {
@@ -114,10 +116,11 @@ final class MadeUpRows {
                     .orElse(String.valueOf(row.isDeletion()));
         }
         int number = feed.key().contains(column.name()) ? row.key() : row.state();
-        if (number == 0) {
-            return "";
-        }
-        return switch (column.kind()) {
+        return number == 0 ? "" : value(column.kind(), number);
+    }
+
+    static String value(ColumnKind kind, int number) {
+        return switch (kind) {
             case TEXT, CURRENCY -> "made up " + number;
             case WHOLE -> "90000" + number;
             case DECIMAL -> "90" + number + ".5";

@@ -5,7 +5,6 @@ import dev.firn.intake.Text;
 import dev.firn.intake.profile.Profile;
 import dev.firn.intake.profile.Profiles;
 import dev.firn.project.Environment;
-import dev.firn.project.Migration;
 import dev.firn.project.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,9 +20,8 @@ import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.dataformat.toml.TomlMapper;
 
-/** What {@code firn new column} would write: a line in the declaration, a migration and the generated files. */
+/** What {@code firn new column} writes before it does as {@code firn new sql}: a line in the declaration, and the generated files. */
 public final class NewColumn {
-    private static final Pattern CUSTOM = Pattern.compile("(?i)refresh\\s+using\\s*\\(");
 
     /** The table of columns in a declaration, up to the end of its last entry. */
     private static final Pattern COLUMNS =
@@ -34,7 +32,7 @@ public final class NewColumn {
 
     private final DeclaredColumn column;
     private final FeedDeclaration feed;
-    private final Path rules;
+
     private final FileEdits edits;
 
     private NewColumn(Environment environment, String feedName, String name, ColumnKind kind, boolean isPersonal) {
@@ -53,7 +51,8 @@ public final class NewColumn {
         column = DeclaredColumn.of(Identifiers.require(name, "column"), kind, DeclaredColumn.USUAL_SCALE)
                 .personal(isPersonal);
         if (Identifiers.clashes(
-                column.name(), old.columns().stream().map(DeclaredColumn::name).toList())) {
+                column.name(),
+                old.columns().stream().flatMap(each -> each.names().stream()).toList())) {
             throw Refusals.of(
                     "the feed %s already has a column like %s.".formatted(old.name(), column.name()),
                     "Choose another name.");
@@ -63,7 +62,7 @@ public final class NewColumn {
         feed.fault().ifPresent(fault -> {
             throw Refusals.of(fault + ".", "Set `person` in the feed's declaration and run `firn new sql` first.");
         });
-        rules = before.rules(feed);
+
         edits = before.generated().follow(before.with(feed));
     }
 
@@ -76,37 +75,10 @@ public final class NewColumn {
             boolean isPersonal,
             Optional<String> header) {
         NewColumn change = new NewColumn(environment, feed, name, kind, isPersonal);
-        environment.migrations().stream().filter(Migration::isRepeatable).forEach(change::requireReady);
+
         change.declare();
         header.ifPresent(change::map);
         return change.edits;
-    }
-
-    /** A hand-written file gets no edit, so it must follow the column by itself. */
-    private void requireReady(Migration migration) {
-        String shown = environment.project().display(migration.path());
-        String sql = migration.source();
-        String checksum = TemplateModel.checksumPlaceholder(feed);
-        boolean isRules = migration.path().equals(rules);
-        if (isRules && !sql.contains(checksum)) {
-            throw Refusals.of(
-                    "%s lacks %s, so it would not take the column.".formatted(shown, checksum),
-                    "Have its view select * from bronze.cast_%s, and put that placeholder in a comment."
-                            .formatted(feed.name()));
-        }
-        Pattern table = Pattern.compile("(?i)\\b(bronze|silver)\\." + feed.name() + "\\b");
-        String code = sql.replaceAll("--.*", "");
-        if (CUSTOM.matcher(code).find() && table.matcher(code).find() && !code.contains(checksum)) {
-            throw Refusals.of(
-                    "a custom incremental table in %s would stop refreshing when %s gains a column."
-                            .formatted(shown, feed.name()),
-                    "Add the condition '%s' is not null inside its REFRESH USING, and try again.".formatted(checksum));
-        }
-        Pattern alias = Pattern.compile("(?im)\\bas (" + column.name() + "|" + column.cleaned() + "),?$");
-        if ((isRules || sql.contains("${" + feed.name() + "_added}"))
-                && alias.matcher(code).find()) {
-            throw Refusals.of("%s already uses the name %s.".formatted(shown, column.name()), "Choose another name.");
-        }
     }
 
     private void declare() {
@@ -119,9 +91,6 @@ public final class NewColumn {
         }
         String entry = "\n" + column.name() + " = " + column.declared();
         edits.put(file, text.substring(0, table.end()) + entry + text.substring(table.end()));
-        edits.create(
-                NextMigration.path(environment, VersionedFiles.addition(feed, column)),
-                Templates.file("column.sql", TemplateModel.of(feed, column)));
     }
 
     private void map(String header) {

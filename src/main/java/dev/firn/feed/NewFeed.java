@@ -4,8 +4,12 @@ import dev.firn.intake.ReadOptions;
 import dev.firn.intake.profile.Profile;
 import dev.firn.intake.profile.Profiles;
 import dev.firn.project.Environment;
-import dev.firn.project.Migration;
 import dev.firn.project.Project;
+import dev.firn.schema.DatabaseObject;
+import dev.firn.schema.Namespace;
+import dev.firn.schema.Schema;
+import dev.firn.schema.SourceFile;
+import dev.firn.schema.Timeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,11 +62,9 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
             Profiles profiles = Profiles.ofProject(project.root());
             edits.create(profiles.file(name), Profiles.text(new Profile(name, name, List.of(), proposal.options())));
         }
-        MadeUpRows rows = new MadeUpRows(feed);
-        edits.create(
-                project.samples().resolve(name).resolve(name + "-made-up.csv"),
-                rows.sample(proposal.options(), proposal.columns()));
-        edits.create(project.root().resolve("src/test/sql/" + name + ".sqltest"), rows.test(after.task()));
+        MadeUpFiles madeUp = new MadeUpFiles(project, feed);
+        edits.create(madeUp.sample(), new MadeUpRows(feed).sample(proposal.options(), proposal.columns()));
+        edits.create(madeUp.test(), madeUp.testText(after.task()));
 
         List<String> reasons = new ArrayList<>(proposal.reasons());
         withBucket.forEach(each -> reasons.add(pipeNote(each, after, name, edits)));
@@ -84,7 +86,11 @@ public record NewFeed(String name, List<List<String>> columns, List<String> reas
     /** Falls back on the feed's own name as its singular, where {@code order} beside {@code orders} would collide. */
     private static FeedDeclaration withFreeNames(
             FeedDeclaration proposed, DeclaredFeeds before, Environment environment) {
-        Set<String> taken = created(environment.migrations().stream().map(Migration::source));
+        List<SourceFile> files = SourceFile.of(environment);
+        Set<String> taken =
+                Timeline.replay(Schema.EMPTY, files, Namespace.of(environment, files)).end().objects().stream()
+                        .map(DatabaseObject::toString)
+                        .collect(Collectors.toSet());
         Optional<String> clash = Optional.empty();
         for (FeedDeclaration feed : List.of(proposed, proposed.withSingular(proposed.name()))) {
             Map<String, Object> model = TemplateModel.of(feed);

@@ -16,7 +16,7 @@ import java.util.zip.CRC32;
 
 /** Declarations as the templates see them. An empty text counts as false there. */
 final class TemplateModel {
-    private static final String BY_ARRIVAL = "arrived_at desc, source_file desc, source_row desc";
+    static final String BY_ARRIVAL = "arrived_at desc, source_file desc, source_row desc";
     private static final List<String> LINEAGE = List.of("source_file", "arrived_at", "source_row");
     private static final int LONGEST_CHAIN = 100;
 
@@ -266,7 +266,7 @@ final class TemplateModel {
     }
 
     /** Its text in Bronze, under whichever name it came. */
-    private static String arrived(FeedDeclaration feed, DeclaredColumn column, String qualifier) {
+    static String arrived(FeedDeclaration feed, DeclaredColumn column, String qualifier) {
         return feed.pipedNames(column).isEmpty()
                 ? qualifier + column.name()
                 : column.names().stream().map(qualifier::concat).collect(Collectors.joining(", ", "coalesce(", ")"));

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -48,24 +47,24 @@ public final class VersionedFiles {
     }
 
     /** What the migration that adds a column is called. */
-    static String addition(FeedDeclaration feed, DeclaredColumn column) {
-        return "add_" + feed.name() + "_" + column.name();
+    static String addition(FeedDeclaration feed, String column) {
+        return "add_" + feed.name() + "_" + column;
     }
 
     /**
-     * With its added columns in the order of their migrations, however a merge has left their lines. A load records
-     * how many columns its feed had, so one that is deployed later must come later.
+     * With its added columns last and in the order of their migrations, wherever an edit or a merge has left their
+     * lines. A load records how many columns its feed had, so one that is deployed later must come later.
      */
     FeedDeclaration inOrderOfAddition(FeedDeclaration feed) {
-        List<DeclaredColumn> added = versions.stream()
-                .flatMap(version -> feed.columns().stream()
-                        .filter(column -> addition(feed, column).equals(version.description())))
-                .distinct()
-                .toList();
-        Iterator<DeclaredColumn> next = added.iterator();
-        List<DeclaredColumn> columns = new ArrayList<>(feed.columns());
-        columns.replaceAll(column -> added.contains(column) ? next.next() : column);
-        return feed.withColumns(columns);
+        List<String> all = versions.stream().map(Version::description).toList();
+        // An earlier feed may have had its name.
+        List<String> descriptions = all.subList(all.lastIndexOf("create_" + feed.name()) + 1, all.size());
+        return feed.withColumns(feed.columns().stream()
+                .sorted(Comparator.comparingInt(column -> column.names().stream()
+                        .mapToInt(name -> descriptions.lastIndexOf(addition(feed, name)))
+                        .max()
+                        .orElseThrow()))
+                .toList());
     }
 
     /**

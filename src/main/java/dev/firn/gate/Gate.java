@@ -36,7 +36,7 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
     public CheckReport run(Throwaway scratch, Consumer<String> progress) {
         Change change = base.change();
         Plan plan = Planner.plan(environment, base);
-        LintReport lint = plan.lint().with(GeneratedFiles.findings(environment.project()));
+        LintReport lint = plan.lint().with(GeneratedFiles.findings(environment.project(), change.head()));
         List<Fault> faults = new ArrayList<>();
         plan.obstacles().forEach(obstacle -> faults.add(new Fault("plan", firstPlace(), obstacle)));
         if (!lint.passed() || !faults.isEmpty()) {

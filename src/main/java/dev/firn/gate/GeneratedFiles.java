@@ -1,20 +1,44 @@
 package dev.firn.gate;
 
 import dev.firn.feed.DeclaredFeeds;
+import dev.firn.feed.FeedChange;
 import dev.firn.project.Project;
 import dev.firn.review.lint.Finding;
+import dev.firn.review.model.Checkout;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Lint's word on the files that are generated from feeds' declarations, of which lint itself knows nothing. */
+/** Lint's word on the files and the tables that follow from feeds' declarations, of which lint itself knows nothing. */
 public final class GeneratedFiles {
+    private static final String DECLARATION_RULE = "declaration-differs";
     private static final String RULE = "written-file-differs";
 
     private GeneratedFiles() {}
 
-    public static List<Finding> findings(Project project) {
+    public static List<Finding> findings(Project project, Checkout head) {
         return DeclaredFeeds.find(project).stream()
-                .flatMap(feeds -> feeds.generated().mismatches().stream())
+                .flatMap(feeds -> Stream.concat(ofTables(feeds, head), ofFiles(feeds)))
+                .toList();
+    }
+
+    private static Stream<Finding> ofTables(DeclaredFeeds feeds, Checkout head) {
+        return FeedChange.mismatches(feeds, head.fromEmpty(), head.home()).stream()
+                .map(mismatch -> new Finding(
+                        DECLARATION_RULE,
+                        mismatch.path(),
+                        1,
+                        1,
+                        "No migration does what this declares: " + String.join("; ", mismatch.differences()) + ".",
+                        Optional.empty(),
+                        "The feed's SQL would not fit its tables.",
+                        "run `firn new sql` to write the migration, or take the edit back.",
+                        DECLARATION_RULE + ":" + mismatch.path(),
+                        Optional.empty()));
+    }
+
+    private static Stream<Finding> ofFiles(DeclaredFeeds feeds) {
+        return feeds.generated().mismatches().stream()
                 .map(mismatch -> new Finding(
                         RULE,
                         mismatch.path(),
@@ -27,7 +51,6 @@ public final class GeneratedFiles {
                         "The deploy would run SQL that the declarations do not describe.",
                         "run `firn new sql` to write it again. To keep it by hand, remove its first line.",
                         RULE + ":" + mismatch.path(),
-                        Optional.empty()))
-                .toList();
+                        Optional.empty()));
     }
 }

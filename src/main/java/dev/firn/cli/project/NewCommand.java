@@ -9,6 +9,7 @@ import dev.firn.feed.DeclaredFeeds;
 import dev.firn.feed.FileEdits;
 import dev.firn.feed.NewColumn;
 import dev.firn.feed.NextMigration;
+import dev.firn.feed.VersionedFiles;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.review.base.Git;
@@ -44,7 +45,7 @@ public final class NewCommand extends Subcommand {
             name = "column",
             description = "Add a column to a feed: its declaration, its tables and its generated SQL.",
             footer = "  firn new column payments fee --kind money")
-    static final class OfColumn extends Subcommand {
+    static final class OfColumn extends FeedChangeCommand {
         @Parameters(index = "0", paramLabel = "FEED", description = "The feed, such as orders.")
         private String feed = "";
 
@@ -65,13 +66,17 @@ public final class NewCommand extends Subcommand {
         private boolean isPersonal;
 
         @Override
-        protected Exit run() {
-            FileEdits edits = NewColumn.plan(
-                    ownEnvironment(), feed, name, ColumnKind.named(kind), isPersonal, Optional.ofNullable(header));
-            edits.write().forEach(out()::println);
-            FolderUpdate.after(ownEnvironment()).forEach(out()::println);
-            out().println(
-                            "Next: `firn migrate`, then `firn reprocess` to fill the column from the files that were loaded.");
+        protected Exit run() throws IOException {
+            follow(
+                    NewColumn.plan(
+                            ownEnvironment(),
+                            feed,
+                            name,
+                            ColumnKind.named(kind),
+                            isPersonal,
+                            Optional.ofNullable(header)),
+                    true,
+                    false);
             return Exit.OK;
         }
     }
@@ -127,23 +132,27 @@ public final class NewCommand extends Subcommand {
     @Command(
             name = "sql",
             description =
-                    "Generate the feeds' SQL again from their declarations, and renumber versions that a merge has doubled.",
-            footer = "  firn new sql")
-    static final class OfSql extends Subcommand {
+                    "Write what your edits to the feeds' declarations call for: their migrations and their generated SQL. Also renumbers versions that a merge has doubled.",
+            footer = {"  firn new sql", "  firn new sql --dry-run --env prod"})
+    static final class OfSql extends FeedChangeCommand {
+        @Option(
+                names = "--dry-run",
+                description = "Say what would change, and what that does to the environment's rows. Write nothing.")
+        private boolean isDryRun;
+
+        @Option(
+                names = "--no-rehearsal",
+                description = "Do not try it on the local engine, and so write no firn:expect declarations.")
+        private boolean skipsRehearsal;
+
         @Override
         protected Exit run() throws IOException {
-            // No environment is read, since a merge may have left a conflict in the generated placeholders.
             Project project = Project.at(projectFolder());
-            List<String> renamed = DeclaredFeeds.of(project).versions().renumber(new Git(project.root())::fileNames);
+            VersionedFiles versions = DeclaredFeeds.of(project).versions();
+            List<String> renamed = isDryRun ? List.of() : versions.renumber(new Git(project.root())::fileNames);
             renamed.forEach(out()::println);
-            List<String> written =
-                    DeclaredFeeds.of(project).generated().rewrite().write();
-            written.forEach(out()::println);
-            if (project.exists()) {
-                FolderUpdate.after(ownEnvironment()).forEach(out()::println);
-            }
-            if (renamed.isEmpty() && written.isEmpty()) {
-                out().println("Every generated file matches its declaration.");
+            if (!follow(new FileEdits(project), !skipsRehearsal, isDryRun) && renamed.isEmpty()) {
+                out().println("Every generated file and every table matches its declaration.");
             }
             return Exit.OK;
         }

@@ -9,12 +9,14 @@ import dev.firn.review.base.Git;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.lint.LintReport;
 import dev.firn.review.lint.Linter;
+import dev.firn.review.model.Change;
 import dev.firn.review.model.Checkout;
 import dev.firn.review.model.Setup;
 import dev.firn.review.report.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -50,10 +52,12 @@ final class LintCommand extends ReviewCommand {
             writeBaseline();
         }
         Environment environment = environment();
-        LintReport report = ref == null
-                ? Linter.lint(Checkout.read(environment))
-                : Linter.lint(Base.atRef(environment, ref, scratch).change());
-        report = report.with(GeneratedFiles.findings(environment.project()));
+        Optional<Change> change = Optional.ofNullable(ref)
+                .map(base -> Base.atRef(environment, base, scratch).change());
+        Checkout head = change.map(Change::head).orElseGet(() -> Checkout.read(environment));
+        LintReport report = change.map(Linter::lint)
+                .orElseGet(() -> Linter.lint(head))
+                .with(GeneratedFiles.findings(environment.project(), head));
         String formatted = switch (format) {
             case TEXT -> report.text();
             case JSON -> Json.print(report.json());

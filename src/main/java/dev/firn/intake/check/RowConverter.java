@@ -177,10 +177,17 @@ final class RowConverter implements Closeable {
             remarks.of(Remark.UNREADABLE).add(line, text);
             forecast.addUnreadable(column, text);
             unreadable.set(columns.indexOf(column));
-            value = text;
+            value = column.kind() == ValueKind.WHOLE ? fraction(row, column, text) : text;
         }
         changed |= !value.equals(raw);
         return value;
+    }
+
+    /** A number that is not whole goes on in its plain form, so that its row counts once the column has a wider kind. */
+    private String fraction(FileRow row, BoundColumn column, String text) {
+        WrittenNumber written = WrittenNumber.parse(text, column.kind());
+        BigDecimal value = written == null ? null : written.under(column.isNumber(row) ? DecimalMark.POINT : mark);
+        return value == null || value.stripTrailingZeros().scale() <= 0 ? text : value.toPlainString();
     }
 
     private void noteWord(BoundColumn column, String word) {

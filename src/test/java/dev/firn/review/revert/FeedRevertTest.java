@@ -33,5 +33,8 @@ class FeedRevertTest {
                         "+delete from ops.loads where feed = 'books';",
                         "+alter table silver.films drop column if exists fee;",
                         "+update ops.loads set column_count = 2 where feed = 'films' and column_count > 2;");
+
+        project.ok("new", "feed", "books", "--from", folder.resolve("rows.csv").toString(), "--key", "id");
+        assertThat(project.ok("lint", "--base", "HEAD")).contains(": 0 errors");
     }
 }
