@@ -51,6 +51,7 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
                     List.of("The tests and the rehearsal, which run once these errors are mended."));
         }
         boolean deploys = !change.pending().isEmpty()
+                || !change.corrected().isEmpty()
                 || !plan.settings().isEmpty()
                 || !plan.others().isEmpty();
         TestChoice choice = new TestChoice(environment, base, plan);

@@ -56,6 +56,7 @@ final class TestChoice {
         Map<Id, Set<String>> changed = Planner.changedObjects(base);
         reachesAll = !plan.settings().isEmpty()
                 || !plan.others().isEmpty()
+                || !change.corrected().isEmpty()
                 || change.pending().stream().anyMatch(file -> !file.unread().isEmpty())
                 || !change.upgrade().steps().stream().allMatch(step -> isContained(step, change, changed.keySet()));
         follow(change.upgrade().end(), changed);

@@ -77,13 +77,17 @@ class CheckTest {
 
     @Test
     void aDeclarationAcceptsOneDifferenceOfAnObject() {
-        base(TABLE + "create role analyst; grant usage on schema lab to role analyst;")
+        base(TABLE + """
+                        create database role analyst; grant usage on schema lab to database role analyst;
+                        create share partner; grant usage on database firn to share partner; grant usage on schema lab to share partner;
+                        """)
                 .write(VIEWS, "create or replace secure view lab.v as select id, mail from lab.t;")
                 .commit()
                 .write(VIEWS, """
                         -- firn:expect lab.v Even ids only.
                         create or replace view lab.v as select id from lab.t where id % 2 = 0;
-                        grant select on view lab.v to role analyst;
+                        grant select on view lab.v to database role analyst;
+                        grant select on table lab.t to share partner;
                         """);
 
         assertThat(check(
@@ -96,11 +100,12 @@ class CheckTest {
                         "Declared: Even ids only.",
                         "expect lab.v:secure ",
                         "expect lab.v:columns ",
-                        "expect lab.v:analyst ");
+                        "expect lab.v:analyst ",
+                        "partner gains select on table lab.t");
         assertThat(repository.read("lines"))
                 .contains("::error file=sql/R__views.sql,line=2,title=undeclared::lab.v is no longer secure");
         assertThat(JsonMapper.shared().readTree(repository.read("quality")).size())
-                .isEqualTo(3);
+                .isEqualTo(4);
     }
 
     @Test

@@ -101,7 +101,11 @@ final class GrantListings {
             listing.text("role", line -> line.givesRole() ? Grants.key(line.on()) : null);
         }
         listing.text(show.future() ? "grant_to" : "granted_to", this::granteeType)
-                .text("grantee_name", line -> line.grant().grantee())
+                .text(
+                        "grantee_name",
+                        line -> line.grant()
+                                .grantee()
+                                .replaceFirst(granteeType(line).equals("SHARE") ? "^SHARE " : "^", ""))
                 .text("grant_option", line -> line.grant().grantable());
         if (!show.future()) {
             listing.text("granted_by", line -> line.grant().grantor());

@@ -56,11 +56,21 @@ record Arrangement(Schema schema, boolean keepsRootsSuspended) {
         try (Warehouse administrator = Warehouse.connect(sandbox.environment().asRole("ACCOUNTADMIN"))) {
             GrantReader grants = new GrantReader(
                     administrator, sandbox.warehouse().database().last());
+            Name database = sandbox.warehouse().database();
+            List<String> roles = new ArrayList<>();
             administrator.query("show roles").stream()
                     .map(role -> Name.of(role.text("name")).sql())
                     .filter(role -> !role.matches("ACCOUNTADMIN|SECURITYADMIN|USERADMIN|SYSADMIN|ORGADMIN"))
-                    .forEach(role ->
-                            Stream.of(false, true).forEach(future -> held.addAll(grants.to("role " + role, future))));
+                    .forEach(role -> roles.add("role " + role));
+            administrator
+                    .query("show database roles in database " + database.sql())
+                    .forEach(role -> roles.add(
+                            "database role " + database.child(role.text("name")).sql()));
+            roles.forEach(role -> Stream.of(false, true).forEach(future -> held.addAll(grants.to(role, future))));
+            administrator
+                    .query("show shares")
+                    .forEach(share -> held.addAll(
+                            grants.to("share " + Name.of(share.text("name")).sql(), false)));
         }
         held.removeIf(privilege -> privilege.name().equals(Privilege.OWNERSHIP));
         return new Arrangement(

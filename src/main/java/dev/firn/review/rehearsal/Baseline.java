@@ -130,6 +130,26 @@ public final class Baseline {
         return changedByRunning;
     }
 
+    /** What a rehearsal from this base cannot show. */
+    List<String> limits() {
+        List<String> items = new ArrayList<>(deliveries.notes());
+        if (build.hasOlderSchema()) {
+            items.add(
+                    "An upgrade of loaded files: the base has an earlier release's schema, so they were loaded last, and are not in the diff.");
+        }
+        if (!makesUpRows && deliveries.merged().isEmpty()) {
+            items.add("An upgrade of tables that already have rows: that takes two files of one feed.");
+        }
+        if (!makesUpRows && deliveries.later().isEmpty()) {
+            items.add("Loading after the deploy: that takes three files of one feed.");
+        }
+        if (!isStrict) {
+            items.add(
+                    "Whether the differences are meant, and whether edited checks still notice damage: --no-strict leaves that out.");
+        }
+        return items;
+    }
+
     /** A closed warehouse of the base, with rows waiting in its streams. */
     Path copy(Throwaway into) {
         return into.copyOf(inFlight, "after");

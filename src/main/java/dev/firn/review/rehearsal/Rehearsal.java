@@ -23,7 +23,6 @@ import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.sql.Name;
-import dev.firn.sql.ObjectKind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,6 +45,7 @@ public final class Rehearsal {
     private final Faults faults;
     private final SetAside setAside;
     private final Expectations expectations;
+    private final FailureJudge judge;
     private final AssumedObjects assumed;
     private final NewNames renames;
     private final Map<Id, Set<String>> edited;
@@ -73,6 +73,7 @@ public final class Rehearsal {
         expectations = new Expectations(change, environment, base.project().orElseThrow());
         renames = NewNames.in(change);
         edited = Planner.changedObjects(base);
+        judge = new FailureJudge(change, edited.keySet(), baseline, setAside, this::holdsOnFiles);
     }
 
     /** The environment is the work tree's. Whatever account it names, only the local engine is used. */
@@ -137,7 +138,7 @@ public final class Rehearsal {
             boolean needsReprocess = verify(upgraded, before);
             Set<Name> started = new HashSet<>(before.ran());
             started.addAll(IdleTasks.ran(upgraded.warehouse(), since));
-            faults.ofSteps(newAmong(IdleTasks.run(upgraded, arrangement.schema(), started), before), "");
+            faults.ofSteps(judge.newAmong(IdleTasks.run(upgraded, arrangement.schema(), started), before), "");
             compare(upgraded, before);
             differences.addAll(visibility.answers(
                     before.views(), RoleViews.read(upgraded, arrangement.schema(), baseline.arrangement.schema())));
@@ -147,8 +148,8 @@ public final class Rehearsal {
             // This program cannot load into such a base, so the files would all count as differences.
             if (baseline.build.hasOlderSchema()
                     && faults.attempt("load", () -> upgraded.load(baseline.deliveries.later()))
-                    && faults.ofSteps(newAmong(upgraded.run(), before), "")) {
-                faults.ofChecks(newAmong(upgraded.verify(), before), "");
+                    && faults.ofSteps(judge.newAmong(upgraded.run(), before), "")) {
+                faults.ofChecks(judge.newAmong(upgraded.verify(), before), "");
             }
             if (baseline.isStrict && faults.areAllUnchecked()) {
                 tryWidest(upgraded, inputs, before);
@@ -185,49 +186,11 @@ public final class Rehearsal {
             differences.addAll(
                     new ClockFindings(change, before.played(), played).find(setAside::isSetAside, notChecked));
         }
-        return faults.ofSteps(newAmong(failures, before), "");
+        return faults.ofSteps(judge.newAmong(failures, before), "");
     }
 
-    private List<RunReport.Step> newAmong(List<RunReport.Step> failures, BaseOutcome before) {
-        return failures.stream()
-                .filter(step -> {
-                    Id task = Id.of(ObjectKind.TASK, step.name());
-                    return !setAside.excuses(
-                            change.upgrade().end().has(task) ? task : Id.relation(step.name()),
-                            step.detail(),
-                            before.failing().containsKey(step.name()));
-                })
-                .toList();
-    }
-
-    /** Made-up rows may be more than the base can take, and they break rules of the business on purpose. */
-    private List<CheckResult> newAmong(Verification checks, BaseOutcome before) {
-        List<CheckResult> failures = new ArrayList<>();
-        for (CheckResult check : checks.failures()) {
-            long already = baseline.offences(before).getOrDefault(check.name(), -1L);
-            Optional<Id> id = Names.parse(check.name())
-                    .map(Id::relation)
-                    .filter(change.upgrade().end()::has);
-            if (check.offences() == 0 && id.isPresent() && setAside.excuses(id.get(), check.remedy(), already == 0)) {
-                continue;
-            }
-            if (check.offences() <= already && baseline.makesUpRows) {
-                notChecked.add("What %s finds in the base too, given made-up rows.".formatted(check.name()));
-            } else if (check.offences() > 0
-                    && baseline.makesUpRows
-                    && id.filter(edited::containsKey).isPresent()
-                    && holdsOnFiles(check)) {
-                notChecked.add("The %s that %s finds among the made-up rows, which are extreme on purpose."
-                        .formatted(Names.count(check.offences(), "offence"), check.name()));
-            } else {
-                failures.add(check);
-            }
-        }
-        return failures;
-    }
-
-    private boolean holdsOnFiles(CheckResult check) {
-        return onFilesAlone().stream().noneMatch(other -> other.faults.concern(check.name()) || other.diff.isEmpty());
+    private boolean holdsOnFiles(String check) {
+        return onFilesAlone().stream().noneMatch(other -> other.faults.concern(check) || other.diff.isEmpty());
     }
 
     /** The same upgrade without the made-up rows, if there are both those and files. It is run when first asked for. */
@@ -251,7 +214,7 @@ public final class Rehearsal {
                 .formatted(
                         Names.count(baseline.deliveries.later().size(), "more file"),
                         Names.count(checks.checks().size(), "check")));
-        List<CheckResult> failures = newAmong(checks, before);
+        List<CheckResult> failures = judge.newAmong(checks, before);
         // Reprocessing would also bring back lost rows, and so hide their loss.
         boolean needsReprocess = !failures.isEmpty()
                 && checks.needsReprocess()
@@ -260,8 +223,8 @@ public final class Rehearsal {
         if (needsReprocess) {
             progress.accept("Reprocessing");
             reprocessed = Optional.of(upgraded.reprocess());
-            failures = faults.ofSteps(newAmong(upgraded.run(), before), "")
-                    ? newAmong(upgraded.verify(), before)
+            failures = faults.ofSteps(judge.newAmong(upgraded.run(), before), "")
+                    ? judge.newAmong(upgraded.verify(), before)
                     : failures;
         }
         faults.ofChecks(failures, "");
@@ -316,7 +279,7 @@ public final class Rehearsal {
 
     private void tryWidest(Sandbox upgraded, List<InputTable> inputs, BaseOutcome before) {
         trial.after(renames).deliverWidest(upgraded.warehouse(), inputs);
-        List<RunReport.Step> failures = newAmong(upgraded.run(), before);
+        List<RunReport.Step> failures = judge.newAmong(upgraded.run(), before);
         if (!failures.isEmpty()) {
             try (Sandbox old = baseline.reopen(before, scratch)) {
                 trial.deliverWidest(old.warehouse(), baseline.inputs);
@@ -344,9 +307,9 @@ public final class Rehearsal {
             differences.addAll(built.grantsApartFrom(upgraded, isLeftOut));
             done.add("Compared the upgraded schema with one built from empty.");
             // A rebuild also papers over a broken merge. Only a changed rule passes with no rows from before it.
-            if (withRows && faults.ofSteps(newAmong(replay(fresh), before), "")) {
+            if (withRows && faults.ofSteps(judge.newAmong(replay(fresh), before), "")) {
                 faults.ofChecks(
-                        newAmong(fresh.verify(), before),
+                        judge.newAmong(fresh.verify(), before),
                         " It fails on a new database too, so reprocessing is no cure.");
             }
         }
@@ -381,6 +344,7 @@ public final class Rehearsal {
                         other.what() + "\nTo take it on trust, put in a comment there: firn:allow unchecked <reason>");
             }
         }
+        differences.addAll(judge.differences());
         List<Noted> noted = expectations.of(differences);
         if (baseline.isStrict) {
             // Until the end has been reached, a declaration may be for a difference that is still to be found.
@@ -409,25 +373,12 @@ public final class Rehearsal {
     }
 
     private List<String> notChecked(List<Unchecked> statements) {
-        List<String> items = new ArrayList<>(baseline.deliveries.notes());
-        if (baseline.build.hasOlderSchema()) {
-            items.add(
-                    "An upgrade of loaded files: the base has an earlier release's schema, so they were loaded last, and are not in the diff.");
-        }
-        items.addAll(notChecked);
+        List<String> items = new ArrayList<>(notChecked);
+        items.addAll(judge.notes());
         if (!builtFromEmpty) {
             items.add("The schema against one built from empty: that comes once the failures above are mended.");
         }
-        if (!baseline.makesUpRows && baseline.deliveries.merged().isEmpty()) {
-            items.add("An upgrade of tables that already have rows: that takes two files of one feed.");
-        }
-        if (!baseline.makesUpRows && baseline.deliveries.later().isEmpty()) {
-            items.add("Loading after the deploy: that takes three files of one feed.");
-        }
-        if (!baseline.isStrict) {
-            items.add(
-                    "Whether the differences are meant, and whether edited checks still notice damage: --no-strict leaves that out.");
-        }
+        items.addAll(baseline.limits());
         if (!environment.onEngine().enforcesPrivileges()) {
             items.add(
                     "Whether the role that deploys to %s may do all this: no script in the project says what it holds."

@@ -42,6 +42,9 @@ final class SetAside {
     private final Map<Id, String> setAside = new TreeMap<>();
     private final Map<FileLine, String> skipped = new LinkedHashMap<>();
     private final List<FailedStatement> known;
+    /** What ran in the base, or was not there, until a statement of the change is found that reaches it. */
+    private final Set<Id> unexplained = new TreeSet<>();
+
     private final Set<Id> judged = new HashSet<>();
 
     SetAside(Change change, BaseBuild base, AssumedObjects assumed, Faults faults) {
@@ -160,6 +163,9 @@ final class SetAside {
                 .flatMap(object -> schema.reach(object).stream())
                 .flatMap(part -> schema.usage(part).references().stream())
                 .anyMatch(reference -> setAside.containsKey(reference.id()));
+        if (!failsInBase && FailedStatement.isBeyondEngine(error) && !setAside.containsKey(id)) {
+            unexplained.add(id);
+        }
         if (failsInBase || needsWhatIsMissing || FailedStatement.isBeyondEngine(error)) {
             setAside.putIfAbsent(
                     id, (failsInBase ? "fails in the base too: " : "did not run: ") + FailedStatement.shortened(error));
@@ -185,6 +191,7 @@ final class SetAside {
                             && change.base().objects().has(id))
                     .forEach(reached::add);
             reached.retainAll(unseen);
+            unexplained.removeAll(reached);
             List<Action> causes = change.upgrade().steps().stream()
                     .filter(step -> step.target().equals(Optional.of(id)))
                     .map(Step::action)
@@ -208,6 +215,13 @@ final class SetAside {
                                                                                 + " that it reaches"),
                                                 ""))
                                 + ON_TRUST.formatted(place));
+            }
+        }
+        for (Id id : unexplained) {
+            if (change.upgrade().steps().stream()
+                    .noneMatch(step -> Unchecked.isAllowed(step.action().piece()))) {
+                faults.add(
+                        "unchecked", id + " " + setAside.get(id) + ON_TRUST.formatted("the statement that causes it"));
             }
         }
     }
