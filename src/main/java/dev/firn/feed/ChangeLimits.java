@@ -10,6 +10,7 @@ import dev.firn.schema.Id;
 import dev.firn.schema.diff.SchemaChange.ColumnChange;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The changes to a declaration that no migration can follow safely. */
 final class ChangeLimits {
@@ -31,6 +32,7 @@ final class ChangeLimits {
             throw refusal;
         });
         ChangeLimits limits = new ChangeLimits(difference);
+        limits.requireUsableNames();
         limits.requireClearRenames();
         limits.requireRulesAllow();
         limits.requireFilledKey();
@@ -70,6 +72,27 @@ final class ChangeLimits {
                     "Rename that one first."));
         }
         return Optional.empty();
+    }
+
+    private void requireUsableNames() {
+        for (String name : Stream.concat(difference.added.stream(), difference.renames.values().stream())
+                .toList()) {
+            Identifiers.require(name, "column");
+            List<String> others = feed.columns().stream()
+                    .filter(column -> !column.name().equals(name))
+                    .flatMap(column -> column.names().stream())
+                    .toList();
+            if (Identifiers.clashes(name, others)) {
+                throw Refusals.of(
+                        "the feed %s already has a column like %s.".formatted(feed.name(), name),
+                        "Choose another name.");
+            }
+        }
+        if (!difference.added.isEmpty() && feed.columns().size() > Proposal.MOST_COLUMNS) {
+            throw Refusals.of(
+                    "a feed has at most %d columns.".formatted(Proposal.MOST_COLUMNS),
+                    "Keep the others in a variant, or in a second feed.");
+        }
     }
 
     private void requireClearRenames() {

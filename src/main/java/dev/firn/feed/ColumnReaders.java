@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -54,7 +53,7 @@ final class ColumnReaders {
                             .formatted(file, feed.name()),
                     "Add the condition '%s' is not null inside its REFRESH USING, and try again.".formatted(checksum));
         }
-        // Rules that pass on every column with a star may well select one anew.
+        // Rules that pass on every column with a star may select a renamed one anew.
         for (DeclaredColumn column : feed.columns()) {
             boolean isNew = difference.added.contains(column.name())
                     || (difference.renames.containsValue(column.name())
@@ -172,14 +171,14 @@ final class ColumnReaders {
     }
 
     /** The columns of hand-written relations whose values are computed from it. */
-    List<Usage.ColumnUse> downstream(Schema changed, DeclaredColumn column) {
+    private List<Usage.ColumnUse> downstream(Schema changed, DeclaredColumn column) {
         List<Usage.Flow> flows = changed.definitions().stream()
                 .filter(object -> !GeneratedSql.isGenerated(
                         object.defined().file().migration().path()))
                 .flatMap(object -> changed.usage(object).flows().stream())
                 .toList();
         List<Usage.ColumnUse> found = new ArrayList<>();
-        Set<Id> own = Set.copyOf(List.of(difference.stored.silver(), difference.stored.history()));
+        List<Id> own = List.of(difference.stored.silver(), difference.stored.history());
         own.forEach(table -> found.add(new Usage.ColumnUse(table, upper(column.name()))));
         for (int index = 0; index < found.size(); index++) {
             Usage.Input source = new Usage.Input(found.get(index), true);

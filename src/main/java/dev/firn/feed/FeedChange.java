@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The versioned migrations that bring one feed's tables to its declaration. Making one refuses what is not safe. */
 public final class FeedChange {
@@ -54,18 +56,12 @@ public final class FeedChange {
         }
         FeedMigration migration = new FeedMigration(difference);
         List<DatabaseObject> again = readers.toCreateAgain();
-        String sql = String.join(
-                "\n",
-                List.of(
-                                again.isEmpty()
-                                        ? ""
-                                        : "-- No refresh survives a column's new type. Their files create these again.\n"
-                                                + FeedMigration.drops(again),
-                                FeedMigration.drops(needless),
-                                migration.alterations())
-                        .stream()
-                        .filter(part -> !part.isEmpty())
-                        .toList());
+        String reason =
+                again.isEmpty() ? "" : "-- No refresh survives a column's new type. Their files create these again.\n";
+        String sql = Stream.of(
+                        reason + FeedMigration.drops(again), FeedMigration.drops(needless), migration.alterations())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("\n"));
         onlyAdds = sql.isEmpty();
         if (!onlyAdds) {
             if (difference.changesColumns()) {

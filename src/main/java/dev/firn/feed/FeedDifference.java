@@ -73,7 +73,10 @@ final class FeedDifference {
                 .collect(Collectors.joining());
         stored = found.after(renameSql);
         List<String> has = stored.columns();
-        added = wanted.columns().stream().filter(name -> !has.contains(name)).toList();
+        added = feed.columns().stream()
+                .map(DeclaredColumn::name)
+                .filter(name -> !has.contains(name))
+                .toList();
         dropped = has.stream().filter(name -> feed.find(name).isEmpty()).toList();
         findFolded(timeline, had);
         wanted.all().stream().filter(stored.all()::contains).forEach(this::compare);
@@ -194,13 +197,15 @@ final class FeedDifference {
         return namesOf(FeedDifference::tightens);
     }
 
-    /** The tables show a key only as the columns that cannot be null. */
+    /** The tables show a key only by the columns that cannot be null, and by their generated comments. */
     boolean changesKey() {
-        return !namesOf(change -> tightens(change) || differs(change, Definition.Column::notNull))
-                        .isEmpty()
-                || changes.stream()
-                        .anyMatch(change -> change.to().isEmpty()
-                                && change.from().orElseThrow().notNull());
+        return changes.stream()
+                .anyMatch(change -> tightens(change)
+                        || differs(change, Definition.Column::notNull)
+                        || differs(
+                                change,
+                                column -> String.valueOf(column.comment()).matches("(The|Part of the) key(,.*)?"))
+                        || (change.to().isEmpty() && change.from().orElseThrow().notNull()));
     }
 
     boolean changesVersion() {

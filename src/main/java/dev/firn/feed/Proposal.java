@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** A feed's names, kinds and key as its sample suggests them, with the reasons. */
 final class Proposal {
     static final int MOST_ROWS = 200_000;
-    private static final int MOST_COLUMNS = 300;
+    static final int MOST_COLUMNS = 300;
     private static final String LIKE_A_VERSION = "(last_)?(updated|modified)(_at|_on|_date|_time)?";
 
     private final FeedRequest request;

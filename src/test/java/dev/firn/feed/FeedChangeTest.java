@@ -117,6 +117,8 @@ class FeedChangeTest {
                 List.of("junk = \"text\"", "note = { kind = \"text\", was = \"jnuk\" }", "has no such column"),
                 List.of("junk = \"text\"", "junk = { kind = \"text\", was = \"fee\" }", "two columns"),
                 List.of("[columns]", "[columns]\nshop = { kind = \"text\", required = true }", "no stored row has it"),
+                List.of("[columns]", "[columns]\norder = \"text\"", "keeps for itself"),
+                List.of("[columns]", "[columns]\nfee_text = \"text\"", "already has a column like"),
                 List.of("fee = \"money\"\n", "", "still used by gold.fees"),
                 List.of("fee = \"money\"", "fee = \"decimal\"", "Put ${parts_checksum} in a comment"))) {
             files.edit(PARTS, edit.get(0), edit.get(1));
