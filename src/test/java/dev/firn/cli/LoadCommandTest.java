@@ -141,7 +141,7 @@ class LoadCommandTest {
         Path file = write("orders.csv", HEADER + "1,2026-03-01,5,new\n");
         warehouse.execute("alter table ops.loads rename column original_name to hidden");
         warehouse.execute(
-                "create or replace view ops.standing_loads as select feed, source_file, fingerprint, row_count from ops.loads");
+                "create or replace view ops.standing_loads as select feed, source_file, fingerprint, row_count, 'x' as original_name from ops.loads");
 
         assertThat(firn(file).err()).contains("ORIGINAL_NAME");
         assertThat(warehouse.query("list @bronze.landing")).isEmpty();

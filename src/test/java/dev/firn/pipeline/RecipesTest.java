@@ -36,7 +36,10 @@ class RecipesTest extends OnWorkbench {
         bench.edit(
                 REPEATABLE + "3_rules/R__210_parsed_customers.sql",
                 "create or replace view bronze.parsed_customers as\nselect *\nfrom bronze.cast_customers;\n",
-                Workbench.examples("feeds.md").get(1));
+                Workbench.examples("feeds.md").stream()
+                        .filter(sql -> sql.contains("view bronze.parsed_customers"))
+                        .findFirst()
+                        .orElseThrow());
         bench.ok("new", "column", "customers", "credit", "--kind", "money");
         bench.ok("migrate");
         bench.land("customers", "c.csv", "customer_id,region,credit\nA,north,1.5\nB,Mars,2\nC,south,much\n");
