@@ -69,7 +69,7 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
                 Baseline baseline = new Baseline(base, environment.name(), files, isStrict, cache, scratch);
                 rehearsal = Optional.of(Rehearsal.run(environment, base, baseline, empty, scratch, progress));
                 faults.addAll(rehearsal.get().faults());
-                faults.addAll(UntestedRoutines.in(base, environment.project(), choice.texts(), notes));
+                faults.addAll(UntestedRoutines.in(base, environment.project(), notes));
             } else if (deploys) {
                 faults.addAll(empty.faults());
                 notes.add(
@@ -81,7 +81,7 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
             }
             results = testing.result();
         }
-        return new CheckReport(plan, lint, faults, results, choice.texts().size() - tests.size(), rehearsal, notes);
+        return new CheckReport(plan, lint, faults, results, choice.count() - tests.size(), rehearsal, notes);
     }
 
     private FileLine firstPlace() {

@@ -17,7 +17,6 @@ import dev.firn.sql.tree.Command;
 import dev.firn.sql.tree.Create;
 import dev.firn.sqltest.ProjectTests;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -43,10 +41,8 @@ final class TestChoice {
 
     TestChoice(Environment environment, Base base, Plan plan) {
         Project project = environment.project();
-        Function<Project, Map<String, String>> read =
-                files -> FolderTexts.under(files, ProjectTests.find(files.root().resolve(ProjectTests.FOLDER)));
-        Map<String, String> before = base.project().map(read).orElse(Map.of());
-        read.apply(project).forEach((path, text) -> {
+        Map<String, String> before = base.project().map(TestChoice::texts).orElse(Map.of());
+        texts(project).forEach((path, text) -> {
             texts.put(project.root().resolve(path), text);
             if (!text.equals(before.get(path))) {
                 edited.add(project.root().resolve(path));
@@ -126,7 +122,12 @@ final class TestChoice {
                 .toList();
     }
 
-    Collection<String> texts() {
-        return texts.values();
+    int count() {
+        return texts.size();
+    }
+
+    /** By path in the project. */
+    static Map<String, String> texts(Project project) {
+        return FolderTexts.under(project, ProjectTests.find(project.root().resolve(ProjectTests.FOLDER)));
     }
 }

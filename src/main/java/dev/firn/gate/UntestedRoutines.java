@@ -15,18 +15,17 @@ import dev.firn.schema.Schema;
 import dev.firn.schema.Usage;
 import dev.firn.sqltest.ProjectTests;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The functions and procedures of a change that nothing in the gate runs. */
-final class UntestedRoutines {
+public final class UntestedRoutines {
     private UntestedRoutines() {}
 
     /** An edited one fails. A new one takes nothing from anyone, and is only noted. A generated one is Firn's to test. */
-    static List<Fault> in(Base base, Project project, Collection<String> tests, List<String> notes) {
+    public static List<Fault> in(Base base, Project project, List<String> notes) {
         Change change = base.change();
         Schema schema = change.upgrade().end();
         List<DatabaseObject> edited = Planner.changedObjects(base).keySet().stream()
@@ -41,7 +40,7 @@ final class UntestedRoutines {
         Set<Id> called = change.upgrade().steps().stream()
                 .flatMap(step -> step.usage().ids(Usage.Access.CALL).stream())
                 .collect(Collectors.toSet());
-        String elsewhere = String.join("\n", tests).toUpperCase(Locale.ROOT);
+        String elsewhere = String.join("\n", TestChoice.texts(project).values()).toUpperCase(Locale.ROOT);
         Set<Id> run = schema.objects().stream()
                 .filter(object -> !object.isRoutine()
                         || called.contains(object.id())

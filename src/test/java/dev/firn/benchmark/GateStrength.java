@@ -1,5 +1,6 @@
 package dev.firn.benchmark;
 
+import dev.firn.gate.UntestedRoutines;
 import dev.firn.project.Environment;
 import dev.firn.project.Project;
 import dev.firn.review.base.Base;
@@ -113,9 +114,16 @@ final class GateStrength {
                     return Optional.of("rehearse");
                 }
             }
-            return InProcess.exitCode("test", "--project", project.toString()) == 0
-                    ? Optional.empty()
-                    : Optional.of("test");
+            if (InProcess.exitCode("test", "--project", project.toString()) != 0) {
+                return Optional.of("test");
+            }
+            try (Throwaway scratch = new Throwaway()) {
+                Base base = Base.atRef(environment(), "HEAD", scratch);
+                return UntestedRoutines.in(base, environment().project(), new ArrayList<>())
+                                .isEmpty()
+                        ? Optional.empty()
+                        : Optional.of("unchecked");
+            }
         } finally {
             Files.writeString(mutant.file(), original);
         }
