@@ -109,6 +109,19 @@ class CheckTest {
     }
 
     @Test
+    void aGrantOnManyObjectsTakesOneDeclarationAndANewRoleNone() {
+        base(TABLE + "create table lab.u (id int); create table lab.w (id int);")
+                .write(NEXT, """
+                        create database role idle;
+                        create database role auditor;
+                        grant usage on schema lab to database role auditor;
+                        grant select on all tables in schema lab to database role auditor;
+                        """);
+
+        assertThat(check(1)).containsOnlyOnce("firn:expect").contains("firn:expect auditor <reason>");
+    }
+
+    @Test
     void whatTheEngineCannotRunIsSetAsideUntilAChangeReachesIt() {
         base(TABLE + """
                 create table lab.places (id int, spot geography);

@@ -72,7 +72,15 @@ record Arrangement(Schema schema, boolean keepsRootsSuspended) {
                     .forEach(share -> held.addAll(
                             grants.to("share " + Name.of(share.text("name")).sql(), false)));
         }
-        held.removeIf(privilege -> privilege.name().equals(Privilege.OWNERSHIP));
+        // A database role has USAGE on its database from its creation.
+        held.removeIf(privilege -> privilege.name().equals(Privilege.OWNERSHIP)
+                || (privilege.name().equals("USAGE")
+                        && privilege.future().isEmpty()
+                        && privilege.grantee().startsWith("database role ")
+                        && privilege
+                                .on()
+                                .filter(id -> id.family() == ObjectKind.DATABASE)
+                                .isPresent()));
         return new Arrangement(
                 new SchemaReader(sandbox.warehouse(), object -> true, List.of())
                         .schema()

@@ -25,6 +25,8 @@ import java.util.regex.Pattern;
 final class Expectations {
     private static final Pattern DECLARATION = Pattern.compile("(?:--|#)\\s*firn:expect\\b\\s*(\\S*)\\s*(.*)");
 
+    private static final int FEW = 2;
+
     private final List<Expectation> added = new ArrayList<>();
     private final Set<Expectation> used = new HashSet<>();
 
@@ -127,6 +129,13 @@ final class Expectations {
                     .findFirst()
                     .map(cause -> declaration(cause, all))
                     .orElse(difference.name());
+        }
+        // One line for a role that is given many objects, as by GRANT ON ALL.
+        String role = difference.aspect();
+        if (difference.isKnownAs(role)
+                && isMeantBy(role, difference, all)
+                && all.stream().filter(other -> other.isKnownAs(role)).count() > FEW) {
+            return role;
         }
         return difference.name() + (isMeantBy(difference.name(), difference, all) ? "" : ":" + difference.aspect());
     }

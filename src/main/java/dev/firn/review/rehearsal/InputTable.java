@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param currency the one that its rows may state; empty for none
  * @param deletionWord what marks a deletion, in a feed that has them
  * @param fileEnding what its files' names end in. Made-up rows are no whole table, so a snapshot must be forced
+ * @param statuses for a column of statuses, a word of each class. The SQL looks these up, so no literal shows them
  */
 record InputTable(
         Name table,
@@ -41,7 +42,8 @@ record InputTable(
         List<MadeUpField> fields,
         String currency,
         String deletionWord,
-        String fileEnding) {
+        String fileEnding,
+        Map<String, List<String>> statuses) {
     private static final int ANY_LENGTH = 1000;
 
     static List<InputTable> of(Warehouse warehouse, Checkout checkout, AssumedObjects assumed) {
@@ -91,9 +93,24 @@ record InputTable(
                     fields,
                     currency,
                     optional(first, "deletion_word").orElse("true"),
-                    optional(first, "feed_mode").equals(Optional.of("snapshot")) ? ".force.csv" : ""));
+                    optional(first, "feed_mode").equals(Optional.of("snapshot")) ? ".force.csv" : "",
+                    statuses(warehouse, feed, columns)));
         });
         return inputs;
+    }
+
+    private static Map<String, List<String>> statuses(Warehouse warehouse, String feed, List<Row> columns) {
+        return columns.stream()
+                .filter(column -> optional(column, "role").equals(Optional.of("status")))
+                .collect(Collectors.toMap(
+                        column -> column.text("column_name").toUpperCase(Locale.ROOT),
+                        column -> warehouse
+                                .queryIfExists(
+                                        "select min(status_word) as word from ops.feed_statuses where feed = %s group by status_class order by word"
+                                                .formatted(Quoting.literal(feed)))
+                                .stream()
+                                .map(row -> row.text("word"))
+                                .toList()));
     }
 
     /** The base may be of a release whose views lack the column. */
@@ -168,7 +185,7 @@ record InputTable(
             }
         }
         boolean isKeyed = !primaryKey.isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
-        return Optional.of(new InputTable(table, false, isKeyed, fields, "", "", ""))
+        return Optional.of(new InputTable(table, false, isKeyed, fields, "", "", "", Map.of()))
                 .filter(input -> !fields.isEmpty());
     }
 

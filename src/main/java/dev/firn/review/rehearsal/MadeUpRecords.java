@@ -239,7 +239,9 @@ final class MadeUpRecords {
     }
 
     private List<String> compared(MadeUpField field) {
-        return literals.of(field.name()).stream()
+        return Stream.concat(
+                        input.statuses().getOrDefault(field.name(), List.of()).stream(),
+                        literals.of(field.name()).stream())
                 .flatMap(field::around)
                 .distinct()
                 .limit(MOST_LITERALS)

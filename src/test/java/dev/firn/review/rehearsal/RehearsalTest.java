@@ -8,6 +8,7 @@ import dev.firn.review.ScratchRepository;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.BaseCache;
 import dev.firn.review.base.Throwaway;
+import dev.firn.review.model.Checkout;
 import dev.firn.review.report.PlainText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,6 +107,22 @@ class RehearsalTest {
             assertThat(fault.stage()).isEqualTo("lost rows");
             assertThat(fault.message()).contains("5 of the 5 rows that waited in bronze.orders_stream", file + ":2");
         });
+    }
+
+    @Test
+    void madeUpOrdersHaveAStatusOfEachClassAndSomeOfThePaidAreRefundedInPart() {
+        try (Sandbox sandbox = new Sandbox(baseline.build.environment, baseline.build.copy())) {
+            Checkout checkout = baseline.build.checkout;
+            sandbox.deliver(
+                    InputTable.of(sandbox.warehouse(), checkout, baseline.build.assumed),
+                    input -> MadeUpRecords.later(input, ComparedLiterals.in(checkout))
+                            .first()
+                            .get(0));
+
+            assertThat(sandbox.warehouse().texts("""
+                            select distinct status_class from bronze.parsed_orders
+                            where reject_reason is null and refunded_amount between 0.01 and amount - 0.01""")).contains("PAID", "OPEN", "CANCELLED");
+        }
     }
 
     @Test
