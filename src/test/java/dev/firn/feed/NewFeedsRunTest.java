@@ -134,6 +134,9 @@ class NewFeedsRunTest {
     void snapshotsDoSoTooAndADoubtfulOneDeletesNothing() {
         new RandomDeliveries(warehouse, "stock", SourceSort.SNAPSHOTS, 4).deliver();
 
+        project.load("stock", project.file("large.csv", stock(200, "")), "--force");
+        assertThat(project.refused("stock", project.file("nearly.csv", stock(190, ""))))
+                .contains("It stops where", "10 of");
         project.load("stock", project.file("whole.csv", stock(40, "")), "--force");
         assertThat(project.load("stock", project.file("empty.csv", stock(0, "")), "--force"))
                 .contains("nothing to load");
