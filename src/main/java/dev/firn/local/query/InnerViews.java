@@ -8,17 +8,18 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The views behind a view. Each stands once in the SQL however often it is read, since DuckDB is slow to parse. */
+/** The views behind a query. Each stands once in the SQL however often it is read, since DuckDB is slow to parse. */
 final class InnerViews {
     private final Map<String, DuckQuery> bodies = new LinkedHashMap<>();
     private final BooleanSupplier readsManyRows;
     private boolean repeats;
+    private boolean isOpen;
 
     InnerViews(BooleanSupplier readsManyRows) {
         this.readsManyRows = readsManyRows;
     }
 
-    /** A query that stands for the view's rows until {@link #close}. Its body is translated at its first use. */
+    /** A query that stands for the view's rows within {@link #around}. Its body is translated at its first use. */
     DuckQuery add(Entry view, Supplier<DuckQuery> translation) {
         String name = "v" + view.id();
         DuckQuery body = bodies.get(name);
@@ -43,11 +44,23 @@ final class InnerViews {
                         .collect(Collectors.joining(", ", "with ", " from (" + query + ")"));
     }
 
-    /** Completes the outermost view, which takes the others with it. */
-    DuckQuery close(DuckQuery outermost) {
-        DuckQuery whole = new DuckQuery(before(outermost.sql()), outermost.columns());
-        bodies.clear();
-        repeats = false;
-        return whole;
+    boolean isOpen() {
+        return isOpen;
+    }
+
+    /** The outermost query takes all the views with it. */
+    DuckQuery around(Supplier<DuckQuery> translation) {
+        if (isOpen) {
+            return translation.get();
+        }
+        isOpen = true;
+        try {
+            DuckQuery outermost = translation.get();
+            return new DuckQuery(before(outermost.sql()), outermost.columns());
+        } finally {
+            bodies.clear();
+            repeats = false;
+            isOpen = false;
+        }
     }
 }

@@ -79,7 +79,8 @@ public final class Translator {
     }
 
     public DuckQuery query(Query query) {
-        return new QueryTranslator(this, ColumnScope.NONE).query(query);
+        Supplier<DuckQuery> translation = () -> new QueryTranslator(this, ColumnScope.NONE).query(query);
+        return tracked != null || checkingOnly ? translation.get() : innerViews.around(translation);
     }
 
     /**
@@ -330,10 +331,7 @@ public final class Translator {
 
     DuckQuery viewBody(Entry view, Query query) {
         Supplier<DuckQuery> body = () -> inside(view, query, () -> query(query));
-        if (tracked != null || checkingOnly) {
-            return body.get();
-        }
-        return views == 0 ? innerViews.close(body.get()) : innerViews.add(view, body);
+        return innerViews.isOpen() ? innerViews.add(view, body) : body.get();
     }
 
     /** Runs a query that this translator has made, also while it is in the middle of a view. */
