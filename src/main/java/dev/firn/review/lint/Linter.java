@@ -54,19 +54,28 @@ public final class Linter {
         Set<String> touched = Stream.concat(change.pending().stream(), change.edited().stream())
                 .map(SourceFile::path)
                 .collect(Collectors.toSet());
-        List<Finding> old = new ArrayList<>(new Linter(Subject.whole(change.base())).findings());
+        List<Subject> earlier = new ArrayList<>(List.of(Subject.whole(change.base())));
         Schema start = change.upgrade().start();
         if (!start.equals(change.base().objects())) {
             // The database has objects of its own, whose faults are not the change's either.
-            Timeline nothing = new Timeline(start, List.of(), start);
-            old.addAll(new Linter(new Subject(change.base(), List.of(), nothing, Optional.empty())).findings());
+            earlier.add(new Subject(change.base(), List.of(), new Timeline(start, List.of(), start), Optional.empty()));
         }
-        Set<String> known = old.stream().map(Finding::fingerprint).collect(Collectors.toSet());
+        // Most rules find nothing in a change, and then need not read the whole history.
+        Map<String, Set<String>> known = new HashMap<>();
         return new Linter(new Subject(change.head(), change.pending(), change.upgrade(), Optional.of(change)))
-                .report(finding -> !known.contains(finding.fingerprint())
-                        || (touched.contains(finding.path())
+                .report(finding -> (touched.contains(finding.path())
                                 && LossRules.ALL.stream()
-                                        .anyMatch(rule -> rule.id().equals(finding.rule()))));
+                                        .anyMatch(rule -> rule.id().equals(finding.rule())))
+                        || !known.computeIfAbsent(finding.rule(), rule -> fingerprints(earlier, rule))
+                                .contains(finding.fingerprint()));
+    }
+
+    private static Set<String> fingerprints(List<Subject> subjects, String id) {
+        Rule rule = Rules.withId(id).orElseThrow();
+        return subjects.stream()
+                .flatMap(subject -> new Linter(subject).findings(rule).stream())
+                .map(Finding::fingerprint)
+                .collect(Collectors.toSet());
     }
 
     /** Whether a file has text that must not be copied into a report. */
@@ -75,7 +84,8 @@ public final class Linter {
     }
 
     private LintReport report(Predicate<Finding> isNews) {
-        List<Finding> findings = new ArrayList<>(findings());
+        List<Finding> findings = new ArrayList<>();
+        Rules.ALL.forEach(rule -> findings.addAll(findings(rule)));
         findings.removeIf(isNews.negate());
         for (Allowance allowance : unused) {
             fault(allowance).ifPresent(problem -> findings.add(finding(Allowance.RULE, problem, Optional.empty())));
@@ -100,27 +110,22 @@ public final class Linter {
                         .toList());
     }
 
-    private List<Finding> findings() {
-        List<Finding> findings = new ArrayList<>();
-        for (Rule rule : Rules.ALL) {
-            // A statement can be reached in several ways, and a name used in it several times.
-            Map<List<Object>, Objection> problems = new LinkedHashMap<>();
-            rule.check(
-                    subject,
-                    problem -> problems.putIfAbsent(
-                            List.of(problem.place().path(), problem.place().statements(), problem.subject()), problem));
-            Map<Objection, String> reasons = new HashMap<>();
-            // From the bottom up, so that an allowance inside a body goes to the statement below it.
-            problems.values().stream()
-                    .sorted(Comparator.comparingInt(
-                            problem -> -problem.place().position().line()))
-                    .forEach(
-                            problem -> accept(rule, problem.place()).ifPresent(reason -> reasons.put(problem, reason)));
-            problems.values()
-                    .forEach(problem ->
-                            findings.add(finding(rule.id(), problem, Optional.ofNullable(reasons.get(problem)))));
-        }
-        return findings;
+    private List<Finding> findings(Rule rule) {
+        // A statement can be reached in several ways, and a name used in it several times.
+        Map<List<Object>, Objection> problems = new LinkedHashMap<>();
+        rule.check(
+                subject,
+                problem -> problems.putIfAbsent(
+                        List.of(problem.place().path(), problem.place().statements(), problem.subject()), problem));
+        Map<Objection, String> reasons = new HashMap<>();
+        // From the bottom up, so that an allowance inside a body goes to the statement below it.
+        problems.values().stream()
+                .sorted(Comparator.comparingInt(
+                        problem -> -problem.place().position().line()))
+                .forEach(problem -> accept(rule, problem.place()).ifPresent(reason -> reasons.put(problem, reason)));
+        return problems.values().stream()
+                .map(problem -> finding(rule.id(), problem, Optional.ofNullable(reasons.get(problem))))
+                .toList();
     }
 
     /** Uses up the nearest allowance that fits. */
