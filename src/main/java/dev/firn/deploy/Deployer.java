@@ -85,7 +85,7 @@ public final class Deployer {
             configuration.setGroup(true);
             configuration.setMixed(true);
             ForgivingConnections forgiving = new ForgivingConnections(failures, script);
-            RepeatedQuestions questions = new RepeatedQuestions();
+            RepeatedQuestions questions = new RepeatedQuestions(configuration.getTable());
             configuration.setDataSource(Proxies.withEachConnection(
                     configuration.getDataSource(), connection -> questions.answeredOnce(forgiving.around(connection))));
         });

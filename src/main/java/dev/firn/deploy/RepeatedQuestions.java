@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -22,14 +23,21 @@ final class RepeatedQuestions {
     private static final Pattern QUESTION =
             Pattern.compile("SHOW (SCHEMAS|TABLES) LIKE [^?]*|SELECT CURRENT_(ROLE|SCHEMA)\\(\\)");
 
-    /** Flyway's own use of its history, and definitions that can touch neither that nor the session. */
-    private static final Pattern CHANGES_NO_ANSWER = Pattern.compile("""
-            (SELECT|INSERT INTO [^(]*\\() ?"installed_rank"|(?i)(\\s*+--.*+)*+\\s*+create\\s+(or\\s+(replace|alter)\\s+)?\
-            (view|function|procedure|task|file\\s+format|dynamic\\s+table)\\s""");
+    private static final Pattern USE_OF_HISTORY = Pattern.compile("(SELECT|INSERT INTO [^(]*\\() ?\"installed_rank\"");
 
+    /** What touches neither a schema nor the session. */
+    private static final Pattern WITHIN_SCHEMA = Pattern.compile("""
+            (?i)(\\s*+--.*+)*+\\s*+(insert|update|delete|merge|comment\\s+on|(create|alter)\\s+(or\\s+(replace|alter)\\s+)?\
+            (transient\\s+)?(table|view|stream|stage|function|procedure|task|file\\s+format|dynamic\\s+table))\\s""");
+
+    private final String historyTable;
     private final Map<Question, CachedRowSet> answers = new ConcurrentHashMap<>();
 
     private record Question(Object session, String sql) {}
+
+    RepeatedQuestions(String historyTable) {
+        this.historyTable = historyTable.toLowerCase(Locale.ROOT);
+    }
 
     Connection answeredOnce(Connection connection) {
         Object session = new Object();
@@ -55,7 +63,10 @@ final class RepeatedQuestions {
     }
 
     private void sending(String sql) {
-        if (!CHANGES_NO_ANSWER.matcher(sql).lookingAt()) {
+        boolean changesNoAnswer = USE_OF_HISTORY.matcher(sql).lookingAt()
+                || (WITHIN_SCHEMA.matcher(sql).lookingAt()
+                        && !sql.toLowerCase(Locale.ROOT).contains(historyTable));
+        if (!changesNoAnswer) {
             answers.clear();
         }
     }

@@ -70,8 +70,9 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
         List<String> notes = new ArrayList<>();
         List<TestResult> results;
         try (BackgroundTask<List<TestResult>> testing = new BackgroundTask<>(
-                "firn-tests",
-                () -> ProjectTests.run(change.head().located(environment), tests, empty::copy, scratch))) {
+                        "firn-tests",
+                        () -> ProjectTests.run(change.head().located(environment), tests, empty::copy, scratch));
+                BackgroundTask<Optional<Fault>> stale = new BackgroundTask<>("firn-schema", this::staleSchemaFolder)) {
             if (deploys && base.project().isPresent()) {
                 empty.start();
                 progress.accept("Building the base");
@@ -84,7 +85,7 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
                 notes.add(
                         "An upgrade: the base has no such project, so the work tree was deployed to an empty database.");
             }
-            staleSchemaFolder().ifPresent(faults::add);
+            stale.result().ifPresent(faults::add);
             if (!tests.isEmpty()) {
                 progress.accept("Running " + Names.count(tests.size(), "test"));
             }

@@ -233,7 +233,7 @@ public final class SchemaReader {
             unread.put(key, "the role is not shown its text");
         }
         // A role without the APPLY privileges learns that there is a tag or a policy, and not which.
-        return text.map(ddl -> ddl.replaceAll("(?<=POLICY |\\(|, )(#UNKNOWN_(POLICY|TAG))", "\"$1\""))
+        return text.map(ddl -> ddl.replaceAll("#(?<=POLICY #|\\(#|, #)UNKNOWN_(POLICY|TAG)", "\"$0\""))
                 .map(ddl -> SourceFile.of(key.toString(), ddl));
     }
 

@@ -18,6 +18,9 @@ public final class RowCounts {
     private RowCounts() {}
 
     public static long of(Context context, Entry table) {
+        if (table.get(StoredTable.class).versions().changed() == 0) {
+            return 0;
+        }
         Long count = KNOWN.get(table.facets());
         if (count == null) {
             count = context.transaction()

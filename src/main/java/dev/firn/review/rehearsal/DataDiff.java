@@ -63,16 +63,18 @@ final class DataDiff implements AutoCloseable {
         List<String> shared =
                 both.stream().filter(own -> !ignored.contains(own)).toList();
         Function<String, String> column = own -> "c" + all.indexOf(own);
-        load("was", before, all);
-        load("now", after, all);
+        long was = load("was", before, all);
+        long now = load("now", after, all);
         Pairing pairing = shared.isEmpty()
-                ? new Pairing(count("now"), count("was"), 0, List.of(), List.of())
-                : pair(shared, primaryKey, column);
+                ? new Pairing(now, was, 0, List.of(), List.of())
+                : was == now && agree(list(shared, column.andThen(DataDiff::compared), ", "))
+                        ? new Pairing(0, 0, 0, List.of(), List.of())
+                        : pair(shared, primaryKey, column);
         return new TableDiff(
                 name,
                 before.columns().isEmpty() ? Presence.NEW : after.columns().isEmpty() ? Presence.GONE : Presence.BOTH,
-                count("was"),
-                count("now"),
+                was,
+                now,
                 pairing.added,
                 pairing.removed,
                 pairing.changed,
@@ -93,20 +95,25 @@ final class DataDiff implements AutoCloseable {
     /** The columns that hold other values in two readings of one relation; all of them if the number of rows differs. */
     Set<String> unsteady(Unloaded first, Unloaded second) {
         List<String> all = first.names();
-        load("was", first, all);
-        load("now", second, all);
+        boolean isAsLong = load("was", first, all) == load("now", second, all);
         return all.stream()
-                .filter(own -> count("was") != count("now")
-                        || count("(select k%1$d from was except all select k%1$d from now)".formatted(all.indexOf(own)))
-                                > 0)
+                .filter(own -> !isAsLong || !agree("k" + all.indexOf(own)))
                 .collect(Collectors.toSet());
+    }
+
+    private boolean agree(String columns) {
+        return count("(select %1$s from was except all select %1$s from now)".formatted(columns)) == 0;
+    }
+
+    private static String compared(String column) {
+        return column.replace('c', 'k');
     }
 
     private record Pairing(
             long added, long removed, long changed, List<String> changedColumns, List<String> examples) {}
 
-    /** Column c holds the text to show, and k the text to compare, in which 5.00 is 5. */
-    private void load(String table, Unloaded side, List<String> all) {
+    /** Column c holds the text to show, and k the text to compare, in which 5.00 is 5. Returns the number of rows. */
+    private long load(String table, Unloaded side, List<String> all) {
         String source = Files.isRegularFile(side.file())
                 ? "read_csv('%s', auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"', new_line = '\\n', allow_quoted_nulls = false, max_line_size = 20000000, buffer_size = 20000000, columns = {lead: 'VARCHAR', %s})"
                         .formatted(
@@ -129,15 +136,11 @@ final class DataDiff implements AutoCloseable {
                 })
                 .collect(joining(", "));
         rows("create or replace table %s as select true as here, %s from %s".formatted(table, cells, source));
+        return count(table);
     }
 
     private Pairing pair(List<String> shared, List<String> primaryKey, Function<String, String> column) {
-        Function<String, String> key = own -> column.apply(own).replace('c', 'k');
-        String compared = list(shared, key, ", ");
-        if (count("(select %1$s from was except all select %1$s from now)".formatted(compared)) == 0
-                && count("was") == count("now")) {
-            return new Pairing(0, 0, 0, List.of(), List.of());
-        }
+        Function<String, String> key = column.andThen(DataDiff::compared);
         // With no unique key, the key is the whole row and its number among its equals.
         List<String> keys = Stream.concat(
                         Stream.of(primaryKey).filter(own -> !own.isEmpty() && shared.containsAll(own)),
@@ -192,13 +195,13 @@ final class DataDiff implements AutoCloseable {
             String type = "DECIMAL(28, "
                     + Math.min(
                             12, scale(name, side.equals("was") ? before : after).orElse(0)) + ")";
-            if (count("%1$s where %2$s is not null and try_cast(%2$s as %3$s) is null".formatted(side, column, type))
-                    > 0) {
+            List<String> sum = rows(
+                    "select coalesce(sum(n), 0)::VARCHAR from (select %s as c, try_cast(c as %s) as n from %s) having count(c) = count(n)"
+                            .formatted(column, type, side));
+            if (sum.isEmpty()) {
                 return Optional.empty();
             }
-            sums.add(new BigDecimal(
-                    rows("select coalesce(sum(%s::%s), 0)::VARCHAR from %s".formatted(column, type, side))
-                            .get(0)));
+            sums.add(new BigDecimal(sum.get(0)));
         }
         return Optional.of(new TableDiff.Total(name, sums.get(0), sums.get(1)));
     }

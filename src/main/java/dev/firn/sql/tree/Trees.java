@@ -1,6 +1,6 @@
 package dev.firn.sql.tree;
 
-import java.lang.reflect.Method;
+import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,28 +11,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks parsed SQL. The walk reads record components, so a new kind of node cannot be missed. */
 public final class Trees {
-    private static final ClassValue<List<Method>> ACCESSORS = new ClassValue<>() {
+    /** Fields, since Java 17 writes a class for each accessor that is called often by reflection. */
+    private static final ClassValue<List<Field>> COMPONENTS = new ClassValue<>() {
         @Override
-        protected List<Method> computeValue(Class<?> type) {
-            List<Method> accessors = Stream.of(type.getRecordComponents())
-                    .map(RecordComponent::getAccessor)
-                    .toList();
-            // This spares a check of the caller at each call.
-            accessors.forEach(Method::trySetAccessible);
-            return accessors;
+        protected List<Field> computeValue(Class<?> type) {
+            return Stream.of(type.getRecordComponents()).map(Trees::field).toList();
         }
     };
 
     /** The components that can hold a node. */
-    private static final ClassValue<Method[]> BRANCHES = new ClassValue<>() {
+    private static final ClassValue<Field[]> BRANCHES = new ClassValue<>() {
         @Override
-        protected Method[] computeValue(Class<?> type) {
-            return ACCESSORS.get(type).stream()
+        protected Field[] computeValue(Class<?> type) {
+            return COMPONENTS.get(type).stream()
                     .filter(component -> {
-                        Class<?> held = component.getReturnType();
+                        Class<?> held = component.getType();
                         return !held.isPrimitive() && !held.isEnum() && held != String.class;
                     })
-                    .toArray(Method[]::new);
+                    .toArray(Field[]::new);
         }
     };
 
@@ -62,13 +58,15 @@ public final class Trees {
 
     /** Visits each node, parents first, and goes below it only if the visitor answers true. */
     public static void walk(@Nullable Object node, Predicate<Object> visitor) {
-        if (node instanceof Collection<?> items) {
+        if (node instanceof Record) {
+            if (visitor.test(node)) {
+                for (Field component : BRANCHES.get(node.getClass())) {
+                    walk(read(component, node), visitor);
+                }
+            }
+        } else if (node instanceof Collection<?> items) {
             for (Object item : items) {
                 walk(item, visitor);
-            }
-        } else if (node instanceof Record && visitor.test(node)) {
-            for (Method component : BRANCHES.get(node.getClass())) {
-                walk(read(component, node), visitor);
             }
         }
     }
@@ -76,15 +74,25 @@ public final class Trees {
     /** The components of a node, in order. */
     public static List<@Nullable Object> children(Object node) {
         List<@Nullable Object> children = new ArrayList<>();
-        for (Method component : ACCESSORS.get(node.getClass())) {
+        for (Field component : COMPONENTS.get(node.getClass())) {
             children.add(read(component, node));
         }
         return children;
     }
 
-    private static @Nullable Object read(Method component, Object node) {
+    private static Field field(RecordComponent component) {
         try {
-            return component.invoke(node);
+            Field field = component.getDeclaringRecord().getDeclaredField(component.getName());
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    private static @Nullable Object read(Field component, Object node) {
+        try {
+            return component.get(node);
         } catch (ReflectiveOperationException failure) {
             throw new IllegalStateException("Cannot read " + component, failure);
         }
