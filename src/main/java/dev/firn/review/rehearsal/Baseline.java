@@ -39,13 +39,6 @@ public final class Baseline {
     private @Nullable Baseline withFilesAlone;
     private @Nullable Set<Id> changedByRunning;
 
-    /**
-     * What the base makes of all the rows if it is never upgraded.
-     *
-     * @param folder its closed warehouse
-     */
-    record BaseOutcome(Path folder, Contents contents, UnloadedFiles files, RoleViews views, BaseRun run) {}
-
     public Baseline(
             Base base, String environmentName, Deliveries files, boolean isStrict, BaseCache cache, Throwaway scratch) {
         this(new BaseBuild(base, environmentName, cache, scratch), files, isStrict, scratch);
@@ -156,24 +149,17 @@ public final class Baseline {
         List<Sample> later = deliveries.later().stream()
                 .filter(sample -> feeds.contains(sample.feed()))
                 .toList();
-        Path folder = build.extended(
+        return BaseOutcome.read(build.extended(
                 inFlight,
                 mayBeKept
                         ? files.contentOf(later).map(content -> List.of(content, trial.toString()))
                         : Optional.empty(),
-                (sandbox, own) -> BaseRun.of(sandbox, this, later, trial).write(own));
-        try (Sandbox sandbox = new Sandbox(build.environment, folder)) {
-            return new BaseOutcome(
-                    folder,
-                    Contents.read(sandbox, build.checkout, build.assumed, build.start(), scratch.folder("rows")),
-                    UnloadedFiles.read(sandbox.warehouse(), build.checkout, build.start(), scratch.folder("files")),
-                    RoleViews.read(sandbox, arrangement.schema(), arrangement.schema()),
-                    BaseRun.read(folder));
-        }
+                (sandbox, own) -> BaseOutcome.of(sandbox, own, this, later, trial, scratch)
+                        .write()));
     }
 
     /** A copy of an outcome's warehouse, to ask further questions of. */
     Sandbox reopen(BaseOutcome outcome, Throwaway into) {
-        return new Sandbox(build.environment, into.copyOf(outcome.folder, "again"));
+        return new Sandbox(build.environment, into.copyOf(outcome.folder(), "again"));
     }
 }

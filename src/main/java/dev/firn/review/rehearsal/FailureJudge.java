@@ -4,7 +4,6 @@ import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification;
 import dev.firn.pipeline.Verification.CheckResult;
 import dev.firn.review.model.Change;
-import dev.firn.review.rehearsal.Baseline.BaseOutcome;
 import dev.firn.schema.Id;
 import dev.firn.schema.Names;
 import dev.firn.sql.ObjectKind;
@@ -43,14 +42,14 @@ final class FailureJudge {
                     return !setAside.excuses(
                             change.upgrade().end().has(task) ? task : Id.relation(step.name()),
                             step.detail(),
-                            before.run().failing().contains(step.name()));
+                            before.failing().contains(step.name()));
                 })
                 .toList();
     }
 
     List<CheckResult> newAmong(Verification checks, BaseOutcome before) {
         return checks.failures().stream()
-                .filter(check -> !isExcused(check, before.run().offences().getOrDefault(check.name(), -1L)))
+                .filter(check -> !isExcused(check, before.offences().getOrDefault(check.name(), -1L)))
                 .toList();
     }
 

@@ -1,6 +1,5 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.deploy.DeployLog;
 import dev.firn.pipeline.Correction;
 import dev.firn.pipeline.RunReport;
 import dev.firn.pipeline.Verification;
@@ -13,7 +12,6 @@ import dev.firn.review.base.Throwaway;
 import dev.firn.review.graph.Lineage;
 import dev.firn.review.model.Change;
 import dev.firn.review.plan.Planner;
-import dev.firn.review.rehearsal.Baseline.BaseOutcome;
 import dev.firn.review.rehearsal.MadeUpTrial.Played;
 import dev.firn.review.rehearsal.RehearsalReport.Fault;
 import dev.firn.review.rehearsal.RehearsalReport.Noted;
@@ -32,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Deploys the work tree on top of a {@link Baseline}, runs and verifies it, and compares. */
@@ -50,9 +47,7 @@ public final class Rehearsal {
     private final AssumedObjects assumed;
     private final NewNames renames;
     private final Map<Id, Set<String>> edited;
-    private final List<Difference> differences = new ArrayList<>();
-    private final List<String> done = new ArrayList<>();
-    private final List<String> notChecked = new ArrayList<>();
+    private final Observations observed;
 
     private MadeUpTrial trial = MadeUpTrial.NONE;
     private Optional<Correction> reprocessed = Optional.empty();
@@ -69,6 +64,7 @@ public final class Rehearsal {
         this.progress = progress;
         change = base.change();
         faults = new Faults(change, environment.fileName());
+        observed = new Observations(faults);
         assumed = AssumedObjects.of(change, environment.historyTable());
         setAside = new SetAside(change, baseline.build, assumed, faults);
         expectations = new Expectations(change, environment, base.project().orElseThrow());
@@ -91,10 +87,11 @@ public final class Rehearsal {
     }
 
     private void upgrade(Optional<EmptyBuild> empty) {
-        done.add("Built the base, merged %s, and left %s waiting in its streams, with the tasks started."
-                .formatted(
-                        Names.count(baseline.deliveries.merged().size(), "file"),
-                        Names.count(baseline.backlog.total(), "row")));
+        observed.done()
+                .add("Built the base, merged %s, and left %s waiting in its streams, with the tasks started."
+                        .formatted(
+                                Names.count(baseline.deliveries.merged().size(), "file"),
+                                Names.count(baseline.backlog.total(), "row")));
         faults.attempt("deploy", () -> {
             try (Sandbox upgraded = new Sandbox(environment, baseline.copy(scratch))) {
                 progress.accept("Deploying the work tree on top");
@@ -105,12 +102,13 @@ public final class Rehearsal {
                         change.upgrade(),
                         StandIns.forUpgrade(assumed));
                 if (setAside.ofUpgrade(deploy, upgraded.environment())) {
-                    done.add("Deployed %s on top."
-                            .formatted(Names.count(change.pending().size(), "migration")));
+                    observed.done()
+                            .add("Deployed %s on top."
+                                    .formatted(Names.count(change.pending().size(), "migration")));
                     baseline.backlog
                             .lostIn(Backlog.of(upgraded.warehouse()), change.upgrade())
                             .forEach(loss -> faults.add("lost rows", loss));
-                    differences.addAll(baseline.backlog.retiredBy(change.upgrade()));
+                    observed.differences().addAll(baseline.backlog.retiredBy(change.upgrade()));
                     faults.attempt("run", () -> exercise(upgraded, empty));
                 }
             }
@@ -126,11 +124,11 @@ public final class Rehearsal {
                 new BackgroundTask<>("firn-base", () -> baseline.outcome(trial))) {
             Arrangement arrangement = Arrangement.of(upgraded, environment);
             Visibility visibility = new Visibility(baseline.arrangement.schema(), arrangement.schema(), renames);
-            differences.addAll(arrangement.differencesFrom(baseline.arrangement));
-            differences.addAll(visibility.differences());
-            differences.addAll(FileReading.ofCopies(change));
+            observed.differences().addAll(arrangement.differencesFrom(baseline.arrangement));
+            observed.differences().addAll(visibility.differences());
+            observed.differences().addAll(FileReading.ofCopies(change));
             CheckProbe checks = new CheckProbe(change);
-            differences.addAll(checks.removed());
+            observed.differences().addAll(checks.removed());
 
             progress.accept("Running and verifying");
             Instant since = upgraded.warehouse().now();
@@ -139,12 +137,15 @@ public final class Rehearsal {
             }
             BaseOutcome before = notUpgraded.result();
             boolean needsReprocess = verify(upgraded, before);
-            Set<Name> started = new HashSet<>(before.run().ran());
+            Set<Name> started = new HashSet<>(before.ran());
             started.addAll(IdleTasks.ran(upgraded.warehouse(), since));
             faults.ofSteps(judge.newAmong(IdleTasks.run(upgraded, arrangement.schema(), started), before), "");
-            compare(upgraded, before);
-            differences.addAll(visibility.answers(
-                    before.views(), RoleViews.read(upgraded, arrangement.schema(), baseline.arrangement.schema())));
+            diff = Optional.of(new DataStep(change, edited, renames, assumed, baseline, setAside, observed)
+                    .compare(upgraded, before, trial, scratch));
+            observed.differences()
+                    .addAll(visibility.answers(
+                            before.views(),
+                            RoleViews.read(upgraded, arrangement.schema(), baseline.arrangement.schema())));
             if (baseline.isStrict && faults.areAllUnchecked()) {
                 probe(checks, upgraded, before);
             }
@@ -177,21 +178,23 @@ public final class Rehearsal {
         if (baseline.makesUpRows) {
             played = trial.after(renames)
                     .play(upgraded.warehouse(), inputs, change.base().objects());
-            done.add("Made up %s for %s, and let the schedules take them by the clock."
-                    .formatted(
-                            Names.count(trial.count(), "row"),
-                            Names.count(trial.rows().size(), "table")));
+            observed.done()
+                    .add("Made up %s for %s, and let the schedules take them by the clock."
+                            .formatted(
+                                    Names.count(trial.count(), "row"),
+                                    Names.count(trial.rows().size(), "table")));
         }
         List<RunReport.Step> failures = new ArrayList<>(played.failures());
         failures.addAll(upgraded.run());
         BaseOutcome before = notUpgraded.result();
-        notChecked.addAll(before.run().notes());
+        observed.notChecked().addAll(before.notes());
         if (!faults.ofSteps(judge.newAmong(failures, before), "")) {
             return false;
         }
         if (baseline.makesUpRows) {
-            differences.addAll(
-                    new ClockFindings(change, before.run().played(), played).find(setAside::isSetAside, notChecked));
+            observed.differences()
+                    .addAll(new ClockFindings(change, before.played(), played)
+                            .find(setAside::isSetAside, observed.notChecked()));
         }
         return true;
     }
@@ -217,10 +220,11 @@ public final class Rehearsal {
     /** Returns whether the rows from before the deploy had to be reprocessed. */
     private boolean verify(Sandbox upgraded, BaseOutcome before) {
         Verification checks = upgraded.verify();
-        done.add("Loaded %s, ran the tasks and %s."
-                .formatted(
-                        Names.count(baseline.deliveries.later().size(), "more file"),
-                        Names.count(checks.checks().size(), "check")));
+        observed.done()
+                .add("Loaded %s, ran the tasks and %s."
+                        .formatted(
+                                Names.count(baseline.deliveries.later().size(), "more file"),
+                                Names.count(checks.checks().size(), "check")));
         List<CheckResult> failures = judge.newAmong(checks, before);
         // Reprocessing would also bring back lost rows, and so hide their loss.
         boolean needsReprocess = !failures.isEmpty()
@@ -238,56 +242,16 @@ public final class Rehearsal {
         return needsReprocess;
     }
 
-    private void compare(Sandbox upgraded, BaseOutcome outcome) {
-        Contents before = outcome.contents();
-        Instant start = baseline.build.start();
-        Contents after = Contents.read(upgraded, change.head(), assumed, start, scratch.folder("rows"));
-        before.unreadable().keySet().stream()
-                .filter(after.tables()::containsKey)
-                .forEach(name -> notChecked.add(
-                        "How the rows of %s change, which cannot be read in the base.".formatted(name.display())));
-        after.unreadable().forEach((name, error) -> {
-            if (!setAside.excuses(Id.relation(name), error, before.unreadable().containsKey(name))) {
-                faults.add(
-                        "run",
-                        faults.placeOf(name.display()),
-                        "%s cannot be read: %s\n%s".formatted(name.display(), error, faults.whereToLook(name)));
-            }
-        });
-        DataComparison comparison = new DataComparison(change, renames, edited);
-        Starvation starvation = new Starvation(change, setAside);
-        Set<String> starved = starvation.ofUpgradeAlone();
-        if (!starved.isEmpty()) {
-            differences.removeIf(difference -> difference.aspect().isEmpty() && starved.contains(difference.name()));
-            notChecked.add("The runs and rows that follow from what did not run: they are left out of the diff.");
-        }
-        List<TableDiff> tables =
-                comparison.between(before, after, () -> baseline.replay(trial), scratch.folder("spill")).stream()
-                        .filter(table -> table.presence() != TableDiff.Presence.GONE
-                                || !setAside.isSetAside(Id.relation(table.table())))
-                        .filter(table -> !table.keepsShape()
-                                || !starved.contains(table.table().display()))
-                        .toList();
-        comparison
-                .incomparable()
-                .forEach(name -> setAside.excuses(Id.relation(name), "it gives another answer at each reading.", true));
-        starvation.requireRowsFor(edited.keySet(), comparison.empty(), faults);
-        notChecked.addAll(comparison.notes());
-        diff = Optional.of(tables);
-        tables.forEach(table -> differences.addAll(table.differences()));
-        differences.addAll(UnloadedFiles.read(upgraded.warehouse(), change.head(), start, scratch.folder("files"))
-                .differencesFrom(outcome.files()));
-    }
-
     private void probe(CheckProbe checks, Sandbox upgraded, BaseOutcome before) {
         List<DatabaseObject> probed = checks.edited();
         if (!probed.isEmpty()) {
             progress.accept("Trying the edited checks on damaged tables");
             try (Sandbox old = baseline.reopen(before, scratch)) {
-                probed.forEach(check -> checks.weakening(check, old.warehouse(), upgraded.warehouse(), notChecked)
-                        .ifPresent(differences::add));
+                probed.forEach(
+                        check -> checks.weakening(check, old.warehouse(), upgraded.warehouse(), observed.notChecked())
+                                .ifPresent(observed.differences()::add));
             }
-            done.add("Tried %s on damaged tables.".formatted(Names.count(probed.size(), "edited check")));
+            observed.done().add("Tried %s on damaged tables.".formatted(Names.count(probed.size(), "edited check")));
         }
     }
 
@@ -313,21 +277,13 @@ public final class Rehearsal {
         if (!setAside.ofEmptyBuild(empty.finish())) {
             return;
         }
-        Arrangement built = empty.arrangement();
-        Predicate<Id> isLeftOut =
-                id -> setAside.isSetAside(id) || baseline.changedByRunning().contains(id);
-        // A deploy extends its own tables when it first needs to, and one with nothing pending does not.
-        List<Id> ofDeploys = DeployLog.ownTables(environment.historySchema()).stream()
-                .map(Id::relation)
-                .toList();
-        upgraded.definitionsApartFrom(built, isLeftOut.or(ofDeploys::contains))
-                .forEach(difference -> faults.add("schema", difference));
-        differences.addAll(built.grantsApartFrom(upgraded, isLeftOut));
-        done.add("Compared the upgraded schema with one built from empty.");
+        NewDatabaseStep step = new NewDatabaseStep(environment, change, baseline, observed);
+        step.compareSchemas(empty.arrangement(), upgraded, setAside);
         // A rebuild also papers over a broken merge. Only a changed rule passes with no rows from before it.
         if (withRows) {
             try (Sandbox fresh = new Sandbox(environment, empty.copy())) {
-                if (faults.ofSteps(judge.newAmong(replay(fresh), before), "")) {
+                if (faults.ofSteps(
+                        judge.newAmong(step.replay(fresh, inputs(fresh), trial.after(renames)), before), "")) {
                     faults.ofChecks(
                             judge.newAmong(fresh.verify(), before),
                             " It fails on a new database too, so reprocessing is no cure.");
@@ -336,30 +292,12 @@ public final class Rehearsal {
         }
     }
 
-    private List<RunReport.Step> replay(Sandbox fresh) {
-        List<InputTable> inputs = inputs(fresh);
-        fresh.deliver(inputs, input -> MadeUpRecords.existing(input, ComparedLiterals.in(change.base())));
-        List<RunReport.Step> failures = new ArrayList<>();
-        Deliveries files = baseline.deliveries;
-        for (var batch : List.of(files.merged(), files.waiting(), files.later())) {
-            fresh.load(batch);
-            failures.addAll(fresh.run());
-        }
-        if (baseline.makesUpRows) {
-            failures.addAll(trial.after(renames)
-                    .play(fresh.warehouse(), inputs, change.base().objects())
-                    .failures());
-            failures.addAll(fresh.run());
-        }
-        return failures;
-    }
-
     private RehearsalReport report() {
         setAside.requireOf(edited);
         List<Unchecked> statements = Unchecked.in(change);
         for (OtherChange other : OtherChange.between(base, environment)) {
             if (other.kind() == OtherChange.Kind.TO_DECLARE) {
-                differences.add(Difference.of(other.name(), "setting", other.what()));
+                observed.differences().add(Difference.of(other.name(), "setting", other.what()));
             } else if (other.kind() == OtherChange.Kind.UNCHECKED) {
                 faults.add(
                         "unchecked",
@@ -367,8 +305,8 @@ public final class Rehearsal {
                         other.what() + "\nTo take it on trust, put in a comment there: firn:allow unchecked <reason>");
             }
         }
-        differences.addAll(judge.differences());
-        List<Noted> noted = expectations.of(differences);
+        observed.differences().addAll(judge.differences());
+        List<Noted> noted = expectations.of(observed.differences());
         if (baseline.isStrict) {
             // Until the end has been reached, a declaration may be for a difference that is still to be found.
             (builtFromEmpty && faults.isEmpty() ? expectations.unneeded() : List.<Fault>of()).forEach(faults::add);
@@ -379,7 +317,7 @@ public final class Rehearsal {
         return new RehearsalReport(
                 base.description(),
                 faults.all(),
-                List.copyOf(done),
+                List.copyOf(observed.done()),
                 reprocessed.filter(correction ->
                         faults.all().stream().allMatch(fault -> fault.stage().equals("undeclared"))),
                 diff.map(tables -> new DataChange(
@@ -396,7 +334,7 @@ public final class Rehearsal {
     }
 
     private List<String> notChecked(List<Unchecked> statements) {
-        List<String> items = new ArrayList<>(notChecked);
+        List<String> items = new ArrayList<>(observed.notChecked());
         items.addAll(judge.notes());
         if (!builtFromEmpty) {
             items.add("The schema against one built from empty: that comes once the failures above are mended.");

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.firn.review.model.Checkout;
 import dev.firn.schema.DatabaseObject;
-import dev.firn.schema.Id;
 import dev.firn.schema.Usage;
+import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
 import dev.firn.warehouse.Row;
@@ -32,7 +32,7 @@ import java.util.zip.GZIPInputStream;
  * The files that tasks and procedures have written to stages. An unload has no order unless its query does, so a file
  * is known by its lines in any order, with the times of the run itself masked.
  */
-record UnloadedFiles(Map<Id, Map<String, Long>> digests) {
+record UnloadedFiles(Map<Name, Map<String, Long>> digests) {
     static UnloadedFiles read(Warehouse warehouse, Checkout checkout, Instant start, Path folder) {
         Pattern clock = Pattern.compile(start.atOffset(ZoneOffset.UTC)
                 .toLocalDate()
@@ -48,7 +48,7 @@ record UnloadedFiles(Map<Id, Map<String, Long>> digests) {
                 .distinct()
                 .flatMap(id -> checkout.objects().find(id).stream())
                 .filter(stage -> stage.is(ObjectKind.STAGE))
-                .forEach(stage -> files.digests.put(stage.id(), read(warehouse, stage, clock, folder)));
+                .forEach(stage -> files.digests.put(stage.name(), read(warehouse, stage, clock, folder)));
         return files;
     }
 
@@ -96,10 +96,10 @@ record UnloadedFiles(Map<Id, Map<String, Long>> digests) {
         List<Difference> differences = new ArrayList<>();
         base.digests.forEach((stage, files) -> files.forEach((path, digest) -> {
             Long now = digests.getOrDefault(stage, Map.of()).get(path);
-            String name = "@" + stage + "/" + path;
+            String name = "@" + stage.display() + "/" + path;
             if (!digest.equals(now)) {
                 differences.add(new Difference(
-                        List.of(stage.toString(), "@" + stage, name, name.substring(1)),
+                        List.of(stage.display(), "@" + stage.display(), name, name.substring(1)),
                         Difference.ROWS,
                         "The file %s %s.".formatted(name, now == null ? "is no longer written" : "has other lines")));
             }
