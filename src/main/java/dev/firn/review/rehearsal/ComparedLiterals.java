@@ -4,6 +4,7 @@ import dev.firn.review.model.Checkout;
 import dev.firn.schema.Action;
 import dev.firn.sql.DataType;
 import dev.firn.sql.parse.Parser;
+import dev.firn.sql.tree.Create;
 import dev.firn.sql.tree.Definition;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.Expression.Operator;
@@ -13,9 +14,11 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -31,7 +34,11 @@ import java.util.stream.Stream;
  * @param recent the columns that are compared with the clock
  */
 record ComparedLiterals(
-        Map<String, SortedSet<String>> byColumn, JsonShapes json, Set<String> recent, Conversions conversions) {
+        Map<String, SortedSet<String>> byColumn,
+        JsonShapes json,
+        Set<String> recent,
+        Conversions conversions,
+        ValueFlows flows) {
     private static final int LONGEST = 200;
     private static final Pattern CLOCK = Pattern.compile("CURRENT_(DATE|TIMESTAMP)|SYSDATE|GETDATE|SYSTIMESTAMP");
     private static final Set<Operator> COMPARISONS = EnumSet.of(
@@ -64,7 +71,8 @@ record ComparedLiterals(
     }
 
     private static ComparedLiterals none() {
-        return new ComparedLiterals(new TreeMap<>(), new JsonShapes(), new TreeSet<>(), new Conversions());
+        return new ComparedLiterals(
+                new TreeMap<>(), new JsonShapes(), new TreeSet<>(), new Conversions(), new ValueFlows());
     }
 
     private void read(Action action) {
@@ -73,19 +81,36 @@ record ComparedLiterals(
                 .map(condition -> Parser.expression(condition, action.position()))
                 .toList();
         List<Object> trees = Arrays.asList(action.statement(), action.body().orElse(null), constraints);
+        Map<String, String> parameters = parameters(action);
         for (Expression.Operation operation : Trees.find(trees, Expression.Operation.class)) {
             if (COMPARISONS.contains(operation.operator())) {
-                note(operation.operands(), operation.operator().name().endsWith("LIKE"));
+                note(
+                        operation.operands(),
+                        parameters,
+                        operation.operator().name().endsWith("LIKE"));
             }
         }
         Trees.find(trees, Expression.Call.class).stream()
                 .filter(call -> call.name().last().matches("DECODE|NULLIF|EQUAL_NULL|STARTSWITH|ENDSWITH|CONTAINS"))
-                .forEach(call -> note(call.arguments(), false));
+                .forEach(call -> note(call.arguments(), parameters, false));
         conversions.read(trees);
         json.read(trees);
+        flows.read(trees, value -> subject(value, parameters));
     }
 
-    private void note(List<Expression> operands, boolean isPattern) {
+    /** By its own name, what each parameter of the function that is being defined is called among the flows. */
+    private static Map<String, String> parameters(Action action) {
+        Map<String, String> names = new HashMap<>();
+        if (action.statement() instanceof Create create && create.definition() instanceof Definition.Routine routine) {
+            routine.parameters()
+                    .forEach(parameter -> names.put(
+                            parameter.name(), ValueFlows.parameter(create.name().last(), names.size())));
+        }
+        return names;
+    }
+
+    /** The one column that these are made from. A value inside JSON goes by the name of its member. */
+    private static Optional<String> subject(Object operands, Map<String, String> parameters) {
         List<String> columns = Trees.find(operands, Expression.Column.class).stream()
                 .map(column -> column.name().last())
                 .distinct()
@@ -95,14 +120,20 @@ record ComparedLiterals(
             columns.removeIf(name -> daysIn(name) > 0);
         }
         if (columns.size() != 1) {
-            return;
+            return Optional.empty();
         }
-        // A value inside JSON is compared under the name of its member.
-        String name = Trees.find(operands, Expression.Element.class).stream()
+        return Trees.find(operands, Expression.Element.class).stream()
                 .flatMap(path -> Trees.find(path.key(), Expression.Literal.class).stream())
                 .map(key -> key.text().toUpperCase(Locale.ROOT))
                 .findFirst()
-                .orElse(columns.get(0).replaceFirst("_TEXT$", ""));
+                .or(() -> Optional.of(parameters.getOrDefault(columns.get(0), columns.get(0))));
+    }
+
+    private void note(List<Expression> operands, Map<String, String> parameters, boolean isPattern) {
+        subject(operands, parameters).ifPresent(name -> note(name.replaceFirst("_TEXT$", ""), operands, isPattern));
+    }
+
+    private void note(String name, List<Expression> operands, boolean isPattern) {
         if (Trees.find(operands, Expression.Call.class).stream()
                 .anyMatch(call -> CLOCK.matcher(call.name().last()).matches())) {
             noteAge(name, operands);
@@ -123,7 +154,7 @@ record ComparedLiterals(
         }
     }
 
-    /** Two days to either side of a window's start, since the rehearsal's clock runs on for a day. */
+    /** Up to two days to either side of a window's start, since the rehearsal's clock runs on for a day. */
     private void noteAge(String column, List<Expression> operands) {
         recent.add(column);
         List<String> words = Stream.of(
@@ -141,7 +172,7 @@ record ComparedLiterals(
                 .orElse(1);
         words.stream()
                 .filter(word -> word.matches("[0-9]{1,4}"))
-                .flatMap(word -> Stream.of(-2, 2).map(margin -> Integer.parseInt(word) * unit + margin))
+                .flatMap(word -> Stream.of(-2, -1, 0, 1, 2).map(margin -> Integer.parseInt(word) * unit + margin))
                 .filter(days -> days >= 2)
                 .forEach(days -> byColumn.computeIfAbsent(column, unused -> new TreeSet<>())
                         .add(daysAgo(days)));
@@ -158,5 +189,10 @@ record ComparedLiterals(
 
     Set<String> of(String column) {
         return byColumn.getOrDefault(column, new TreeSet<>());
+    }
+
+    /** With those that its values meet later, under other names. */
+    Stream<String> traced(String column) {
+        return flows.from(column).stream().flatMap(name -> of(name).stream());
     }
 }

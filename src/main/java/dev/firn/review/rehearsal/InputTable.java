@@ -8,10 +8,15 @@ import dev.firn.review.rehearsal.MadeUpField.Sort;
 import dev.firn.review.setaside.AssumedObjects;
 import dev.firn.schema.DatabaseObject;
 import dev.firn.schema.Id;
+import dev.firn.schema.Schema;
 import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.tree.Expression;
+import dev.firn.sql.tree.QueryBody;
+import dev.firn.sql.tree.Relation;
+import dev.firn.sql.tree.Trees;
 import dev.firn.warehouse.Row;
 import dev.firn.warehouse.Warehouse;
 import java.util.ArrayList;
@@ -23,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * only from a stage, if at all.
  *
  * @param isKeyed whether a new row replaces the one with its key, as a primary key promises
+ * @param isDeduplicated whether the project picks one row for each of its keys, and so expects several
  * @param currency the one that its rows may state; empty for none
  * @param deletionWord what marks a deletion, in a feed that has them
  * @param fileEnding what its files' names end in. Made-up rows are no whole table, so a snapshot must be forced
@@ -39,6 +46,7 @@ record InputTable(
         Name table,
         boolean isFeed,
         boolean isKeyed,
+        boolean isDeduplicated,
         List<MadeUpField> fields,
         String currency,
         String deletionWord,
@@ -62,8 +70,8 @@ record InputTable(
         inputs.forEach(input -> keys.remove(input.table()));
         written.forEach(table -> keys.remove(table.name()));
         Map<Name, List<Row>> columns = TableColumns.read(warehouse, keys.keySet().stream());
-        keys.forEach((table, key) ->
-                ofTable(table, key, columns.getOrDefault(table, List.of())).ifPresent(inputs::add));
+        keys.forEach((table, key) -> ofTable(table, key, columns.getOrDefault(table, List.of()), checkout.objects())
+                .ifPresent(inputs::add));
         return inputs;
     }
 
@@ -89,6 +97,7 @@ record InputTable(
             inputs.add(new InputTable(
                     Name.parse(first.text("raw_table")),
                     true,
+                    false,
                     false,
                     fields,
                     currency,
@@ -149,16 +158,14 @@ record InputTable(
     }
 
     /** Empty if it needs a value of a type for which none is made up. */
-    private static Optional<InputTable> ofTable(Name table, List<String> primaryKey, List<Row> columns) {
+    private static Optional<InputTable> ofTable(Name table, List<String> primaryKey, List<Row> columns, Schema schema) {
         List<MadeUpField> fields = new ArrayList<>();
         for (Row column : columns) {
             String name = column.text("column_name");
             boolean isOptional = column.text("is_nullable").equals("YES");
+            // A default from a sequence is not left to it, since other tables may draw on that too.
             boolean isNumbered =
-                    (column.has("is_identity") && column.text("is_identity").equals("YES"))
-                            || column.optionalText("column_default")
-                                    .filter(text -> text.matches("(?is).*nextval.*"))
-                                    .isPresent();
+                    column.has("is_identity") && column.text("is_identity").equals("YES");
             Optional<Sort> sort = sort(column.text("data_type"));
             if (sort.isEmpty() && !isOptional) {
                 return Optional.empty();
@@ -185,8 +192,32 @@ record InputTable(
             }
         }
         boolean isKeyed = !primaryKey.isEmpty() && fields.stream().anyMatch(field -> field.part() == Part.KEY);
-        return Optional.of(new InputTable(table, false, isKeyed, fields, "", "", "", Map.of()))
+        boolean isDeduplicated = !isKeyed
+                && fields.stream()
+                        .anyMatch(field -> field.part() == Part.KEY && isRankedBy(field.name(), table, schema));
+        return Optional.of(new InputTable(table, false, isKeyed, isDeduplicated, fields, "", "", "", Map.of()))
                 .filter(input -> !fields.isEmpty());
+    }
+
+    /** Whether some query numbers the rows of the table, or of a stream on it, for each value of the column. */
+    private static boolean isRankedBy(String column, Name table, Schema schema) {
+        Set<String> sources = Stream.concat(
+                        Stream.of(table),
+                        schema.all(ObjectKind.STREAM).stream()
+                                .filter(stream -> stream.streamSource().equals(Optional.of(Id.relation(table))))
+                                .map(DatabaseObject::name))
+                .map(Name::last)
+                .collect(Collectors.toSet());
+        return schema.objects().stream()
+                .flatMap(object -> Trees.find(object.defined().body().orElse(null), QueryBody.Select.class).stream())
+                .filter(select -> Trees.find(select.from(), Relation.Table.class).stream()
+                        .anyMatch(read -> read.computed() == null
+                                && sources.contains(read.name().last())))
+                .flatMap(select -> Trees.find(select, Expression.Call.class).stream())
+                .filter(call -> call.name().last().equals("ROW_NUMBER"))
+                .flatMap(call -> Stream.ofNullable(call.window()))
+                .flatMap(window -> Trees.columns(window.partition()).stream())
+                .anyMatch(key -> key.name().last().equals(column));
     }
 
     private static Optional<Sort> sort(String type) {

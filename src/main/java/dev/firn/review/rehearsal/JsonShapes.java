@@ -129,8 +129,9 @@ final class JsonShapes {
                         .toList();
             }
             Map<String, Object> object = new TreeMap<>();
-            shape.members.forEach((key, member) ->
-                    object.put(key, value(key.toUpperCase(Locale.ROOT), member, index, depth + 1, pool)));
+            // Each is a step further in its values, so that reading one for another shows.
+            shape.members.forEach((key, member) -> object.put(
+                    key, value(key.toUpperCase(Locale.ROOT), member, index + object.size(), depth + 1, pool)));
             return object;
         }
         List<String> values = pool.apply(shape.conversion.of(name));

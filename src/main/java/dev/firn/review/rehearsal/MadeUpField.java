@@ -6,8 +6,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -20,6 +22,7 @@ record MadeUpField(String name, Sort sort, int width, int scale, boolean isOptio
     /** How many keys the ordinary values of an id cover. The last two belong to no row. */
     static final int IDS = 14;
 
+    private static final Pattern ID = Pattern.compile("(?i)(.*_)?(id|key|no|nr)");
     private static final List<String> TIMES = List.of(
             "2024-02-29 00:00:00",
             "2024-02-29 03:30:00",
@@ -71,12 +74,21 @@ record MadeUpField(String name, Sort sort, int width, int scale, boolean isOptio
         return sort == Sort.NUMBER ? String.valueOf(rank) : "2025-01-0" + rank + (sort == Sort.DATE ? "" : " 12:00:00");
     }
 
+    /** Whether it refers to rows elsewhere, going by one of the names that its values have. */
+    boolean isId(Collection<String> names) {
+        return (sort == Sort.TEXT || sort == Sort.NUMBER) && names.stream().anyMatch(ID.asMatchPredicate());
+    }
+
+    List<String> ids() {
+        return IntStream.rangeClosed(1, IDS).mapToObj(this::id).toList();
+    }
+
     List<String> ordinary() {
+        if (isId(List.of(name))) {
+            return ids();
+        }
         String words = "_" + name.toLowerCase(Locale.ROOT);
         boolean isText = sort == Sort.TEXT;
-        if ((isText || sort == Sort.NUMBER) && words.matches(".*_(id|key|no|nr)")) {
-            return IntStream.rangeClosed(1, IDS).mapToObj(this::id).toList();
-        }
         // Raw tables often keep dates and numbers as text, and cast them later.
         Sort meant = !isText
                 ? sort

@@ -1,6 +1,5 @@
 package dev.firn.review.rehearsal;
 
-import dev.firn.review.rehearsal.Conversions.Conversion;
 import dev.firn.review.rehearsal.MadeUpField.Part;
 import dev.firn.review.rehearsal.MadeUpField.Sort;
 import dev.firn.warehouse.Warehouse;
@@ -20,13 +19,20 @@ import java.util.stream.Stream;
 
 /** Seeded rows for one table that are made to hurt. The same table and literals always give the same rows. */
 final class MadeUpRecords {
-    private static final int MOST_LITERALS = 60;
     private static final String CHECK_VIOLATION = "23514";
     private static final int SHUFFLED = 24;
+    private static final int REFERRED = 40;
+    private static final int MOST_ROUNDS = 8;
+    private static final int REVISED = 3;
+    private static final int CHANGES = 4;
+
+    /** No column, so it is never inserted. */
+    private static final String KEY = "";
+
     private static final int EXISTING = MadeUpField.IDS - 2;
 
     private final InputTable input;
-    private final ComparedLiterals literals;
+    private final MadeUpValues values;
     private final Random random;
     private final List<MadeUpField> others;
     private int keys;
@@ -70,12 +76,12 @@ final class MadeUpRecords {
         }
     }
 
-    /** What comes after the deploy: new rows, then changes to them and to those from before it. */
-    record Later(List<Delivery> first, List<Delivery> revised, Delivery widest) {}
+    /** What comes after the deploy: new rows, then changes to them and to those from before it, then rows that refer to the changed ones. */
+    record Later(List<Delivery> first, List<Delivery> revised, Delivery last, Delivery widest) {}
 
     private MadeUpRecords(InputTable input, ComparedLiterals literals, int keys) {
         this.input = input;
-        this.literals = literals;
+        this.values = new MadeUpValues(input, literals);
         this.keys = keys;
         random = new Random(input.table().display().hashCode() + keys);
         others = input.with(Part.OTHER);
@@ -101,8 +107,9 @@ final class MadeUpRecords {
     private Later later() {
         List<Map<String, String>> first = new ArrayList<>();
         List<Map<String, String>> revised = new ArrayList<>();
+        int firstKey = keys + 1;
         for (MadeUpField field : others) {
-            compared(field).forEach(value -> first.add(with(plain(), field, value)));
+            values.traced(field).forEach(value -> first.add(with(plain(), field, value)));
             if (field.isOptional()) {
                 first.add(without(plain(), field));
             }
@@ -115,7 +122,18 @@ final class MadeUpRecords {
         revised.add(version(touched, 3));
         Stream.generate(this::shuffled).limit(SHUFFLED).forEach(first::add);
         List<Map<String, String>> deleted = addVersions(first, revised);
-        IntStream.rangeClosed(1, 3).forEach(key -> revised.add(version(rekeyed(shuffled(), key), 3)));
+        IntStream.rangeClosed(1, REVISED).forEach(key -> revised.add(version(rekeyed(shuffled(), key), 3)));
+
+        List<Map<String, String>> last = new ArrayList<>();
+        if (!input.isFeed()) {
+            addChangesOfState(first, revised);
+            first.addAll(referring(firstKey, REFERRED));
+            // The ids in JSON are its row's own key.
+            while (keys < firstKey + REFERRED && others.stream().anyMatch(field -> field.sort() == Sort.JSON)) {
+                first.add(plain());
+            }
+            last.addAll(referring(1, REVISED));
+        }
 
         List<Delivery> firsts = new ArrayList<>(List.of(new Delivery("3-new", first)));
         if (input.isFeed()) {
@@ -137,12 +155,59 @@ final class MadeUpRecords {
         }
         Map<String, String> widest = plain();
         others.forEach(field -> widest.put(field.name(), field.sort() == Sort.JSON ? "{}" : field.widest()));
-        return new Later(firsts, revisions, new Delivery("7-widest", List.of(widest, rekeyed(widest, ++keys))));
+        return new Later(
+                firsts,
+                revisions,
+                new Delivery("7-last", last),
+                new Delivery("8-widest", List.of(widest, rekeyed(widest, ++keys))));
+    }
+
+    /**
+     * Rows whose ids refer to so many keys, so that a join brings those rows of other tables with it. Each key comes with
+     * each word that a filter may look for.
+     */
+    private List<Map<String, String>> referring(int firstKey, int count) {
+        List<MadeUpField> ids = others.stream().filter(values::isId).toList();
+        List<MadeUpField> filtered = others.stream()
+                .filter(field ->
+                        field.sort() == Sort.TEXT && !values.traced(field).isEmpty())
+                .toList();
+        int rounds = filtered.stream()
+                .mapToInt(field -> values.passing(field, 0).size())
+                .reduce(2, Math::max);
+        List<Map<String, String>> rows = new ArrayList<>();
+        for (int index = 0; index < count * Math.min(rounds, MOST_ROUNDS) && !ids.isEmpty(); index++) {
+            int key = firstKey + index % count;
+            Map<String, String> row = plain();
+            for (MadeUpField field : filtered) {
+                List<String> words = values.passing(field, key);
+                row.put(field.name(), words.get((index / count + key / (1 + filtered.indexOf(field))) % words.size()));
+            }
+            ids.forEach(field -> row.put(field.name(), values.id(field, key)));
+            rows.add(row);
+        }
+        return rows;
+    }
+
+    /** From each of the first words that a column is compared with to each other one, as a status goes. */
+    private void addChangesOfState(List<Map<String, String>> first, List<Map<String, String>> revised) {
+        for (MadeUpField field : others) {
+            List<String> states = field.sort() == Sort.TEXT
+                    ? values.traced(field).stream().limit(CHANGES).toList()
+                    : List.of();
+            for (String from : states) {
+                states.stream().filter(to -> !to.equals(from)).forEach(to -> {
+                    Map<String, String> row = with(plain(), field, from);
+                    first.add(row);
+                    revised.add(with(row, field, to));
+                });
+            }
+        }
     }
 
     /** The row with a change to this column alone, which only a comparison of that column can notice. */
     private Optional<Map<String, String>> changedAlone(Map<String, String> row, MadeUpField field) {
-        return pool(field).stream()
+        return values.documents(field, keyOf(row)).orElseGet(() -> values.pool(field)).stream()
                 .filter(value -> !value.equals(row.get(field.name())))
                 .findFirst()
                 .map(value -> with(row, field, value));
@@ -154,6 +219,14 @@ final class MadeUpRecords {
         first.addAll(rows);
         revised.addAll(List.of(
                 rows.get(0), version(other(rows.get(1)), 1), version(other(rows.get(2)), 3), other(rows.get(3))));
+        if (input.isDeduplicated()) {
+            // Every column differs, so whichever decides between them leaves no tie.
+            for (Map<String, String> row : rows.subList(5, 9)) {
+                Map<String, String> rival = new TreeMap<>(row);
+                others.forEach(field -> changedAlone(rival, field).ifPresent(rival::putAll));
+                first.add(rival);
+            }
+        }
         if (!input.isFeed()) {
             return List.of(rows.get(4));
         }
@@ -196,20 +269,14 @@ final class MadeUpRecords {
         return lines;
     }
 
-    /** A row with a new key, and values that should pass: those that the SQL looks for, or else ordinary ones. */
     private Map<String, String> plain() {
-        Map<String, String> row = version(rekeyed(new TreeMap<>(), ++keys), 2);
-        for (MadeUpField field : others) {
-            List<String> values = field.sort() == Sort.TEXT
-                            && conversion(field).isEmpty()
-                            && !compared(field).isEmpty()
-                    ? compared(field)
-                    : ordinary(field);
-            row.put(
-                    field.name(),
-                    values.get(
-                            random.nextInt(Math.min(values.size(), field.sort() == Sort.NUMBER ? 5 : values.size()))));
-        }
+        return plain(++keys);
+    }
+
+    /** A row with values that should pass. */
+    private Map<String, String> plain(int key) {
+        Map<String, String> row = version(rekeyed(new TreeMap<>(), key), 2);
+        others.forEach(field -> row.put(field.name(), any(values.passing(field, key))));
         if (!input.currency().isEmpty()) {
             input.with(Part.CURRENCY).forEach(field -> row.put(field.name(), input.currency()));
         }
@@ -220,12 +287,11 @@ final class MadeUpRecords {
     private Map<String, String> shuffled() {
         Map<String, String> row = plain();
         for (MadeUpField field : others) {
-            List<String> values = pool(field);
             int choice = random.nextInt(10);
             if (choice < 2 && field.isOptional()) {
                 row.remove(field.name());
             } else if (choice < 6) {
-                row.put(field.name(), values.get(random.nextInt(values.size())));
+                row.put(field.name(), any(values.pool(field)));
             }
         }
         return row;
@@ -234,86 +300,24 @@ final class MadeUpRecords {
     /** The same key and version, with other values. */
     private Map<String, String> other(Map<String, String> row) {
         Map<String, String> changed = new TreeMap<>(row);
-        Map<String, String> values = plain();
-        others.forEach(field -> changed.put(field.name(), values.getOrDefault(field.name(), "")));
+        Map<String, String> fresh = plain(keyOf(row));
+        others.forEach(field -> changed.put(field.name(), fresh.getOrDefault(field.name(), "")));
         return changed;
     }
 
-    private List<String> compared(MadeUpField field) {
-        return Stream.concat(
-                        input.statuses().getOrDefault(field.name(), List.of()).stream(),
-                        literals.of(field.name()).stream())
-                .flatMap(literal -> around(field, literal))
-                .distinct()
-                .limit(MOST_LITERALS)
-                .toList();
+    private String any(List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
-    /** In converted text, a literal is a value to write as the column's are, or else a mark such as N/A. */
-    private Stream<String> around(MadeUpField field, String literal) {
-        List<String> converted = conversion(field).stream()
-                .flatMap(found -> found.of(field.name()).around(literal).map(found::written))
-                .filter(field::fits)
-                .toList();
-        return converted.isEmpty() ? field.around(literal) : converted.stream();
-    }
-
-    private List<String> pool(MadeUpField field) {
-        return Stream.concat(ordinary(field).stream(), compared(field).stream())
-                .distinct()
-                .toList();
-    }
-
-    /** A time that is compared with the clock is mostly recent. JSON has the members that the SQL looks up. */
-    private List<String> ordinary(MadeUpField field) {
-        if (literals.recent().contains(field.name())
-                && (field.sort() == Sort.DATE || field.sort() == Sort.TIMESTAMP)
-                && !input.isFeed()) {
-            return Stream.of(2, 3, 4, 5, 400).map(ComparedLiterals::daysAgo).toList();
-        }
-        Optional<Conversion> conversion = conversion(field);
-        if (conversion.isPresent()) {
-            return ordinary(conversion.get().of(field.name())).stream()
-                    .map(conversion.get()::written)
-                    .filter(field::fits)
-                    .toList();
-        }
-        List<String> documents =
-                field.sort() == Sort.JSON ? literals.json().documents(field.name(), this::ofMember) : List.of();
-        return documents.isEmpty() ? field.ordinary() : documents;
-    }
-
-    /** A feed's own rules read its text, and reject what they cannot. */
-    private Optional<Conversion> conversion(MadeUpField field) {
-        return literals.conversions()
-                .of(field.name())
-                .filter(found -> field.sort() == Sort.TEXT && !input.isFeed())
-                .filter(found -> field.fits(
-                        found.written(found.of(field.name()).ordinary().get(0))));
-    }
-
-    /** A member that holds JSON as text would otherwise be made up without end. */
-    private List<String> ofMember(MadeUpField member) {
-        return conversion(member).map(Conversion::sort).orElse(member.sort()) == Sort.JSON
-                ? List.of("{}")
-                : pool(member);
+    private static int keyOf(Map<String, String> row) {
+        return Integer.parseInt(row.getOrDefault(KEY, ""));
     }
 
     private Map<String, String> rekeyed(Map<String, String> row, int key) {
         Map<String, String> changed = new TreeMap<>(row);
-        input.with(Part.KEY).forEach(field -> changed.put(field.name(), id(field, key)));
+        input.with(Part.KEY).forEach(field -> changed.put(field.name(), values.id(field, key)));
+        changed.put(KEY, String.valueOf(key));
         return changed;
-    }
-
-    /** A table with no key has its first column taken for one, which may be a date or a document kept as text. */
-    private String id(MadeUpField field, int key) {
-        return conversion(field)
-                .map(found -> switch (found.sort()) {
-                    case DATE, TIMESTAMP -> found.written(found.of(field.name()).id(key));
-                    case JSON -> ordinary(field).get(key % ordinary(field).size());
-                    case TEXT, NUMBER, TIME, BOOLEAN -> field.id(key);
-                })
-                .orElse(field.id(key));
     }
 
     private Map<String, String> version(Map<String, String> row, int rank) {

@@ -70,6 +70,7 @@ record MadeUpTrial(Map<Name, Later> rows) {
                     new Later(
                             later.first().stream().map(rename).toList(),
                             later.revised().stream().map(rename).toList(),
+                            rename.apply(later.last()),
                             rename.apply(later.widest())));
         });
         return new MadeUpTrial(renamed);
@@ -77,7 +78,8 @@ record MadeUpTrial(Map<Name, Later> rows) {
 
     int count() {
         return rows.values().stream()
-                .flatMap(later -> Stream.of(later.first(), later.revised()).flatMap(List::stream))
+                .flatMap(later -> Stream.of(later.first(), later.revised(), List.of(later.last()))
+                        .flatMap(List::stream))
                 .mapToInt(delivery -> delivery.rows().size())
                 .sum();
     }
@@ -104,6 +106,8 @@ record MadeUpTrial(Map<Name, Later> rows) {
                         .filter(stream -> left.rows().getOrDefault(Id.relation(stream.name()), 0L) > 0)
                         .forEach(stream -> unwoken.add(stream.name()));
             }
+            // These wait for the run of everything that follows.
+            deliver(warehouse, inputs, later -> List.of(later.last()), refused);
             failures.addAll(0, clock.failures());
             return new Played(
                     failures,
