@@ -8,8 +8,11 @@ import dev.firn.sql.Script;
 import dev.firn.sql.SqlSyntaxException;
 import dev.firn.sql.Token;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -24,6 +27,9 @@ import org.flywaydb.database.snowflake.SnowflakeParser;
 public final class SplitCheck {
     private static final Configuration NO_PLACEHOLDERS = Flyway.configure().placeholderReplacement(false);
 
+    /** Lint, each throwaway deploy and its callback all ask about the same texts. */
+    private static final Map<String, Optional<Problem>> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
+
     private SplitCheck() {}
 
     /** The first statement that Flyway would get wrong, what it would do with it, and how to write it instead. */
@@ -31,6 +37,10 @@ public final class SplitCheck {
 
     /** Checks a script whose placeholders have been replaced. */
     public static Optional<Problem> of(String sql) {
+        return KNOWN.computeIfAbsent(sql, SplitCheck::find);
+    }
+
+    private static Optional<Problem> find(String sql) {
         List<Script.Piece> pieces;
         try {
             pieces = Script.split(sql);

@@ -1,8 +1,10 @@
 package dev.firn.gate;
 
 import dev.firn.project.Environment;
+import dev.firn.project.Project;
 import dev.firn.review.base.Base;
 import dev.firn.review.base.BaseCache;
+import dev.firn.review.base.FolderTexts;
 import dev.firn.review.base.OtherChange;
 import dev.firn.review.base.Throwaway;
 import dev.firn.review.lint.LintReport;
@@ -25,8 +27,10 @@ import dev.firn.sqltest.ProjectTests.TestResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Judges a change. What lint or the plan stops is not rehearsed or tested, since that would only tell the same again.
@@ -63,6 +67,7 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
         boolean deploys = !change.pending().isEmpty()
                 || !change.corrected().isEmpty()
                 || !plan.settings().isEmpty()
+                || hasOtherSamples()
                 || plan.others().stream().anyMatch(OtherChange::bearsOnDeploy);
         TestChoice choice = new TestChoice(environment, base, plan);
         List<Path> tests = choice.reached();
@@ -92,6 +97,16 @@ public record Gate(Environment environment, Base base, Deliveries files, boolean
             results = testing.result();
         }
         return new CheckReport(plan, lint, faults, results, choice.count() - tests.size(), rehearsal, notes);
+    }
+
+    /** A sample that cannot be loaded would otherwise be blamed on the next change. */
+    private boolean hasOtherSamples() {
+        Function<Project, Map<String, String>> samples =
+                project -> FolderTexts.under(project, List.of(project.samples()));
+        return base.project()
+                .map(samples)
+                .filter(before -> !before.equals(samples.apply(environment.project())))
+                .isPresent();
     }
 
     private FileLine firstPlace() {

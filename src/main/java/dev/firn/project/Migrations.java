@@ -93,7 +93,9 @@ public final class Migrations {
                         SqlScriptMetadata.getMetadataResource(files, file), null, configuration)
                 .placeholderReplacement();
         boolean replaces = Objects.requireNonNullElse(own, configuration.isPlaceholderReplacement());
-        String sql = replaces ? fill(source, path, configuration) : source;
+        String sql = replaces && source.contains(configuration.getPlaceholderPrefix())
+                ? fill(source, path, configuration)
+                : source;
         return new Migration(path, Optional.ofNullable(name.getVersion()), name.getDescription(), source, sql);
     }
 

@@ -28,7 +28,7 @@ final class Gate {
         double rehearsal = timed(project, REVENUE, "rehearse");
         List<Round> rounds = new ArrayList<>();
         // A machine's speed drifts, so they take turns.
-        for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < 5; round++) {
             rounds.add(new Round(
                     Timed.firn(committedProject(folder.resolve("gate-" + round)), "migrate")
                             .seconds(),

@@ -129,6 +129,43 @@ public final class Workload {
         return new SimulatedMonth(this, files).bill();
     }
 
+    /** Whether every month is billed alike, which is far quicker to tell than to simulate. */
+    public boolean runsLike(Workload other) {
+        return course().equals(other.course());
+    }
+
+    /** All that {@link SimulatedMonth} reads. */
+    private List<Object> course() {
+        return List.of(
+                Stream.concat(
+                                jobs.entrySet().stream()
+                                        .sorted(Map.Entry.comparingByKey())
+                                        .map(Map.Entry::getValue),
+                                loaders.stream())
+                        .map(job -> List.of(
+                                job.charge(),
+                                job.seconds(),
+                                job.serverlessCredits(),
+                                job.reads(),
+                                job.notifies(),
+                                job.refreshes()))
+                        .toList(),
+                schema.objects().stream()
+                        .filter(object -> jobs.containsKey(object.id()))
+                        .map(object -> List.of(
+                                object.id(),
+                                starters.contains(object),
+                                object.options(),
+                                object.parents(),
+                                object.conditionText(),
+                                dynamicTablesAbove(object.id()).stream()
+                                        .map(DatabaseObject::id)
+                                        .toList()))
+                        .collect(Collectors.toSet()),
+                notifiedByFile,
+                warehouses);
+    }
+
     /** The warehouses on which something would run, as reports name them. */
     public List<String> usedWarehouses() {
         return Stream.concat(jobs.values().stream(), loaders.stream())

@@ -15,10 +15,9 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What a change does to the bill.
  *
- * @param months the estimate before and after, at each usual rate of files
  * @param beyond the changes that raise the bill in ways that the estimate leaves out
  */
-record Costs(List<Month> months, List<String> beyond) {
+record Costs(Workload before, Workload after, List<String> beyond) {
     record Month(FileRate files, BigDecimal before, BigDecimal after) {
         BigDecimal change() {
             return after.subtract(before);
@@ -26,22 +25,25 @@ record Costs(List<Month> months, List<String> beyond) {
     }
 
     static Costs of(Change change, Environment earlier, Environment environment, List<SettingChange> settings) {
-        Workload before = Workload.of(change.base(), change.upgrade().start(), earlier);
-        Workload after = Workload.of(change.head(), change.upgrade().end(), environment);
         return new Costs(
-                FileRate.USUAL.stream()
-                        .map(files -> new Month(
-                                files,
-                                before.month(files).total(),
-                                after.month(files).total()))
-                        .toList(),
+                Workload.of(change.base(), change.upgrade().start(), earlier),
+                Workload.of(change.head(), change.upgrade().end(), environment),
                 settings.stream()
                         .filter(setting -> !setting.object().equals(SettingChange.ENVIRONMENT))
                         .flatMap(setting -> rise(setting).map(rise -> setting.object() + " " + rise + ".").stream())
                         .toList());
     }
 
+    /** The estimate before and after, at each usual rate of files. */
+    private List<Month> months() {
+        return FileRate.USUAL.stream()
+                .map(files -> new Month(
+                        files, before.month(files).total(), after.month(files).total()))
+                .toList();
+    }
+
     void describe(Document document) {
+        List<Month> months = after.runsLike(before) ? List.of() : months();
         if (months.stream().anyMatch(month -> month.change().signum() != 0)) {
             document.section("Estimated credits a month")
                     .table(
@@ -65,7 +67,7 @@ record Costs(List<Month> months, List<String> beyond) {
     void write(ObjectNode plan) {
         ArrayNode rises = plan.putArray("costs");
         ArrayNode credits = plan.putArray("credits");
-        for (Month month : months) {
+        for (Month month : months()) {
             credits.addObject()
                     .put("files_per_day", month.files().perDay())
                     .put("before", month.before())
