@@ -2,6 +2,7 @@ package dev.firn.local.query;
 
 import dev.firn.local.session.DuckQuery;
 import dev.firn.local.store.Entry;
+import dev.firn.local.store.Transaction;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -26,6 +27,10 @@ final class InnerViews {
         repeats |= body != null;
         if (body == null) {
             body = translation.get();
+            if (Transaction.isLeftToChance(body.sql())) {
+                // Each reading draws values of its own.
+                return body;
+            }
             bodies.put(name, body);
         }
         return new DuckQuery("from " + name, body.columns());
