@@ -79,7 +79,7 @@ record BaseOutcome(
     static BaseOutcome of(
             Sandbox sandbox, Path folder, Baseline baseline, List<Sample> files, MadeUpTrial trial, Throwaway scratch) {
         BaseBuild build = baseline.build;
-        Schema schema = baseline.arrangement.schema();
+        Schema schema = baseline.survey().arrangement().schema();
         List<String> notes = new ArrayList<>();
         Instant since = sandbox.warehouse().now();
         try {
@@ -88,7 +88,7 @@ record BaseOutcome(
             notes.add("The base refuses a file, so its side of the diff lacks those rows: " + refused.getMessage());
         }
         Played played = baseline.makesUpRows
-                ? trial.play(sandbox.warehouse(), baseline.inputs, build.checkout.objects())
+                ? trial.play(sandbox.warehouse(), baseline.survey().inputs(), build.checkout.objects())
                 : Played.NOTHING;
         played.refused()
                 .forEach((table, error) -> notes.add(

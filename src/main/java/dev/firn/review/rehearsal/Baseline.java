@@ -18,26 +18,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The base, built and given its rows. Any number of upgrades can start from it. */
 public final class Baseline {
-    final Deliveries deliveries;
-    final Backlog backlog;
-    final Arrangement arrangement;
     final boolean isStrict;
 
     /** Whether rows are made up: when asked to be strict, and when there are no files. */
     final boolean makesUpRows;
-
-    /** The tables that made-up rows go into. */
-    final List<InputTable> inputs;
 
     final BaseBuild build;
 
     private final Deliveries files;
     private final Throwaway scratch;
     private final Path inFlight;
-    private final Set<String> feeds;
+    private final Object surveying = new Object();
     private final Map<MadeUpTrial, BaseOutcome> outcomes = new HashMap<>();
+    private @Nullable BaseState survey;
     private @Nullable Baseline withFilesAlone;
     private @Nullable Set<Id> changedByRunning;
+
+    /**
+     * What the base holds just before the deploy.
+     *
+     * @param inputs the tables that made-up rows go into
+     */
+    record BaseState(
+            Arrangement arrangement,
+            Set<String> feeds,
+            Deliveries deliveries,
+            List<InputTable> inputs,
+            Backlog backlog) {}
 
     public Baseline(
             Base base, String environmentName, Deliveries files, boolean isStrict, BaseCache cache, Throwaway scratch) {
@@ -56,12 +63,23 @@ public final class Baseline {
                         .map(merged ->
                                 List.of(merged, files.contentOf(files.waiting()).orElseThrow(), makesUpRows)),
                 (sandbox, own) -> fill(sandbox));
-        try (Sandbox sandbox = new Sandbox(build.environment, inFlight)) {
-            arrangement = Arrangement.of(sandbox, build.environment);
-            feeds = feeds(sandbox);
-            deliveries = files.limitedTo(feeds);
-            inputs = inputs(sandbox);
-            backlog = Backlog.of(sandbox.warehouse());
+    }
+
+    /** It is read when first asked for, which an upgrade need not wait for. */
+    BaseState survey() {
+        synchronized (surveying) {
+            if (survey == null) {
+                try (Sandbox sandbox = new Sandbox(build.environment, copy(scratch))) {
+                    Set<String> feeds = feeds(sandbox);
+                    survey = new BaseState(
+                            Arrangement.of(sandbox, build.environment),
+                            feeds,
+                            files.limitedTo(feeds),
+                            inputs(sandbox),
+                            Backlog.of(sandbox.warehouse()));
+                }
+            }
+            return survey;
         }
     }
 
@@ -102,7 +120,7 @@ public final class Baseline {
                         SchemaDiff.between(
                                         Arrangement.of(deployed, build.environment)
                                                 .schema(),
-                                        arrangement.schema())
+                                        survey().arrangement().schema())
                                 .stream()
                                 .map(change -> change.object().id())
                                 .collect(Collectors.toSet());
@@ -113,6 +131,7 @@ public final class Baseline {
 
     /** What a rehearsal from this base cannot show. */
     List<String> limits() {
+        Deliveries deliveries = survey().deliveries();
         List<String> items = new ArrayList<>(deliveries.notes());
         if (build.hasOlderSchema()) {
             items.add(
@@ -146,8 +165,8 @@ public final class Baseline {
     }
 
     private BaseOutcome play(MadeUpTrial trial, boolean mayBeKept) {
-        List<Sample> later = deliveries.later().stream()
-                .filter(sample -> feeds.contains(sample.feed()))
+        List<Sample> later = survey().deliveries().later().stream()
+                .filter(sample -> survey().feeds().contains(sample.feed()))
                 .toList();
         return BaseOutcome.read(build.extended(
                 inFlight,

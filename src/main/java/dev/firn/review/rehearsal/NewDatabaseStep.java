@@ -28,7 +28,7 @@ record NewDatabaseStep(Environment environment, Change change, Baseline baseline
     List<RunReport.Step> replay(Sandbox fresh, List<InputTable> inputs, MadeUpTrial trial) {
         fresh.deliver(inputs, input -> MadeUpRecords.existing(input, ComparedLiterals.in(change.base())));
         List<RunReport.Step> failures = new ArrayList<>();
-        Deliveries files = baseline.deliveries;
+        Deliveries files = baseline.survey().deliveries();
         for (var batch : List.of(files.merged(), files.waiting(), files.later())) {
             fresh.load(batch);
             failures.addAll(fresh.run());

@@ -12,6 +12,7 @@ import dev.firn.review.base.Throwaway;
 import dev.firn.review.graph.Lineage;
 import dev.firn.review.model.Change;
 import dev.firn.review.plan.Planner;
+import dev.firn.review.rehearsal.Baseline.BaseState;
 import dev.firn.review.rehearsal.MadeUpTrial.Played;
 import dev.firn.review.rehearsal.RehearsalReport.Fault;
 import dev.firn.review.rehearsal.RehearsalReport.Noted;
@@ -87,13 +88,9 @@ public final class Rehearsal {
     }
 
     private void upgrade(Optional<EmptyBuild> empty) {
-        observed.done()
-                .add("Built the base, merged %s, and left %s waiting in its streams, with the tasks started."
-                        .formatted(
-                                Names.count(baseline.deliveries.merged().size(), "file"),
-                                Names.count(baseline.backlog.total(), "row")));
         faults.attempt("deploy", () -> {
-            try (Sandbox upgraded = new Sandbox(environment, baseline.copy(scratch))) {
+            try (BackgroundTask<BaseState> surveyed = new BackgroundTask<>("firn-base", baseline::survey);
+                    Sandbox upgraded = new Sandbox(environment, baseline.copy(scratch))) {
                 progress.accept("Deploying the work tree on top");
                 PartialDeploy deploy = PartialDeploy.run(
                         upgraded.environment(),
@@ -101,14 +98,24 @@ public final class Rehearsal {
                         change.pending(),
                         change.upgrade(),
                         StandIns.forUpgrade(assumed));
+                Backlog backlog = surveyed.result().backlog();
+                observed.done()
+                        .add("Built the base, merged %s, and left %s waiting in its streams, with the tasks started."
+                                .formatted(
+                                        Names.count(
+                                                surveyed.result()
+                                                        .deliveries()
+                                                        .merged()
+                                                        .size(),
+                                                "file"),
+                                        Names.count(backlog.total(), "row")));
                 if (setAside.ofUpgrade(deploy, upgraded.environment())) {
                     observed.done()
                             .add("Deployed %s on top."
                                     .formatted(Names.count(change.pending().size(), "migration")));
-                    baseline.backlog
-                            .lostIn(Backlog.of(upgraded.warehouse()), change.upgrade())
+                    backlog.lostIn(Backlog.of(upgraded.warehouse()), change.upgrade())
                             .forEach(loss -> faults.add("lost rows", loss));
-                    observed.differences().addAll(baseline.backlog.retiredBy(change.upgrade()));
+                    observed.differences().addAll(backlog.retiredBy(change.upgrade()));
                     faults.attempt("run", () -> exercise(upgraded, empty));
                 }
             }
@@ -118,13 +125,16 @@ public final class Rehearsal {
     private void exercise(Sandbox upgraded, Optional<EmptyBuild> empty) {
         List<InputTable> inputs = inputs(upgraded);
         if (baseline.makesUpRows) {
-            trial = MadeUpTrial.of(baseline.inputs, inputs, ComparedLiterals.in(change.base(), change.head()), renames);
+            trial = MadeUpTrial.of(
+                    baseline.survey().inputs(), inputs, ComparedLiterals.in(change.base(), change.head()), renames);
         }
         try (BackgroundTask<BaseOutcome> notUpgraded =
                 new BackgroundTask<>("firn-base", () -> baseline.outcome(trial))) {
             Arrangement arrangement = Arrangement.of(upgraded, environment);
-            Visibility visibility = new Visibility(baseline.arrangement.schema(), arrangement.schema(), renames);
-            observed.differences().addAll(arrangement.differencesFrom(baseline.arrangement));
+            Visibility visibility =
+                    new Visibility(baseline.survey().arrangement().schema(), arrangement.schema(), renames);
+            observed.differences()
+                    .addAll(arrangement.differencesFrom(baseline.survey().arrangement()));
             observed.differences().addAll(visibility.differences());
             observed.differences().addAll(FileReading.ofCopies(change));
             CheckProbe checks = new CheckProbe(change);
@@ -145,13 +155,18 @@ public final class Rehearsal {
             observed.differences()
                     .addAll(visibility.answers(
                             before.views(),
-                            RoleViews.read(upgraded, arrangement.schema(), baseline.arrangement.schema())));
+                            RoleViews.read(
+                                    upgraded,
+                                    arrangement.schema(),
+                                    baseline.survey().arrangement().schema())));
             if (baseline.isStrict && faults.areAllUnchecked()) {
                 probe(checks, upgraded, before);
             }
             // This program cannot load into such a base, so the files would all count as differences.
             if (baseline.build.hasOlderSchema()
-                    && faults.attempt("load", () -> upgraded.load(baseline.deliveries.later()))
+                    && faults.attempt(
+                            "load",
+                            () -> upgraded.load(baseline.survey().deliveries().later()))
                     && faults.ofSteps(judge.newAmong(upgraded.run(), before), "")) {
                 faults.ofChecks(judge.newAmong(upgraded.verify(), before), "");
             }
@@ -172,7 +187,8 @@ public final class Rehearsal {
     private boolean play(Sandbox upgraded, List<InputTable> inputs, BackgroundTask<BaseOutcome> notUpgraded) {
         upgraded.signInOperator();
         if (!baseline.build.hasOlderSchema()) {
-            faults.attempt("load", () -> upgraded.load(baseline.deliveries.later()));
+            faults.attempt(
+                    "load", () -> upgraded.load(baseline.survey().deliveries().later()));
         }
         Played played = Played.NOTHING;
         if (baseline.makesUpRows) {
@@ -208,7 +224,7 @@ public final class Rehearsal {
         if (onFilesAlone.isEmpty()
                 && baseline.makesUpRows
                 && !baseline.build.hasOlderSchema()
-                && !baseline.deliveries.all().isEmpty()) {
+                && !baseline.survey().deliveries().all().isEmpty()) {
             progress.accept("Rehearsing with the files alone");
             onFilesAlone =
                     Optional.of(new Rehearsal(environment, base, baseline.withFilesAlone(), scratch, step -> {}));
@@ -223,7 +239,8 @@ public final class Rehearsal {
         observed.done()
                 .add("Loaded %s, ran the tasks and %s."
                         .formatted(
-                                Names.count(baseline.deliveries.later().size(), "more file"),
+                                Names.count(
+                                        baseline.survey().deliveries().later().size(), "more file"),
                                 Names.count(checks.checks().size(), "check")));
         List<CheckResult> failures = judge.newAmong(checks, before);
         // Reprocessing would also bring back lost rows, and so hide their loss.
@@ -260,7 +277,7 @@ public final class Rehearsal {
         List<RunReport.Step> failures = judge.newAmong(upgraded.run(), before);
         if (!failures.isEmpty()) {
             try (Sandbox old = baseline.reopen(before, scratch)) {
-                trial.deliverWidest(old.warehouse(), baseline.inputs);
+                trial.deliverWidest(old.warehouse(), baseline.survey().inputs());
                 Set<Name> already = old.run().stream().map(RunReport.Step::name).collect(Collectors.toSet());
                 faults.ofSteps(
                         failures.stream()

@@ -75,6 +75,16 @@ class FeedRehearsalTest {
     }
 
     @Test
+    void aChangeOfSamplesAloneIsRehearsed() {
+        assertThat(repository
+                        .write("samples/parts/parts-new.csv", "name\nbolt\n")
+                        .firn("check")
+                        .out())
+                .startsWith("Check: failed (load)")
+                .contains("parts-new.csv");
+    }
+
+    @Test
     void aCommentChangesNoDataAndTheCommandLeavesTheProjectAlone(@TempDir Path data) throws IOException {
         repository.edit(RULES, "-- The data rules", "-- Reworded.\n-- The data rules");
         for (int day = 1; day <= 3; day++) {
