@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.cli.Outcome;
 import dev.firn.review.ScratchRepository;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,6 +84,39 @@ class MadeUpRowsTest {
                         "firn:expect lab.newest ",
                         "firn:expect lab.routes ",
                         "firn:expect lab.losses ");
+    }
+
+    @Test
+    void aNarrowKeyIsNotRepeatedAndLongRowsAllArrive(@TempDir Path folder) {
+        String word = "x".repeat(190);
+        String notes =
+                IntStream.range(0, 16).mapToObj(", note%d varchar"::formatted).collect(Collectors.joining());
+        String filters = IntStream.range(0, 16)
+                .mapToObj(index -> " or note%d in ('%s')".formatted(index, word))
+                .collect(Collectors.joining());
+        ScratchRepository other = ScratchRepository.ofFlyway(folder, """
+                        create warehouse w;
+                        create table bays (bay number(2), depot_id int, state varchar);
+                        create stream news on table bays append_only = true;
+                        create table kept (bay number(2), size int);
+                        create table wide (id int, depot_id int, state varchar%s);
+                        create view noted as select id from wide where state in ('a', 'b', 'c', 'd', 'e', 'f', 'g', 'h')%s;
+                        create task keeps warehouse = w schedule = '5 minutes' as call keep();
+                        alter task keeps resume;
+                        """.formatted(notes, filters))
+                .write(CODE, """
+                        create or replace procedure keep() returns int language sql as $$
+                        begin
+                            insert into kept select bay, 1 / (2 - count(*)) from news where bay > 16 and state in ('a', 'b') group by bay;
+                        end $$;
+                        """)
+                .commit()
+                .edit(CODE, "select bay, 1 /", "select bay, 2 /");
+
+        assertThat(other.firn("check").out())
+                .startsWith("Check: failed (undeclared)")
+                .contains("firn:expect public.kept ")
+                .doesNotContain("takes no made-up rows", "Set aside");
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.firn.schema.Usage;
 import dev.firn.sql.Name;
 import dev.firn.sql.ObjectKind;
 import dev.firn.sql.Quoting;
+import dev.firn.sql.parse.Parser;
 import dev.firn.sql.tree.Expression;
 import dev.firn.sql.tree.QueryBody;
 import dev.firn.sql.tree.Relation;
@@ -254,7 +255,7 @@ record InputTable(
         if (isKeyed) {
             delete(warehouse, rows);
         }
-        String values = IntStream.range(0, rows.size())
+        List<String> tuples = IntStream.range(0, rows.size())
                 .mapToObj(index -> given.stream()
                         .map(field -> literal(rows.get(index)
                                 .getOrDefault(
@@ -263,20 +264,38 @@ record InputTable(
                                                 ? null
                                                 : field.ordinary().get(0))))
                         .collect(joining(", ", "(", ", " + (index + 1) + ")")))
-                .collect(joining(", "));
+                .toList();
         String selected = IntStream.range(0, given.size())
                 .mapToObj(
                         index -> (given.get(index).sort() == Sort.JSON && !isFeed ? "parse_json(column%d)" : "column%d")
                                 .formatted(index + 1))
                 .collect(joining(", "));
-        warehouse.execute("insert into %s (%s%s) select %s%s from (values %s)"
-                .formatted(
-                        table.sql(),
-                        given.stream().map(field -> Name.of(field.name()).sql()).collect(joining(", ")),
-                        isFeed ? ", source_file, source_record" : "",
-                        selected,
-                        isFeed ? ", %s, column%d".formatted(Quoting.literal(file + fileEnding), given.size() + 1) : "",
-                        values));
+        insertInParts(
+                warehouse,
+                tuples,
+                "insert into %s (%s%s) select %s%s"
+                        .formatted(
+                                table.sql(),
+                                given.stream()
+                                        .map(field -> Name.of(field.name()).sql())
+                                        .collect(joining(", ")),
+                                isFeed ? ", source_file, source_record" : "",
+                                selected,
+                                isFeed
+                                        ? ", %s, column%d"
+                                                .formatted(Quoting.literal(file + fileEnding), given.size() + 1)
+                                        : ""));
+    }
+
+    /** The rows of a wide table do not fit into one statement. */
+    private static void insertInParts(Warehouse warehouse, List<String> tuples, String opening) {
+        String sql = opening + " from (values " + String.join(", ", tuples) + ")";
+        if (sql.length() <= Parser.MAX_LENGTH || tuples.size() == 1) {
+            warehouse.execute(sql);
+        } else {
+            insertInParts(warehouse, tuples.subList(0, tuples.size() / 2), opening);
+            insertInParts(warehouse, tuples.subList(tuples.size() / 2, tuples.size()), opening);
+        }
     }
 
     /** Deletes what has the key of one of these rows. */

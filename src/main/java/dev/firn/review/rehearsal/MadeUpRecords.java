@@ -6,6 +6,7 @@ import dev.firn.warehouse.Warehouse;
 import dev.firn.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -135,12 +136,12 @@ final class MadeUpRecords {
             last.addAll(referring(1, REVISED));
         }
 
-        List<Delivery> firsts = new ArrayList<>(List.of(new Delivery("3-new", first)));
+        List<Delivery> firsts = new ArrayList<>(List.of(new Delivery("3-new", withOwnKeys(first))));
         if (input.isFeed()) {
             // A tie between two files of one batch. The winner by its file is the loser by its row.
             firsts.add(new Delivery("3-tied", List.of(other(first.get(1)))));
         }
-        List<Delivery> revisions = new ArrayList<>(List.of(new Delivery("5-revised", revised, deleted)));
+        List<Delivery> revisions = new ArrayList<>(List.of(new Delivery("5-revised", withOwnKeys(revised), deleted)));
         if (!input.with(Part.LINE_NUMBER).isEmpty()) {
             List<Map<String, String>> lines = lines();
             List<Map<String, String>> again = new ArrayList<>(lines.subList(0, lines.size() / 3));
@@ -158,8 +159,21 @@ final class MadeUpRecords {
         return new Later(
                 firsts,
                 revisions,
-                new Delivery("7-last", last),
+                new Delivery("7-last", withOwnKeys(last)),
                 new Delivery("8-widest", List.of(widest, rekeyed(widest, ++keys))));
+    }
+
+    /** A narrow column runs out of keys, and a key that repeats by accident would stop a MERGE. */
+    private List<Map<String, String>> withOwnKeys(List<Map<String, String>> rows) {
+        Map<List<String>, Integer> owners = new HashMap<>();
+        return rows.stream()
+                .filter(row -> {
+                    List<String> key = input.with(Part.KEY).stream()
+                            .map(field -> field.id(keyOf(row)))
+                            .toList();
+                    return key.isEmpty() || owners.computeIfAbsent(key, free -> keyOf(row)) == keyOf(row);
+                })
+                .toList();
     }
 
     /**
