@@ -2,6 +2,7 @@ package dev.firn.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.cli.Outcome;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -99,7 +100,9 @@ class AlertsTest extends OnWorkbench {
         bench.warehouse()
                 .execute(
                         "create task ops.careless warehouse = firn_local_pipeline as select 'o''neil@example.com'::number");
-        bench.warehouse().execute("execute task ops.careless");
+        // EXECUTE TASK alone would return before the run has ended.
+        Outcome run = bench.firn("run", "ops.careless");
+        assertThat(run.out() + run.err()).contains("Numeric value");
         bench.advance(Duration.ofSeconds(1));
 
         assertThat(bench.rows("call ops.troubles(null, current_timestamp())"))
